@@ -1,0 +1,178 @@
+//! What a run may spend, and how it is told to stop.
+
+use std::{
+    fmt, io,
+    sync::{
+        Arc,
+        atomic::{AtomicBool, AtomicU64, Ordering::Relaxed},
+        mpsc::{self, RecvTimeoutError},
+    },
+    thread,
+    time::Duration,
+};
+
+use crate::{
+    error::{Error, Result},
+    limits::show_bytes,
+};
+
+/// Stops a run from another thread. Clones share one flag.
+#[derive(Clone, Debug, Default)]
+pub struct CancelToken(pub(crate) Arc<AtomicBool>);
+
+impl CancelToken {
+    /// A token that has not been cancelled.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Asks every run that holds this token to stop with what it has proved so far.
+    pub fn cancel(&self) {
+        self.0.store(true, Relaxed);
+    }
+
+    /// Whether [`cancel`](Self::cancel) was called.
+    #[inline]
+    pub fn is_cancelled(&self) -> bool {
+        self.0.load(Relaxed)
+    }
+}
+
+/// Why a run ended without its answer.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Stop {
+    /// The time limit passed.
+    TimeLimit,
+    /// Going on would have passed the memory limit.
+    MemoryLimit,
+    /// The [`CancelToken`] was used.
+    Cancelled,
+}
+
+impl fmt::Display for Stop {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::TimeLimit => "reached the time limit",
+            Self::MemoryLimit => "reached the memory limit",
+            Self::Cancelled => "was interrupted",
+        })
+    }
+}
+
+/// Why a search returns before it has seen everything. It unwinds through `?`.
+#[derive(Debug)]
+pub(crate) enum Halt {
+    /// Whoever asked for solutions has all that they want.
+    Enough,
+    Stopped(Stop),
+    Failed(Box<Error>),
+}
+
+pub(crate) type Flow<T = ()> = Result<T, Halt>;
+
+impl From<Stop> for Halt {
+    fn from(stop: Stop) -> Self {
+        Self::Stopped(stop)
+    }
+}
+
+impl From<Error> for Halt {
+    fn from(error: Error) -> Self {
+        Self::Failed(Box::new(error))
+    }
+}
+
+impl From<io::Error> for Halt {
+    fn from(error: io::Error) -> Self {
+        Error::from(error).into()
+    }
+}
+
+/// How far the current search has come, for another thread to show.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Progress(Arc<AtomicU64>);
+
+impl Progress {
+    /// Shares are added up in fixed point, and this is 1.
+    const WHOLE: f64 = (1u64 << 48) as f64;
+
+    pub fn restart(&self) {
+        self.0.store(0, Relaxed);
+    }
+
+    pub fn advance(&self, share: f64) {
+        self.0.fetch_add((share * Self::WHOLE) as u64, Relaxed);
+    }
+
+    /// The finished share, from 0 to 1.
+    #[cfg(feature = "cli")]
+    pub fn share(&self) -> f64 {
+        (self.0.load(Relaxed) as f64 / Self::WHOLE).min(1.0)
+    }
+}
+
+/// The time, memory and threads of one run.
+#[derive(Clone, Debug)]
+pub(crate) struct Budget {
+    pub threads: usize,
+    pub memory: u64,
+    pub progress: Progress,
+    pub cancel: CancelToken,
+    /// Cancelled by a timer thread, so that a search need never read the clock.
+    pub expired: CancelToken,
+    /// The timer thread ends when the last clone of this is dropped.
+    _timer: Option<mpsc::Sender<()>>,
+}
+
+impl Budget {
+    /// Starts the clock.
+    pub fn start(
+        time: Option<Duration>,
+        memory: u64,
+        threads: usize,
+        cancel: CancelToken,
+        progress: Progress,
+    ) -> Self {
+        let expired = CancelToken::new();
+        let timer = time.map(|time| {
+            let (keep_waiting, run_over) = mpsc::channel();
+            if time.is_zero() {
+                expired.cancel();
+            }
+            let expired = expired.clone();
+            thread::spawn(move || {
+                if run_over.recv_timeout(time) == Err(RecvTimeoutError::Timeout) {
+                    expired.cancel();
+                }
+            });
+            keep_waiting
+        });
+        Self { threads, memory, progress, cancel, expired, _timer: timer }
+    }
+
+    /// Two loads, cheap enough for every node of a search.
+    #[inline]
+    pub fn check(&self) -> Result<(), Stop> {
+        if self.cancel.is_cancelled() {
+            Err(Stop::Cancelled)
+        } else if self.expired.is_cancelled() {
+            Err(Stop::TimeLimit)
+        } else {
+            Ok(())
+        }
+    }
+
+    /// How many threads fit in memory if `subject` needs `shared` bytes once and `each` bytes for
+    /// every thread. It is refused if not even one does.
+    pub fn threads_within(&self, subject: &str, shared: u64, each: u64) -> Result<usize> {
+        match self.memory.checked_sub(shared).map(|left| left / each.max(1)) {
+            Some(fitting @ 1..) => Ok(fitting.min(self.threads as u64) as usize),
+            _ => Err(Error::Limit(format!(
+                "{subject} needs about {}, past the memory limit of {}; raise --memory-limit",
+                show_bytes(shared.saturating_add(each)),
+                show_bytes(self.memory)
+            ))),
+        }
+    }
+}

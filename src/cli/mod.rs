@@ -1,0 +1,107 @@
+//! The command line. Each command is one file that parses, calls the library and prints.
+//!
+//! This module is public only so that `main.rs` can call it. It is no part of the API.
+
+mod check;
+mod compare;
+mod console;
+mod count;
+mod decode;
+mod export;
+mod list;
+mod optimum;
+mod options;
+mod problem;
+mod solutions;
+mod solve;
+mod verify;
+
+use std::{io, process::ExitCode};
+
+use clap::{Parser, Subcommand};
+
+use self::{console::Console, options::OutputOptions};
+use crate::{
+    error::{Error, Result},
+    solve::Goal,
+};
+
+/// Count, solve and verify chessboard placement problems by exact cover, SAT and backtracking.
+#[derive(Parser)]
+#[command(version, max_term_width = 100, after_help = AFTER_HELP)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+    #[command(flatten)]
+    output: OutputOptions,
+}
+
+const AFTER_HELP: &str = "\
+Examples:
+  boardcover count queens 8
+  boardcover max bishops --board board.txt
+  boardcover verify queens 4..10
+
+Exit status: 0 answered; 1 a check failed; 2 bad input, or past a stated limit; 3 no full answer
+within the time or memory limit; 130 or 143 interrupted.";
+
+#[derive(Subcommand)]
+enum Command {
+    Count(count::Count),
+    Solve(solve::Solve),
+    /// Find the most pieces that fit
+    #[command(after_help = optimum::MAX_EXAMPLES)]
+    Max(optimum::Optimum),
+    /// Find the fewest pieces that dominate a board
+    #[command(after_help = optimum::MIN_EXAMPLES)]
+    Min(optimum::Optimum),
+    Verify(verify::Verify),
+    Compare(compare::Compare),
+    Export(export::Export),
+    Decode(decode::Decode),
+    Check(check::Check),
+    List(list::List),
+}
+
+/// How a command ended. The value is its exit status.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Status {
+    Answered = 0,
+    CheckFailed = 1,
+    BadInput = 2,
+    Incomplete = 3,
+}
+
+impl Command {
+    fn run(self, console: &mut Console) -> Result<Status> {
+        match self {
+            Self::Count(command) => command.run(console),
+            Self::Solve(command) => command.run(console),
+            Self::Max(command) => command.run(Goal::Max, console),
+            Self::Min(command) => command.run(Goal::Min, console),
+            Self::Verify(command) => command.run(console),
+            Self::Compare(command) => command.run(console),
+            Self::Export(command) => command.run(console),
+            Self::Decode(command) => command.run(console),
+            Self::Check(command) => command.run(console),
+            Self::List(command) => command.run(console),
+        }
+    }
+}
+
+/// Runs the command that the process was started with.
+pub fn main() -> ExitCode {
+    let Cli { command, output } = Cli::parse();
+    let mut console = Console::new(output);
+    let ending = command.run(&mut console);
+    let flushed = console.flush();
+    let status = match ending.and_then(|status| flushed.map(|()| status)) {
+        Ok(status) => status,
+        Err(Error::Output(error)) if error.kind() == io::ErrorKind::BrokenPipe => Status::Answered,
+        Err(error) => {
+            console.error(&error);
+            if matches!(error, Error::Rejected(_)) { Status::CheckFailed } else { Status::BadInput }
+        }
+    };
+    ExitCode::from(console.interruption().unwrap_or(status as u8))
+}

@@ -1,0 +1,52 @@
+//! `boardcover max` and `boardcover min`
+
+use clap::Args;
+
+use super::{Status, console::Console, options::SearchOptions, problem::ProblemOptions};
+use crate::{
+    case::Solution,
+    error::Result,
+    report::json,
+    solve::{Answer, Goal, Question},
+};
+
+pub(super) const MAX_EXAMPLES: &str = "\
+Examples:
+  boardcover max bishops --board board.txt
+  boardcover max knights 1..8
+To see such a placement, use solve with --pieces max.";
+
+pub(super) const MIN_EXAMPLES: &str = "\
+Examples:
+  boardcover min queens 8
+  boardcover min queens 8 --rule independent-dominating
+To see such a placement, use solve with --rule dominating.";
+
+#[derive(Args)]
+pub(super) struct Optimum {
+    #[command(flatten)]
+    problem: ProblemOptions,
+    #[command(flatten)]
+    search: SearchOptions,
+}
+
+impl Optimum {
+    pub fn run(self, goal: Goal, console: &mut Console) -> Result<Status> {
+        console.accept_formats(&[])?;
+        self.problem.for_goal(goal)?.for_each(console, |subject, console| {
+            let (solver, problem) = (self.search.solver(console), subject.problem("an optimum")?);
+            let (question, outcome) = match goal {
+                Goal::Max => (Question::Max, solver.max(problem)?),
+                Goal::Min => (Question::Min, solver.min(problem)?),
+            };
+            if let (true, Answer::Exact(Some(best))) = (console.is_json(), &outcome.answer) {
+                console.print(json::solution(&Solution::Placement(best.clone())))?;
+            }
+            console.answer(
+                subject,
+                question,
+                &outcome.map(|best| best.map(|best| best.pieces().into())),
+            )
+        })
+    }
+}

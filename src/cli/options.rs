@@ -1,0 +1,133 @@
+//! The options that several commands share.
+
+use std::{num::NonZeroUsize, str::FromStr, time::Duration};
+
+use bytesize::ByteSize;
+use clap::{
+    Args, ValueEnum,
+    builder::{PossibleValuesParser, TypedValueParser},
+};
+
+use super::console::Console;
+use crate::{
+    cnf::Amo,
+    engine::{Engine, SatCommand},
+    solve::Solver,
+};
+
+/// Parses one of the library's named enums, and lists the names in the help.
+pub(super) fn one_of<T>(
+    all: &[T],
+    name: fn(T) -> &'static str,
+) -> impl TypedValueParser<Value = T> + use<T>
+where
+    T: Copy + FromStr<Err = crate::error::Error> + Send + Sync + 'static,
+{
+    PossibleValuesParser::new(all.iter().map(|&value| name(value))).try_map(|text| text.parse())
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, ValueEnum)]
+pub(super) enum Format {
+    #[default]
+    Text,
+    Json,
+    Squares,
+    Columns,
+    Csv,
+    Markdown,
+    Latex,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Output")]
+pub(super) struct OutputOptions {
+    /// text or json; for solve and decode also squares or columns; for compare also csv, markdown
+    /// or latex
+    #[arg(
+        long,
+        global = true,
+        value_enum,
+        default_value_t,
+        hide_possible_values = true,
+        ignore_case = true
+    )]
+    pub format: Format,
+    /// Show figures about the search
+    #[arg(long, global = true)]
+    pub stats: bool,
+    /// Write nothing to stderr but errors
+    #[arg(long, short, global = true)]
+    pub quiet: bool,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Search")]
+pub(super) struct LimitOptions {
+    /// How many threads to use [default: all cores, but 1 in compare]
+    #[arg(long, value_name = "N")]
+    pub threads: Option<NonZeroUsize>,
+    /// Stop after this long, as in 30s or 2h, and print what is proved. In verify it is for each
+    /// engine, and in compare for each run
+    #[arg(long, value_name = "TIME", value_parser = parse_time)]
+    pub time_limit: Option<Duration>,
+    /// Keep the engine's tables within this, as in 4GiB [default: half of the memory]
+    #[arg(long, value_name = "BYTES")]
+    memory_limit: Option<ByteSize>,
+}
+
+/// A bare number is in seconds.
+fn parse_time(text: &str) -> Result<Duration, String> {
+    let seconds = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+    let time = seconds.or_else(|| humantime::parse_duration(text).ok());
+    time.ok_or_else(|| "give a time such as 500ms, 30s, 5min or 2h".into())
+}
+
+impl LimitOptions {
+    /// A solver that Ctrl-C stops, and that shows its progress. Call this after reading the input.
+    pub fn solver(&self, console: &mut Console) -> Solver {
+        let mut solver = console.attach(Solver::new());
+        if let Some(threads) = self.threads {
+            solver = solver.threads(threads.get());
+        }
+        if let Some(ByteSize(bytes)) = self.memory_limit {
+            solver = solver.memory_limit(bytes);
+        }
+        Solver { time_limit: self.time_limit, ..solver }
+    }
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Search")]
+pub(super) struct SearchOptions {
+    /// The method of search
+    #[arg(long, value_name = "NAME", default_value_t, ignore_case = true, value_parser = one_of(Engine::ALL, Engine::name))]
+    pub engine: Engine,
+    /// How a formula says "at most one"
+    #[arg(long, value_name = "NAME", default_value_t, ignore_case = true, value_parser = one_of(Amo::ALL, Amo::name))]
+    amo: Amo,
+    /// A program that the sat engine runs in place of varisat, such as cadical
+    #[arg(long, value_name = "COMMAND")]
+    sat_solver: Option<SatCommand>,
+    #[command(flatten)]
+    pub limits: LimitOptions,
+}
+
+impl SearchOptions {
+    /// A solver whose time limit applies to each call.
+    pub fn solver_for_each_call(&self, console: &mut Console) -> Solver {
+        let solver = self.limits.solver(console).engine(self.engine).amo(self.amo);
+        self.sat_solver.iter().cloned().fold(solver, Solver::sat_solver)
+    }
+
+    /// A solver with the time that the command has left. Naming a SAT solver asks for the sat
+    /// engine, unless another was named too.
+    pub fn solver(&self, console: &mut Console) -> Solver {
+        let mut solver = self.solver_for_each_call(console);
+        solver.time_limit = solver.time_limit.map(|limit| limit.saturating_sub(console.elapsed()));
+        if self.sat_solver.is_some() && self.engine == Engine::Auto {
+            solver.engine(Engine::Sat)
+        } else {
+            solver
+        }
+    }
+}

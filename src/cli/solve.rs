@@ -1,0 +1,107 @@
+//! `boardcover solve`
+
+use std::{
+    num::NonZeroU64,
+    ops::ControlFlow,
+    time::{Duration, Instant},
+};
+
+use clap::Args;
+
+use super::{
+    Status,
+    console::Console,
+    options::SearchOptions,
+    problem::{ProblemOptions, Subject, SymmetryOptions},
+    solutions::{self, Printer},
+};
+use crate::{
+    count::Count,
+    error::Result,
+    solve::{Answer, Instance, Outcome, Question, Solver},
+};
+
+/// A solution that took this long to come is shown at once. Quicker ones are buffered.
+const NOTICEABLE: Duration = Duration::from_micros(200);
+
+/// Show one placement, or several
+#[derive(Args)]
+#[command(after_help = "\
+Examples:
+  boardcover solve queens 8
+  boardcover solve queens 6 --all
+  boardcover solve bishops --board board.txt --pieces max
+  boardcover solve queens 1000000 --format columns")]
+pub(super) struct Solve {
+    /// Show every placement
+    #[arg(long, conflicts_with = "limit")]
+    all: bool,
+    /// Show at most this many [default: 1]
+    #[arg(long, value_name = "K")]
+    limit: Option<NonZeroU64>,
+    #[command(flatten)]
+    problem: ProblemOptions,
+    #[command(flatten)]
+    symmetry: SymmetryOptions,
+    #[command(flatten)]
+    search: SearchOptions,
+}
+
+impl Solve {
+    pub fn run(self, console: &mut Console) -> Result<Status> {
+        let limit = if self.all { u64::MAX } else { self.limit.map_or(1, NonZeroU64::get) };
+        let mut printer = Printer::default();
+        console.accept_formats(solutions::FORMATS)?;
+        self.problem.with_symmetry(self.symmetry).for_each(console, |subject, console| {
+            if let Instance::Cover(_) = subject.instance() {
+                console.accept_formats(&[])?;
+            }
+            let outcome =
+                show(&self.search.solver(console), subject, limit, &mut printer, console)?;
+            let outcome = outcome.map(|shown| Some(shown).filter(|shown| !shown.is_zero()));
+            match &outcome.answer {
+                _ if console.is_json() => {
+                    console.print(console.record(subject, Question::Solve, &outcome))?
+                }
+                Answer::Exact(None) => printer.say("no solution", console)?,
+                Answer::Stopped(stopped) if stopped.lower.is_none() => {
+                    printer.say("unknown", console)?
+                }
+                _ => {}
+            }
+            console.conclude(&Question::Solve.subject(subject.instance()), &outcome)
+        })
+    }
+}
+
+/// Prints up to `limit` solutions, and answers with how many.
+fn show(
+    solver: &Solver,
+    subject: &Subject,
+    limit: u64,
+    printer: &mut Printer,
+    console: &mut Console,
+) -> Result<Outcome<Count>> {
+    let (instance, problem) = (subject.instance(), subject.problem("").ok());
+    if limit == 1 {
+        let outcome = solver.solve(&instance)?;
+        if let Answer::Exact(Some(solution)) = &outcome.answer {
+            printer.print(problem, solution, console)?;
+        }
+        return Ok(outcome.map(|found| u64::from(found.is_some()).into()));
+    }
+    let (mut shown, mut printed, mut last) = (0, Ok(()), Instant::now());
+    let outcome = solver.for_each(&instance, |solution| {
+        let is_awaited = shown < 100 || last.elapsed() > NOTICEABLE;
+        printed = printer
+            .print(problem, &solution, console)
+            .and_then(|()| if is_awaited { console.flush() } else { Ok(()) });
+        (shown, last) = (shown + 1, Instant::now());
+        if printed.is_err() || shown == limit {
+            ControlFlow::Break(())
+        } else {
+            ControlFlow::Continue(())
+        }
+    });
+    printed.and(outcome)
+}

@@ -1,0 +1,100 @@
+//! Constraints on Boolean variables, one step above clauses.
+
+use itertools::Itertools;
+
+use super::{Amo, ClauseSink, Clauses, Lit, Var, totalizer};
+use crate::{budget::Flow, index::Lists};
+
+/// What a [`Block`] asks of its lists of literals.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Kind {
+    /// In each list at least one literal is true: the lists are clauses.
+    AtLeastOne,
+    /// In each list at most one literal is true.
+    AtMostOne,
+    /// This many literals are true in all. Other blocks allow at most one in each list.
+    Total { least: u64, most: u64 },
+}
+
+/// Constraints of one kind that have one meaning.
+#[derive(Clone, Debug)]
+pub(crate) struct Block {
+    pub meaning: String,
+    pub kind: Kind,
+    pub lists: Lists<Lit>,
+}
+
+/// A problem as constraints, ready to become clauses or inequalities.
+#[derive(Clone, Debug)]
+pub(crate) struct Constraints {
+    /// The first variables spell out a solution, and determine all the others.
+    pub inputs: usize,
+    pub variables: usize,
+    pub blocks: Vec<Block>,
+    /// Every input is in one of these lists, and no model has two true in a list.
+    pub groups: Lists<Lit>,
+    /// Whether no solution is part of another, as when all have the same size.
+    pub is_antichain: bool,
+}
+
+impl Constraints {
+    pub fn new(inputs: usize) -> Self {
+        let groups = Lists::default();
+        Self { inputs, variables: inputs, blocks: Vec::new(), groups, is_antichain: false }
+    }
+
+    pub fn input_lits(&self) -> impl Iterator<Item = Lit> + Clone + use<> {
+        (0..self.inputs).map(|input| Var::new(input).lit())
+    }
+
+    pub fn add(&mut self, meaning: impl Into<String>, kind: Kind, lists: Lists<Lit>) {
+        if lists.len() > 0 || matches!(kind, Kind::Total { least: 1.., .. }) {
+            self.blocks.push(Block { meaning: meaning.into(), kind, lists });
+        }
+    }
+
+    /// The clause that rules out the one solution whose true inputs are `chosen`, in order.
+    pub fn blocking_clause(&self, chosen: &[Var]) -> Vec<Lit> {
+        if self.is_antichain {
+            return chosen.iter().map(|var| !var.lit()).collect();
+        }
+        let differs = |lit: Lit| if chosen.binary_search(&lit.var()).is_ok() { !lit } else { lit };
+        self.input_lits().map(differs).collect()
+    }
+
+    /// Sends every clause to `sink`, the same ones each time, and returns the number of variables.
+    pub fn encode(&self, amo: Amo, sink: &mut ClauseSink) -> Flow<usize> {
+        self.blocks
+            .iter()
+            .try_fold(self.variables, |variables, block| block.encode(amo, variables, sink))
+    }
+}
+
+impl Block {
+    /// Sends the block's clauses to `sink`. The first `variables` variables are in use before, and
+    /// the result is the number in use after.
+    pub fn encode(&self, amo: Amo, variables: usize, sink: &mut ClauseSink) -> Flow<usize> {
+        let mut out = Clauses { variables, sink: &mut |clause| sink(clause) };
+        self.add_clauses(amo, &mut out)?;
+        Ok(out.variables)
+    }
+
+    fn add_clauses(&self, amo: Amo, out: &mut Clauses) -> Flow {
+        let mut lists = self.lists.iter();
+        let count = self.lists.len() as u64;
+        match self.kind {
+            Kind::AtLeastOne => lists.try_for_each(|list| out.add(list)),
+            Kind::AtMostOne => lists.try_for_each(|list| amo.encode(list, out)),
+            Kind::Total { least, .. } if least > count => out.add(&[]),
+            Kind::Total { least, .. } if least == count => lists.try_for_each(|list| out.add(list)),
+            Kind::Total { least: 0, most } if most >= count => Ok(()),
+            Kind::Total { least: 1, most } if most >= count => out.add(self.lists.entries()),
+            Kind::Total { least, most } => {
+                // Counting one indicator a list, rather than the literals themselves, is what
+                // spares a solver the pigeonhole principle.
+                let used: Vec<Lit> = lists.map(|list| out.any_of(list)).try_collect()?;
+                totalizer::between(&used, least as usize, most.min(count) as usize, out)
+            }
+        }
+    }
+}

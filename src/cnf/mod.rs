@@ -1,0 +1,178 @@
+//! Formulas in conjunctive normal form, which know nothing of chess.
+//!
+//! Every auxiliary variable is defined in both directions by the variables before it. So a
+//! formula has exactly one model for each solution, and any model counter gets the right number.
+
+mod at_most_one;
+mod constraints;
+mod totalizer;
+
+use std::ops::Not;
+
+use itertools::Itertools;
+
+pub use self::at_most_one::Amo;
+pub(crate) use self::constraints::{Constraints, Kind};
+use crate::{
+    budget::{Budget, Flow},
+    index::{Lists, index_type},
+    limits,
+};
+
+index_type! {
+    /// A variable.
+    pub(crate) struct Var
+}
+
+impl Var {
+    pub fn lit(self) -> Lit {
+        Lit(self.0 << 1)
+    }
+}
+
+/// A variable or its negation.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct Lit(u32);
+
+impl Lit {
+    pub fn var(self) -> Var {
+        Var(self.0 >> 1)
+    }
+
+    pub fn is_positive(self) -> bool {
+        self.0 & 1 == 0
+    }
+
+    /// The literal that files write as `number`, if it is one of the first `variables`.
+    pub fn from_number(number: i64, variables: usize) -> Option<Self> {
+        let index = usize::try_from(number.unsigned_abs()).ok()?.checked_sub(1)?;
+        let lit = (index < variables).then(|| Var::new(index).lit())?;
+        Some(if number > 0 { lit } else { !lit })
+    }
+
+    /// The literal as files write it: counted from 1, with a sign.
+    pub fn number(self) -> i32 {
+        let number = self.var().0 as i32 + 1;
+        if self.is_positive() { number } else { -number }
+    }
+
+    pub fn holds_in(self, model: &[bool]) -> bool {
+        model[self.var().index()] == self.is_positive()
+    }
+}
+
+impl Not for Lit {
+    type Output = Self;
+
+    fn not(self) -> Self {
+        Self(self.0 ^ 1)
+    }
+}
+
+/// Where clauses go: into memory, into a file, or only into a count.
+pub(crate) type ClauseSink<'a> = dyn FnMut(&[Lit]) -> Flow + 'a;
+
+/// Hands out variables, and passes clauses on to a sink.
+pub(crate) struct Clauses<'a> {
+    pub variables: usize,
+    sink: &'a mut ClauseSink<'a>,
+}
+
+impl Clauses<'_> {
+    pub fn fresh(&mut self) -> Lit {
+        self.variables += 1;
+        Var::new(self.variables - 1).lit()
+    }
+
+    pub fn add(&mut self, clause: &[Lit]) -> Flow {
+        if !clause.is_empty() {
+            return (self.sink)(clause);
+        }
+        // Some programs cannot read an empty clause, but all can read a contradiction.
+        let lit = self.fresh();
+        (self.sink)(&[lit])?;
+        (self.sink)(&[!lit])
+    }
+
+    /// A literal that is true exactly when one of `lits` is.
+    pub fn any_of(&mut self, lits: &[Lit]) -> Flow<Lit> {
+        if let &[only] = lits {
+            return Ok(only);
+        }
+        let any = self.fresh();
+        lits.iter().try_for_each(|&lit| self.add(&[!lit, any]))?;
+        self.add(&[lits, &[!any]].concat())?;
+        Ok(any)
+    }
+}
+
+/// How large a formula is.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct CnfSize {
+    pub variables: usize,
+    pub clauses: u64,
+    pub literals: u64,
+}
+
+impl CnfSize {
+    /// Encodes without keeping anything, and refuses a formula that is past the limit.
+    pub fn of(constraints: &Constraints, amo: Amo, budget: &Budget) -> Flow<Self> {
+        let (mut clauses, mut literals) = (0, 0);
+        let variables = constraints.encode(amo, &mut |clause| {
+            clauses += 1;
+            literals += clause.len() as u64;
+            limits::LITERALS.check("the formula", literals)?;
+            Ok(budget.check()?)
+        })?;
+        Ok(Self { variables, clauses, literals })
+    }
+}
+
+/// A formula in memory.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Cnf {
+    pub variables: usize,
+    pub clauses: Lists<Lit>,
+}
+
+impl Cnf {
+    pub fn of(constraints: &Constraints, amo: Amo, budget: &Budget) -> Flow<Self> {
+        let mut clauses = Lists::default();
+        let variables = constraints.encode(amo, &mut |clause| {
+            clauses.push(clause.iter().copied());
+            Ok(budget.check()?)
+        })?;
+        Ok(Self { variables, clauses })
+    }
+
+    /// Turns a solver's values into a model, or gives the number, from 1, of a false clause.
+    ///
+    /// Solvers may leave variables out. Those of the first `inputs` are taken as false, and the
+    /// others get the values that the clauses force, or else false.
+    pub fn complete(
+        &self,
+        mut values: Vec<Option<bool>>,
+        inputs: usize,
+    ) -> Result<Vec<bool>, usize> {
+        /// Definitions come before their uses, so few passes are needed. The check is exact anyway.
+        const PASSES: usize = 8;
+        values[..inputs].iter_mut().for_each(|value| *value = value.or(Some(false)));
+        let passes = if values.contains(&None) { PASSES } else { 0 };
+        for _ in 0..passes {
+            for clause in self.clauses.iter() {
+                let not_false =
+                    clause.iter().filter(|lit| values[lit.var()] != Some(!lit.is_positive()));
+                let forced = not_false.exactly_one().ok().copied();
+                if let Some(forced) = forced {
+                    values[forced.var()] = Some(forced.is_positive());
+                }
+            }
+        }
+        let model = values.into_iter().map(|value| value == Some(true)).collect_vec();
+        match self.clauses.iter().position(|clause| !clause.iter().any(|lit| lit.holds_in(&model)))
+        {
+            Some(falsified) => Err(falsified + 1),
+            None => Ok(model),
+        }
+    }
+}

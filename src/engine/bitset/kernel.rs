@@ -1,0 +1,343 @@
+//! The inner loop, for a matrix with few items that are each covered exactly once.
+//!
+//! Once few options are live, every set is repacked into a table that has only those. The width of
+//! a table's sets is a constant, so the compiler unrolls each loop over them, and the search moves
+//! to a narrower table whenever the live options fit in one.
+
+use std::array;
+
+use super::matrix::{Matrix, SetId};
+use crate::{
+    budget::Flow,
+    cover::{ItemId, OptionId},
+    engine::{
+        bits::{self, Ones, low_bits},
+        cpu::Isa,
+        matrices::Decode,
+        pool::Worker,
+        tree::Profile,
+    },
+};
+
+const MOST_WORDS: usize = 8;
+const MOST_PRIMARY_ITEMS: usize = 128;
+/// A set's number fits in a byte, so no lookup needs a bounds check.
+const MOST_SETS: usize = 256;
+
+/// A set of primary items.
+type Items = [u64; MOST_PRIMARY_ITEMS / 64];
+
+/// Where the kernel's findings go.
+pub(super) struct Report<'a, 'w> {
+    pub worker: &'a mut Worker<'w>,
+    pub decode: &'a Decode<'a>,
+    pub profile: &'a mut Profile,
+    /// The depth at which the kernel takes over.
+    pub depth: usize,
+}
+
+/// What choosing an option does.
+struct Effect {
+    covers: Items,
+    /// The sets of options that it rules out.
+    conflicts: Box<[u8]>,
+}
+
+impl Effect {
+    #[inline(always)]
+    fn apply<const W: usize>(&self, sets: &[[u64; W]; MOST_SETS], mut live: [u64; W]) -> [u64; W] {
+        for &set in &self.conflicts {
+            bits::remove_all(&mut live, &sets[usize::from(set)]);
+        }
+        live
+    }
+}
+
+/// The matrix's sets, cut down to some options that are numbered afresh.
+#[derive(Default)]
+struct Table {
+    sets: Vec<u64>,
+    ids: Vec<OptionId>,
+}
+
+/// A table whose sets have `W` words.
+struct View<'a, const W: usize> {
+    sets: &'a [[u64; W]; MOST_SETS],
+    ids: &'a [OptionId],
+    /// Only in a table of one word: for each option, those that can go with it.
+    compatible: [u64; 64],
+}
+
+/// The kernel's memory, which is kept from one subproblem to the next.
+pub(super) struct Kernel<'a, I> {
+    isa: I,
+    matrix: &'a Matrix<'a>,
+    effects: Vec<Effect>,
+    /// Whether to start with the widest table, for the tests.
+    stress: bool,
+    spare_tables: Vec<Table>,
+}
+
+fn items(words: &[u64]) -> Items {
+    array::from_fn(|word| words.get(word).copied().unwrap_or(0))
+}
+
+/// The needy item with the fewest live options, the first among equals.
+#[derive(Clone, Copy)]
+struct Best(u32);
+
+impl Best {
+    /// `None` if a needy item has no live option.
+    #[inline(always)]
+    fn of(needy: Items, live_options: impl Fn(u8) -> u32) -> Option<Self> {
+        let mut best = u32::MAX;
+        for (word, needy) in needy.into_iter().enumerate() {
+            for bit in Ones(needy) {
+                let item = (64 * word + bit) as u8;
+                let options = live_options(item);
+                if options == 0 {
+                    return None;
+                }
+                best = best.min(options << 8 | u32::from(item));
+            }
+        }
+        Some(Self(best))
+    }
+
+    #[inline(always)]
+    fn options(self) -> u32 {
+        self.0 >> 8
+    }
+
+    #[inline(always)]
+    fn item(self) -> usize {
+        (self.0 & 255) as usize
+    }
+}
+
+/// A node that has children.
+#[derive(Clone, Copy)]
+struct Branch {
+    needy: Items,
+    best: Best,
+    /// Counted from where the kernel took over.
+    depth: u32,
+}
+
+impl<'a, I: Isa> Kernel<'a, I> {
+    /// `None` if the matrix does not suit the kernel.
+    pub fn new(isa: I, matrix: &'a Matrix<'a>, stress: bool) -> Option<Self> {
+        let is_small =
+            matrix.set_count <= MOST_SETS && matrix.cover.bounds.len() <= MOST_PRIMARY_ITEMS;
+        let effect = |option: OptionId| Effect {
+            covers: items(matrix.satisfied_by(option)),
+            conflicts: matrix.conflicts[option].iter().map(|set| set.index() as u8).collect(),
+        };
+        (matrix.is_exact && is_small).then(|| {
+            let effects = (0..matrix.cover.option_count()).map(OptionId::new).map(effect).collect();
+            Self { isa, matrix, effects, stress, spare_tables: Vec::new() }
+        })
+    }
+
+    /// Searches for the ways to cover the `needy` items with `live` options, if that is worth it.
+    pub fn search(
+        &mut self,
+        live: &[u64],
+        needy: &[u64],
+        chosen: &[OptionId],
+        report: Report,
+    ) -> Option<Flow> {
+        self.isa.run(
+            #[inline(always)]
+            || {
+                let (matrix, needy, words) =
+                    (self.matrix, items(needy), bits::size(live).div_ceil(64) as usize);
+                if words > MOST_WORDS || needy == Items::default() {
+                    return None;
+                }
+                let live_options =
+                    |item: u8| bits::common(matrix.options_of(ItemId::new(item.into())), live);
+                let Some(best) = Best::of(needy, live_options) else { return Some(Ok(())) };
+                if best.options() == 1 {
+                    return None;
+                }
+                let (node, stress) = (Branch { needy, best, depth: 0 }, self.stress);
+                let mut descent = Descent {
+                    lists: report.worker.lists(),
+                    isa: self.isa,
+                    matrix,
+                    effects: &self.effects,
+                    spare_tables: &mut self.spare_tables,
+                    report,
+                    path: chosen.to_vec(),
+                    nodes: [0; MOST_PRIMARY_ITEMS],
+                    solutions: 0,
+                };
+                let (set, id) = (|set| matrix.set(SetId::new(set)), OptionId::new);
+                let ending = match words {
+                    1 if !stress => descent.narrow::<1>(set, id, live, node),
+                    2 if !stress => descent.narrow::<2>(set, id, live, node),
+                    3 | 4 if !stress => descent.narrow::<4>(set, id, live, node),
+                    _ => descent.narrow::<MOST_WORDS>(set, id, live, node),
+                };
+                descent.finish();
+                Some(ending)
+            },
+        )
+    }
+}
+
+/// One call of the kernel.
+struct Descent<'a, 'w, I> {
+    isa: I,
+    matrix: &'a Matrix<'a>,
+    effects: &'a [Effect],
+    spare_tables: &'a mut Vec<Table>,
+    report: Report<'a, 'w>,
+    lists: bool,
+    /// The options chosen, kept only while listing.
+    path: Vec<OptionId>,
+    /// The children made at each depth.
+    nodes: [u64; MOST_PRIMARY_ITEMS],
+    /// Each one is a node, so this cannot overflow in any run that ends.
+    solutions: u64,
+}
+
+impl<I: Isa> Descent<'_, '_, I> {
+    fn finish(self) {
+        self.report.worker.count(self.solutions);
+        for (depth, &nodes) in self.nodes.iter().take_while(|&&nodes| nodes > 0).enumerate() {
+            self.report.profile.add(self.report.depth + depth + 1, nodes);
+        }
+    }
+
+    /// Goes on in a table of `W` words that has only the `live` options of a wider one.
+    fn narrow<'s, const W: usize>(
+        &mut self,
+        wide_set: impl Fn(usize) -> &'s [u64],
+        wide_id: impl Fn(usize) -> OptionId,
+        live: &(impl AsRef<[u64]> + ?Sized),
+        node: Branch,
+    ) -> Flow {
+        let isa = self.isa;
+        isa.run(
+            #[inline(always)]
+            || {
+                let (live, mut table) =
+                    (live.as_ref(), self.spare_tables.pop().unwrap_or_default());
+                table.sets.resize(MOST_SETS * MOST_WORDS, 0);
+                let sets: &mut [[u64; W]; MOST_SETS] =
+                    table.sets.as_chunks_mut().0.first_chunk_mut().expect("it is wide enough");
+                // No live option has a primary item that is covered already.
+                for set in bits::members(&node.needy)
+                    .chain(self.matrix.cover.bounds.len()..self.matrix.set_count)
+                {
+                    sets[set] = pack(isa, wide_set(set), live);
+                }
+                table.ids.clear();
+                for option in bits::members(live) {
+                    table.ids.push(wide_id(option));
+                }
+                let all =
+                    array::from_fn(|word| low_bits(table.ids.len().saturating_sub(64 * word)));
+                let mut view = View { sets, ids: &table.ids, compatible: [0; 64] };
+                if W == 1 {
+                    for (compatible, option) in view.compatible.iter_mut().zip(view.ids) {
+                        *compatible = self.effects[option.index()].apply(view.sets, all)[0];
+                    }
+                }
+                self.branch(&view, &all, node)?;
+                self.spare_tables.push(table);
+                Ok(())
+            },
+        )
+    }
+
+    /// Tries each live option of the best item.
+    fn branch<const W: usize>(&mut self, view: &View<W>, live: &[u64; W], node: Branch) -> Flow {
+        self.isa.run(
+            #[inline(always)]
+            || {
+                self.nodes[node.depth as usize % MOST_PRIMARY_ITEMS] +=
+                    u64::from(node.best.options());
+                if W > 1 || node.best.options() > 2 {
+                    self.report.worker.signal.check()?;
+                }
+                for word in 0..W {
+                    for bit in Ones(view.sets[node.best.item()][word] & live[word]) {
+                        let option = view.ids[64 * word + bit];
+                        let effect = &self.effects[option.index()];
+                        let live = if W == 1 {
+                            live.map(|live| live & view.compatible[bit])
+                        } else {
+                            effect.apply(view.sets, *live)
+                        };
+                        if self.lists {
+                            self.path.push(option);
+                        }
+                        let needy = array::from_fn(|word| node.needy[word] & !effect.covers[word]);
+                        self.visit(view, &live, needy, node.depth + 1)?;
+                        if self.lists {
+                            self.path.pop();
+                        }
+                    }
+                }
+                Ok(())
+            },
+        )
+    }
+
+    #[inline(always)]
+    fn visit<const W: usize>(
+        &mut self,
+        view: &View<W>,
+        live: &[u64; W],
+        needy: Items,
+        depth: u32,
+    ) -> Flow {
+        if needy == Items::default() {
+            if self.lists {
+                return self.report.worker.found(|| (self.report.decode)(&self.path));
+            }
+            self.solutions += 1;
+            return Ok(());
+        }
+        let live_options = |item: u8| bits::common(&view.sets[usize::from(item)], live);
+        let Some(best) = Best::of(needy, live_options) else { return Ok(()) };
+        if !self.lists && bits::size(&needy) == 1 {
+            self.nodes[depth as usize % MOST_PRIMARY_ITEMS] += u64::from(best.options());
+            self.solutions += u64::from(best.options());
+            return Ok(());
+        }
+        let node = Branch { needy, best, depth };
+        // A narrower table pays only if enough of the search is still to come.
+        if W > 1 && best.options() > 1 {
+            let (set, id) = (|set: usize| &view.sets[set][..], |option: usize| view.ids[option]);
+            match bits::size(live) {
+                ..=64 if best.options() > 2 => return self.narrow::<1>(set, id, live, node),
+                ..=128 if W > 2 => return self.narrow::<2>(set, id, live, node),
+                ..=256 if W > 4 => return self.narrow::<4>(set, id, live, node),
+                _ => {}
+            }
+        }
+        self.branch(view, live, node)
+    }
+}
+
+/// The bits of `set` that are in `live`, moved together. There are at most `64 * W` of them.
+#[inline(always)]
+fn pack<const W: usize>(isa: impl Isa, set: &[u64], live: &[u64]) -> [u64; W] {
+    let (mut packed, mut filled) = ([0; MOST_WORDS + 2], 0);
+    for (&set, &live) in set.iter().zip(live) {
+        let bits = isa.extract_bits(set, live);
+        if W == 1 {
+            packed[0] |= bits.wrapping_shl(filled);
+        } else {
+            let spread = u128::from(bits) << (filled % 64);
+            packed[filled as usize / 64] |= spread as u64;
+            packed[filled as usize / 64 + 1] = (spread >> 64) as u64;
+        }
+        filled += live.count_ones();
+    }
+    array::from_fn(|word| packed[word])
+}

@@ -1,0 +1,327 @@
+//! The search on bitsets of any width, with colours and multiplicities.
+
+use num_bigint::BigUint;
+
+use super::{
+    kernel::{Kernel, Report},
+    matrix::Matrix,
+};
+use crate::{
+    budget::Flow,
+    case::Solution,
+    cover::{ItemId, OptionId},
+    engine::{
+        bits::{self, Sets},
+        cpu::Isa,
+        matrices::Decode,
+        pool::Worker,
+        tree::{Node, Profile, Tree},
+    },
+};
+
+pub(super) struct Search<'a, I> {
+    isa: I,
+    matrix: &'a Matrix<'a>,
+    decode: &'a Decode<'a>,
+    /// For each depth, the options that can still be chosen.
+    live: Sets,
+    /// For each depth, the primary items that need another option.
+    needy: Sets,
+    /// For each counted item, how many chosen options have it.
+    used: Vec<u32>,
+    chosen: Vec<OptionId>,
+    levels: Vec<Level<'a>>,
+    kernel: Option<Kernel<'a, I>>,
+    /// Scratch space.
+    gains: Vec<(u32, OptionId)>,
+    options_with_gain: Vec<u32>,
+    last_options: Vec<u64>,
+}
+
+/// An open node. Its children choose the live options of a set in turn, and perhaps then none.
+struct Level<'a> {
+    options: &'a [u64],
+    passed: u32,
+    /// How many options were chosen above it.
+    chosen: usize,
+}
+
+impl<'a, I: Isa> Search<'a, I> {
+    pub fn new(isa: I, matrix: &'a Matrix<'a>, decode: &'a Decode<'a>, stress: bool) -> Self {
+        let cover = matrix.cover;
+        let mut live = Sets::new(1, cover.option_count());
+        live.get_mut(0).copy_from_slice(&matrix.usable);
+        let mut needy = Sets::new(1, cover.bounds.len());
+        for item in cover.primary_items().filter(|&item| cover.bounds[item].least > 0) {
+            bits::insert(needy.get_mut(0), item.index());
+        }
+        Self {
+            isa,
+            matrix,
+            decode,
+            live,
+            needy,
+            used: vec![0; cover.bounds.len()],
+            chosen: Vec::new(),
+            levels: Vec::new(),
+            kernel: Kernel::new(isa, matrix, stress),
+            gains: Vec::new(),
+            options_with_gain: Vec::new(),
+            last_options: Vec::new(),
+        }
+    }
+
+    /// How many more options an item must have.
+    #[inline(always)]
+    fn need(&self, item: ItemId) -> u32 {
+        self.matrix.cover.bounds[item].least.saturating_sub(self.used[item])
+    }
+
+    /// How many more options a counted item may have.
+    #[inline(always)]
+    fn room(&self, item: ItemId) -> u32 {
+        self.matrix.cover.bounds[item].most - self.used[item]
+    }
+
+    /// The set of options to branch on and the number of children, or else what the node is.
+    #[inline(always)]
+    fn choose(&self) -> Result<(&'a [u64], u32), Node> {
+        let matrix = self.matrix;
+        let (live, needy) = (self.live.get(self.levels.len()), self.needy.get(self.levels.len()));
+        let mut best = (&matrix.usable[..], u32::MAX);
+        for item in bits::members(needy).map(ItemId::new) {
+            let options = matrix.options_of(item);
+            let children = (bits::common(options, live) + 1).saturating_sub(self.need(item));
+            if children == 0 {
+                return Err(Node::Dead);
+            }
+            if children < best.1 {
+                best = (options, children);
+            }
+        }
+        if best.1 == u32::MAX {
+            // Nothing is needed, so each live option is one more that may be added.
+            let optional = bits::size(live);
+            return if optional == 0 { Err(Node::Solution) } else { Ok((best.0, optional + 1)) };
+        }
+        let need = matrix.shape.counter.map_or(0, |counter| self.need(counter));
+        for packing in matrix.shape.packings.iter().filter(|_| need > 0) {
+            let (mut usable, mut smallest) = (0, (best.0, u32::MAX - 1));
+            for &item in packing {
+                let options = bits::common(matrix.options_of(item), live);
+                usable += u32::from(options > 0);
+                if options > 0 && options < smallest.1 {
+                    smallest = (matrix.options_of(item), options);
+                }
+            }
+            if usable < need {
+                return Err(Node::Dead);
+            }
+            // Only with items to spare may one of them go unused.
+            let children = smallest.1 + u32::from(usable > need);
+            if children < best.1 {
+                best = (smallest.0, children);
+            }
+        }
+        Ok(best)
+    }
+
+    /// The covering bound. An option's *gain* is the number of needy items that it satisfies. If
+    /// the counter has room for k more options, the k largest gains must reach the number of such
+    /// items. Says whether they do, and drops the options too weak to be among k that would.
+    #[inline(always)]
+    fn can_satisfy_all(&mut self, counter: ItemId) -> bool {
+        let (matrix, depth, room) = (self.matrix, self.levels.len(), self.room(counter));
+        let needy = self.needy.get(depth);
+        let mut wanted = 0;
+        for (needy, single) in needy.iter().zip(&matrix.needs_one) {
+            wanted += (needy & single).count_ones();
+        }
+        if wanted <= room {
+            return true;
+        }
+        self.gains.clear();
+        self.options_with_gain.clear();
+        self.options_with_gain.resize(wanted as usize + 1, 0);
+        for option in bits::members(self.live.get(depth)).map(OptionId::new) {
+            let gain = bits::common(matrix.satisfied_by(option), needy);
+            self.gains.push((gain, option));
+            self.options_with_gain[gain as usize] += 1;
+        }
+        let (mut left, mut total, mut weakest) = (room, 0, 0);
+        for (gain, &options) in self.options_with_gain.iter().enumerate().rev() {
+            let taken = options.min(left);
+            (left, total, weakest) =
+                (left - taken, total + u64::from(taken) * gain as u64, gain as u64);
+            if left == 0 {
+                break;
+            }
+        }
+        let Some(spare) = total.checked_sub(wanted.into()) else { return false };
+        if spare < weakest {
+            let live = self.live.get_mut(depth);
+            for &(gain, option) in &self.gains {
+                live[option.index() / 64] &=
+                    !(u64::from(u64::from(gain) + spare < weakest) << (option.index() % 64));
+            }
+        }
+        true
+    }
+
+    /// Takes the next live option of the deepest open node out of the live set.
+    #[inline(always)]
+    fn pass_option(&mut self) -> Option<OptionId> {
+        let depth = self.levels.len() - 1;
+        let words = self.live.get_mut(depth).iter_mut().zip(self.levels[depth].options);
+        for (at, (live, options)) in words.enumerate() {
+            if *live & options != 0 {
+                let bit = (*live & options).trailing_zeros() as usize;
+                *live &= !(1 << bit);
+                return Some(OptionId::new(64 * at + bit));
+            }
+        }
+        None
+    }
+
+    #[inline(always)]
+    fn descend(&mut self, option: Option<OptionId>) {
+        let (matrix, depth) = (self.matrix, self.levels.len() - 1);
+        let (live, needy) = (self.live.copy_to_next(depth), self.needy.copy_to_next(depth));
+        let Some(option) = option else { return };
+        self.chosen.push(option);
+        bits::remove_all(needy, matrix.satisfied_by(option));
+        for &set in &matrix.conflicts[option] {
+            bits::remove_all(live, matrix.set(set));
+        }
+        for &item in &matrix.counted[option] {
+            self.used[item] += 1;
+            if self.used[item] == matrix.cover.bounds[item].least {
+                bits::remove(needy, item.index());
+            }
+            if self.used[item] == matrix.cover.bounds[item].most {
+                bits::remove_all(live, matrix.options_of(item));
+            }
+        }
+    }
+
+    /// With room for one more option, that option must be in the set of every needy item.
+    #[inline(always)]
+    fn count_last_options(&mut self) -> u64 {
+        let (live, needy) = (self.live.get(self.levels.len()), self.needy.get(self.levels.len()));
+        live.clone_into(&mut self.last_options);
+        for item in bits::members(needy).map(ItemId::new) {
+            let mut any = 0;
+            for (last, options) in self.last_options.iter_mut().zip(self.matrix.options_of(item)) {
+                *last &= options;
+                any |= *last;
+            }
+            if any == 0 || self.need(item) > 1 {
+                return 0;
+            }
+        }
+        u64::from(bits::size(&self.last_options)) + u64::from(bits::size(needy) == 0)
+    }
+
+    /// Counts what is below the cursor without visiting it, if a formula can.
+    #[inline(always)]
+    fn count_in_bulk(&mut self, counter: ItemId, worker: &mut Worker) -> Option<Flow> {
+        let (need, room) = (self.need(counter), self.room(counter));
+        let (live, needy) = (self.live.get(self.levels.len()), self.needy.get(self.levels.len()));
+        if room == 1 {
+            worker.count(self.count_last_options());
+        } else if self.matrix.is_free && bits::size(needy) == u32::from(need > 0) {
+            worker.count_many(&subsets(bits::size(live), need, room));
+        } else {
+            return None;
+        }
+        Some(Ok(()))
+    }
+}
+
+/// How many subsets of `n` things have from `least` to `most` members.
+fn subsets(n: u32, least: u32, most: u32) -> BigUint {
+    if least == 0 && most >= n {
+        return BigUint::from(1u8) << n;
+    }
+    let (mut total, mut binomial) = (BigUint::ZERO, BigUint::from(1u8));
+    for size in 0..=most.min(n) {
+        if size >= least {
+            total += &binomial;
+        }
+        binomial = binomial * (n - size) / (size + 1);
+    }
+    total
+}
+
+impl<I: Isa> Tree for Search<'_, I> {
+    fn open(&mut self) -> Node {
+        self.isa.run(
+            #[inline(always)]
+            || {
+                if let Some(counter) = self.matrix.shape.counter
+                    && !self.can_satisfy_all(counter)
+                {
+                    return Node::Dead;
+                }
+                match self.choose() {
+                    Ok((options, children)) => {
+                        self.levels.push(Level { options, passed: 0, chosen: self.chosen.len() });
+                        Node::Branch(children)
+                    }
+                    Err(leaf) => leaf,
+                }
+            },
+        )
+    }
+
+    fn enter(&mut self, child: u32) {
+        self.isa.run(
+            #[inline(always)]
+            || {
+                let level = self.levels.last_mut().expect("a node is open");
+                for _ in std::mem::replace(&mut level.passed, child + 1)..child {
+                    self.pass_option();
+                }
+                let option = self.pass_option();
+                self.descend(option);
+            },
+        );
+    }
+
+    fn leave(&mut self) {
+        let above = self.levels.last().expect("a node is open").chosen;
+        for option in self.chosen.drain(above..) {
+            self.matrix.counted[option].iter().for_each(|&item| self.used[item] -= 1);
+        }
+    }
+
+    fn close(&mut self) {
+        self.levels.pop();
+    }
+
+    fn solution(&self) -> Solution {
+        (self.decode)(&self.chosen)
+    }
+
+    fn shortcut(
+        &mut self,
+        worker: &mut Worker,
+        profile: &mut Profile,
+        depth: usize,
+    ) -> Option<Flow> {
+        if let Some(kernel) = &mut self.kernel {
+            let report = Report { worker, decode: self.decode, profile, depth };
+            return kernel.search(
+                self.live.get(depth),
+                self.needy.get(depth),
+                &self.chosen,
+                report,
+            );
+        }
+        let counter = self.matrix.shape.counter.filter(|_| !worker.lists())?;
+        self.isa.run(
+            #[inline(always)]
+            || self.count_in_bulk(counter, worker),
+        )
+    }
+}

@@ -1,0 +1,164 @@
+//! Dancing Links: Knuth's Algorithms X, C and M, in one search.
+//!
+//! At each node the search picks the item with the fewest ways forward, the first among equals.
+//! Child i chooses the item's option i and rules out the options before it. If the item needs no
+//! more options, a last child chooses none of them. `links` does the dancing.
+
+mod links;
+
+use self::links::{Link, Links};
+use super::{
+    Method, Misfit, Run, Task,
+    matrices::{Decode, for_each_matrix},
+    tree::{self, Node, Tree},
+};
+use crate::{
+    budget::Flow,
+    case::{Case, Solution},
+    cover::{Cover, ItemId, Shape},
+};
+
+pub(super) struct Dlx;
+
+impl Method for Dlx {
+    fn fits(&self, _: Case, _: Task) -> Result<(), Misfit> {
+        Ok(())
+    }
+
+    fn search(&self, case: Case, run: &mut Run) -> Flow {
+        for_each_matrix(case, run, |cover, decode, run| {
+            let threads = run.budget.threads_within("the linked matrix", 0, Links::bytes(cover))?;
+            let shape = Shape::of(cover);
+            tree::search(run, threads, cover.option_count(), || Dance::new(cover, &shape, decode))
+        })
+    }
+}
+
+/// With more primary items than this, a forced item is taken without looking for a dead one.
+const MANY_ITEMS: usize = 1000;
+
+struct Dance<'a> {
+    links: Links,
+    shape: &'a Shape,
+    decode: &'a Decode<'a>,
+    /// An item with this few ways forward ends the hunt for a better one.
+    good_enough: i32,
+    levels: Vec<Level>,
+    /// The options that open nodes have ruled out one by one.
+    ruled_out: Vec<Link>,
+}
+
+/// An open node.
+struct Level {
+    item: ItemId,
+    /// Whether the item had room for just one option, and so was covered on opening.
+    is_covered: bool,
+    /// The option of the last child entered. The item's own header stands for "none".
+    cursor: Link,
+    passed: u32,
+}
+
+impl<'a> Dance<'a> {
+    fn new(cover: &Cover, shape: &'a Shape, decode: &'a Decode<'a>) -> Self {
+        let links = Links::new(cover, shape.packings.iter().flatten().copied());
+        let good_enough = i32::from(cover.bounds.len() > MANY_ITEMS);
+        Self { links, shape, decode, good_enough, levels: Vec::new(), ruled_out: Vec::new() }
+    }
+
+    /// The best item and its number of children, which is 0 or less at a dead end.
+    fn choose(&self) -> Option<(ItemId, i32)> {
+        let mut best = None;
+        let mut fewest = i32::MAX;
+        for item in self.links.active_items() {
+            let (options, need) = (self.links.len(item), self.links.need(item));
+            let children = options + 1 - need;
+            if children < fewest && (options > 0 || need > 0) {
+                (best, fewest) = (Some(item), children);
+                if children <= self.good_enough {
+                    break;
+                }
+            }
+        }
+        let need = self.shape.counter.map_or(0, |counter| self.links.need(counter));
+        for packing in self.shape.packings.iter().filter(|_| need > 0) {
+            let usable = packing.iter().copied().filter(|&item| self.links.is_usable(item));
+            let spare = usable.clone().count() as i32 - need;
+            if spare < 0 {
+                return Some((packing[0], 0));
+            }
+            // With none to spare, no item of the packing may go unused.
+            for item in usable.filter(|_| spare == 0) {
+                if self.links.len(item) < fewest {
+                    (best, fewest) = (Some(item), self.links.len(item));
+                }
+            }
+        }
+        best.map(|item| (item, fewest))
+    }
+}
+
+impl Tree for Dance<'_> {
+    fn open(&mut self) -> Node {
+        let Some((item, children)) = self.choose() else { return Node::Solution };
+        if children <= 0 {
+            // Knuth's programs cover the empty item before they see that it is empty.
+            self.links.updates += 1;
+            return Node::Dead;
+        }
+        let is_covered = self.links.room(item) == 1;
+        if is_covered {
+            self.links.use_item(item);
+        }
+        self.levels.push(Level { item, is_covered, cursor: Links::header(item), passed: 0 });
+        Node::Branch(children as u32)
+    }
+
+    fn enter(&mut self, child: u32) {
+        let level = self.levels.last_mut().expect("a node is open");
+        let header = Links::header(level.item);
+        while level.passed <= child {
+            level.passed += 1;
+            level.cursor = self.links.below(level.cursor);
+            if !level.is_covered && level.cursor != header {
+                self.links.rule_out(level.cursor);
+                self.ruled_out.push(level.cursor);
+            }
+        }
+        if level.cursor != header {
+            if !level.is_covered {
+                self.links.use_item(level.item);
+            }
+            self.links.commit_rest(level.cursor);
+        }
+    }
+
+    fn leave(&mut self) {
+        let level = self.levels.last().expect("a node is open");
+        if level.cursor != Links::header(level.item) {
+            self.links.uncommit_rest(level.cursor);
+            if !level.is_covered {
+                self.links.unuse_item(level.item);
+            }
+        }
+    }
+
+    fn close(&mut self) {
+        let level = self.levels.pop().expect("a node is open");
+        if level.is_covered {
+            return self.links.unuse_item(level.item);
+        }
+        let chose_none = level.passed > 0 && level.cursor == Links::header(level.item);
+        for _ in 0..level.passed - u32::from(chose_none) {
+            self.links.rule_in(self.ruled_out.pop().expect("it was ruled out on entering"));
+        }
+    }
+
+    fn solution(&self) -> Solution {
+        let chosen = self.levels.iter().filter(|level| level.cursor != Links::header(level.item));
+        (self.decode)(&chosen.map(|level| self.links.option_of(level.cursor)).collect::<Vec<_>>())
+    }
+
+    fn updates(&self) -> Option<u64> {
+        Some(self.links.updates)
+    }
+}

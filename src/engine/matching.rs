@@ -1,0 +1,117 @@
+//! The most pieces that ride in two directions, by bipartite matching.
+//!
+//! The lines of one direction are the left vertices and those of the other the right. Each open
+//! square joins its two lines, so non-attacking pieces are a matching. König's theorem gives as
+//! many lines that between them cover every square, and no line holds two pieces: that is the
+//! proof that no placement is larger.
+
+use super::{Method, Misfit, Run, Task};
+use crate::{
+    bipartite::{Left, Matching, Right},
+    budget::{Budget, Flow},
+    case::{Case, Solution},
+    encode::Lines,
+    error::Error,
+    index::Lists,
+    limits,
+    problem::{Cell, Placement, Problem, Rule, Square, Symmetry},
+};
+
+pub(super) struct ByMatching;
+
+impl Method for ByMatching {
+    fn fits(&self, case: Case, task: Task) -> Result<(), Misfit> {
+        let case = super::on_a_board(case)?;
+        let piece = case.problem.piece();
+        if piece.rides().len() != 2 || !piece.leaps().is_empty() {
+            Err("takes only pieces that ride in two directions, such as bishops and rooks")
+        } else if case.problem.rule() != Rule::Nonattacking {
+            Err("takes only the nonattacking rule")
+        } else if !matches!(task, Task::Max | Task::FindOne) || case.symmetry != Symmetry::IDENTITY
+        {
+            Err("finds only the most pieces, or one placement")
+        } else {
+            Ok(())
+        }
+    }
+
+    fn splits(&self) -> bool {
+        false
+    }
+
+    fn search(&self, case: Case, run: &mut Run) -> Flow {
+        let case = super::board_of(case);
+        let board = case.problem.board();
+        let Some(best) = LineCover::find(case.problem, run.budget)? else { return Ok(()) };
+        let pieces = best.placement.pieces().min(case.size.most);
+        let Some(added) = pieces.checked_sub(board.count(Cell::Placed)) else { return Ok(()) };
+        if !case.size.contains(pieces) {
+            return Ok(());
+        }
+        let open = best.placement.squares().iter().filter(|&&it| board.cell(it) == Cell::Open);
+        let placement = open.copied().take(added as usize).chain(board.placed()).collect();
+        run.alone(|worker| worker.found(|| Solution::Placement(placement)))
+    }
+
+    fn maximum(&self, problem: &Problem, run: &mut Run) -> Option<Flow<Option<Placement>>> {
+        Some(LineCover::find(problem, run.budget).map(|best| best.map(|best| best.placement)))
+    }
+}
+
+/// A largest placement, with the lines that prove it.
+pub(crate) struct LineCover {
+    pub placement: Placement,
+    /// For each piece that was not placed beforehand, which of its two lines (0 or 1, as the
+    /// piece's rides are ordered) is in the cover. Those lines cover every open square that no
+    /// placed piece attacks.
+    pub lines: Vec<(Square, usize)>,
+}
+
+impl LineCover {
+    /// `None` if placed pieces attack each other. The problem must fit the engine.
+    pub fn find(problem: &Problem, budget: &Budget) -> Flow<Option<Self>> {
+        let board = problem.board();
+        limits::AREA.check("the board of a matching", board.area())?;
+        budget.threads_within("the graph of lines", 12 * board.area(), 0)?;
+        let [first, second] = [0, 1].map(|ride| Lines::new(board, problem.piece().rides()[ride]));
+        let ends = |site| (Left::new(first.of(site).index()), Right::new(second.of(site).index()));
+
+        let (mut left_taken, mut right_taken) =
+            (vec![false; first.count()], vec![false; second.count()]);
+        for (left, right) in board.placed().map(ends) {
+            if left_taken[left] || right_taken[right] {
+                return Ok(None);
+            }
+            (left_taken[left], right_taken[right]) = (true, true);
+        }
+        let edges = || {
+            let all = board.sites().map(|site| (site, ends(site)));
+            all.filter(|&(_, (left, right))| !left_taken[left] && !right_taken[right])
+        };
+        budget.check()?;
+        let graph = Lists::grouped(first.count(), || {
+            edges().map(|(_, (left, right))| (left.index(), right))
+        });
+        let matching = Matching::maximum(&graph, second.count(), || budget.check())?;
+
+        // Where edges are joined two lines can cross twice, and only one crossing is taken.
+        let (mut lines, mut is_used) = (Vec::new(), vec![false; first.count()]);
+        let mut right_covers = vec![false; second.count()];
+        edges().for_each(|(site, (left, right))| {
+            if matching.partner(left) == Some(right) && !std::mem::replace(&mut is_used[left], true)
+            {
+                right_covers[right] = !matching.covers_left(left);
+                lines.push((site, usize::from(right_covers[right])));
+            }
+        });
+        let is_covered =
+            |left, right| is_used[left] && matching.covers_left(left) || right_covers[right];
+        if !edges().all(|(_, (left, right))| is_covered(left, right)) {
+            return Err(
+                Error::Rejected("the matching's lines fail to cover the board".into()).into()
+            );
+        }
+        let placement = lines.iter().map(|&(site, _)| site).chain(board.placed()).collect();
+        Ok(Some(Self { placement, lines }))
+    }
+}

@@ -1,0 +1,186 @@
+//! The engines, behind one trait. A new engine is one module and one entry in [`Engine::profile`].
+
+mod backtrack;
+mod bits;
+mod bitset;
+mod cpu;
+mod dlx;
+mod matching;
+mod matrices;
+mod pool;
+mod sat;
+mod tree;
+
+pub use self::sat::SatCommand;
+pub(crate) use self::{bitset::bytes_needed as bitset_bytes, cpu::portable_requested};
+use crate::{
+    budget::{Budget, Flow},
+    case::{BoardCase, Case, Solution},
+    cnf::Amo,
+    named::named,
+    problem::{Placement, Problem},
+    stats::Tally,
+};
+
+/// A method of search. `docs/engines.md` says how each one works and what it takes.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Engine {
+    /// Picks an engine from the problem's structure.
+    #[default]
+    Auto,
+    /// The textbook baseline, for every board problem.
+    Backtrack,
+    /// Dancing Links, for every problem.
+    Dlx,
+    /// A SAT solver, for every problem.
+    Sat,
+    /// Exact cover on bitsets: the fast general search.
+    Bitset,
+    /// Bipartite matching, for the most bishops or rooks.
+    Matching,
+}
+named!(Engine, "engine":
+    Auto = "auto",
+    Backtrack = "backtrack",
+    Dlx = "dlx",
+    Sat = "sat",
+    Bitset = "bitset",
+    Matching = "matching",
+);
+
+/// Where an engine gets its picture of a board. Engines that share one can share a mistake.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Encoder {
+    /// It works from the problem itself.
+    Own,
+    Lines,
+    Cnf,
+}
+
+pub(crate) struct Profile {
+    pub method: &'static dyn Method,
+    pub encoder: Encoder,
+    pub summary: &'static str,
+}
+
+impl Engine {
+    /// `None` for `Auto`, which is no engine of its own.
+    pub(crate) fn profile(self) -> Option<Profile> {
+        let (method, encoder, summary): (&dyn Method, _, _) = match self {
+            Self::Auto => return None,
+            Self::Backtrack => {
+                (&backtrack::Backtrack, Encoder::Own, "the textbook baseline; every board problem")
+            }
+            Self::Dlx => (&dlx::Dlx, Encoder::Lines, "Dancing Links; every problem"),
+            Self::Sat => (&sat::Sat, Encoder::Cnf, "a SAT solver; every problem"),
+            Self::Bitset => (
+                &bitset::Bitset,
+                Encoder::Lines,
+                "exact cover on bitsets; every problem that fits in memory",
+            ),
+            Self::Matching => (
+                &matching::ByMatching,
+                Encoder::Lines,
+                "bipartite matching; the most bishops or rooks",
+            ),
+        };
+        Some(Profile { method, encoder, summary })
+    }
+
+    /// What the engine does and what it takes, in a few words.
+    pub fn summary(self) -> &'static str {
+        self.profile()
+            .map_or("the default; picks an engine from the problem's structure", |it| it.summary)
+    }
+
+    /// Whether the engine takes this task, and if not, why.
+    pub(crate) fn fits(self, case: Case, task: Task) -> Result<(), Misfit> {
+        self.profile().map_or(Ok(()), |profile| profile.method.fits(case, task))
+    }
+
+    /// The real engines that take this task.
+    pub(crate) fn fitting(case: Case, task: Task) -> impl Iterator<Item = Self> {
+        Self::ALL.iter().copied().filter(move |&it| it != Self::Auto && it.fits(case, task).is_ok())
+    }
+}
+
+/// What is wanted of an engine.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Task {
+    Count,
+    List,
+    FindOne,
+    /// Unless the engine has a method of its own, it is asked to find ever better placements.
+    Max,
+    Min,
+}
+
+/// Why an engine does not take a task. It follows "the … engine".
+pub(crate) type Misfit = &'static str;
+
+/// Receives solutions in an order that does not depend on the number of threads.
+pub(crate) type Visitor<'a> = dyn FnMut(Solution) -> Flow + 'a;
+
+/// Choices that change how an engine works, but never its answer.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Settings {
+    pub amo: Amo,
+    pub sat_command: Option<SatCommand>,
+    /// Use no processor features.
+    pub portable: bool,
+    /// Shrink every threshold, so that small problems take the paths of large ones. For tests.
+    pub stress: bool,
+}
+
+/// One call of an engine.
+pub(crate) struct Run<'a> {
+    pub budget: &'a Budget,
+    pub settings: &'a Settings,
+    /// With no visitor, solutions are only counted.
+    pub visitor: Option<&'a mut Visitor<'a>>,
+    /// Kept up to date when the search stops early, so the count is a proved lower bound.
+    pub tally: Tally,
+}
+
+impl Run<'_> {
+    fn absorb(&mut self, tally: Tally) {
+        self.tally.solutions += tally.solutions;
+        self.tally.stats.absorb(tally.stats);
+    }
+}
+
+pub(crate) trait Method: Sync {
+    /// Says what the engine cannot do, before it starts.
+    fn fits(&self, case: Case, task: Task) -> Result<(), Misfit>;
+
+    /// Counts or lists the solutions of a case that fits.
+    fn search(&self, case: Case, run: &mut Run) -> Flow;
+
+    /// A largest placement, if the engine has a direct way to one.
+    fn maximum(&self, _: &Problem, _: &mut Run) -> Option<Flow<Option<Placement>>> {
+        None
+    }
+
+    /// Whether the engine gains from having the independent parts of a board one at a time.
+    fn splits(&self) -> bool {
+        true
+    }
+
+    /// Whether the engine itself leans on the board's symmetry.
+    fn uses_symmetry(&self) -> bool {
+        false
+    }
+}
+
+fn on_a_board(case: Case) -> Result<BoardCase, Misfit> {
+    match case {
+        Case::Board(case) => Ok(case),
+        Case::Cover(_) => Err("takes only board problems"),
+    }
+}
+
+/// For engines whose `fits` has called [`on_a_board`].
+fn board_of(case: Case) -> BoardCase {
+    on_a_board(case).expect("the case fits")
+}

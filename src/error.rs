@@ -1,0 +1,175 @@
+//! Everything that can go wrong, with the place and the fix.
+
+use std::{fmt, io, path::PathBuf};
+
+/// The result of any fallible call in this crate.
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// Why a request could not be carried out. Running out of time is no error: see
+/// [`Answer`](crate::Answer).
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// A text could not be read.
+    #[error("{0}")]
+    Input(Box<InputError>),
+    /// The request makes no sense, such as a piece that does not move.
+    #[error("{0}")]
+    Invalid(String),
+    /// The problem is past a stated limit, which the message names.
+    #[error("{0}")]
+    Limit(String),
+    /// The chosen engine does not take this problem.
+    #[error("the {engine} engine {reason}; {}", suggest_engines(fitting))]
+    #[non_exhaustive]
+    Unsuitable {
+        /// The engine that was asked for.
+        engine: &'static str,
+        /// What it cannot do.
+        reason: String,
+        /// The engines that would take the problem.
+        fitting: Vec<&'static str>,
+    },
+    /// A file could not be read or written.
+    #[error("{}: {source}", path.display())]
+    #[non_exhaustive]
+    File {
+        /// The file.
+        path: PathBuf,
+        /// What the system said.
+        source: io::Error,
+    },
+    /// A stream could not be written.
+    #[error("cannot write the output: {0}")]
+    Output(#[from] io::Error),
+    /// An outside SAT solver could not be run, or gave no usable answer.
+    #[error("{0}")]
+    Solver(String),
+    /// A model, a placement or a proof failed its check.
+    #[error("{0}")]
+    Rejected(String),
+}
+
+impl Error {
+    /// Makes an I/O error name the file that it is about.
+    pub(crate) fn file(path: impl Into<PathBuf>) -> impl FnOnce(io::Error) -> Self {
+        move |source| Self::File { path: path.into(), source }
+    }
+
+    /// Says which file an input error is in.
+    pub(crate) fn in_file(mut self, name: &str) -> Self {
+        if let Self::Input(input) = &mut self {
+            input.file.get_or_insert_with(|| name.to_owned());
+        }
+        self
+    }
+
+    /// An error in a text as a whole.
+    pub(crate) fn input(message: impl Into<String>) -> Self {
+        Self::Input(Box::new(InputError { message: message.into(), file: None, place: None }))
+    }
+
+    /// An error at byte `offset` of `line`, which is line `number` of its text.
+    pub(crate) fn at(number: usize, line: &str, offset: usize, message: impl Into<String>) -> Self {
+        let place = Some(Place::new(number, line, offset));
+        Self::Input(Box::new(InputError { message: message.into(), file: None, place }))
+    }
+
+    /// An error at byte `offset` of a whole text.
+    pub(crate) fn in_text(text: &str, offset: usize, message: impl Into<String>) -> Self {
+        let before = &text[..text.floor_char_boundary(offset)];
+        let start = before.rfind('\n').map_or(0, |newline| newline + 1);
+        let line = text[start..].lines().next().unwrap_or("");
+        Self::at(before.matches('\n').count() + 1, line, before.len() - start, message)
+    }
+}
+
+fn suggest_engines(fitting: &[&str]) -> String {
+    match fitting {
+        [] => "no other engine takes this either".to_owned(),
+        _ => format!("engines that fit: {}", fitting.join(", ")),
+    }
+}
+
+/// `; did you mean …?` if one of the `known` names is close to `name`, or else nothing.
+pub(crate) fn did_you_mean<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> String {
+    let scored = known.into_iter().map(|known| (strsim::jaro_winkler(name, known), known));
+    match scored.max_by(|a, b| a.0.total_cmp(&b.0)) {
+        Some((score, known)) if score > 0.8 => format!("; did you mean {}?", quoted(known)),
+        _ => String::new(),
+    }
+}
+
+/// A user's word in backticks, cut short and made safe to show on a terminal.
+pub(crate) fn quoted(word: &str) -> String {
+    const SHOWN: usize = 40;
+    let shown: String = word.chars().take(SHOWN).map(printable).collect();
+    format!("`{shown}{}`", if word.chars().nth(SHOWN).is_some() { "…" } else { "" })
+}
+
+fn printable(symbol: char) -> char {
+    match symbol {
+        '\t' => ' ',
+        _ if symbol.is_control() => char::REPLACEMENT_CHARACTER,
+        _ => symbol,
+    }
+}
+
+/// A mistake in a text. Its `Display` form shows the line and points at the spot.
+#[derive(Debug)]
+pub struct InputError {
+    message: String,
+    file: Option<String>,
+    place: Option<Place>,
+}
+
+#[derive(Debug)]
+struct Place {
+    line: usize,
+    column: usize,
+    excerpt: String,
+    /// How many characters of the excerpt stand before the spot.
+    indent: usize,
+}
+
+impl Place {
+    /// How many characters are shown on each side of the spot.
+    const REACH: usize = 48;
+
+    fn new(line: usize, text: &str, offset: usize) -> Self {
+        let before = text[..text.floor_char_boundary(offset)].chars().count();
+        let skipped = before.saturating_sub(Self::REACH);
+        let excerpt = text.chars().skip(skipped).take(2 * Self::REACH).map(printable).collect();
+        Self { line, column: before + 1, excerpt, indent: before - skipped }
+    }
+}
+
+impl InputError {
+    /// What is wrong and how to mend it, without the place.
+    pub fn message(&self) -> &str {
+        &self.message
+    }
+
+    /// The line of the mistake, counted from 1, unless it concerns the whole text.
+    pub fn line(&self) -> Option<usize> {
+        self.place.as_ref().map(|place| place.line)
+    }
+
+    /// The character in that line, counted from 1.
+    pub fn column(&self) -> Option<usize> {
+        self.place.as_ref().map(|place| place.column)
+    }
+}
+
+impl fmt::Display for InputError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if let Some(file) = &self.file {
+            write!(f, "{file}: ")?;
+        }
+        let Some(Place { line, column, excerpt, indent }) = &self.place else {
+            return f.write_str(&self.message);
+        };
+        writeln!(f, "line {line}, column {column}: {}", self.message)?;
+        write!(f, "{line:>5} | {excerpt}\n      | {:indent$}^", "")
+    }
+}

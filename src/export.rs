@@ -1,0 +1,169 @@
+//! Formulations as files for other programs.
+
+use std::io::Write;
+
+use itertools::Itertools;
+
+use crate::{
+    budget::Flow,
+    case::{BoardCase, Case, Size},
+    cnf::CnfSize,
+    cover::{Cover, OptionId},
+    encode::Geometry,
+    error::{Error, Result},
+    format,
+    named::named,
+    problem::{Pieces, Rule},
+    solve::{Goal, Instance, Outcome, Solvable, Solver, Strategy},
+    stats::Stats,
+};
+
+/// A file format for other solvers. `docs/formats.md` describes each.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Export {
+    /// DIMACS CNF, for SAT solvers and model counters.
+    Dimacs,
+    /// Knuth's exact-cover text.
+    Dlx,
+    /// Linear constraints, for pseudo-Boolean solvers.
+    Opb,
+    /// Weighted CNF, for MaxSAT solvers. It asks for the optimum.
+    Wcnf,
+}
+named!(Export, "export format": Dimacs = "dimacs", Dlx = "dlx", Opb = "opb", Wcnf = "wcnf");
+
+impl Solver {
+    /// Streams a problem's formulation to `out`, the same bytes every time.
+    ///
+    /// [`Pieces::Max`] and [`Pieces::Min`] are found first, except in [`Export::Wcnf`], which asks
+    /// for them. There any other number of pieces stands for the most under the non-attacking rule,
+    /// and for the fewest under the others. If the run stops, `out` holds no whole file.
+    ///
+    /// ```
+    /// use boardcover::{Export, Problem, Solver};
+    ///
+    /// let mut file = Vec::new();
+    /// let outcome = Solver::new().export(&Problem::queens(4)?, Export::Dimacs, &mut file)?;
+    /// assert_eq!(outcome.stats.variables, Some(16));
+    /// assert!(String::from_utf8_lossy(&file).contains("p cnf 16 84"));
+    /// # Ok::<(), boardcover::Error>(())
+    /// ```
+    pub fn export(
+        &self,
+        problem: &impl Solvable,
+        to: Export,
+        mut out: impl Write,
+    ) -> Result<Outcome<()>> {
+        let instance = problem.instance();
+        if let Instance::Board(problem) = instance
+            && (problem.is_up_to_symmetry() || problem.invariant().is_some())
+        {
+            return Err(Error::Invalid("a problem that uses symmetry cannot be exported".into()));
+        }
+        let mut strategy = Strategy::new(self);
+        let written = match to {
+            Export::Wcnf => self.write_optimisation(instance, &strategy, &mut out),
+            _ => strategy
+                .resolve(instance)
+                .and_then(|case| self.write_case(case, to, &strategy, &mut out)),
+        };
+        // The sizes are those of the file, not of any search for the optimum.
+        let ending = written.map(|sizes| strategy.stats = sizes);
+        strategy.finish(ending, None, None)
+    }
+
+    fn write_case(
+        &self,
+        case: Case,
+        to: Export,
+        strategy: &Strategy,
+        out: &mut dyn Write,
+    ) -> Flow<Stats> {
+        let comments = describe(case);
+        match (to, case) {
+            (Export::Dlx, Case::Cover(cover)) => {
+                format::write_dlx(cover, &comments, |_| None, out)?;
+                Ok(matrix_size(cover))
+            }
+            (Export::Dlx, Case::Board(case)) => {
+                let geometry = Geometry::new(case)?;
+                let matrix = geometry.cover(geometry.ways()[0]);
+                let board = case.problem.board();
+                let label = |option: OptionId| {
+                    Some(
+                        matrix.squares[option]
+                            .iter()
+                            .map(|&it| format::square_name(board, it))
+                            .join(" "),
+                    )
+                };
+                format::write_dlx(&matrix.cover, &comments, label, out)?;
+                Ok(matrix_size(&matrix.cover))
+            }
+            (Export::Opb, _) => {
+                let (variables, clauses) =
+                    format::write_opb(case, &comments, &strategy.budget, out)?;
+                Ok(formula_size(CnfSize { variables, clauses: clauses as u64, literals: 0 }))
+            }
+            _ => format::write_dimacs(case, &comments, self.settings.amo, &strategy.budget, out)
+                .map(formula_size),
+        }
+    }
+
+    fn write_optimisation(
+        &self,
+        instance: Instance,
+        strategy: &Strategy,
+        out: &mut dyn Write,
+    ) -> Flow<Stats> {
+        let Instance::Board(problem) = instance else {
+            return Err(Error::Invalid(
+                "wcnf asks for the most or fewest pieces, so it needs a board".into(),
+            )
+            .into());
+        };
+        let by_rule = if problem.rule() == Rule::Nonattacking { Goal::Max } else { Goal::Min };
+        let maximise = Goal::of(problem.pieces()).unwrap_or(by_rule) == Goal::Max;
+        let comments = [format!(
+            "Problem: {}",
+            problem.describe(if maximise { Pieces::Max } else { Pieces::Min })
+        )];
+        let case = Case::Board(BoardCase::new(problem, Size::ANY));
+        format::write_wcnf(case, maximise, &comments, self.settings.amo, &strategy.budget, out)
+            .map(formula_size)
+    }
+}
+
+fn describe(case: Case) -> Vec<String> {
+    match case {
+        Case::Cover(cover) => vec![format!("Problem: {cover}")],
+        Case::Board(BoardCase { problem, size, .. }) => {
+            let found = Goal::of(problem.pieces()).map(|_| match size {
+                Size::ANY => {
+                    "The placed pieces break the rule, so there is no placement.".to_owned()
+                }
+                _ => {
+                    format!("The {} is {}, which this file asks for.", problem.pieces(), size.least)
+                }
+            });
+            [format!("Problem: {problem}")].into_iter().chain(found).collect()
+        }
+    }
+}
+
+fn matrix_size(cover: &Cover) -> Stats {
+    Stats {
+        items: Some(cover.item_count() as u64),
+        options: Some(cover.option_count() as u64),
+        ..Stats::default()
+    }
+}
+
+fn formula_size(size: CnfSize) -> Stats {
+    Stats {
+        variables: Some(size.variables as u64),
+        clauses: Some(size.clauses),
+        ..Stats::default()
+    }
+}

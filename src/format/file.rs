@@ -1,0 +1,83 @@
+//! Files: read up to a limit, and written whole or not at all.
+
+use std::{
+    fs::{self, File},
+    io::{BufWriter, Read, Write},
+    path::{Path, PathBuf},
+};
+
+use tempfile::NamedTempFile;
+
+use crate::{
+    error::{Error, Result},
+    limits,
+};
+
+pub(crate) fn read(path: &Path) -> Result<Vec<u8>> {
+    read_from(File::open(path).map_err(Error::file(path))?, path)
+}
+
+/// Reads a stream to its end. Errors call it `name`.
+pub(crate) fn read_from(source: impl Read, name: &Path) -> Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    source.take(limits::FILE_BYTES.most + 1).read_to_end(&mut bytes).map_err(Error::file(name))?;
+    limits::FILE_BYTES.check(&name.display().to_string(), bytes.len() as u64)?;
+    Ok(bytes)
+}
+
+/// A file that appears under its name only when it is complete. Creating it early finds a bad path
+/// before a long run.
+pub(crate) struct NewFile {
+    path: PathBuf,
+    target: Target,
+}
+
+enum Target {
+    /// A temporary file, and the real path that it will replace.
+    Beside(NamedTempFile, PathBuf),
+    /// A device or a pipe, which must not be replaced.
+    Direct(File),
+}
+
+impl NewFile {
+    pub fn create(path: &Path) -> Result<Self> {
+        let target = match fs::metadata(path) {
+            Ok(existing) if !existing.is_file() => File::create(path).map(Target::Direct),
+            existing => {
+                let real = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
+                let mut builder = tempfile::Builder::new();
+                let folder = real.parent().unwrap_or(Path::new("."));
+                let created =
+                    builder.prefix(".boardcover-").make_in(folder, |path| File::create_new(path));
+                created.and_then(|file| {
+                    existing
+                        .map_or(Ok(()), |old| file.as_file().set_permissions(old.permissions()))?;
+                    Ok(Target::Beside(file, real))
+                })
+            }
+        };
+        // The temporary name would only confuse, so the error keeps its kind alone.
+        let target = target.map_err(|error| Error::file(path)(error.kind().into()))?;
+        Ok(Self { path: path.to_owned(), target })
+    }
+
+    /// Lets `write` fill the file, and puts it in place if that succeeds.
+    pub fn fill<T, E: From<Error>>(
+        self,
+        write: impl FnOnce(&mut dyn Write) -> Result<T, E>,
+    ) -> Result<T, E> {
+        let file = match &self.target {
+            Target::Beside(file, _) => file.as_file(),
+            Target::Direct(file) => file,
+        };
+        let mut out = BufWriter::new(file);
+        let written = write(&mut out)?;
+        out.flush().map_err(Error::file(&self.path))?;
+        drop(out);
+        if let Target::Beside(file, real) = self.target {
+            file.as_file().sync_all().map_err(Error::file(&self.path))?;
+            file.persist(real).map_err(|failure| Error::file(&self.path)(failure.error))?;
+        }
+        Ok(written)
+    }
+}

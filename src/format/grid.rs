@@ -1,0 +1,225 @@
+//! Boards as grids of symbols, as people really save them.
+//!
+//! Whatever cannot change the board is ignored. Whatever could is an error: a silent misread would
+//! give a wrong count.
+
+use itertools::Itertools;
+
+use super::{
+    Legend, Reading,
+    text::{self, Line, is_space},
+};
+use crate::{
+    error::{Error, Result, quoted},
+    limits,
+    problem::{Board, Cell, Piece},
+};
+
+/// Separators that a spreadsheet writes once between fields, so that two enclose an empty one.
+const FIELD_SEPARATORS: [char; 3] = [',', ';', '\t'];
+
+#[inline]
+pub(super) fn is_separator(symbol: char) -> bool {
+    matches!(symbol, ',' | ';' | '"') || is_space(symbol)
+}
+
+pub(super) fn fields(line: Line<'_>) -> impl Iterator<Item = &str> + Clone {
+    line.text.split(is_separator).filter(|field| !field.is_empty())
+}
+
+fn symbols(line: Line<'_>) -> impl Iterator<Item = char> {
+    line.text.chars().filter(|&symbol| !is_separator(symbol))
+}
+
+fn width(line: Line) -> usize {
+    symbols(line).count()
+}
+
+/// The rows and columns that a line gives, if it has the form of a size: `5`, `4 6` or `4x6`.
+fn as_size(line: Line) -> Option<(usize, usize)> {
+    let number = |word: &str| {
+        let is_number = !word.is_empty() && word.bytes().all(|byte| byte.is_ascii_digit());
+        // A row such as 01 is no way to write a number.
+        (is_number && (word == "0" || !word.starts_with('0')))
+            .then(|| word.parse().unwrap_or(usize::MAX))
+    };
+    match fields(line).take(4).collect_vec()[..] {
+        [rows, columns] | [rows, "x" | "X" | "×", columns] => number(rows).zip(number(columns)),
+        [size] => {
+            let (rows, columns) = size.split_once(['x', 'X', '×']).unwrap_or((size, size));
+            number(rows).zip(number(columns))
+        }
+        _ => None,
+    }
+}
+
+struct Reader<'a> {
+    piece: &'a Piece,
+    legend: &'a Legend,
+}
+
+pub(super) fn read(text: &str, piece: &Piece, legend: &Legend) -> Result<Reading<Board>> {
+    let reader = Reader { piece, legend };
+    let all = text::lines(text).filter(|&line| symbols(line).next().is_some());
+    let titles = all.clone().take_while(|&line| reader.is_title(line));
+    let mut rows = all.clone().skip(titles.clone().count());
+    let Some(first) = rows.clone().next() else {
+        return Err(match all.clone().next() {
+            Some(line) => reader.first_unknown_symbol(line),
+            None => {
+                Error::input("the board is empty; write a row of symbols such as ..*. on each line")
+            }
+        });
+    };
+    let size =
+        as_size(first).filter(|&size| reader.is_size_line(first, size, rows.clone().skip(1)));
+    if size.is_some() {
+        rows.next();
+    } else if let Some(last) = titles.clone().last().filter(|&last| reader.looks_like(last, first))
+    {
+        return Err(reader.first_unknown_symbol(last));
+    }
+
+    const NOTED: usize = 3;
+    let note = |line: Line| {
+        format!("skipped line {}, {}, as a title", line.number, quoted(line.text.trim()))
+    };
+    let mut notes = titles.clone().take(NOTED).map(note).collect_vec();
+    if let more @ 1.. = titles.skip(NOTED).count() {
+        notes.push(format!("skipped {more} more lines above the grid"));
+    }
+    Ok(Reading { value: reader.board(first, size, rows)?, notes })
+}
+
+impl Reader<'_> {
+    #[inline]
+    fn cell(&self, symbol: char) -> Option<Cell> {
+        self.legend.cell(symbol, self.piece)
+    }
+
+    fn known_symbols(&self, line: Line) -> usize {
+        symbols(line).filter(|&symbol| self.cell(symbol).is_some()).count()
+    }
+
+    fn is_title(&self, line: Line) -> bool {
+        as_size(line).is_none() && 2 * self.known_symbols(line) < width(line)
+    }
+
+    /// Whether a line with few known symbols is, all the same, shaped like a row of the grid.
+    fn looks_like(&self, line: Line, row: Line) -> bool {
+        let unknown = symbols(line).filter(|&symbol| self.cell(symbol).is_none());
+        width(line) == width(row)
+            && fields(line).count() == fields(row).count()
+            && unknown.unique().count() <= 2
+    }
+
+    /// `11` could be a size or a row. It is a size if it fits the grid below, or cannot be a row.
+    fn is_size_line<'t>(
+        &self,
+        line: Line,
+        size: (usize, usize),
+        below: impl Iterator<Item = Line<'t>> + Clone,
+    ) -> bool {
+        let next_width = below.clone().next().map(width);
+        let fits = below.count() == size.0 && next_width.is_none_or(|next| next == size.1);
+        let can_be_row = self.known_symbols(line) == width(line)
+            && next_width.is_none_or(|next| next == width(line));
+        fits || !can_be_row
+    }
+
+    fn board<'t>(
+        &self,
+        first: Line,
+        size: Option<(usize, usize)>,
+        rows: impl Iterator<Item = Line<'t>>,
+    ) -> Result<Board> {
+        let (height, columns) =
+            size.map_or((None, width(first)), |(rows, columns)| (Some(rows), columns));
+        limits::SIDE.check("the board", height.unwrap_or(0).max(columns) as u64)?;
+        let source = if size.is_some() { "the size line says" } else { "the first row has" };
+        let (mut cells, mut count, mut indent) = (Vec::new(), 0, None);
+        for line in rows {
+            if height == Some(count) {
+                return Err(line.error_at_start(format!(
+                    "the grid ended after the {count} rows that the size line gives; correct the \
+                     size, or remove what follows"
+                )));
+            }
+            let before = cells.len();
+            self.read_row(line, &mut cells)?;
+            if cells.len() - before != columns {
+                let found = cells.len() - before;
+                return Err(line.error_at_start(format!(
+                    "this row has {found} cells, but {source} {columns}; make them agree"
+                )));
+            }
+            if *indent.get_or_insert(empty_first_fields(line)) != empty_first_fields(line) {
+                return Err(line.error(
+                    line.text,
+                    "the rows start in different fields; fill in the empty cells",
+                ));
+            }
+            count += 1;
+            limits::AREA.check("the board", cells.len() as u64)?;
+        }
+        match height {
+            Some(height) if height != count && columns > 0 => Err(first.error_at_start(format!(
+                "the size line says {height} rows, but {count} follow; add the rest or correct the size"
+            ))),
+            _ => Board::from_cells(height.unwrap_or(count) as u32, columns as u32, cells),
+        }
+    }
+
+    fn read_row(&self, line: Line, cells: &mut Vec<Cell>) -> Result<()> {
+        // Where the last symbol ended, and whether the symbols so far stood apart.
+        let (mut end, mut are_apart) = (None, None);
+        for (at, symbol) in line.text.char_indices().filter(|&(_, symbol)| !is_separator(symbol)) {
+            let here = || &line.text[at..];
+            cells.push(self.cell(symbol).ok_or_else(|| self.first_unknown_symbol(line))?);
+            let Some(end) = end.replace(at + symbol.len_utf8()) else { continue };
+            if *are_apart.get_or_insert(end < at) != (end < at) {
+                return Err(line.error(
+                    here(),
+                    "separate all the cells of a row or none; a cell is one symbol",
+                ));
+            }
+            let is_doubled = |&separator: &char| line.text[end..at].matches(separator).count() > 1;
+            if at - end > 1 && FIELD_SEPARATORS.iter().any(is_doubled) {
+                return Err(line.error(
+                    here(),
+                    "the cell before this one is empty; write . for an open square",
+                ));
+            }
+        }
+        Ok(())
+    }
+
+    fn first_unknown_symbol(&self, line: Line) -> Error {
+        let is_unknown =
+            |&(_, symbol): &(usize, char)| !is_separator(symbol) && self.cell(symbol).is_none();
+        let (at, symbol) = line.text.char_indices().find(is_unknown).expect("the line has one");
+        let shown = quoted(&symbol.to_string());
+        line.error(
+            &line.text[at..],
+            format!(
+                "unknown symbol {shown}; write . for an open square, * for a hole, # for a wall and \
+                 {} for a piece, or say what it means, as in --legend '{}=hole'",
+                self.piece.symbol(),
+                shown.trim_matches('`')
+            ),
+        )
+    }
+}
+
+/// How many empty fields start a row whose cells are in fields.
+fn empty_first_fields(line: Line) -> usize {
+    let cells = line.text.trim_start_matches(is_separator);
+    let margin = &line.text[..line.text.len() - cells.len()];
+    let is_used = |&separator: &char| cells.trim_end_matches(is_separator).contains(separator);
+    FIELD_SEPARATORS
+        .into_iter()
+        .filter(|&it| margin.contains(it))
+        .filter(is_used)
+        .map(|it| margin.matches(it).count())
+        .sum()
+}

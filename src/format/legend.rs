@@ -1,0 +1,67 @@
+//! What the symbols of a grid mean.
+
+use std::str::FromStr;
+
+use itertools::Itertools;
+
+use super::grid::is_separator;
+use crate::{
+    error::{Error, Result, quoted},
+    problem::{Cell, Piece},
+};
+
+/// The meaning of a grid's symbols.
+///
+/// By default `.` and `1` are open; `*`, `x`, `X` and `0` are holes; `#` is a wall; and `@` or the
+/// piece's letter is a placed piece. A legend parsed from `0=open,1=hole,2=wall` overrides the
+/// symbols that it names.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Legend(Vec<(char, Cell)>);
+
+impl Legend {
+    /// The same legend, with `symbol` standing for `cell`.
+    pub fn with(mut self, symbol: char, cell: Cell) -> Result<Self> {
+        let shown = quoted(&symbol.to_string());
+        if is_separator(symbol) {
+            return Err(Error::Invalid(format!(
+                "{shown} separates cells, so it cannot be a symbol"
+            )));
+        }
+        if self.0.iter().any(|&(known, meaning)| known == symbol && meaning != cell) {
+            return Err(Error::Invalid(format!("the legend gives {shown} two meanings; keep one")));
+        }
+        self.0.push((symbol, cell));
+        Ok(self)
+    }
+
+    #[inline]
+    pub(super) fn cell(&self, symbol: char, piece: &Piece) -> Option<Cell> {
+        if let Some(&(_, cell)) = self.0.iter().find(|&&(known, _)| known == symbol) {
+            return Some(cell);
+        }
+        match symbol {
+            '.' | '1' => Some(Cell::Open),
+            '*' | 'x' | 'X' | '0' => Some(Cell::Hole),
+            '#' => Some(Cell::Wall),
+            _ => (symbol == '@' || symbol.eq_ignore_ascii_case(&piece.symbol()))
+                .then_some(Cell::Placed),
+        }
+    }
+}
+
+impl FromStr for Legend {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        text.split(',').try_fold(Self::default(), |legend, entry| {
+            let parts = entry.rsplit_once('=');
+            match parts.map(|(symbol, meaning)| (symbol.trim().chars().exactly_one(), meaning)) {
+                Some((Ok(symbol), meaning)) => legend.with(symbol, meaning.parse()?),
+                _ => Err(Error::Invalid(format!(
+                    "{} should be one symbol and its meaning, as in 0=open,1=hole,2=wall",
+                    quoted(entry)
+                ))),
+            }
+        })
+    }
+}

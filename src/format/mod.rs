@@ -1,0 +1,71 @@
+//! Readers and writers. `docs/formats.md` describes each format.
+//!
+//! Every reader takes bytes as they were saved: UTF-8, UTF-16 or Windows-1252, with or without a
+//! byte-order mark, and with any kind of line end. A mistake gives an
+//! [`Error::Input`](crate::Error::Input) that shows the line.
+
+mod csplib;
+mod dimacs;
+mod dlx;
+pub(crate) mod file;
+mod grid;
+mod legend;
+mod opb;
+mod placement;
+mod solver_output;
+pub(crate) mod text;
+
+pub(crate) use self::{
+    dimacs::{Decoded, decode, write_dimacs, write_plain_dimacs, write_wcnf},
+    dlx::write_dlx,
+    opb::write_opb,
+    placement::{line_of, read_squares, square_name},
+    solver_output::SolverOutput,
+};
+pub use self::{
+    dlx::read_cover,
+    legend::Legend,
+    placement::{read_placement, write_columns, write_grid, write_squares},
+};
+use crate::{
+    error::Result,
+    problem::{Board, Piece, PieceSet},
+};
+
+/// What was read from a text, and what a user should be told about how it was read.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Reading<T> {
+    /// What the text holds.
+    pub value: T,
+    /// One sentence for each thing that was skipped, such as a title.
+    pub notes: Vec<String>,
+}
+
+/// Reads a board from a grid, or from one of CSPLib's blocked-queens and completion files.
+///
+/// The piece's letter marks a placed piece.
+///
+/// ```
+/// use boardcover::{Cell, Piece, format::{Legend, read_board}};
+///
+/// let board = read_board("2\n1 0\n1 1\n", &Piece::bishop(), &Legend::default())?.value;
+/// assert_eq!(board.count(Cell::Hole), 1);
+/// # Ok::<(), boardcover::Error>(())
+/// ```
+pub fn read_board(
+    bytes: impl AsRef<[u8]>,
+    piece: &Piece,
+    legend: &Legend,
+) -> Result<Reading<Board>> {
+    let text = text::decode(bytes.as_ref())?;
+    if csplib::is_csplib(&text) {
+        return Ok(Reading { value: csplib::read(&text)?, notes: Vec::new() });
+    }
+    grid::read(&text, piece, legend)
+}
+
+/// Reads a piece file, and returns its pieces together with the built-in ones.
+pub fn read_pieces(bytes: impl AsRef<[u8]>) -> Result<PieceSet> {
+    PieceSet::built_in().with_toml(&text::decode(bytes.as_ref())?.replace(text::is_odd_space, " "))
+}

@@ -1,0 +1,95 @@
+//! OPB, the format of the Pseudo-Boolean Competition. It states cardinalities directly.
+
+use std::io::Write;
+
+use super::dimacs::write_key;
+use crate::{
+    budget::{Budget, Flow},
+    case::Case,
+    cnf::{Constraints, Kind, Lit},
+    encode::Formula,
+};
+
+/// A bound on how many of some literals are true.
+struct Inequality<'a> {
+    lits: &'a [Lit],
+    relation: Relation,
+    bound: u64,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Relation {
+    AtLeast,
+    AtMost,
+    Exactly,
+}
+
+fn inequalities(constraints: &Constraints) -> impl Iterator<Item = Inequality<'_>> {
+    constraints
+        .blocks
+        .iter()
+        .flat_map(|block| {
+            let (each, totals) = match block.kind {
+                Kind::AtLeastOne => (Some(Relation::AtLeast), vec![]),
+                Kind::AtMostOne => (Some(Relation::AtMost), vec![]),
+                Kind::Total { least, most } if least == most => {
+                    (None, vec![(Relation::Exactly, least)])
+                }
+                Kind::Total { least, most } => {
+                    (None, vec![(Relation::AtLeast, least), (Relation::AtMost, most)])
+                }
+            };
+            let lists = block
+                .lists
+                .iter()
+                .filter_map(move |lits| Some(Inequality { lits, relation: each?, bound: 1 }));
+            let lits = block.lists.entries();
+            lists.chain(totals.into_iter().map(move |(relation, bound)| Inequality {
+                lits,
+                relation,
+                bound,
+            }))
+        })
+        .filter(|it| match it.relation {
+            Relation::AtLeast => it.bound > 0,
+            Relation::AtMost => it.bound < it.lits.len() as u64,
+            Relation::Exactly => it.bound > 0 || !it.lits.is_empty(),
+        })
+}
+
+/// Streams a case as OPB, and returns the numbers of variables and constraints.
+pub(crate) fn write_opb(
+    case: Case,
+    comments: &[String],
+    budget: &Budget,
+    out: &mut dyn Write,
+) -> Flow<(usize, usize)> {
+    let formula = Formula::of(case)?;
+    let constraints = &formula.constraints;
+    // The format has no formula without a variable or a constraint, so one is fixed as a stand-in.
+    let needs_stand_in = constraints.variables == 0 || inequalities(constraints).next().is_none();
+    let variables = constraints.variables + usize::from(needs_stand_in);
+    let count = inequalities(constraints).count() + usize::from(needs_stand_in);
+    writeln!(out, "* #variable= {variables} #constraint= {count}")?;
+    comments.iter().try_for_each(|comment| writeln!(out, "* {comment}"))?;
+    write_key(case, &formula, '*', out)?;
+    if needs_stand_in {
+        writeln!(out, "+1 x{variables} = 0 ;")?;
+    }
+    for Inequality { lits, relation, bound } in inequalities(constraints) {
+        budget.check()?;
+        if lits.is_empty() {
+            writeln!(out, "+1 x1 >= 2 ;")?;
+            continue;
+        }
+        // There is no <=, so both sides change sign. A negated variable x counts as 1 - x.
+        let sign = if relation == Relation::AtMost { -1 } else { 1 };
+        let negated = lits.iter().filter(|lit| !lit.is_positive()).count();
+        for lit in lits {
+            write!(out, "{:+} x{} ", sign * lit.number().signum(), lit.number().abs())?;
+        }
+        let bound = i64::from(sign) * (bound.min(lits.len() as u64 + 1) as i64 - negated as i64);
+        writeln!(out, "{} {bound} ;", if relation == Relation::Exactly { "=" } else { ">=" })?;
+    }
+    Ok((variables, count))
+}

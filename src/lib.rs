@@ -1,0 +1,65 @@
+//! Counts, solves and verifies chessboard placement problems, and exact covers in general.
+//!
+//! Describe a [`Problem`] (or a [`Cover`]), and put questions about it to a [`Solver`].
+//!
+//! ```
+//! use boardcover::{Board, Cell, Piece, Problem, Solver, Square};
+//!
+//! // How many ways do 8 queens fit on a chessboard?
+//! let count = Solver::new().count(&Problem::queens(8)?)?.exact();
+//! assert_eq!(count.unwrap(), 92);
+//!
+//! // How many bishops fit on a 5 by 5 board whose centre is a wall?
+//! let mut board = Board::square(5)?;
+//! board.set(Square::new(2, 2), Cell::Wall)?;
+//! let best = Solver::new().max(&Problem::new(Piece::bishop(), board))?.exact().flatten();
+//! assert_eq!(best.unwrap().pieces(), 10);
+//! # Ok::<(), boardcover::Error>(())
+//! ```
+//!
+//! [`Solver::verify`] cross-checks an answer with independent engines, [`Solver::export`] writes
+//! the formulation for other programs, and [`format`](mod@format) reads and writes boards and
+//! placements.
+
+mod bipartite;
+mod budget;
+mod case;
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub mod cli;
+mod cnf;
+#[cfg(feature = "cli")]
+mod compare;
+mod count;
+mod cover;
+mod encode;
+mod engine;
+mod error;
+mod export;
+pub mod format;
+mod index;
+mod limits;
+mod named;
+mod problem;
+#[cfg(feature = "cli")]
+mod report;
+mod solve;
+mod stats;
+mod verify;
+
+pub use crate::{
+    budget::{CancelToken, Stop},
+    cnf::Amo,
+    count::Count,
+    cover::{Cover, CoverBuilder, OptionId, Selection},
+    engine::{Engine, SatCommand},
+    error::{Error, InputError, Result},
+    export::Export,
+    problem::{
+        Board, Cell, Piece, PieceSet, Pieces, Placement, Problem, Rule, Square, Topology, Turn,
+        Violation,
+    },
+    solve::{Answer, Outcome, Question, Solvable, Solver, Stopped},
+    stats::Stats,
+    verify::{Trial, Verdict, Verification},
+};

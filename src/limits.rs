@@ -1,0 +1,59 @@
+//! The stated limits on the size of a problem. `docs/limits.md` lists them for users.
+
+use crate::error::{Error, Result};
+
+/// An upper bound on something that can be counted before any work is done.
+#[derive(Clone, Copy)]
+pub(crate) struct Limit {
+    pub most: u64,
+    unit: &'static str,
+}
+
+/// The longest side of a board.
+pub(crate) const SIDE: Limit = Limit { most: 10_000_000, unit: "squares on a side" };
+/// The area of a board that is stored or visited square by square.
+pub(crate) const AREA: Limit = Limit { most: 100_000_000, unit: "squares" };
+/// The area of a board that is turned into a matrix or a formula.
+pub(crate) const FORMULATED_AREA: Limit = Limit { most: 4_000_000, unit: "squares" };
+/// The entries of a matrix or of a table of attacks.
+pub(crate) const ENTRIES: Limit = Limit { most: 50_000_000, unit: "entries" };
+/// The literals in the clauses of a formula.
+pub(crate) const LITERALS: Limit = Limit { most: 200_000_000, unit: "literals" };
+/// The steps of one piece, with their rotations and reflections.
+pub(crate) const STEPS: Limit = Limit { most: 1024, unit: "steps" };
+/// The length of an input file.
+pub(crate) const FILE_BYTES: Limit = Limit { most: 1 << 28, unit: "bytes" };
+
+impl Limit {
+    /// Refuses `subject`, such as "the board", if its `size` is past this limit.
+    pub fn check(self, subject: &str, size: u64) -> Result<()> {
+        if size <= self.most { Ok(()) } else { Err(self.passed_by(subject)) }
+    }
+
+    pub fn passed_by(self, subject: &str) -> Error {
+        Error::Limit(format!("{subject} is past the limit of {} {}", self.most, self.unit))
+    }
+}
+
+/// Half of the memory that this process may use, where the system tells; otherwise 4 GiB.
+pub(crate) fn default_memory() -> u64 {
+    let number = |path: &str, label: &str| -> Option<u64> {
+        let text = std::fs::read_to_string(path).ok()?;
+        text.split_once(label)?.1.split_whitespace().next()?.parse().ok()
+    };
+    let ceilings = [
+        number("/proc/meminfo", "MemTotal:").map(|kibibytes| kibibytes << 10),
+        number("/proc/self/limits", "Max address space"),
+        number("/sys/fs/cgroup/memory.max", ""),
+    ];
+    ceilings.into_iter().flatten().min().map_or(4 << 30, |bytes| bytes / 2)
+}
+
+/// A number of bytes as people write it.
+pub(crate) fn show_bytes(bytes: u64) -> String {
+    match bytes {
+        ..0x10_0000 => format!("{} KiB", bytes.div_ceil(1 << 10)),
+        0x10_0000..0x1_0000_0000 => format!("{} MiB", bytes.div_ceil(1 << 20)),
+        _ => format!("{} GiB", bytes.div_ceil(1 << 30)),
+    }
+}

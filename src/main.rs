@@ -1,0 +1,5 @@
+//! The `boardcover` command.
+
+fn main() -> std::process::ExitCode {
+    boardcover::cli::main()
+}

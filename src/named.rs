@@ -1,0 +1,41 @@
+//! Enums whose variants users choose by name.
+
+/// Gives an enum `ALL`, `name`, `Display` and `FromStr` from one table of names.
+macro_rules! named {
+    ($type:ident, $what:literal: $($variant:ident = $name:literal),+ $(,)?) => {
+        impl $type {
+            /// Every variant.
+            pub const ALL: &'static [Self] = &[$(Self::$variant),+];
+
+            /// The name that the command line uses.
+            pub const fn name(self) -> &'static str {
+                match self {
+                    $(Self::$variant => $name),+
+                }
+            }
+        }
+
+        impl std::fmt::Display for $type {
+            fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                f.pad(self.name())
+            }
+        }
+
+        impl std::str::FromStr for $type {
+            type Err = $crate::error::Error;
+
+            fn from_str(text: &str) -> Result<Self, Self::Err> {
+                let matches = |known: &&Self| known.name().eq_ignore_ascii_case(text.trim());
+                Self::ALL.iter().find(matches).copied().ok_or_else(|| {
+                    $crate::error::Error::Invalid(format!(
+                        "unknown {} {}; choose from {}",
+                        $what,
+                        $crate::error::quoted(text),
+                        [$($name),+].join(", ")
+                    ))
+                })
+            }
+        }
+    };
+}
+pub(crate) use named;

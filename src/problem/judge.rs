@@ -1,0 +1,156 @@
+//! The judge of a placement. It works from coordinates and shares no table with any encoder.
+
+use itertools::Itertools;
+use rustc_hash::FxHashSet;
+
+use super::{Cell, Pieces, Placement, Problem, Square, Step, Symmetry, Topology, Turn};
+
+/// The first thing found wrong with a placement.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Violation {
+    /// A piece stands outside the board.
+    #[error("{0} is off the board")]
+    OffBoard(Square),
+    /// A square is listed twice.
+    #[error("{0} holds two pieces")]
+    Repeated(Square),
+    /// A piece stands on a hole or a wall.
+    #[error("{0} is a {1}, where no piece may stand")]
+    Forbidden(Square, Cell),
+    /// A placed piece is left out.
+    #[error("the placed piece at {0} is missing")]
+    Missing(Square),
+    /// Two pieces attack each other.
+    #[error("the pieces at {0} and at {1} attack each other")]
+    Attack(Square, Square),
+    /// An open square is neither occupied nor attacked.
+    #[error("{0} is neither occupied nor attacked")]
+    Undominated(Square),
+    /// The turn changes the placement.
+    #[error("a {0} changes the placement")]
+    NotInvariant(Turn),
+    /// There are too many pieces or too few.
+    #[error("the number of pieces is {found}, not {wanted}")]
+    #[non_exhaustive]
+    WrongNumber {
+        /// What the problem asks for.
+        wanted: u64,
+        /// What the placement has.
+        found: u64,
+    },
+}
+
+impl Problem {
+    /// Judges a placement, with no search and no table of an open board.
+    ///
+    /// Under [`Pieces::Max`] and [`Pieces::Min`] any number of pieces passes: only a
+    /// [`Solver`](crate::Solver) can tell whether it is the best.
+    ///
+    /// ```
+    /// use boardcover::{Placement, Problem, Square};
+    ///
+    /// let in_columns = |columns: [u32; 4]| -> Placement {
+    ///     (0..).zip(columns).map(|(row, column)| Square::new(row, column)).collect()
+    /// };
+    /// let problem = Problem::queens(4)?;
+    /// assert!(problem.check(&in_columns([1, 3, 0, 2])).is_ok());
+    /// assert!(problem.check(&in_columns([0, 3, 1, 2])).is_err());
+    /// # Ok::<(), boardcover::Error>(())
+    /// ```
+    pub fn check(&self, placement: &Placement) -> Result<(), Violation> {
+        self.check_rule(placement)?;
+        if let Some(turn) = self.invariant()
+            && Symmetry::from(turn).map_placement(self.board(), placement) != *placement
+        {
+            return Err(Violation::NotInvariant(turn));
+        }
+        match self.pieces() {
+            Pieces::Exactly(wanted) if wanted != placement.pieces() => {
+                Err(Violation::WrongNumber { wanted, found: placement.pieces() })
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// Judges everything but the number of pieces and the symmetry.
+    pub(crate) fn check_rule(&self, placement: &Placement) -> Result<(), Violation> {
+        for &square in placement.squares() {
+            match self.board().get(square) {
+                None => return Err(Violation::OffBoard(square)),
+                Some(cell) if !cell.is_site() => return Err(Violation::Forbidden(square, cell)),
+                Some(_) => {}
+            }
+        }
+        if let Some((&twice, _)) = placement.squares().iter().tuple_windows().find(|(a, b)| a == b)
+        {
+            return Err(Violation::Repeated(twice));
+        }
+        if let Some(missing) = self.board().placed().find(|&square| !placement.contains(square)) {
+            return Err(Violation::Missing(missing));
+        }
+        if let Some((a, b)) = self.forbidden_attack(placement) {
+            return Err(Violation::Attack(a, b));
+        }
+        match self.rule().needs_domination().then(|| self.undominated(placement)).flatten() {
+            Some(square) => Err(Violation::Undominated(square)),
+            None => Ok(()),
+        }
+    }
+
+    /// Two placed pieces that break the rule, and so leave the problem with no placement.
+    pub fn clash(&self) -> Option<(Square, Square)> {
+        self.forbidden_attack(&self.board().placed().collect())
+    }
+
+    fn forbidden_attack(&self, placement: &Placement) -> Option<(Square, Square)> {
+        if !self.rule().forbids_attacks() {
+            return None;
+        }
+        let board = self.board();
+        let pieces = || placement.squares().iter().copied();
+        let unobstructed = board.topology() == Topology::Plane && board.count(Cell::Wall) == 0;
+        // Attack is mutual, so it is enough to look forwards from each piece.
+        let by_leap = |&leap: &Step| {
+            let landings = pieces().filter_map(|from| Some((from, board.step(from, leap)?)));
+            landings.filter(|(from, to)| from != to).find(|&(_, to)| placement.contains(to))
+        };
+        let by_ride = |&ride: &Step| {
+            if unobstructed {
+                return on_one_line(placement, ride);
+            }
+            let first_hit = |from| board.ride(from, ride).find(|&to| placement.contains(to));
+            pieces().find_map(|from| Some((from, first_hit(from)?)))
+        };
+        let piece = self.piece();
+        piece.rides().iter().find_map(by_ride).or_else(|| piece.leaps().iter().find_map(by_leap))
+    }
+
+    fn undominated(&self, placement: &Placement) -> Option<Square> {
+        let board = self.board();
+        let mut dominated = vec![false; board.area() as usize];
+        for &from in placement.squares() {
+            dominated[board.index(from)] = true;
+            self.attacks(from).for_each(|to| dominated[board.index(to)] = true);
+        }
+        board.sites().find(|&square| !dominated[board.index(square)])
+    }
+}
+
+/// Two pieces a whole number of forward steps apart.
+fn on_one_line(placement: &Placement, step: Step) -> Option<(Square, Square)> {
+    let (down, right) = (i64::from(step.down), i64::from(step.right));
+    // Stepping back to the top rows (or the left columns) names the line.
+    let line = |square: Square| {
+        let (row, column) = (i64::from(square.row), i64::from(square.column));
+        match down {
+            0 => row * right + column % right,
+            _ => (column - row / down * right) * down + row % down,
+        }
+    };
+    let squares = placement.squares();
+    let mut seen = FxHashSet::with_capacity_and_hasher(squares.len(), Default::default());
+    let second = *squares.iter().find(|&&square| !seen.insert(line(square)))?;
+    let first = *squares.iter().find(|&&square| line(square) == line(second))?;
+    Some((first, second))
+}

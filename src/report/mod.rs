@@ -1,0 +1,87 @@
+//! Tables and pictures. Everything here returns text; only `cli` prints.
+
+pub(crate) mod comparison;
+pub(crate) mod json;
+pub(crate) mod table;
+
+use itertools::Itertools;
+
+use crate::{
+    count::Count,
+    solve::{Answer, Question, Stopped},
+    stats::Stats,
+    verify,
+};
+
+/// A time in seconds, with three figures and a fitting unit.
+pub(crate) fn seconds(seconds: f64) -> String {
+    const YEAR: f64 = 365.25 * 86_400.0;
+    let (value, unit) = match seconds {
+        ..0.9995e-3 => (seconds * 1e6, "µs"),
+        ..0.9995 => (seconds * 1e3, "ms"),
+        ..120.0 => (seconds, "s"),
+        ..7200.0 => (seconds / 60.0, "min"),
+        ..172_800.0 => (seconds / 3600.0, "h"),
+        ..YEAR => (seconds / 86_400.0, "days"),
+        _ => (seconds / YEAR, "years"),
+    };
+    format!("{} {unit}", three_figures(value))
+}
+
+pub(crate) fn three_figures(value: f64) -> String {
+    match value {
+        ..9.995 => format!("{value:.2}"),
+        ..99.95 => format!("{value:.1}"),
+        ..1e6 => format!("{value:.0}"),
+        _ => format!("{value:.2e}"),
+    }
+}
+
+/// The bound that a stopped run prints: `>=2150`, `<=6` for a minimum, or `unknown`.
+pub(crate) fn bound(stopped: &Stopped, question: Question) -> String {
+    match (question, &stopped.lower, &stopped.upper) {
+        (Question::Min, _, Some(upper)) => format!("<={upper}"),
+        (Question::Count | Question::Max, Some(lower), _) => format!(">={lower}"),
+        _ => "unknown".into(),
+    }
+}
+
+/// An answer or a bound, as stdout has it.
+pub(crate) fn answer(answer: &Answer<Option<Count>>, question: Question) -> String {
+    match answer {
+        Answer::Exact(exact) => verify::show(exact),
+        Answer::Stopped(stopped) => bound(stopped, question),
+    }
+}
+
+/// The size of the formulation, if the engine has one.
+pub(crate) fn formulation(stats: &Stats) -> Option<String> {
+    let matrix = stats
+        .items
+        .zip(stats.options)
+        .map(|(items, options)| format!("{items} items, {options} options"));
+    let formula = stats.variables.zip(stats.clauses);
+    matrix
+        .or(formula.map(|(variables, clauses)| format!("{variables} variables, {clauses} clauses")))
+}
+
+/// A line for each figure that a run has.
+pub(crate) fn stats(stats: &Stats) -> Vec<String> {
+    let counts = [
+        ("items", stats.items),
+        ("options", stats.options),
+        ("variables", stats.variables),
+        ("clauses", stats.clauses),
+        ("nodes", stats.nodes),
+        ("updates", stats.updates),
+    ];
+    let others = [
+        ("nodes at each depth", stats.profile.as_ref().map(|profile| profile.iter().join(" "))),
+        ("encoding time", stats.encoding_time.map(|time| seconds(time.as_secs_f64()))),
+    ];
+    let figures = counts
+        .into_iter()
+        .map(|(name, count)| (name, count.map(|it| it.to_string())))
+        .chain(others);
+    figures.filter_map(|(name, figure)| Some(format!("{name}: {}", figure?))).collect()
+}

@@ -1,0 +1,183 @@
+//! Counting: part by part, size by size, and up to symmetry.
+
+use std::ops::ControlFlow;
+
+use itertools::Itertools;
+use num_bigint::BigUint;
+use num_traits::{One, Zero};
+
+use super::{Goal, Instance, Outcome, Strategy, auto, parts::Part, solvable::case_of};
+use crate::{
+    budget::Flow,
+    case::{BoardCase, Case, Size},
+    count::Count,
+    engine::Task,
+    error::{Error, Result},
+    problem::{Cell, Problem, Rule, Symmetry},
+};
+
+/// A number of placements for each number of pieces, from 0.
+type Polynomial = Vec<BigUint>;
+
+impl Strategy<'_> {
+    pub fn count(mut self, instance: Instance) -> Result<Outcome<Count>> {
+        self.pick(instance.rough_case(), Task::Count)?;
+        let count = match instance {
+            Instance::Cover(cover) => Ok(self.count_case(Case::Cover(cover))),
+            Instance::Board(problem) => self.count_placements(problem),
+        };
+        let count = count.map(Count);
+        let lower = count.as_ref().ok().cloned();
+        self.finish(count, lower, None)
+    }
+
+    pub fn count_by_size(mut self, problem: &Problem) -> Result<Outcome<Vec<Count>>> {
+        let case = case_of(problem, Size::ANY);
+        self.pick(Case::Board(case), Task::Count)?;
+        let counts = self.burnside(case, Self::count_each_size).map(|mut counts| {
+            while counts.pop_if(|count| count.is_zero()).is_some() {}
+            counts.into_iter().map(Count).collect_vec()
+        });
+        let lower = counts.as_ref().ok().map(|counts| Count(counts.iter().map(|it| &it.0).sum()));
+        self.finish(counts, lower, None)
+    }
+
+    fn count_placements(&mut self, problem: &Problem) -> Flow<BigUint> {
+        if problem.is_up_to_symmetry() && self.solver.plain {
+            let (ending, classes) =
+                self.visit_each(Instance::Board(problem), &mut |_| ControlFlow::Continue(()));
+            self.cut_short = ending.err();
+            return Ok(classes.into());
+        }
+        let uses_symmetry = problem.is_up_to_symmetry() || problem.invariant().is_some();
+        if let Some(goal) = Goal::of(problem.pieces()).filter(|_| !uses_symmetry) {
+            // A placement is optimal exactly when it is optimal on every part.
+            let Some(optima) = self.optimal_parts(problem, goal)? else { return Ok(BigUint::ZERO) };
+            let cases = optima
+                .iter()
+                .map(|it| BoardCase::new(&it.part.problem, Size::exactly(it.best.pieces())));
+            return cases.map(|case| self.count_in_parts(case)).product();
+        }
+        let case = case_of(problem, self.resolve_size(problem)?);
+        let mut total = self.burnside(case, |this, case| Ok(vec![this.count_in_parts(case)?]))?;
+        Ok(total.pop().unwrap_or_default())
+    }
+
+    /// If the problem is up to symmetry, applies Burnside's lemma to `count`: the number of
+    /// classes is the mean number of placements that a symmetry leaves unchanged.
+    fn burnside(
+        &mut self,
+        case: BoardCase,
+        count: impl Fn(&mut Self, BoardCase) -> Flow<Polynomial>,
+    ) -> Flow<Polynomial> {
+        if !case.problem.is_up_to_symmetry() {
+            return count(self, case);
+        }
+        self.took_shortcut = true;
+        let group = case.problem.symmetries();
+        let mut sums = Polynomial::new();
+        for &symmetry in &group {
+            let term = count(self, BoardCase { symmetry, ..case })?;
+            sums.resize(sums.len().max(term.len()), BigUint::ZERO);
+            sums.iter_mut().zip(term).for_each(|(sum, count)| *sum += count);
+        }
+        if self.cut_short.is_none() && sums.iter().any(|sum| !(sum % group.len()).is_zero()) {
+            return Err(Error::Rejected(
+                "the terms of Burnside's lemma do not divide evenly".into(),
+            )
+            .into());
+        }
+        Ok(sums.into_iter().map(|sum| sum / group.len()).collect())
+    }
+
+    /// A symmetry can tie parts together, so only cases without one are split.
+    fn parts_to_count(&mut self, case: BoardCase) -> Result<Option<Vec<Part>>> {
+        if case.symmetry != Symmetry::IDENTITY {
+            return Ok(None);
+        }
+        Ok(Some(self.parts(case, Task::Count)?).filter(|parts| parts.len() > 1))
+    }
+
+    /// Counts a case that has one size, or any.
+    fn count_in_parts(&mut self, case: BoardCase) -> Flow<BigUint> {
+        let Some(parts) = self.parts_to_count(case)? else {
+            return Ok(self.count_case(Case::Board(case)));
+        };
+        if case.size == Size::ANY {
+            let cases =
+                parts.iter().map(|part| Case::Board(BoardCase::new(&part.problem, Size::ANY)));
+            return Ok(cases.map(|case| self.count_case(case)).product());
+        }
+        let mut counts = self.multiply_parts(&parts, case.size);
+        Ok(usize::try_from(case.size.least)
+            .ok()
+            .and_then(|at| counts.get_mut(at))
+            .map_or(BigUint::ZERO, std::mem::take))
+    }
+
+    fn count_each_size(&mut self, case: BoardCase) -> Flow<Polynomial> {
+        Ok(match self.parts_to_count(case)? {
+            Some(parts) => self.multiply_parts(&parts, case.size),
+            None => self.polynomial(BoardCase {
+                size: Size::at_most(Part::whole(case.problem).capacity()),
+                ..case
+            }),
+        })
+    }
+
+    /// The product of the parts' polynomials. Only its terms within `size` are right.
+    fn multiply_parts(&mut self, parts: &[Part], size: Size) -> Polynomial {
+        let capacities = parts.iter().map(Part::capacity).collect_vec();
+        let total: u64 = capacities.iter().sum();
+        let mut product = vec![BigUint::one()];
+        for (part, capacity) in parts.iter().zip(capacities) {
+            // The part must hold whatever the others cannot.
+            let own = Size {
+                least: size.least.saturating_sub(total - capacity),
+                most: size.most.min(capacity),
+            };
+            let factor = self.polynomial(BoardCase::new(&part.problem, own));
+            let terms = (product.len() + factor.len()).min(size.most.min(total) as usize + 1);
+            let mut next = vec![BigUint::ZERO; terms];
+            for (i, a) in product.iter().enumerate().filter(|(_, a)| !a.is_zero()) {
+                next.iter_mut().skip(i).zip(&factor).for_each(|(term, b)| *term += a * b);
+            }
+            product = next;
+        }
+        product
+    }
+
+    /// Counts each size of a case, and leaves 0 for the sizes below.
+    fn polynomial(&mut self, case: BoardCase) -> Polynomial {
+        let placed = case.problem.board().count(Cell::Placed);
+        // Taking a non-attacking piece away leaves a placement, so those sizes have no gaps.
+        let is_gapless =
+            case.problem.rule() == Rule::Nonattacking && case.symmetry == Symmetry::IDENTITY;
+        let mut counts = Polynomial::new();
+        for pieces in case.size.least.max(placed)..=case.size.most {
+            let count =
+                self.count_case(Case::Board(BoardCase { size: Size::exactly(pieces), ..case }));
+            let is_last = self.cut_short.is_some() || is_gapless && count.is_zero();
+            counts.resize(pieces as usize, BigUint::ZERO);
+            counts.push(count);
+            if is_last {
+                break;
+            }
+        }
+        counts
+    }
+
+    /// One call of one engine.
+    fn count_case(&mut self, case: Case) -> BigUint {
+        if self.cut_short.is_some() {
+            return BigUint::ZERO;
+        }
+        // An engine that takes the whole problem may not take Burnside's other terms.
+        let engine = self
+            .pick(case, Task::Count)
+            .unwrap_or_else(|_| auto::pick(case, Task::Count, &self.budget));
+        let (ending, count) = self.call(engine, None, |method, run| method.search(case, run));
+        self.cut_short = ending.err();
+        count
+    }
+}

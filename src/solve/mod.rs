@@ -1,0 +1,187 @@
+//! The strategy: choosing an engine, independent parts, symmetry and finding an optimum.
+
+mod auto;
+mod count;
+mod greedy;
+mod list;
+mod optimum;
+mod outcome;
+mod parts;
+mod question;
+mod solvable;
+mod strategy;
+
+use std::{num::NonZeroUsize, ops::ControlFlow, time::Duration};
+
+pub(crate) use self::{optimum::Goal, solvable::Instance, strategy::Strategy};
+pub use self::{
+    outcome::{Answer, Outcome, Stopped},
+    question::Question,
+    solvable::Solvable,
+};
+use crate::{
+    budget::{Budget, CancelToken, Progress},
+    cnf::Amo,
+    count::Count,
+    engine::{self, Engine, SatCommand, Settings},
+    error::Result,
+    limits,
+    problem::{Placement, Problem},
+};
+
+/// More threads than this are not started, however many are asked for.
+const MOST_THREADS: usize = 1024;
+
+/// Answers questions about a [`Problem`] or a [`Cover`](crate::Cover).
+///
+/// ```
+/// use std::time::Duration;
+/// use boardcover::{Answer, Engine, Problem, Solver};
+///
+/// let solver = Solver::new().engine(Engine::Dlx).time_limit(Duration::from_secs(60));
+/// match solver.count(&Problem::queens(8)?)?.answer {
+///     Answer::Exact(count) => assert_eq!(count, 92),
+///     Answer::Stopped(stopped) => println!("the count {}", stopped.reason),
+/// }
+/// # Ok::<(), boardcover::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Solver {
+    pub(crate) engine: Engine,
+    pub(crate) threads: usize,
+    pub(crate) time_limit: Option<Duration>,
+    pub(crate) memory_limit: u64,
+    pub(crate) cancel: CancelToken,
+    pub(crate) progress: Progress,
+    pub(crate) settings: Settings,
+    /// Whether to do without independent parts and Burnside's lemma.
+    pub(crate) plain: bool,
+    /// A method that stands in for an engine, so that tests can have a wrong one.
+    #[cfg(test)]
+    pub(crate) impostor: Option<(Engine, &'static strategy::Impostor)>,
+}
+
+impl Default for Solver {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl Solver {
+    /// A solver that picks its own engine, uses every core and has no time limit.
+    pub fn new() -> Self {
+        Self {
+            engine: Engine::Auto,
+            threads: std::thread::available_parallelism().map_or(1, NonZeroUsize::get),
+            time_limit: None,
+            memory_limit: limits::default_memory(),
+            cancel: CancelToken::new(),
+            progress: Progress::default(),
+            settings: Settings { portable: engine::portable_requested(), ..Settings::default() },
+            plain: false,
+            #[cfg(test)]
+            impostor: None,
+        }
+    }
+
+    /// Uses this engine. A problem that it does not take gives [`Error::Unsuitable`](crate::Error).
+    #[must_use]
+    pub fn engine(self, engine: Engine) -> Self {
+        Self { engine, ..self }
+    }
+
+    /// Uses at most this many threads, and at least one. No answer or order depends on it.
+    #[must_use]
+    pub fn threads(self, threads: usize) -> Self {
+        Self { threads: threads.clamp(1, MOST_THREADS), ..self }
+    }
+
+    /// Stops each call after this long.
+    #[must_use]
+    pub fn time_limit(self, limit: Duration) -> Self {
+        Self { time_limit: Some(limit), ..self }
+    }
+
+    /// Keeps the engine's tables within about this many bytes. The default is half of the memory.
+    #[must_use]
+    pub fn memory_limit(self, bytes: u64) -> Self {
+        Self { memory_limit: bytes, ..self }
+    }
+
+    /// Stops when this token is cancelled.
+    #[must_use]
+    pub fn cancel_token(self, cancel: CancelToken) -> Self {
+        Self { cancel, ..self }
+    }
+
+    /// Uses this at-most-one encoding in formulas.
+    #[must_use]
+    pub fn amo(mut self, amo: Amo) -> Self {
+        self.settings.amo = amo;
+        self
+    }
+
+    /// Makes the `sat` engine run this program in place of the built-in varisat. The command
+    /// `varisat` alone stands for the built-in one.
+    #[must_use]
+    pub fn sat_solver(mut self, command: SatCommand) -> Self {
+        self.settings.sat_command = Some(command).filter(|it| it.to_string() != "varisat");
+        self
+    }
+
+    /// Starts the clock.
+    pub(crate) fn budget(&self) -> Budget {
+        let (cancel, progress) = (self.cancel.clone(), self.progress.clone());
+        Budget::start(self.time_limit, self.memory_limit, self.threads, cancel, progress)
+    }
+
+    /// Counts the solutions.
+    pub fn count(&self, problem: &impl Solvable) -> Result<Outcome<Count>> {
+        Strategy::new(self).count(problem.instance())
+    }
+
+    /// Counts the placements of each number of pieces, from 0 to the largest that has one. The
+    /// problem's own number of pieces is ignored.
+    pub fn count_by_size(&self, problem: &Problem) -> Result<Outcome<Vec<Count>>> {
+        Strategy::new(self).count_by_size(problem)
+    }
+
+    /// Finds one solution, or shows that there is none.
+    pub fn solve<P: Solvable>(&self, problem: &P) -> Result<Outcome<Option<P::Solution>>> {
+        Ok(Strategy::new(self).find_one(problem.instance())?.map(|found| found.map(P::unwrap)))
+    }
+
+    /// Shows each solution to `visit` until it breaks, and answers with how many it was shown.
+    ///
+    /// ```
+    /// use std::ops::ControlFlow;
+    /// use boardcover::{Problem, Solver};
+    ///
+    /// let mut corners = 0;
+    /// let outcome = Solver::new().for_each(&Problem::queens(8)?, |placement| {
+    ///     corners += u32::from(placement.squares()[0].column() == 0);
+    ///     ControlFlow::Continue(())
+    /// })?;
+    /// assert_eq!(outcome.exact().unwrap(), 92);
+    /// assert_eq!(corners, 4);
+    /// # Ok::<(), boardcover::Error>(())
+    /// ```
+    pub fn for_each<P: Solvable>(
+        &self,
+        problem: &P,
+        mut visit: impl FnMut(P::Solution) -> ControlFlow<()>,
+    ) -> Result<Outcome<Count>> {
+        Strategy::new(self).list(problem.instance(), &mut |solution| visit(P::unwrap(solution)))
+    }
+
+    /// Finds a placement with the most pieces, or `None` if there is no placement at all. The
+    /// problem's own number of pieces and use of symmetry are ignored.
+    pub fn max(&self, problem: &Problem) -> Result<Outcome<Option<Placement>>> {
+        Strategy::new(self).optimise(problem, Goal::Max)
+    }
+
+    /// Finds a placement with the fewest pieces, as [`max`](Self::max) does for the most.
+    pub fn min(&self, problem: &Problem) -> Result<Outcome<Option<Placement>>> {
+        Strategy::new(self).optimise(problem, Goal::Min)
+    }
+}

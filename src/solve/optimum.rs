@@ -1,0 +1,188 @@
+//! The most or the fewest pieces, from an engine that can only find a placement or refute it.
+//!
+//! A maximum is proved by refuting *at least* one piece more, and a minimum by refuting *at most*
+//! one fewer. "Exactly" would not do: independent dominating ferses on 3x3 come only in threes
+//! and sixes.
+
+use itertools::Itertools;
+
+use super::{
+    Outcome, Strategy, greedy,
+    parts::{self, Part},
+};
+use crate::{
+    budget::Flow,
+    case::{BoardCase, Case, Size},
+    count::Count,
+    engine::Task,
+    error::{Error, Result},
+    limits,
+    problem::{Cell, Pieces, Placement, Problem},
+};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Goal {
+    Max,
+    Min,
+}
+
+impl Goal {
+    pub fn of(pieces: Pieces) -> Option<Self> {
+        match pieces {
+            Pieces::Max => Some(Self::Max),
+            Pieces::Min => Some(Self::Min),
+            Pieces::Exactly(_) | Pieces::Any => None,
+        }
+    }
+
+    pub fn task(self) -> Task {
+        match self {
+            Self::Max => Task::Max,
+            Self::Min => Task::Min,
+        }
+    }
+}
+
+/// What is known of one part's optimum: it lies between `best` and `bound`.
+pub(super) struct Bracket {
+    pub part: Part,
+    pub best: Placement,
+    bound: u64,
+}
+
+fn joined(brackets: &[Bracket]) -> Placement {
+    brackets.iter().flat_map(|bracket| bracket.part.lift(&bracket.best)).collect()
+}
+
+impl Strategy<'_> {
+    pub fn optimise(mut self, problem: &Problem, goal: Goal) -> Result<Outcome<Option<Placement>>> {
+        let mut brackets = Vec::new();
+        let ending = self.close_brackets(problem, goal, &mut brackets);
+        let sum = |value: fn(&Bracket) -> u64| {
+            (!brackets.is_empty()).then(|| Count::from(brackets.iter().map(value).sum::<u64>()))
+        };
+        let (reached, bound) = (sum(|it| it.best.pieces()), sum(|it| it.bound));
+        let (lower, upper) = if goal == Goal::Max { (reached, bound) } else { (bound, reached) };
+        self.finish(ending.map(|exists| exists.then(|| joined(&brackets))), lower, upper)
+    }
+
+    /// Each part with an optimal placement, or `None` if there is no placement at all.
+    pub(super) fn optimal_parts(
+        &mut self,
+        problem: &Problem,
+        goal: Goal,
+    ) -> Flow<Option<Vec<Bracket>>> {
+        let mut brackets = Vec::new();
+        Ok(self.close_brackets(problem, goal, &mut brackets)?.then_some(brackets))
+    }
+
+    pub fn optimum(&mut self, problem: &Problem, goal: Goal) -> Flow<Option<Placement>> {
+        Ok(self.optimal_parts(problem, goal)?.map(|brackets| joined(&brackets)))
+    }
+
+    /// The sizes that the problem asks for. A problem with no placement has no optimum, and any
+    /// size will then do.
+    pub fn resolve_size(&mut self, problem: &Problem) -> Flow<Size> {
+        if let Some(goal) = Goal::of(problem.pieces()) {
+            self.optimum(problem, goal)?;
+        } else if let Pieces::Exactly(pieces) = problem.pieces() {
+            self.pieces = Some(pieces);
+        }
+        Ok(self.pieces.map_or(Size::ANY, Size::exactly))
+    }
+
+    /// The problem's independent parts, if the engine for this task gains from them.
+    pub(super) fn parts(&mut self, case: BoardCase, task: Task) -> Result<Vec<Part>> {
+        let splits =
+            self.method(self.pick(Case::Board(case), task)?).splits() && !self.solver.plain;
+        let parts = splits.then(|| parts::split(case.problem)).flatten();
+        self.took_shortcut |= parts.is_some();
+        Ok(parts.unwrap_or_else(|| vec![Part::whole(case.problem)]))
+    }
+
+    /// Says whether there is any placement. If it stops, `brackets` is empty or has every part.
+    fn close_brackets(
+        &mut self,
+        problem: &Problem,
+        goal: Goal,
+        brackets: &mut Vec<Bracket>,
+    ) -> Flow<bool> {
+        let case = BoardCase::new(problem, Size::ANY);
+        let engine = self.pick(Case::Board(case), goal.task())?;
+        let direct = self.call(engine, None, |method, run| {
+            (goal == Goal::Max).then(|| method.maximum(problem, run))?
+        });
+        if let Some(found) = direct.0 {
+            let Some(best) = found? else { return Ok(false) };
+            brackets.push(Bracket { part: Part::whole(problem), bound: best.pieces(), best });
+        } else if problem.clash().is_some() {
+            return Ok(false);
+        } else {
+            limits::FORMULATED_AREA.check("the board of a search", problem.board().area())?;
+            let parts = self.parts(case, goal.task())?;
+            let open = |part: Part| -> Flow<Bracket> {
+                let best = greedy::placement(&part.problem, goal, &self.budget)?;
+                let bound = if goal == Goal::Max {
+                    part.capacity()
+                } else {
+                    part.problem.board().count(Cell::Placed)
+                };
+                Ok(Bracket { part, best, bound })
+            };
+            *brackets = parts.into_iter().map(open).try_collect()?;
+            for bracket in brackets.iter_mut() {
+                match goal {
+                    Goal::Max => self.climb(bracket)?,
+                    Goal::Min => self.descend(bracket)?,
+                }
+            }
+        }
+        let best = joined(brackets);
+        judge(problem, &best, Size::ANY)?;
+        self.pieces = Some(best.pieces());
+        Ok(true)
+    }
+
+    /// Asks for more pieces in growing strides. The engine has the last word even where counting
+    /// lines has given the bound, so that engines can be checked against each other.
+    fn climb(&mut self, bracket: &mut Bracket) -> Flow {
+        let (mut stride, mut refuted) = (1, u64::MAX);
+        while bracket.best.pieces() + 1 < refuted {
+            let best = bracket.best.pieces();
+            let wanted = (best + stride).min(bracket.bound).max(best + 1);
+            match self.find(&bracket.part.problem, Size::at_least(wanted), Task::Max)? {
+                Some(better) => (bracket.best, stride) = (better, 2 * stride),
+                None => (bracket.bound, refuted, stride) = (wanted - 1, wanted, 1),
+            }
+        }
+        Ok(())
+    }
+
+    /// Refutes ever larger sizes, since the smaller ones are the cheapest.
+    fn descend(&mut self, bracket: &mut Bracket) -> Flow {
+        while bracket.bound < bracket.best.pieces() {
+            match self.find(&bracket.part.problem, Size::at_most(bracket.bound), Task::Min)? {
+                Some(best) => bracket.best = best,
+                None => bracket.bound += 1,
+            }
+        }
+        Ok(())
+    }
+
+    fn find(&mut self, problem: &Problem, size: Size, task: Task) -> Flow<Option<Placement>> {
+        let case = Case::Board(BoardCase::new(problem, size));
+        let found = self.first(self.pick(case, task)?, case)?.map(|it| it.into_placement());
+        found.iter().try_for_each(|placement| judge(problem, placement, size))?;
+        Ok(found)
+    }
+}
+
+/// No bound rests on a placement that the judge has not seen.
+fn judge(problem: &Problem, placement: &Placement, size: Size) -> Result<()> {
+    let fault = match problem.check_rule(placement) {
+        Ok(()) if size.contains(placement.pieces()) => return Ok(()),
+        Ok(()) => "it has the wrong number of pieces".to_owned(),
+        Err(violation) => violation.to_string(),
+    };
+    Err(Error::Rejected(format!("an engine gave an illegal placement: {fault}")))
+}

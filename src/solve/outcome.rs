@@ -1,0 +1,60 @@
+//! What a run ends with. A stopped run has a type of its own, so it cannot pass for an answer.
+
+use crate::{budget::Stop, count::Count, engine::Engine, stats::Stats};
+
+/// An answer, and how it was reached.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+#[must_use]
+pub struct Outcome<T> {
+    /// The answer, unless the run stopped.
+    pub answer: Answer<T>,
+    /// The engine that did the most work. It is [`Engine::Auto`] only if none had started.
+    pub engine: Engine,
+    /// The number of pieces, if the placements asked about all have one that is known.
+    pub pieces: Option<u64>,
+    /// Figures about the search.
+    pub stats: Stats,
+    /// Whether the answer leans on symmetry or on independent parts.
+    pub(crate) took_shortcut: bool,
+}
+
+/// An exact answer, or what was proved before the run stopped.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Answer<T> {
+    /// The run finished.
+    Exact(T),
+    /// It did not.
+    Stopped(Stopped),
+}
+
+/// A run that did not finish.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Stopped {
+    /// Why it stopped.
+    pub reason: Stop,
+    /// The count, or the optimal number of pieces, is at least this.
+    pub lower: Option<Count>,
+    /// It is at most this.
+    pub upper: Option<Count>,
+}
+
+impl<T> Outcome<T> {
+    /// The answer if it is exact, and `None` if the run stopped.
+    pub fn exact(self) -> Option<T> {
+        match self.answer {
+            Answer::Exact(answer) => Some(answer),
+            Answer::Stopped(_) => None,
+        }
+    }
+
+    pub(crate) fn map<U>(self, change: impl FnOnce(T) -> U) -> Outcome<U> {
+        let Self { answer, engine, pieces, stats, took_shortcut } = self;
+        let answer = match answer {
+            Answer::Exact(answer) => Answer::Exact(change(answer)),
+            Answer::Stopped(stopped) => Answer::Stopped(stopped),
+        };
+        Outcome { answer, engine, pieces, stats, took_shortcut }
+    }
+}

@@ -1,0 +1,61 @@
+//! What a search did, in figures.
+
+use std::time::Duration;
+
+use num_bigint::BigUint;
+
+/// Figures about a run. One that the engine cannot give is `None`.
+///
+/// A run can be several searches, such as one for each independent part of a board. Their work
+/// adds up, and the sizes are those of the largest formulation.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Stats {
+    /// Nodes of the search tree: the root, and each choice tried.
+    pub nodes: Option<u64>,
+    /// The nodes at each depth, from the root down.
+    pub profile: Option<Vec<u64>>,
+    /// Links removed by Dancing Links, as Knuth counts them.
+    pub updates: Option<u64>,
+    /// Items of the exact-cover matrix.
+    pub items: Option<u64>,
+    /// Options of the exact-cover matrix.
+    pub options: Option<u64>,
+    /// Variables of the formula.
+    pub variables: Option<u64>,
+    /// Clauses of the formula.
+    pub clauses: Option<u64>,
+    /// The part of the time that went into building matrices and formulas.
+    pub encoding_time: Option<Duration>,
+    /// The time by the clock.
+    pub time: Duration,
+}
+
+impl Stats {
+    pub(crate) fn absorb(&mut self, other: Self) {
+        fn add<T: std::iter::Sum>(total: &mut Option<T>, more: Option<T>) {
+            if more.is_some() {
+                *total = Some(total.take().into_iter().chain(more).sum());
+            }
+        }
+        add(&mut self.nodes, other.nodes);
+        add(&mut self.updates, other.updates);
+        add(&mut self.encoding_time, other.encoding_time);
+        self.items = self.items.max(other.items);
+        self.options = self.options.max(other.options);
+        self.variables = self.variables.max(other.variables);
+        self.clauses = self.clauses.max(other.clauses);
+        if let Some(more) = other.profile {
+            let profile = self.profile.get_or_insert_default();
+            profile.resize(profile.len().max(more.len()), 0);
+            profile.iter_mut().zip(more).for_each(|(total, more)| *total += more);
+        }
+    }
+}
+
+/// The solutions that a search has counted so far, and what that took.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Tally {
+    pub solutions: BigUint,
+    pub stats: Stats,
+}

@@ -1,0 +1,79 @@
+//! Has engines list their solutions, judges each one, and compares the lists.
+
+use std::{collections::BTreeSet, ops::ControlFlow};
+
+use crate::{
+    case::Solution,
+    count::Count,
+    engine::{Engine, Task},
+    error::{Error, Result},
+    format,
+    solve::{Answer, Instance, Solver},
+};
+
+/// Solutions are listed only if there are at most this many.
+const MOST_LISTED: u64 = 10_000;
+
+pub(super) struct Listings<'a> {
+    instance: Instance<'a>,
+    /// The first whole list, which the others are compared with.
+    first: Option<(Engine, BTreeSet<Solution>)>,
+    fault: Option<String>,
+}
+
+impl<'a> Listings<'a> {
+    pub fn new(instance: Instance<'a>) -> Self {
+        Self { instance, first: None, fault: None }
+    }
+
+    /// The first thing found wrong, with a solution that shows it.
+    pub fn fault(&self) -> Option<String> {
+        self.fault.clone()
+    }
+
+    /// Lists the solutions that the solver's engine has counted, if it can and they are few.
+    /// Returns how many were judged if the list was whole.
+    pub fn add(&mut self, solver: &Solver, counted: &Count) -> Result<Option<u64>> {
+        let (instance, engine) = (self.instance, solver.engine);
+        if counted.to_u64().is_none_or(|count| count > MOST_LISTED)
+            || engine.fits(instance.rough_case(), Task::List).is_err()
+        {
+            return Ok(None);
+        }
+        let show =
+            |solution: &Solution| format!("[{}]", format::line_of(instance.board(), solution));
+        let (mut list, mut fault) = (BTreeSet::new(), None);
+        let listing = solver.clone().time_limit(solver.time_limit.unwrap_or(super::ALLOWANCE));
+        let outcome = listing.for_each(&instance, |solution| {
+            fault = match instance.check(&solution) {
+                Err(why) => Some(format!("{engine} lists {}, but {why}", show(&solution))),
+                Ok(()) => list
+                    .replace(solution)
+                    .map(|twice| format!("{engine} lists {} twice", show(&twice))),
+            };
+            let is_over = fault.is_some() || list.len() as u64 > MOST_LISTED;
+            if is_over { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        });
+        let is_whole = match outcome {
+            // The whole board can be past a limit that its parts were not.
+            Err(Error::Limit(_)) => false,
+            outcome => matches!(outcome?.answer, Answer::Exact(_)) && fault.is_none(),
+        };
+        let listed = list.len() as u64;
+        if is_whole {
+            let miscount = (*counted != listed)
+                .then(|| format!("{engine} counts {counted} but lists {listed}"));
+            let (other, known) = self.first.get_or_insert_with(|| (engine, list.clone()));
+            let only = |finder: Engine, solution, misser: Engine| {
+                format!("{finder} finds {}, which {misser} misses", show(solution))
+            };
+            fault = (known.difference(&list).next().map(|solution| only(*other, solution, engine)))
+                .or_else(|| {
+                    list.difference(known).next().map(|solution| only(engine, solution, *other))
+                })
+                .or(miscount);
+        }
+        self.fault = self.fault.take().or(fault);
+        Ok(is_whole.then_some(listed))
+    }
+}
