@@ -3,22 +3,27 @@
 mod backtrack;
 mod bits;
 mod bitset;
+mod construct;
 mod cpu;
 mod dlx;
+mod join;
 mod matching;
 mod matrices;
 mod pool;
 mod sat;
+mod simd;
 mod tree;
 
 pub use self::sat::SatCommand;
-pub(crate) use self::{bitset::bytes_needed as bitset_bytes, cpu::portable_requested};
+pub(crate) use self::{
+    bitset::bytes_needed as bitset_bytes, cpu::portable_requested, join::least_bytes as join_bytes,
+};
 use crate::{
     budget::{Budget, Flow},
-    case::{BoardCase, Case, Solution},
+    case::{BoardCase, Case, Size, Solution},
     cnf::Amo,
     named::named,
-    problem::{Placement, Problem},
+    problem::{Cell, Piece, Placement, Problem, Rule, Symmetry, Topology},
     stats::Tally,
 };
 
@@ -39,6 +44,12 @@ pub enum Engine {
     Bitset,
     /// Bipartite matching, for the most bishops or rooks.
     Matching,
+    /// Vectorised backtracking, for counting n queens on n by n, with holes and placed queens.
+    Simd,
+    /// A join of half boards, the fastest count of n queens on an open n by n board.
+    Join,
+    /// A closed form, for one placement of n queens on an open n by n board.
+    Construct,
 }
 named!(Engine, "engine":
     Auto = "auto",
@@ -47,6 +58,9 @@ named!(Engine, "engine":
     Sat = "sat",
     Bitset = "bitset",
     Matching = "matching",
+    Simd = "simd",
+    Join = "join",
+    Construct = "construct",
 );
 
 /// Where an engine gets its picture of a board. Engines that share one can share a mistake.
@@ -83,6 +97,21 @@ impl Engine {
                 &matching::ByMatching,
                 Encoder::Lines,
                 "bipartite matching; the most bishops or rooks",
+            ),
+            Self::Simd => (
+                &simd::Simd,
+                Encoder::Own,
+                "vectorised backtracking; counts n queens, also with holes and placed queens",
+            ),
+            Self::Join => (
+                &join::Join,
+                Encoder::Own,
+                "a join of half boards; counts n queens on an open board",
+            ),
+            Self::Construct => (
+                &construct::Construct,
+                Encoder::Own,
+                "a closed form; one placement of n queens on an open board",
             ),
         };
         Some(Profile { method, encoder, summary })
@@ -183,4 +212,36 @@ fn on_a_board(case: Case) -> Result<BoardCase, Misfit> {
 /// For engines whose `fits` has called [`on_a_board`].
 fn board_of(case: Case) -> BoardCase {
     on_a_board(case).expect("the case fits")
+}
+
+/// For the engines of the N-queens problem: the case, if it is one of non-attacking queens on a
+/// plain square board with no walls.
+fn queens_on_a_square(case: Case) -> Result<BoardCase, Misfit> {
+    let case = on_a_board(case)?;
+    let (problem, board) = (case.problem, case.problem.board());
+    if !problem.piece().moves_like(&Piece::queen()) || problem.rule() != Rule::Nonattacking {
+        Err("takes only non-attacking queens")
+    } else if board.rows() != board.columns()
+        || board.topology() != Topology::Plane
+        || board.count(Cell::Wall) > 0
+    {
+        Err("takes only a square board with no walls or joined edges")
+    } else if case.symmetry != Symmetry::IDENTITY {
+        Err("does not take --invariant")
+    } else {
+        Ok(case)
+    }
+}
+
+/// The same, for the engines that count n queens with one bit a column.
+fn counting_n_queens(case: Case, task: Task) -> Result<BoardCase, Misfit> {
+    let case = queens_on_a_square(case)?;
+    let n = case.problem.board().rows();
+    if task != Task::Count || case.size != Size::exactly(n.into()) {
+        Err("only counts, and only n queens on an n by n board")
+    } else if n > u32::BITS {
+        Err("has a limit of 32 queens")
+    } else {
+        Ok(case)
+    }
 }

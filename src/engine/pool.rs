@@ -182,7 +182,6 @@ impl Run<'_> {
         threads: usize,
         work: impl Fn(&mut Worker) -> Flow + Sync,
     ) -> Flow {
-        self.budget.progress.restart();
         if threads <= 1 {
             return self.alone(work);
         }

@@ -2,18 +2,36 @@
 
 use crate::{
     budget::Budget,
-    case::Case,
+    case::{BoardCase, Case},
     cover::Cover,
     engine::{self, Engine, Task},
+    problem::Cell,
 };
 
 /// Past this area a board's bitsets are so long that following links is faster.
 const LARGE_BOARD: u64 = 128 * 128;
 
+/// From this many queens on, the join's tables pay for themselves.
+const JOIN_FROM: u64 = 12;
+
 pub(super) fn pick(case: Case, task: Task, budget: &Budget) -> Engine {
     let fits = |engine: Engine| engine.fits(case, task).is_ok();
-    if fits(Engine::Matching) {
-        return Engine::Matching;
+    if let Some(specialist) = [Engine::Construct, Engine::Matching].into_iter().find(|&it| fits(it))
+    {
+        return specialist;
+    }
+    if let Case::Board(BoardCase { problem, .. }) = case
+        && fits(Engine::Simd)
+    {
+        let board = problem.board();
+        let n = u64::from(board.rows());
+        if fits(Engine::Join) && n >= JOIN_FROM && engine::join_bytes(n as usize) <= budget.memory {
+            return Engine::Join;
+        }
+        // Taking the rows in order is a poor plan once many squares are gone.
+        if 4 * (board.count(Cell::Hole) + 2 * n * board.count(Cell::Placed)) <= board.area() {
+            return Engine::Simd;
+        }
     }
     let prefers_links = match case {
         Case::Board(case) => case.problem.board().area() > LARGE_BOARD,

@@ -91,6 +91,7 @@ impl<'a> Strategy<'a> {
             visitor: visitor.as_mut().map(|visit| visit as &mut Visitor),
             tally: Tally::default(),
         };
+        self.budget.progress.restart();
         let result = call(method, &mut run);
         let Tally { solutions, stats } = run.tally;
         self.stats.absorb(stats);

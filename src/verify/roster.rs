@@ -23,12 +23,13 @@ pub(super) enum Effort {
 
 pub(super) fn fastest_first(instance: Instance, question: Question) -> Vec<Engine> {
     let rank = |&engine: &Engine| match engine {
-        Engine::Bitset => 1,
-        Engine::Dlx => 2,
+        Engine::Simd => 1,
+        Engine::Bitset => 2,
+        Engine::Dlx => 3,
         // A SAT solver is slow to list, but quick to refute.
-        Engine::Sat if question != Question::Count => 3,
-        Engine::Backtrack => 4,
-        Engine::Sat => 5,
+        Engine::Sat if question != Question::Count => 4,
+        Engine::Backtrack => 5,
+        Engine::Sat => 6,
         _ => 0,
     };
     question.engines(instance).sorted_by_key(rank).collect()
@@ -46,6 +47,8 @@ pub(super) fn effort(
         Engine::Sat => (30_000, 10u64.pow(9)),
         Engine::Backtrack | Engine::Dlx => (400_000, 10u64.pow(12)),
         Engine::Bitset => (3_000_000, 10u64.pow(14)),
+        Engine::Simd => (100_000_000, u64::MAX),
+        Engine::Join => (1_000_000_000, u64::MAX),
         _ => return Effort::Small,
     };
     let size = match instance {

@@ -1,0 +1,57 @@
+//! One placement of n queens, written down in linear time.
+//!
+//! Row by row, the queens take the even columns and then the odd ones, each a knight's move from
+//! the last. The two runs clash only when n leaves 2 or 3 on division by 6, and then a few queens
+//! change places.
+
+use super::{Method, Misfit, Run, Task};
+use crate::{
+    budget::Flow,
+    case::{Case, Size, Solution},
+    problem::{Placement, Problem, Square},
+};
+
+pub(super) struct Construct;
+
+impl Method for Construct {
+    fn fits(&self, case: Case, task: Task) -> Result<(), Misfit> {
+        let case = super::queens_on_a_square(case)?;
+        let n = case.problem.board().rows();
+        match task {
+            _ if !case.problem.board().is_open() => Err("takes only an open board"),
+            Task::FindOne if case.size == Size::exactly(n.into()) => Ok(()),
+            Task::Max if has_placement(n) => Ok(()),
+            _ => Err("gives only one placement of n queens on an n by n board"),
+        }
+    }
+
+    fn search(&self, case: Case, run: &mut Run) -> Flow {
+        let placement = placement(super::board_of(case).problem.board().rows());
+        run.alone(|worker| placement.map_or(Ok(()), |it| worker.found(|| Solution::Placement(it))))
+    }
+
+    /// No row holds two queens, so n of them are the most.
+    fn maximum(&self, problem: &Problem, _: &mut Run) -> Option<Flow<Option<Placement>>> {
+        Some(Ok(placement(problem.board().rows())))
+    }
+
+    fn splits(&self) -> bool {
+        false
+    }
+}
+
+fn has_placement(n: u32) -> bool {
+    !matches!(n, 2 | 3)
+}
+
+fn placement(n: u32) -> Option<Placement> {
+    // Columns count from 1 here.
+    let from = |first: u32| (first..=n).step_by(2);
+    let columns: Vec<u32> = match n % 6 {
+        _ if !has_placement(n) => return None,
+        2 => from(2).chain([3, 1]).chain(from(7)).chain([5]).collect(),
+        3 => from(4).chain([2]).chain(from(5)).chain([1, 3]).collect(),
+        _ => from(2).chain(from(1)).collect(),
+    };
+    Some((0..).zip(columns).map(|(row, column)| Square::new(row, column - 1)).collect())
+}
