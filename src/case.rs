@@ -66,6 +66,14 @@ pub enum Solution {
 }
 
 impl Solution {
+    /// The number of pieces or options.
+    pub(crate) fn size(&self) -> u64 {
+        match self {
+            Self::Placement(placement) => placement.pieces(),
+            Self::Selection(selection) => selection.options().len() as u64,
+        }
+    }
+
     /// For callers that started from a board.
     pub(crate) fn into_placement(self) -> Placement {
         match self {

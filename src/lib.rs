@@ -24,6 +24,8 @@
 mod bipartite;
 mod budget;
 mod case;
+mod catalogue;
+mod certificate;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;
@@ -45,10 +47,14 @@ mod problem;
 mod report;
 mod solve;
 mod stats;
+#[cfg(test)]
+mod tests;
 mod verify;
 
 pub use crate::{
     budget::{CancelToken, Stop},
+    catalogue::{Published, published},
+    certificate::{Certified, Proof, check_certificate},
     cnf::Amo,
     count::Count,
     cover::{Cover, CoverBuilder, OptionId, Selection},

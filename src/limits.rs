@@ -21,6 +21,8 @@ pub(crate) const ENTRIES: Limit = Limit { most: 50_000_000, unit: "entries" };
 pub(crate) const LITERALS: Limit = Limit { most: 200_000_000, unit: "literals" };
 /// The steps of one piece, with their rotations and reflections.
 pub(crate) const STEPS: Limit = Limit { most: 1024, unit: "steps" };
+/// The solutions that a certificate lists.
+pub(crate) const CERTIFIED: Limit = Limit { most: 1_000_000, unit: "solutions" };
 /// The length of an input file.
 pub(crate) const FILE_BYTES: Limit = Limit { most: 1 << 28, unit: "bytes" };
 

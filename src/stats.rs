@@ -17,6 +17,8 @@ pub struct Stats {
     pub profile: Option<Vec<u64>>,
     /// Links removed by Dancing Links, as Knuth counts them.
     pub updates: Option<u64>,
+    /// States of a sweep, summed over its steps.
+    pub states: Option<u64>,
     /// Items of the exact-cover matrix.
     pub items: Option<u64>,
     /// Options of the exact-cover matrix.
@@ -39,6 +41,7 @@ impl Stats {
             }
         }
         add(&mut self.nodes, other.nodes);
+        add(&mut self.states, other.states);
         add(&mut self.updates, other.updates);
         add(&mut self.encoding_time, other.encoding_time);
         self.items = self.items.max(other.items);

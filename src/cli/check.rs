@@ -12,22 +12,29 @@ use super::{
     problem::{ProblemOptions, read_input},
 };
 use crate::{
+    budget::Halt,
+    certificate::{self, Certified},
     error::{Error, Result},
     format,
     problem::{Pieces, Placement, Problem},
     solve::{Answer, Goal, Strategy},
+    verify,
 };
 
-/// Judge a placement
+/// Judge a placement, or check a certificate
 #[derive(Args)]
 #[command(after_help = "\
 Examples:
   boardcover solve queens 8 | boardcover check queens 8 --placement -
-  boardcover check bishops --board board.txt --pieces max --placement answer.txt")]
+  boardcover check bishops --board board.txt --pieces max --placement answer.txt
+  boardcover check --certificate proof")]
 pub(super) struct Check {
     /// A placement as a grid, as squares, or as a column for each row; - is standard input
-    #[arg(long, value_name = "FILE")]
-    placement: PathBuf,
+    #[arg(long, value_name = "FILE", required_unless_present = "certificate")]
+    placement: Option<PathBuf>,
+    /// A folder that `verify --certificate` wrote. It holds its own problem
+    #[arg(long, value_name = "DIR", conflicts_with_all = ["placement", "ProblemOptions"])]
+    certificate: Option<PathBuf>,
     #[command(flatten)]
     problem: ProblemOptions,
     #[command(flatten)]
@@ -37,7 +44,48 @@ pub(super) struct Check {
 impl Check {
     pub fn run(self, console: &mut Console) -> Result<Status> {
         console.accept_formats(&[])?;
-        self.check_placement(&self.placement, console)
+        match (&self.certificate, &self.placement) {
+            (Some(folder), _) => self.check_certificate(folder, console),
+            (None, placement) => {
+                self.check_placement(placement.as_ref().expect("clap requires one"), console)
+            }
+        }
+    }
+
+    fn check_certificate(&self, folder: &Path, console: &mut Console) -> Result<Status> {
+        let certified = match certificate::check(folder, &self.search.solver(console).budget()) {
+            Ok(certified) => Some(certified),
+            Err(Halt::Failed(error)) => return Err(*error),
+            Err(_) => None,
+        };
+        let proved = certified.as_ref().filter(|certified| certified.unchecked.is_empty());
+        let answer = proved.map(|certified| verify::show(&certified.answer));
+        if console.is_json() {
+            let question = certified.as_ref().map(|certified| certified.question.name());
+            console.print(json!({"type": "result", "question": question, "answer": answer, "complete": answer.is_some()}))?;
+        } else {
+            console.print(answer.as_deref().unwrap_or("unknown"))?;
+        }
+        console.flush()?;
+        match &certified {
+            None => console.note("the check stopped before it was done"),
+            Some(Certified { question, subject, unchecked, .. }) if unchecked.is_empty() => {
+                console.note(format_args!("the certificate proves this {question}: {subject}"));
+            }
+            Some(Certified { subject, answer, unchecked, .. }) => {
+                let answer = verify::show(answer);
+                console.note(format_args!(
+                    "{subject}: all holds but the DRAT proofs, which take an outside checker"
+                ));
+                console.note(format_args!(
+                    "the answer is {answer} if it accepts each of these, as in:"
+                ));
+                unchecked.iter().for_each(|(cnf, proof)| {
+                    console.note(format_args!("  rate {} {}", cnf.display(), proof.display()))
+                });
+            }
+        }
+        Ok(if answer.is_some() { Status::Answered } else { Status::Incomplete })
     }
 
     fn check_placement(&self, path: &Path, console: &mut Console) -> Result<Status> {

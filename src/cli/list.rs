@@ -8,13 +8,14 @@ use serde_json::{Map, Value};
 
 use super::{Status, console::Console, problem::read_pieces};
 use crate::{
+    catalogue,
     engine::Engine,
     error::Result,
     problem::{Piece, Step},
     report::table::{Align, Table},
 };
 
-/// List the engines or the pieces
+/// List the engines, the pieces or the published sequences
 #[derive(Args)]
 #[command(after_help = "\
 Examples:
@@ -32,6 +33,7 @@ pub(super) struct List {
 enum Listed {
     Engines,
     Pieces,
+    Sequences,
 }
 
 impl List {
@@ -47,6 +49,12 @@ impl List {
             Listed::Pieces => {
                 let rows = read_pieces(self.piece_file.as_deref())?.iter().map(piece_row).collect();
                 ("piece", &["name", "plural", "symbol", "leaps", "rides"], rows)
+            }
+            Listed::Sequences => {
+                let rows = catalogue::sequences().iter().map(|it| {
+                    vec![it.id.clone(), format!("{}..{}", it.first, it.last()), it.command()]
+                });
+                ("sequence", &["id", "sizes", "command"], rows.collect())
             }
         };
         if !console.is_json() {

@@ -12,6 +12,7 @@ mod list;
 mod optimum;
 mod options;
 mod problem;
+mod sequences;
 mod solutions;
 mod solve;
 mod verify;

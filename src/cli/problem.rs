@@ -20,7 +20,7 @@ use crate::{
     solve::{Goal, Instance},
 };
 
-#[derive(Args)]
+#[derive(Args, Default)]
 #[command(next_help_heading = "Problem")]
 pub(super) struct ProblemOptions {
     /// A name such as queens or bishops, or a piece composed as in queen+knight, leaper:1,3 or
@@ -162,7 +162,7 @@ impl ProblemOptions {
 
     /// The options for a question that itself asks for the most or the fewest pieces.
     pub fn for_goal(mut self, goal: Goal) -> Result<Self> {
-        let pieces = if goal == Goal::Max { Pieces::Max } else { Pieces::Min };
+        let pieces = goal.pieces();
         if self.pieces.is_some()
             || self.cover.is_some()
             || self.symmetry.unique

@@ -1,5 +1,7 @@
 //! `boardcover verify`
 
+use std::path::PathBuf;
+
 use clap::Args;
 use itertools::Itertools;
 use serde_json::json;
@@ -9,11 +11,13 @@ use super::{
     console::Console,
     options::{SearchOptions, one_of},
     problem::{ProblemOptions, Subject, SymmetryOptions},
+    sequences,
 };
 use crate::{
+    certificate::{self, Proof},
     count::Count,
     engine::Engine,
-    error::Result,
+    error::{Error, Result},
     report,
     solve::{Answer, Question},
     verify::{self, Trial, Verdict, Verification},
@@ -25,7 +29,9 @@ use crate::{
 Examples:
   boardcover verify queens 8
   boardcover verify queens 10 --expect 724
-  boardcover verify bishops --board board.txt --ask max --engines matching,sat")]
+  boardcover verify bishops --board board.txt --ask max --engines matching,sat
+  boardcover verify queens 9 --certificate proof
+  boardcover verify --sequence A000170 --time-limit 5s")]
 pub(super) struct Verify {
     /// The question
     #[arg(long, value_name = "QUESTION", default_value_t, value_parser = one_of(Question::ALL, Question::name))]
@@ -37,6 +43,19 @@ pub(super) struct Verify {
     /// Fail unless this is the answer
     #[arg(long, value_name = "N")]
     expect: Option<Count>,
+    /// Also write a folder that proves the answer, for `check --certificate`
+    #[arg(long, value_name = "DIR")]
+    certificate: Option<PathBuf>,
+    /// The form of the certificate's proofs [default: lrat]
+    #[arg(long, requires = "certificate", value_name = "FORM", value_parser = one_of(Proof::ALL, Proof::name))]
+    proof: Option<Proof>,
+    /// Recompute the terms of a published sequence, such as A000170, or of all. The time limit is
+    /// for each sequence, and 10s unless set
+    #[arg(long, value_name = "ID", conflicts_with_all = ["ProblemOptions", "SymmetryOptions", "ask", "engines", "expect", "certificate"])]
+    sequence: Option<String>,
+    /// Taken only to say why it cannot be.
+    #[arg(long, hide = true)]
+    by_size: bool,
     #[command(flatten)]
     problem: ProblemOptions,
     #[command(flatten)]
@@ -46,19 +65,61 @@ pub(super) struct Verify {
 }
 
 impl Verify {
-    pub fn run(self, console: &mut Console) -> Result<Status> {
+    pub fn run(mut self, console: &mut Console) -> Result<Status> {
         console.accept_formats(&[])?;
-        let problem = self.problem.with_symmetry(self.symmetry);
+        if self.by_size {
+            return Err(Error::Invalid(
+                "verify and its certificates take one --pieces at a time, not --by-size".into(),
+            ));
+        }
+        if let Some(id) = &self.sequence {
+            return sequences::run(id, &self.search.solver_for_each_call(console), console);
+        }
+        let problem = std::mem::take(&mut self.problem).with_symmetry(self.symmetry);
         let problem = self.ask.goal().into_iter().try_fold(problem, ProblemOptions::for_goal)?;
-        problem.for_each(console, |subject, console| {
-            let solver = self.search.solver_for_each_call(console);
-            let mut verification = solver.verify(&subject.instance(), self.ask, &self.engines)?;
-            if let Some(expected) = &self.expect {
-                verification.compare_with(expected, "the expected value");
+        if self.certificate.is_some() {
+            return self.verify(&problem.single(console)?, console);
+        }
+        problem.for_each(console, |subject, console| self.verify(subject, console))
+    }
+
+    fn verify(&self, subject: &Subject, console: &mut Console) -> Result<Status> {
+        let (instance, solver) = (subject.instance(), self.search.solver_for_each_call(console));
+        self.certificate
+            .iter()
+            .try_for_each(|folder| certificate::require_certifiable(instance, self.ask, folder))?;
+        let mut verification = solver.verify(&instance, self.ask, &self.engines)?;
+        if let Some(expected) = &self.expect {
+            verification.compare_with(expected, "the expected value");
+        }
+        describe(subject, self.ask, &verification, console);
+        if let (Some(folder), Verdict::Agreed(answer)) = (&self.certificate, &verification.verdict)
+        {
+            let solver = solver.engine(Engine::Auto);
+            match solver
+                .certify(&instance, self.ask, self.proof.unwrap_or_default(), folder)?
+                .answer
+            {
+                Answer::Exact(proved) if proved == *answer => {
+                    console.note(format_args!("  wrote the certificate {}", folder.display()));
+                }
+                Answer::Exact(proved) => {
+                    verification.verdict = Verdict::Disagreed(format!(
+                        "the certificate proves {}",
+                        verify::show(&proved)
+                    ));
+                }
+                Answer::Stopped(stopped) => {
+                    conclude(subject, self.ask, &verification, console)?;
+                    console.error(format_args!(
+                        "no certificate was written: its proof {}",
+                        stopped.reason
+                    ));
+                    return Ok(Status::Incomplete);
+                }
             }
-            describe(subject, self.ask, &verification, console);
-            conclude(subject, self.ask, &verification, console)
-        })
+        }
+        conclude(subject, self.ask, &verification, console)
     }
 }
 
@@ -84,6 +145,12 @@ fn describe(subject: &Subject, question: Question, verification: &Verification, 
             console.show_figures(outcome);
         }
     }
+    if let Some(published) = &verification.published {
+        console.note(format_args!(
+            "  {:<9}  {} in OEIS {}",
+            "published", published.value, published.sequence
+        ));
+    }
     for (reason, engines) in &verification.left_out.iter().chunk_by(|(_, reason)| reason) {
         console.note(format_args!(
             "  left out {}: {reason}",
@@ -98,10 +165,10 @@ fn conclude(
     verification: &Verification,
     console: &mut Console,
 ) -> Result<Status> {
-    let (status, verdict, answer) = match &verification.verdict {
-        Verdict::Agreed(answer) => (Status::Answered, "agreed", Some(verify::show(answer))),
-        Verdict::Disagreed(_) => (Status::CheckFailed, "disagreed", None),
-        Verdict::Unconfirmed => (Status::Incomplete, "unconfirmed", None),
+    let (status, answer) = match &verification.verdict {
+        Verdict::Agreed(answer) => (Status::Answered, Some(verify::show(answer))),
+        Verdict::Disagreed(_) => (Status::CheckFailed, None),
+        Verdict::Unconfirmed => (Status::Incomplete, None),
     };
     if console.is_json() {
         let records = verification
@@ -115,7 +182,12 @@ fn conclude(
             .unwrap_or_else(|| json!({"type": "result", "question": question.name()}));
         record["complete"] = answer.is_some().into();
         record["answer"] = answer.into();
-        record["verdict"] = verdict.into();
+        record["verdict"] = verification.verdict.name().into();
+        record["published"] = verification
+            .published
+            .as_ref()
+            .map(|it| json!({"sequence": it.sequence, "value": it.value.to_string()}))
+            .into();
         record["trials"] = records.into();
         console.print(record)?;
     } else {
@@ -128,7 +200,14 @@ fn conclude(
     }
     console.flush()?;
     match &verification.verdict {
-        Verdict::Agreed(_) => console.note("verified: independent engines agree"),
+        Verdict::Agreed(_) => match &verification.published {
+            Some(published) => console.note(format_args!(
+                "verified: independent engines agree, with each other and with OEIS {}",
+                published.sequence
+            )),
+            None => console
+                .note("verified: independent engines agree; the catalogue has no published value"),
+        },
         Verdict::Disagreed(why) => console.error(format_args!("the check failed: {why}")),
         Verdict::Unconfirmed => {
             console.note("not verified: that takes two finished engines that share no encoder")

@@ -26,11 +26,16 @@ const MOST_PACKINGS: usize = 3;
 const POSITIONS: usize = 4;
 
 impl Shape {
-    pub fn of(cover: &Cover) -> Self {
+    /// Of several counters, the one that allows the fewest options.
+    pub fn counter_of(cover: &Cover) -> Option<ItemId> {
         let sizes = cover.item_sizes();
         let options = cover.usable_options().count() as u32;
         let everywhere = cover.primary_items().filter(|&item| sizes[item] == options);
-        let counter = everywhere.min_by_key(|&item| cover.bounds[item].most);
+        everywhere.min_by_key(|&item| cover.bounds[item].most)
+    }
+
+    pub fn of(cover: &Cover) -> Self {
+        let counter = Self::counter_of(cover);
         let is_needy = counter.is_some_and(|counter| cover.bounds[counter].least >= 2);
         Self { counter, packings: if is_needy { packings(cover) } else { Vec::new() } }
     }

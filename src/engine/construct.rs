@@ -31,7 +31,7 @@ impl Method for Construct {
     }
 
     /// No row holds two queens, so n of them are the most.
-    fn maximum(&self, problem: &Problem, _: &mut Run) -> Option<Flow<Option<Placement>>> {
+    fn optimum(&self, problem: &Problem, _: Task, _: &mut Run) -> Option<Flow<Option<Placement>>> {
         Some(Ok(placement(problem.board().rows())))
     }
 

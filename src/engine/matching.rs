@@ -53,7 +53,12 @@ impl Method for ByMatching {
         run.alone(|worker| worker.found(|| Solution::Placement(placement)))
     }
 
-    fn maximum(&self, problem: &Problem, run: &mut Run) -> Option<Flow<Option<Placement>>> {
+    fn optimum(
+        &self,
+        problem: &Problem,
+        _: Task,
+        run: &mut Run,
+    ) -> Option<Flow<Option<Placement>>> {
         Some(LineCover::find(problem, run.budget).map(|best| best.map(|best| best.placement)))
     }
 }

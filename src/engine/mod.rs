@@ -10,13 +10,18 @@ mod join;
 mod matching;
 mod matrices;
 mod pool;
+pub(crate) mod probe;
 mod sat;
 mod simd;
-mod tree;
+mod sweep;
+pub(crate) mod tree;
+
+use num_bigint::BigUint;
 
 pub use self::sat::SatCommand;
 pub(crate) use self::{
     bitset::bytes_needed as bitset_bytes, cpu::portable_requested, join::least_bytes as join_bytes,
+    matching::LineCover, sat::refute, sweep::forecast as sweep_forecast,
 };
 use crate::{
     budget::{Budget, Flow},
@@ -50,6 +55,8 @@ pub enum Engine {
     Join,
     /// A closed form, for one placement of n queens on an open n by n board.
     Construct,
+    /// Frontier dynamic programming: counts and optima without listing.
+    Sweep,
 }
 named!(Engine, "engine":
     Auto = "auto",
@@ -61,6 +68,7 @@ named!(Engine, "engine":
     Simd = "simd",
     Join = "join",
     Construct = "construct",
+    Sweep = "sweep",
 );
 
 /// Where an engine gets its picture of a board. Engines that share one can share a mistake.
@@ -68,6 +76,8 @@ named!(Engine, "engine":
 pub(crate) enum Encoder {
     /// It works from the problem itself.
     Own,
+    /// The squares that each piece attacks, found by walking.
+    Attacks,
     Lines,
     Cnf,
 }
@@ -83,9 +93,11 @@ impl Engine {
     pub(crate) fn profile(self) -> Option<Profile> {
         let (method, encoder, summary): (&dyn Method, _, _) = match self {
             Self::Auto => return None,
-            Self::Backtrack => {
-                (&backtrack::Backtrack, Encoder::Own, "the textbook baseline; every board problem")
-            }
+            Self::Backtrack => (
+                &backtrack::Backtrack,
+                Encoder::Attacks,
+                "the textbook baseline; every board problem",
+            ),
             Self::Dlx => (&dlx::Dlx, Encoder::Lines, "Dancing Links; every problem"),
             Self::Sat => (&sat::Sat, Encoder::Cnf, "a SAT solver; every problem"),
             Self::Bitset => (
@@ -113,14 +125,49 @@ impl Engine {
                 Encoder::Own,
                 "a closed form; one placement of n queens on an open board",
             ),
+            Self::Sweep => (
+                &sweep::Sweep,
+                Encoder::Attacks,
+                "frontier dynamic programming; counts and optima without listing",
+            ),
         };
         Some(Profile { method, encoder, summary })
+    }
+
+    /// Shows `explore` each tree that the engine would search for a case that fits.
+    pub(crate) fn explore(
+        self,
+        case: Case,
+        budget: &Budget,
+        settings: &Settings,
+        explore: &mut Explorer,
+    ) -> Flow {
+        let explorer: &mut Explorer = &mut |tree| explore(tree);
+        let mut run = Run {
+            budget,
+            settings,
+            visitor: None,
+            explorer: Some(explorer),
+            tally: Tally::default(),
+        };
+        self.profile().expect("it is a real engine").method.search(case, &mut run)
     }
 
     /// What the engine does and what it takes, in a few words.
     pub fn summary(self) -> &'static str {
         self.profile()
             .map_or("the default; picks an engine from the problem's structure", |it| it.summary)
+    }
+
+    /// Where the engine gets its picture of this case.
+    pub(crate) fn encoder(self, case: Case) -> Option<Encoder> {
+        let needs_matrix =
+            matches!(case, Case::Board(case) if case.problem.rule().needs_domination());
+        if self == Self::Sweep && needs_matrix {
+            Some(Encoder::Lines)
+        } else {
+            Some(self.profile()?.encoder)
+        }
     }
 
     /// Whether the engine takes this task, and if not, why.
@@ -151,6 +198,9 @@ pub(crate) type Misfit = &'static str;
 /// Receives solutions in an order that does not depend on the number of threads.
 pub(crate) type Visitor<'a> = dyn FnMut(Solution) -> Flow + 'a;
 
+/// Moves about in a search tree as it likes, and leaves the cursor at the root.
+pub(crate) type Explorer<'a> = dyn FnMut(&mut dyn tree::Tree) -> Flow + 'a;
+
 /// Choices that change how an engine works, but never its answer.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Settings {
@@ -168,6 +218,8 @@ pub(crate) struct Run<'a> {
     pub settings: &'a Settings,
     /// With no visitor, solutions are only counted.
     pub visitor: Option<&'a mut Visitor<'a>>,
+    /// If set, an engine that searches a tree hands that tree over instead.
+    pub explorer: Option<&'a mut Explorer<'a>>,
     /// Kept up to date when the search stops early, so the count is a proved lower bound.
     pub tally: Tally,
 }
@@ -186,8 +238,13 @@ pub(crate) trait Method: Sync {
     /// Counts or lists the solutions of a case that fits.
     fn search(&self, case: Case, run: &mut Run) -> Flow;
 
-    /// A largest placement, if the engine has a direct way to one.
-    fn maximum(&self, _: &Problem, _: &mut Run) -> Option<Flow<Option<Placement>>> {
+    /// The count for each number of pieces from 0, if the engine gets them all in one search.
+    fn count_by_size(&self, _: BoardCase, _: &mut Run) -> Option<Flow<Vec<BigUint>>> {
+        None
+    }
+
+    /// A best placement for [`Task::Max`] or [`Task::Min`], if the engine has a direct way to one.
+    fn optimum(&self, _: &Problem, _: Task, _: &mut Run) -> Option<Flow<Option<Placement>>> {
         None
     }
 

@@ -36,7 +36,13 @@ pub(crate) struct Signal<'a> {
     dismissed: &'a AtomicBool,
 }
 
-impl Signal<'_> {
+impl<'a> Signal<'a> {
+    /// For work that has no fellow workers.
+    pub fn solitary(budget: &'a Budget) -> Self {
+        static NEVER: AtomicBool = AtomicBool::new(false);
+        Self { budget, dismissed: &NEVER }
+    }
+
     #[inline]
     pub fn check(self) -> Flow {
         self.budget.check()?;

@@ -76,6 +76,9 @@ pub(super) fn search<T: Tree>(
     choices: usize,
     plant: impl Fn() -> T + Sync,
 ) -> Flow {
+    if let Some(explore) = &mut run.explorer {
+        return explore(&mut plant());
+    }
     let threads = if choices < FEW_CHOICES && !run.settings.stress { 1 } else { threads };
     let tickets = if run.settings.stress { 3.0 } else { TICKETS_A_THREAD * threads as f64 };
     run.spread(threads, |worker| {

@@ -6,7 +6,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use tempfile::NamedTempFile;
+use tempfile::{NamedTempFile, TempDir};
 
 use crate::{
     error::{Error, Result},
@@ -79,5 +79,52 @@ impl NewFile {
             file.persist(real).map_err(|failure| Error::file(&self.path)(failure.error))?;
         }
         Ok(written)
+    }
+}
+
+/// A folder that appears under its name only when it is complete.
+pub(crate) struct NewFolder {
+    path: PathBuf,
+    scratch: TempDir,
+}
+
+impl NewFolder {
+    /// Refuses a path that holds anything, and makes the folders above it.
+    pub fn create(path: &Path) -> Result<Self> {
+        let is_free = fs::read_dir(path)
+            .map_or_else(|_| !path.exists(), |mut entries| entries.next().is_none());
+        if !is_free {
+            return Err(Error::Invalid(format!(
+                "{} exists already; name a new or empty folder",
+                path.display()
+            )));
+        }
+        let real = fs::canonicalize(path)
+            .or_else(|_| std::path::absolute(path))
+            .map_err(Error::file(path))?;
+        let parent = real.parent().unwrap_or(&real);
+        let scratch = fs::create_dir_all(parent)
+            .and_then(|()| TempDir::with_prefix_in(".boardcover-", parent));
+        let scratch = scratch.map_err(|error| Error::file(path)(error.kind().into()))?;
+        Ok(Self { path: real, scratch })
+    }
+
+    /// Where the files go for now.
+    pub fn path(&self) -> &Path {
+        self.scratch.path()
+    }
+
+    pub fn keep(self) -> Result<()> {
+        // An empty folder that is there already may be someone's working directory, so it stays.
+        let kept = if self.path.exists() {
+            fs::read_dir(self.path()).and_then(|mut entries| {
+                entries.try_for_each(|entry| {
+                    entry.and_then(|it| fs::rename(it.path(), self.path.join(it.file_name())))
+                })
+            })
+        } else {
+            fs::rename(self.path(), &self.path)
+        };
+        kept.map_err(Error::file(&self.path))
     }
 }

@@ -13,13 +13,14 @@ mod legend;
 mod opb;
 mod placement;
 mod solver_output;
+pub(crate) mod stored;
 pub(crate) mod text;
 
 pub(crate) use self::{
-    dimacs::{Decoded, decode, write_dimacs, write_plain_dimacs, write_wcnf},
+    dimacs::{Decoded, decode, read_clauses, write_dimacs, write_plain_dimacs, write_wcnf},
     dlx::write_dlx,
     opb::write_opb,
-    placement::{line_of, read_squares, square_name},
+    placement::{NOTHING, line_of, parse_square, read_squares, square_name},
     solver_output::SolverOutput,
 };
 pub use self::{

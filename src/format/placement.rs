@@ -16,7 +16,7 @@ use crate::{
 };
 
 /// How a list of no squares is written.
-const NO_SQUARES: &str = "-";
+pub(crate) const NOTHING: &str = "-";
 
 /// A square in chess notation. Ranks count from the bottom, and the files after `z` are `aa`, `ab`…
 pub(crate) fn square_name(board: &Board, square: Square) -> String {
@@ -36,7 +36,7 @@ fn split_name(word: &str) -> Option<(&str, &str)> {
     (!file.is_empty() && rank.bytes().all(|byte| byte.is_ascii_digit())).then_some((file, rank))
 }
 
-fn parse_square(board: &Board, word: &str) -> Option<Square> {
+pub(crate) fn parse_square(board: &Board, word: &str) -> Option<Square> {
     let (file, rank) = split_name(word)?;
     let digit = |letter: u8| u32::from(letter.to_ascii_lowercase() - b'a') + 1;
     let file = file
@@ -48,7 +48,7 @@ fn parse_square(board: &Board, word: &str) -> Option<Square> {
 
 fn squares_line(board: &Board, placement: &Placement) -> String {
     match placement.squares() {
-        [] => NO_SQUARES.to_owned(),
+        [] => NOTHING.to_owned(),
         squares => squares.iter().map(|&square| square_name(board, square)).join(" "),
     }
 }
@@ -121,7 +121,7 @@ pub fn read_placement(bytes: impl AsRef<[u8]>, problem: &Problem) -> Result<Plac
         Err(first.error_at_start("this says that there is no placement, so there is none to check"))
     } else if words.clone().all(|word| word.bytes().all(|byte| byte.is_ascii_digit())) {
         read_columns(lines, board)
-    } else if words.all(|word| word == NO_SQUARES || split_name(word).is_some()) {
+    } else if words.all(|word| word == NOTHING || split_name(word).is_some()) {
         let squares: Vec<Vec<Square>> =
             lines.map(|line| read_squares(line, board)).try_collect()?;
         Ok(squares.into_iter().flatten().collect())
@@ -148,7 +148,7 @@ pub(crate) fn read_squares(line: Line, board: &Board) -> Result<Vec<Square>> {
             )
         })
     };
-    grid::fields(line).filter(|&word| word != NO_SQUARES).map(square).collect()
+    grid::fields(line).filter(|&word| word != NOTHING).map(square).collect()
 }
 
 fn read_columns<'a>(lines: impl Iterator<Item = Line<'a>>, board: &Board) -> Result<Placement> {

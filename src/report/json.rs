@@ -49,6 +49,7 @@ pub(crate) fn result(
         "engine": outcome.engine.name(),
         "nodes": stats.nodes,
         "updates": stats.updates,
+        "states": stats.states,
         "items": stats.items,
         "options": stats.options,
         "variables": stats.variables,

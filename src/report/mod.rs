@@ -74,6 +74,7 @@ pub(crate) fn stats(stats: &Stats) -> Vec<String> {
         ("clauses", stats.clauses),
         ("nodes", stats.nodes),
         ("updates", stats.updates),
+        ("states", stats.states),
     ];
     let others = [
         ("nodes at each depth", stats.profile.as_ref().map(|profile| profile.iter().join(" "))),

@@ -1,10 +1,10 @@
 //! The choice of an engine, from the structure of a case.
 
 use crate::{
-    budget::Budget,
+    budget::{Budget, Flow},
     case::{BoardCase, Case},
     cover::Cover,
-    engine::{self, Engine, Task},
+    engine::{self, Engine, Settings, Task, probe},
     problem::Cell,
 };
 
@@ -14,30 +14,67 @@ const LARGE_BOARD: u64 = 128 * 128;
 /// From this many queens on, the join's tables pay for themselves.
 const JOIN_FROM: u64 = 12;
 
-pub(super) fn pick(case: Case, task: Task, budget: &Budget) -> Engine {
-    let fits = |engine: Engine| engine.fits(case, task).is_ok();
-    if let Some(specialist) = [Engine::Construct, Engine::Matching].into_iter().find(|&it| fits(it))
-    {
-        return specialist;
-    }
-    if let Case::Board(BoardCase { problem, .. }) = case
-        && fits(Engine::Simd)
-    {
-        let board = problem.board();
-        let n = u64::from(board.rows());
-        if fits(Engine::Join) && n >= JOIN_FROM && engine::join_bytes(n as usize) <= budget.memory {
-            return Engine::Join;
-        }
+/// A sweep that is quicker than this is taken without a look at the search.
+const NEGLIGIBLE_SECONDS: f64 = 0.002;
+/// A search for an optimum is hard to foresee, so a sweep is taken if it is quicker than this.
+const SECONDS_FOR_AN_OPTIMUM: f64 = 0.5;
+const SECONDS_A_NODE: f64 = 20e-9;
+const PROBES: u32 = 20;
+
+/// An engine that is made for just this kind of case.
+pub(super) fn specialist(case: Case, task: Task, budget: &Budget) -> Option<Engine> {
+    let fits = |engine: &Engine| engine.fits(case, task).is_ok();
+    let Case::Board(BoardCase { problem, .. }) = case else { return None };
+    let (board, n) = (problem.board(), u64::from(problem.board().rows()));
+    let suits = |engine: &Engine| match engine {
+        Engine::Join => n >= JOIN_FROM && engine::join_bytes(n as usize) <= budget.memory,
         // Taking the rows in order is a poor plan once many squares are gone.
-        if 4 * (board.count(Cell::Hole) + 2 * n * board.count(Cell::Placed)) <= board.area() {
-            return Engine::Simd;
+        Engine::Simd => {
+            4 * (board.count(Cell::Hole) + 2 * n * board.count(Cell::Placed)) <= board.area()
         }
+        _ => true,
+    };
+    [Engine::Construct, Engine::Matching, Engine::Join, Engine::Simd]
+        .into_iter()
+        .filter(fits)
+        .find(suits)
+}
+
+pub(super) fn pick(case: Case, task: Task, budget: &Budget) -> Engine {
+    if let Some(specialist) = specialist(case, task, budget) {
+        return specialist;
     }
     let prefers_links = match case {
         Case::Board(case) => case.problem.board().area() > LARGE_BOARD,
         Case::Cover(cover) => is_large_and_sparse(cover, budget),
     };
-    if prefers_links { Engine::Dlx } else { Engine::Bitset }
+    let search = if prefers_links { Engine::Dlx } else { Engine::Bitset };
+    if prefers_sweep(case, task, search, budget) { Engine::Sweep } else { search }
+}
+
+fn prefers_sweep(case: Case, task: Task, search: Engine, budget: &Budget) -> bool {
+    let fits = Engine::Sweep.fits(case, task).is_ok();
+    let Some(sweep) = fits.then(|| engine::sweep_forecast(case, budget)).flatten() else {
+        return false;
+    };
+    if task != Task::Count || sweep.seconds < NEGLIGIBLE_SECONDS {
+        return sweep.seconds < SECONDS_FOR_AN_OPTIMUM;
+    }
+    let (mut nodes, mut random) = (0.0, fastrand::Rng::with_seed(0));
+    let probed = search.explore(case, budget, &Settings::default(), &mut |tree| {
+        // A few walks nearly always fall short of the truth, so the highest estimate is the best.
+        let mut highest = 0f64;
+        for skew in probe::SKEWS {
+            let walks = (0..PROBES)
+                .map(|_| probe::walk(tree, skew, &mut random, budget).map(|walk| walk.nodes));
+            highest = highest.max(walks.sum::<Flow<f64>>()? / f64::from(PROBES));
+        }
+        nodes += highest;
+        Ok(())
+    });
+    // The forecast errs on the high side, so a sweep that may not fit still beats an endless search.
+    let handicap = if sweep.bytes > budget.memory as f64 { 100.0 } else { 1.0 };
+    probed.is_err() || handicap * sweep.seconds < nodes * SECONDS_A_NODE
 }
 
 /// Compares the cost of a node. On bitsets it is a pass over every word of every primary item.

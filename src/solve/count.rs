@@ -11,7 +11,7 @@ use crate::{
     budget::Flow,
     case::{BoardCase, Case, Size},
     count::Count,
-    engine::Task,
+    engine::{Engine, Task},
     error::{Error, Result},
     problem::{Cell, Problem, Rule, Symmetry},
 };
@@ -21,7 +21,7 @@ type Polynomial = Vec<BigUint>;
 
 impl Strategy<'_> {
     pub fn count(mut self, instance: Instance) -> Result<Outcome<Count>> {
-        self.pick(instance.rough_case(), Task::Count)?;
+        self.require(instance.rough_case(), Task::Count)?;
         let count = match instance {
             Instance::Cover(cover) => Ok(self.count_case(Case::Cover(cover))),
             Instance::Board(problem) => self.count_placements(problem),
@@ -33,7 +33,7 @@ impl Strategy<'_> {
 
     pub fn count_by_size(mut self, problem: &Problem) -> Result<Outcome<Vec<Count>>> {
         let case = case_of(problem, Size::ANY);
-        self.pick(Case::Board(case), Task::Count)?;
+        self.require(Case::Board(case), Task::Count)?;
         let counts = self.burnside(case, Self::count_each_size).map(|mut counts| {
             while counts.pop_if(|count| count.is_zero()).is_some() {}
             counts.into_iter().map(Count).collect_vec()
@@ -91,16 +91,15 @@ impl Strategy<'_> {
     }
 
     /// A symmetry can tie parts together, so only cases without one are split.
-    fn parts_to_count(&mut self, case: BoardCase) -> Result<Option<Vec<Part>>> {
-        if case.symmetry != Symmetry::IDENTITY {
-            return Ok(None);
-        }
-        Ok(Some(self.parts(case, Task::Count)?).filter(|parts| parts.len() > 1))
+    fn parts_to_count(&mut self, case: BoardCase) -> Option<Vec<Part>> {
+        let is_whole = case.symmetry != Symmetry::IDENTITY
+            || self.whole_board_engine(Case::Board(case), Task::Count).is_some();
+        if is_whole { None } else { self.parts(case.problem) }
     }
 
     /// Counts a case that has one size, or any.
     fn count_in_parts(&mut self, case: BoardCase) -> Flow<BigUint> {
-        let Some(parts) = self.parts_to_count(case)? else {
+        let Some(parts) = self.parts_to_count(case) else {
             return Ok(self.count_case(Case::Board(case)));
         };
         if case.size == Size::ANY {
@@ -116,7 +115,7 @@ impl Strategy<'_> {
     }
 
     fn count_each_size(&mut self, case: BoardCase) -> Flow<Polynomial> {
-        Ok(match self.parts_to_count(case)? {
+        Ok(match self.parts_to_count(case) {
             Some(parts) => self.multiply_parts(&parts, case.size),
             None => self.polynomial(BoardCase {
                 size: Size::at_most(Part::whole(case.problem).capacity()),
@@ -149,6 +148,15 @@ impl Strategy<'_> {
 
     /// Counts each size of a case, and leaves 0 for the sizes below.
     fn polynomial(&mut self, case: BoardCase) -> Polynomial {
+        if self.cut_short.is_some() || case.size.least > case.size.most {
+            return Polynomial::new();
+        }
+        let engine = self.engine_to_count(Case::Board(case));
+        if let (Some(counts), _) =
+            self.call(engine, None, |method, run| method.count_by_size(case, run))
+        {
+            return counts.map_err(|halt| self.cut_short = Some(halt)).unwrap_or_default();
+        }
         let placed = case.problem.board().count(Cell::Placed);
         // Taking a non-attacking piece away leaves a placement, so those sizes have no gaps.
         let is_gapless =
@@ -167,15 +175,17 @@ impl Strategy<'_> {
         counts
     }
 
+    /// An engine that takes the whole problem may not take Burnside's other terms.
+    fn engine_to_count(&self, case: Case) -> Engine {
+        self.pick(case, Task::Count).unwrap_or_else(|_| auto::pick(case, Task::Count, &self.budget))
+    }
+
     /// One call of one engine.
     fn count_case(&mut self, case: Case) -> BigUint {
         if self.cut_short.is_some() {
             return BigUint::ZERO;
         }
-        // An engine that takes the whole problem may not take Burnside's other terms.
-        let engine = self
-            .pick(case, Task::Count)
-            .unwrap_or_else(|_| auto::pick(case, Task::Count, &self.budget));
+        let engine = self.engine_to_count(case);
         let (ending, count) = self.call(engine, None, |method, run| method.search(case, run));
         self.cut_short = ending.err();
         count

@@ -64,7 +64,7 @@ impl Strategy<'_> {
         {
             return Ok(self.optimum(problem, goal)?.map(Solution::Placement));
         }
-        self.pick(instance.rough_case(), Task::FindOne)?;
+        self.require(instance.rough_case(), Task::FindOne)?;
         let case = self.resolve(instance)?;
         self.first(self.pick(case, Task::FindOne)?, case)
     }
@@ -74,13 +74,13 @@ impl Strategy<'_> {
         instance: Instance,
         visit: &mut dyn FnMut(Solution) -> ControlFlow<()>,
     ) -> Result<Outcome<Count>> {
-        self.pick(instance.rough_case(), Task::List)?;
+        self.require(instance.rough_case(), Task::List)?;
         let (ending, shown) = self.visit_each(instance, visit);
         self.finish(ending.map(|()| shown.into()), Some(shown.into()), None)
     }
 
     /// Returns how the listing ended, and how many solutions were shown.
-    pub(super) fn visit_each(
+    pub fn visit_each(
         &mut self,
         instance: Instance,
         visit: &mut dyn FnMut(Solution) -> ControlFlow<()>,

@@ -11,7 +11,11 @@ mod question;
 mod solvable;
 mod strategy;
 
-use std::{num::NonZeroUsize, ops::ControlFlow, time::Duration};
+use std::{
+    num::NonZeroUsize,
+    ops::ControlFlow,
+    time::{Duration, Instant},
+};
 
 pub(crate) use self::{optimum::Goal, solvable::Instance, strategy::Strategy};
 pub use self::{
@@ -50,6 +54,8 @@ pub struct Solver {
     pub(crate) engine: Engine,
     pub(crate) threads: usize,
     pub(crate) time_limit: Option<Duration>,
+    /// An end for all calls together.
+    pub(crate) deadline: Option<Instant>,
     pub(crate) memory_limit: u64,
     pub(crate) cancel: CancelToken,
     pub(crate) progress: Progress,
@@ -74,6 +80,7 @@ impl Solver {
             engine: Engine::Auto,
             threads: std::thread::available_parallelism().map_or(1, NonZeroUsize::get),
             time_limit: None,
+            deadline: None,
             memory_limit: limits::default_memory(),
             cancel: CancelToken::new(),
             progress: Progress::default(),
@@ -129,10 +136,23 @@ impl Solver {
         self
     }
 
+    /// Whether any further call would stop at once.
+    pub(crate) fn is_called_off(&self) -> bool {
+        self.cancel.is_cancelled()
+            || self.deadline.is_some_and(|deadline| deadline <= Instant::now())
+    }
+
     /// Starts the clock.
     pub(crate) fn budget(&self) -> Budget {
         let (cancel, progress) = (self.cancel.clone(), self.progress.clone());
-        Budget::start(self.time_limit, self.memory_limit, self.threads, cancel, progress)
+        let left = self.deadline.map(|deadline| deadline.saturating_duration_since(Instant::now()));
+        Budget::start(
+            self.time_limit.into_iter().chain(left).min(),
+            self.memory_limit,
+            self.threads,
+            cancel,
+            progress,
+        )
     }
 
     /// Counts the solutions.

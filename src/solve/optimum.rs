@@ -14,7 +14,7 @@ use crate::{
     budget::Flow,
     case::{BoardCase, Case, Size},
     count::Count,
-    engine::Task,
+    engine::{Engine, Task},
     error::{Error, Result},
     limits,
     problem::{Cell, Pieces, Placement, Problem},
@@ -32,6 +32,13 @@ impl Goal {
             Pieces::Max => Some(Self::Max),
             Pieces::Min => Some(Self::Min),
             Pieces::Exactly(_) | Pieces::Any => None,
+        }
+    }
+
+    pub fn pieces(self) -> Pieces {
+        match self {
+            Self::Max => Pieces::Max,
+            Self::Min => Pieces::Min,
         }
     }
 
@@ -91,13 +98,11 @@ impl Strategy<'_> {
         Ok(self.pieces.map_or(Size::ANY, Size::exactly))
     }
 
-    /// The problem's independent parts, if the engine for this task gains from them.
-    pub(super) fn parts(&mut self, case: BoardCase, task: Task) -> Result<Vec<Part>> {
-        let splits =
-            self.method(self.pick(Case::Board(case), task)?).splits() && !self.solver.plain;
-        let parts = splits.then(|| parts::split(case.problem)).flatten();
+    /// The problem's independent parts, if it has several and they may be used.
+    pub(super) fn parts(&mut self, problem: &Problem) -> Option<Vec<Part>> {
+        let parts = if self.solver.plain { None } else { parts::split(problem) };
         self.took_shortcut |= parts.is_some();
-        Ok(parts.unwrap_or_else(|| vec![Part::whole(case.problem)]))
+        parts
     }
 
     /// Says whether there is any placement. If it stops, `brackets` is empty or has every part.
@@ -107,19 +112,19 @@ impl Strategy<'_> {
         goal: Goal,
         brackets: &mut Vec<Bracket>,
     ) -> Flow<bool> {
-        let case = BoardCase::new(problem, Size::ANY);
-        let engine = self.pick(Case::Board(case), goal.task())?;
-        let direct = self.call(engine, None, |method, run| {
-            (goal == Goal::Max).then(|| method.maximum(problem, run))?
-        });
-        if let Some(found) = direct.0 {
+        let case = Case::Board(BoardCase::new(problem, Size::ANY));
+        self.require(case, goal.task())?;
+        let whole = self.whole_board_engine(case, goal.task());
+        if let Some(found) = whole.and_then(|engine| self.find_directly(engine, problem, goal)) {
             let Some(best) = found? else { return Ok(false) };
             brackets.push(Bracket { part: Part::whole(problem), bound: best.pieces(), best });
         } else if problem.clash().is_some() {
+            // This names the engine that would have been used.
+            self.call(self.pick(case, goal.task())?, None, |_, _| ());
             return Ok(false);
         } else {
             limits::FORMULATED_AREA.check("the board of a search", problem.board().area())?;
-            let parts = self.parts(case, goal.task())?;
+            let parts = self.parts(problem).unwrap_or_else(|| vec![Part::whole(problem)]);
             let open = |part: Part| -> Flow<Bracket> {
                 let best = greedy::placement(&part.problem, goal, &self.budget)?;
                 let bound = if goal == Goal::Max {
@@ -130,12 +135,7 @@ impl Strategy<'_> {
                 Ok(Bracket { part, best, bound })
             };
             *brackets = parts.into_iter().map(open).try_collect()?;
-            for bracket in brackets.iter_mut() {
-                match goal {
-                    Goal::Max => self.climb(bracket)?,
-                    Goal::Min => self.descend(bracket)?,
-                }
-            }
+            brackets.iter_mut().try_for_each(|bracket| self.close(bracket, goal))?;
         }
         let best = joined(brackets);
         judge(problem, &best, Size::ANY)?;
@@ -143,14 +143,39 @@ impl Strategy<'_> {
         Ok(true)
     }
 
+    fn find_directly(
+        &mut self,
+        engine: Engine,
+        problem: &Problem,
+        goal: Goal,
+    ) -> Option<Flow<Option<Placement>>> {
+        self.call(engine, None, |method, run| method.optimum(problem, goal.task(), run)).0
+    }
+
+    fn close(&mut self, bracket: &mut Bracket, goal: Goal) -> Flow {
+        let problem = &bracket.part.problem;
+        let engine = self.pick(Case::Board(BoardCase::new(problem, Size::ANY)), goal.task())?;
+        match (self.find_directly(engine, problem, goal), goal) {
+            (Some(found), _) => {
+                let missed =
+                    || Error::Rejected(format!("{engine} finds no placement, but there is one"));
+                bracket.best = found?.ok_or_else(missed)?;
+                bracket.bound = bracket.best.pieces();
+                Ok(())
+            }
+            (None, Goal::Max) => self.climb(engine, bracket),
+            (None, Goal::Min) => self.descend(engine, bracket),
+        }
+    }
+
     /// Asks for more pieces in growing strides. The engine has the last word even where counting
     /// lines has given the bound, so that engines can be checked against each other.
-    fn climb(&mut self, bracket: &mut Bracket) -> Flow {
+    fn climb(&mut self, engine: Engine, bracket: &mut Bracket) -> Flow {
         let (mut stride, mut refuted) = (1, u64::MAX);
         while bracket.best.pieces() + 1 < refuted {
             let best = bracket.best.pieces();
             let wanted = (best + stride).min(bracket.bound).max(best + 1);
-            match self.find(&bracket.part.problem, Size::at_least(wanted), Task::Max)? {
+            match self.find(engine, &bracket.part.problem, Size::at_least(wanted))? {
                 Some(better) => (bracket.best, stride) = (better, 2 * stride),
                 None => (bracket.bound, refuted, stride) = (wanted - 1, wanted, 1),
             }
@@ -159,9 +184,9 @@ impl Strategy<'_> {
     }
 
     /// Refutes ever larger sizes, since the smaller ones are the cheapest.
-    fn descend(&mut self, bracket: &mut Bracket) -> Flow {
+    fn descend(&mut self, engine: Engine, bracket: &mut Bracket) -> Flow {
         while bracket.bound < bracket.best.pieces() {
-            match self.find(&bracket.part.problem, Size::at_most(bracket.bound), Task::Min)? {
+            match self.find(engine, &bracket.part.problem, Size::at_most(bracket.bound))? {
                 Some(best) => bracket.best = best,
                 None => bracket.bound += 1,
             }
@@ -169,9 +194,9 @@ impl Strategy<'_> {
         Ok(())
     }
 
-    fn find(&mut self, problem: &Problem, size: Size, task: Task) -> Flow<Option<Placement>> {
+    fn find(&mut self, engine: Engine, problem: &Problem, size: Size) -> Flow<Option<Placement>> {
         let case = Case::Board(BoardCase::new(problem, size));
-        let found = self.first(self.pick(case, task)?, case)?.map(|it| it.into_placement());
+        let found = self.first(engine, case)?.map(|it| it.into_placement());
         found.iter().try_for_each(|placement| judge(problem, placement, size))?;
         Ok(found)
     }

@@ -54,17 +54,28 @@ impl<'a> Strategy<'a> {
         }
     }
 
+    /// Refuses a task that the engine that was asked for does not take.
+    pub fn require(&self, case: Case, task: Task) -> Result<()> {
+        self.solver.engine.fits(case, task).map_err(|reason| Error::Unsuitable {
+            engine: self.solver.engine.name(),
+            reason: reason.to_owned(),
+            fitting: Engine::fitting(case, task).map(Engine::name).collect(),
+        })
+    }
+
     /// The engine for a task: the one that was asked for, if it fits, or else `auto`'s choice.
     pub fn pick(&self, case: Case, task: Task) -> Result<Engine> {
         match self.solver.engine {
             Engine::Auto => Ok(auto::pick(case, task, &self.budget)),
-            engine => {
-                engine.fits(case, task).map(|()| engine).map_err(|reason| Error::Unsuitable {
-                    engine: engine.name(),
-                    reason: reason.to_owned(),
-                    fitting: Engine::fitting(case, task).map(Engine::name).collect(),
-                })
-            }
+            engine => self.require(case, task).map(|()| engine),
+        }
+    }
+
+    /// The engine for a task, if it is one that takes the board whole rather than in parts.
+    pub(super) fn whole_board_engine(&self, case: Case, task: Task) -> Option<Engine> {
+        match self.solver.engine {
+            Engine::Auto => auto::specialist(case, task, &self.budget),
+            engine => Some(engine).filter(|&engine| !self.method(engine).splits()),
         }
     }
 
@@ -89,6 +100,7 @@ impl<'a> Strategy<'a> {
             budget: &self.budget,
             settings: &self.solver.settings,
             visitor: visitor.as_mut().map(|visit| visit as &mut Visitor),
+            explorer: None,
             tally: Tally::default(),
         };
         self.budget.progress.restart();

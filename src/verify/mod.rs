@@ -2,6 +2,8 @@
 
 mod listing;
 mod roster;
+#[cfg(feature = "cli")]
+pub(crate) mod sequence;
 
 use std::time::Duration;
 
@@ -10,6 +12,7 @@ use itertools::Itertools;
 use self::{listing::Listings, roster::Effort};
 use crate::{
     budget::Stop,
+    catalogue::{self, Published},
     count::Count,
     engine::{Encoder, Engine},
     error::{Error, Result},
@@ -30,6 +33,8 @@ pub struct Verification {
     pub trials: Vec<Trial>,
     /// The engines that could have answered but were not run or refused, each with the reason.
     pub left_out: Vec<(Engine, String)>,
+    /// The published value, if there is one. An answer that differs from it is a disagreement.
+    pub published: Option<Published>,
 }
 
 impl Verification {
@@ -53,6 +58,17 @@ pub enum Verdict {
     Disagreed(String),
     /// Nothing is known to be wrong, but two independent engines did not finish.
     Unconfirmed,
+}
+
+impl Verdict {
+    /// `agreed`, `disagreed` or `unconfirmed`.
+    pub fn name(&self) -> &'static str {
+        match self {
+            Self::Agreed(_) => "agreed",
+            Self::Disagreed(_) => "disagreed",
+            Self::Unconfirmed => "unconfirmed",
+        }
+    }
 }
 
 /// One engine's part in a cross-check.
@@ -125,7 +141,14 @@ impl Solver {
             panel.hear(engine, false, self.time_limit)?;
         }
         panel.hear_one_plainly()?;
-        Ok(panel.conclude())
+        let mut verification = panel.conclude();
+        if let Instance::Board(problem) = instance {
+            verification.published = catalogue::published(problem, question);
+        }
+        if let Some(Published { sequence, value }) = verification.published.clone() {
+            verification.compare_with(&value, &format!("the value in OEIS {sequence}"));
+        }
+        Ok(verification)
     }
 }
 
@@ -157,7 +180,7 @@ impl<'a> Panel<'a> {
 
     /// Runs one engine, and has it list the solutions if they are few.
     fn hear(&mut self, engine: Engine, plain: bool, time_limit: Option<Duration>) -> Result<()> {
-        if self.solver.cancel.is_cancelled() && !self.trials.is_empty() {
+        if self.solver.is_called_off() && !self.trials.is_empty() {
             return Ok(());
         }
         let solver = Solver { engine, plain, time_limit, ..self.solver.clone() };
@@ -191,12 +214,10 @@ impl<'a> Panel<'a> {
             Answer::Exact(answer) => answer.as_ref(),
             Answer::Stopped(stopped) => stopped.lower.as_ref(),
         });
-        roster::effort(engine, self.instance, self.question, known.max())
+        roster::effort(engine, self.instance, self.question, known.max(), &self.solver.budget())
     }
 
-    /// Hears every engine that the problem is small for, and then as many others as it takes to
-    /// confirm the answer. Nobody knows which of those is quick, so they take turns with growing
-    /// allowances.
+    /// Hears every engine that the problem is small for, and as many others as it takes.
     fn hear_others(&mut self) -> Result<()> {
         let others = roster::fastest_first(self.instance, self.question);
         for &engine in &others {
@@ -204,11 +225,22 @@ impl<'a> Panel<'a> {
                 self.invite(engine, false, ALLOWANCE)?;
             }
         }
-        let mut allowance = ALLOWANCE;
+        self.seek_confirmation(ALLOWANCE)?;
+        for engine in others {
+            if !self.has_heard(engine) {
+                self.left_out.push((engine, "the problem is too large for it".into()));
+            }
+        }
+        Ok(())
+    }
+
+    /// Nobody knows which engine is quick, so they take turns with a growing `allowance`.
+    fn seek_confirmation(&mut self, mut allowance: Duration) -> Result<()> {
         loop {
-            let hopeful = others.iter().copied().filter(|&it| self.could_confirm(it)).collect_vec();
-            if hopeful.is_empty() || self.solver.cancel.is_cancelled() {
-                break;
+            let mut hopeful = roster::fastest_first(self.instance, self.question);
+            hopeful.retain(|&engine| self.could_confirm(engine));
+            if hopeful.is_empty() || self.solver.is_called_off() {
+                return Ok(());
             }
             for &engine in &hopeful {
                 if self.could_confirm(engine) {
@@ -222,12 +254,6 @@ impl<'a> Panel<'a> {
             }
             allowance = allowance.saturating_mul(4);
         }
-        for engine in others {
-            if !self.has_heard(engine) {
-                self.left_out.push((engine, "the problem is too large for it".into()));
-            }
-        }
-        Ok(())
     }
 
     fn has_heard(&self, engine: Engine) -> bool {
@@ -244,9 +270,9 @@ impl<'a> Panel<'a> {
         };
         !self.is_confirmed()
             && self.fault.is_none()
-            && self.effort(engine) != Effort::Hopeless
             && self.finished().all(|done| self.are_independent(done.outcome.engine, engine))
             && (!self.has_heard(engine) || self.trials.iter().any(ran_out_of_allowance))
+            && self.effort(engine) != Effort::Hopeless
     }
 
     /// If every finished engine took a shortcut, runs one again without, where that is feasible.
@@ -273,7 +299,7 @@ impl<'a> Panel<'a> {
 
     /// A cover needs no encoder, so there it is enough that the searches differ.
     fn are_independent(&self, a: Engine, b: Engine) -> bool {
-        let encoder = |engine: Engine| engine.profile().map(|profile| profile.encoder);
+        let encoder = |engine: Engine| engine.encoder(self.instance.rough_case());
         let share_encoder = encoder(a) == encoder(b) && encoder(a) != Some(Encoder::Own);
         a != b && (matches!(self.instance, Instance::Cover(_)) || !share_encoder)
     }
@@ -300,6 +326,6 @@ impl<'a> Panel<'a> {
             }
             _ => Verdict::Unconfirmed,
         };
-        Verification { verdict, trials: self.trials, left_out: self.left_out }
+        Verification { verdict, trials: self.trials, left_out: self.left_out, published: None }
     }
 }

@@ -3,8 +3,9 @@
 use itertools::Itertools;
 
 use crate::{
+    budget::Budget,
     count::Count,
-    engine::Engine,
+    engine::{self, Engine},
     solve::{Instance, Question},
 };
 
@@ -41,7 +42,16 @@ pub(super) fn effort(
     instance: Instance,
     question: Question,
     known: Option<&Count>,
+    budget: &Budget,
 ) -> Effort {
+    if engine == Engine::Sweep {
+        let forecast = engine::sweep_forecast(instance.rough_case(), budget);
+        return match forecast.map_or(f64::INFINITY, |forecast| forecast.seconds) {
+            ..10.0 => Effort::Small,
+            ..1e6 => Effort::Large,
+            _ => Effort::Hopeless,
+        };
+    }
     // The counts that an engine reaches in about a second, and those beyond days of work.
     let (quick, hopeless): (u64, u64) = match engine {
         Engine::Sat => (30_000, 10u64.pow(9)),

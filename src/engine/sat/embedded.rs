@@ -1,12 +1,13 @@
 //! The varisat solver. Its types stay in this file.
 
-use std::io;
+use std::io::{self, Write};
 
 use varisat::{ExtendFormula, ProofFormat, Solver};
+use varisat_lrat::WriteLrat;
 
 use super::Backend;
 use crate::{
-    budget::{Flow, Halt},
+    budget::{Budget, Flow, Halt},
     cnf::{Cnf, CnfSize, Lit},
     engine::pool::Signal,
     error::Error,
@@ -19,18 +20,50 @@ pub(super) struct Embedded<'a> {
     clause: Vec<varisat::Lit>,
 }
 
-/// varisat cannot be interrupted, but it does give up when it cannot write its proof. So it writes
-/// one to this, which discards the bytes and fails when it is time to stop.
-struct Tripwire<'a>(Signal<'a>);
+/// varisat cannot be interrupted, but it does give up when it cannot write its proof. So it always
+/// writes one, if only to a sink, through this, which fails when it is time to stop.
+struct Tripwire<'a, W>(Signal<'a>, W);
 
-impl io::Write for Tripwire<'_> {
+impl<W: Write> Write for Tripwire<'_, W> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.0.check().map(|()| bytes.len()).map_err(|_| io::Error::other("stopped"))
+        self.0.check().map_err(|_| io::Error::other("stopped"))?;
+        self.1.write(bytes)
     }
 
     fn flush(&mut self) -> io::Result<()> {
-        Ok(())
+        self.1.flush()
     }
+}
+
+/// Says whether a formula has no model, and if so writes the proof: LRAT `with_hints`, or else DRAT.
+///
+/// varisat's proofs are valid only from a solver that gets all its clauses and is then run once.
+pub(crate) fn refute(
+    cnf: &Cnf,
+    with_hints: bool,
+    out: &mut dyn Write,
+    budget: &Budget,
+) -> Flow<bool> {
+    let signal = Signal::solitary(budget);
+    if !with_hints {
+        let mut solver = Solver::new();
+        solver.write_proof(Tripwire(signal, out), ProofFormat::Drat);
+        return solve_once(solver, cnf, signal);
+    }
+    let mut lrat = WriteLrat::new(out, false);
+    let mut solver = Solver::new();
+    solver.write_proof(Tripwire(signal, io::sink()), ProofFormat::Varisat);
+    solver.add_proof_processor(&mut lrat);
+    let is_refuted = solve_once(solver, cnf, signal)?;
+    lrat.flush().map_err(|error| Error::Solver(format!("cannot write the proof: {error}")))?;
+    Ok(is_refuted)
+}
+
+fn solve_once<'a>(solver: Solver<'a>, cnf: &Cnf, signal: Signal<'a>) -> Flow<bool> {
+    let mut loaded = Embedded::load(solver, cnf, &[], signal)?;
+    let is_refuted = loaded.solve()?.is_none();
+    loaded.solver.close_proof().map_err(|error| loaded.halt(error))?;
+    Ok(is_refuted)
 }
 
 impl<'a> Embedded<'a> {
@@ -42,7 +75,7 @@ impl<'a> Embedded<'a> {
     /// A solver for `cnf` with `units` true.
     pub fn new(cnf: &Cnf, units: &[Lit], signal: Signal<'a>) -> Flow<Self> {
         let mut solver = Solver::new();
-        solver.write_proof(Tripwire(signal), ProofFormat::Varisat);
+        solver.write_proof(Tripwire(signal, io::sink()), ProofFormat::Varisat);
         Self::load(solver, cnf, units, signal)
     }
 

@@ -11,6 +11,7 @@ use std::time::Instant;
 
 use itertools::Itertools;
 
+pub(crate) use self::embedded::refute;
 pub use self::outside::SatCommand;
 use self::{embedded::Embedded, outside::Outside};
 use super::{Method, Misfit, Run, Settings, Task, pool::Worker};

@@ -1,0 +1,86 @@
+//! Certificates: folders that prove an answer to someone who does not trust our search.
+//!
+//! `write` makes one, and `check` reads it. The checker rests on the judge of a placement,
+//! `encoding`, `lines` and `lrat`, and on no engine. `docs/certificates.md` defines the format.
+
+mod check;
+mod encoding;
+mod lines;
+mod lrat;
+mod write;
+
+use serde::{Deserialize, Serialize};
+
+pub use self::check::{Certified, check_certificate};
+#[cfg(feature = "cli")]
+pub(crate) use self::{check::check, write::require_certifiable};
+use crate::{case::Size, format::stored::StoredProblem, named::named, solve::Goal};
+
+const FORMAT_VERSION: u32 = 1;
+const MANIFEST: &str = "certificate.toml";
+const COVER: &str = "cover.dlx";
+const PLACEMENTS: &str = "placements.txt";
+const LINES: &str = "lines.txt";
+
+/// The form of a certificate's proofs.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Proof {
+    /// Each step names the clauses that it follows from. [`check_certificate`] checks this.
+    #[default]
+    Lrat,
+    /// The SAT Competition's form, for outside checkers such as `rate` and `drat-trim`.
+    Drat,
+}
+named!(Proof, "proof format": Lrat = "lrat", Drat = "drat");
+
+/// A partition of the variables, numbered from 1, into groups that have at most one true each.
+type Grouping = Vec<Vec<u32>>;
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Manifest {
+    format: u32,
+    /// `count`, `max` or `min`.
+    question: String,
+    answer: String,
+    proof: String,
+    /// Whether a maximum is proved by lines rather than by a formula.
+    lines: bool,
+    groupings: Vec<Grouping>,
+    /// `None` for a cover, which has a file of its own.
+    problem: Option<StoredProblem>,
+}
+
+/// A formula that must have no model, and the name of its files.
+#[derive(Clone, Copy)]
+struct Claim {
+    name: &'static str,
+    size: Size,
+    /// Whether the listed solutions are exempt.
+    excludes_listed: bool,
+}
+
+impl Claim {
+    /// No solution of this size is missing from the list.
+    fn list_is_complete(size: Size) -> Self {
+        Self { name: "count", size, excludes_listed: true }
+    }
+
+    /// No placement is better than one of so many pieces. Nothing is fewer than none.
+    fn nothing_is_better(goal: Goal, pieces: u64) -> Option<Self> {
+        let size = match goal {
+            Goal::Max => Size::at_least(pieces + 1),
+            Goal::Min => Size::at_most(pieces.checked_sub(1)?),
+        };
+        Some(Self { name: "optimum", size, excludes_listed: false })
+    }
+
+    fn cnf_file(self) -> String {
+        format!("{}.cnf", self.name)
+    }
+
+    fn proof_file(self, proof: Proof) -> String {
+        format!("{}.{proof}", self.name)
+    }
+}

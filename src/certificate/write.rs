@@ -1,0 +1,241 @@
+//! Writes a certificate. It appears under its name only once it has passed its own check.
+
+use std::{ops::ControlFlow, path::Path};
+
+use itertools::Itertools;
+
+use super::{
+    COVER, Claim, FORMAT_VERSION, Grouping, LINES, MANIFEST, Manifest, PLACEMENTS, Proof, check,
+    encoding, lines,
+};
+use crate::{
+    budget::Flow,
+    case::{BoardCase, Case, Size, Solution},
+    cnf::Kind,
+    count::Count,
+    encode::Formula,
+    engine::{self, Engine, LineCover, Task},
+    error::{Error, Result},
+    format::{
+        self,
+        file::{NewFile, NewFolder},
+        stored::StoredProblem,
+    },
+    limits,
+    problem::{Pieces, Problem},
+    solve::{Goal, Instance, Outcome, Question, Solvable, Solver, Strategy},
+    verify,
+};
+
+/// Refuses what no certificate can state, and a folder that is in use.
+pub(crate) fn require_certifiable(
+    instance: Instance,
+    question: Question,
+    folder: &Path,
+) -> Result<()> {
+    let refusal = match instance {
+        Instance::Board(problem)
+            if problem.is_up_to_symmetry() || problem.invariant().is_some() =>
+        {
+            "a certificate lists every placement, so it cannot be made with --unique or --invariant"
+        }
+        _ if question == Question::Solve => "a certificate proves a count, a maximum or a minimum",
+        Instance::Cover(_) if question != Question::Count => {
+            "a certificate for a cover proves a count"
+        }
+        _ => return NewFolder::create(folder).map(drop),
+    };
+    Err(Error::Invalid(refusal.into()))
+}
+
+impl Solver {
+    /// Answers a question, and writes a folder that proves the answer. The folder must be new or
+    /// empty, and is written whole or not at all. In the answer, `None` is "no solution".
+    ///
+    /// ```
+    /// use boardcover::{Problem, Proof, Question, Solver, check_certificate};
+    ///
+    /// # let scratch = tempfile::tempdir()?;
+    /// let folder = scratch.path().join("six-queens");
+    /// let _ = Solver::new().certify(&Problem::queens(6)?, Question::Count, Proof::Lrat, &folder)?;
+    /// assert_eq!(check_certificate(&folder)?.answer, Some(4.into()));
+    /// # Ok::<(), boardcover::Error>(())
+    /// ```
+    pub fn certify(
+        &self,
+        problem: &impl Solvable,
+        question: Question,
+        proof: Proof,
+        folder: impl AsRef<Path>,
+    ) -> Result<Outcome<Option<Count>>> {
+        require_certifiable(problem.instance(), question, folder.as_ref())?;
+        let folder = NewFolder::create(folder.as_ref())?;
+        let mut strategy = Strategy::new(self);
+        let mut writer = Writer { strategy: &mut strategy, folder: folder.path(), question, proof };
+        let written = match (problem.instance(), question.goal()) {
+            (Instance::Board(problem), Some(goal)) => {
+                writer.write(Instance::Board(&problem.clone().with_pieces(goal.pieces())))
+            }
+            (instance, _) => writer.write(instance),
+        };
+        let ending = written.and_then(|()| check::check(folder.path(), &strategy.budget));
+        let ending = ending.and_then(|certified| Ok(folder.keep().map(|()| certified.answer)?));
+        strategy.finish(ending, None, None)
+    }
+}
+
+struct Writer<'a, 's> {
+    strategy: &'a mut Strategy<'s>,
+    folder: &'a Path,
+    question: Question,
+    proof: Proof,
+}
+
+impl Writer<'_, '_> {
+    fn save(&self, name: &str, text: &str) -> Result<()> {
+        NewFile::create(&self.folder.join(name))?.fill(|out| Ok(out.write_all(text.as_bytes())?))
+    }
+
+    fn write(&mut self, instance: Instance) -> Flow {
+        let problem = match instance {
+            Instance::Board(problem) => Some(problem),
+            Instance::Cover(cover) => {
+                NewFile::create(&self.folder.join(COVER))?
+                    .fill(|out| format::write_dlx(cover, &[], |_| None, out))?;
+                None
+            }
+        };
+        let goal = problem.and_then(|problem| Goal::of(problem.pieces()));
+        let listed = self.solutions(instance, goal)?;
+        let line = |solution| {
+            Some(format::line_of(instance.board(), solution)).filter(|it| !it.is_empty())
+        };
+        self.save(
+            PLACEMENTS,
+            &listed.iter().map(|it| line(it).unwrap_or(format::NOTHING.into()) + "\n").join(""),
+        )?;
+
+        let best = listed.first().map(Solution::size).filter(|_| goal.is_some());
+        let by_lines = self.write_lines(problem.filter(|_| goal == Some(Goal::Max)))?;
+        let size = match problem.map(Problem::pieces) {
+            Some(Pieces::Exactly(pieces)) => Size::exactly(pieces),
+            _ => best.map_or(Size::ANY, Size::exactly),
+        };
+        let count = (self.question == Question::Count || listed.is_empty())
+            .then(|| Claim::list_is_complete(size));
+        let optimum = goal
+            .zip(best)
+            .filter(|_| !by_lines)
+            .and_then(|(goal, best)| Claim::nothing_is_better(goal, best));
+        let claims = count.into_iter().chain(optimum).collect_vec();
+        let groupings =
+            claims.first().map_or(Ok(Vec::new()), |claim| groupings(instance, claim.size))?;
+        for claim in claims {
+            self.write_claim(instance, claim, &groupings, &listed)?;
+        }
+        let answer =
+            if self.question == Question::Count { Some(listed.len() as u64) } else { best };
+        let manifest = Manifest {
+            format: FORMAT_VERSION,
+            question: self.question.to_string(),
+            answer: verify::show(&answer.map(Count::from)),
+            proof: self.proof.to_string(),
+            lines: by_lines,
+            groupings,
+            problem: problem.map(StoredProblem::of),
+        };
+        Ok(self.save(
+            MANIFEST,
+            &toml::to_string(&manifest).expect("a manifest has only strings, numbers and lists"),
+        )?)
+    }
+
+    /// All the solutions for a count, or one for an optimum. They are sorted, so that the folder
+    /// does not depend on the engine.
+    fn solutions(&mut self, instance: Instance, goal: Option<Goal>) -> Flow<Vec<Solution>> {
+        if let (Instance::Board(problem), Some(goal), Question::Max | Question::Min) =
+            (instance, goal, self.question)
+        {
+            return Ok(self
+                .strategy
+                .optimum(problem, goal)?
+                .into_iter()
+                .map(Solution::Placement)
+                .collect());
+        }
+        let mut listed = Vec::new();
+        let (ending, count) = self.strategy.visit_each(instance, &mut |solution| {
+            listed.push(solution);
+            if listed.len() as u64 > limits::CERTIFIED.most {
+                ControlFlow::Break(())
+            } else {
+                ControlFlow::Continue(())
+            }
+        });
+        ending?;
+        limits::CERTIFIED.check("a certificate for this count", count)?;
+        listed.sort_unstable();
+        Ok(listed)
+    }
+
+    /// Says whether lines prove the maximum.
+    fn write_lines(&self, problem: Option<&Problem>) -> Flow<bool> {
+        let has_lines = |it: &&Problem| {
+            Engine::Matching.fits(Case::Board(BoardCase::new(it, Size::ANY)), Task::Max).is_ok()
+        };
+        let Some(problem) = problem.filter(has_lines) else { return Ok(false) };
+        let cover = LineCover::find(problem, &self.strategy.budget)?;
+        cover.iter().try_for_each(|cover| self.save(LINES, &lines::write(problem, cover)))?;
+        Ok(cover.is_some())
+    }
+
+    fn write_claim(
+        &self,
+        instance: Instance,
+        claim: Claim,
+        groupings: &[Grouping],
+        listed: &[Solution],
+    ) -> Flow {
+        let budget = &self.strategy.budget;
+        let cnf = encoding::formula(instance, claim, groupings, listed, budget)?;
+        let create = |name: String| NewFile::create(&self.folder.join(name));
+        create(claim.cnf_file())?
+            .fill(|out| format::write_plain_dimacs(&cnf, out).map_err(Error::from))?;
+        let with_hints = self.proof == Proof::Lrat;
+        match create(claim.proof_file(self.proof))?
+            .fill(|out| engine::refute(&cnf, with_hints, out, budget))?
+        {
+            true => Ok(()),
+            false => Err(Error::Rejected(format!(
+                "the SAT solver finds a solution that the search for the {} missed",
+                claim.name
+            ))
+            .into()),
+        }
+    }
+}
+
+/// The groups that the `sat` engine counts by. They only shorten the proof: the encoding validates them.
+fn groupings(instance: Instance, size: Size) -> Result<Vec<Grouping>> {
+    let case = match instance {
+        Instance::Board(problem) => Case::Board(BoardCase::new(problem, size)),
+        Instance::Cover(cover) => Case::Cover(cover),
+    };
+    let constraints = Formula::of(case)?.constraints;
+    let totals = constraints
+        .blocks
+        .iter()
+        .filter(|block| matches!(block.kind, Kind::Total { .. }))
+        .map(|block| &block.lists);
+    let useful = totals.filter(|lists| {
+        lists.entries().len() == constraints.inputs && lists.len() < constraints.inputs
+    });
+    Ok(useful
+        .map(|lists| {
+            lists
+                .iter()
+                .map(|group| group.iter().map(|lit| lit.number() as u32).collect())
+                .collect()
+        })
+        .collect())
+}

@@ -1,0 +1,100 @@
+//! `boardcover verify --sequence`
+
+use std::time::Duration;
+
+use itertools::Itertools;
+use serde_json::json;
+
+use super::{Status, console::Console};
+use crate::{
+    catalogue::{self, Sequence},
+    error::{Error, Result, quoted},
+    report::table::{
+        Align::{Left, Right},
+        Table,
+    },
+    solve::Solver,
+    verify::{
+        self, Verdict,
+        sequence::{Term, recompute},
+    },
+};
+
+const DEFAULT_TIME_LIMIT: Duration = Duration::from_secs(10);
+
+pub(super) fn run(id: &str, solver: &Solver, console: &mut Console) -> Result<Status> {
+    let is_wanted = |sequence: &&Sequence| {
+        id.eq_ignore_ascii_case("all") || id.eq_ignore_ascii_case(&sequence.id)
+    };
+    let wanted = catalogue::sequences().iter().filter(is_wanted).collect_vec();
+    if wanted.is_empty() {
+        return Err(Error::Invalid(format!(
+            "the catalogue has no sequence {}; see `boardcover list sequences`",
+            quoted(id)
+        )));
+    }
+    let mut status = Status::Answered;
+    for sequence in wanted.into_iter().take_while(|_| !solver.cancel.is_cancelled()) {
+        let terms = recompute(sequence, solver, solver.time_limit.unwrap_or(DEFAULT_TIME_LIMIT))?;
+        print(sequence, &terms, console)?;
+        for term in &terms {
+            if let Verdict::Disagreed(why) = &term.verification.verdict {
+                console.error(format_args!("{} at size {}: {why}", sequence.id, term.side));
+                status = Status::CheckFailed;
+            }
+        }
+    }
+    Ok(status)
+}
+
+fn print(sequence: &Sequence, terms: &[Term], console: &mut Console) -> Result<()> {
+    let mut rows = Vec::new();
+    for term in terms {
+        let finished = term
+            .verification
+            .trials
+            .iter()
+            .filter_map(|trial| Some((trial.outcome.engine.name(), trial.exact()?)));
+        let (engines, answers): (Vec<_>, Vec<_>) = finished.unzip();
+        let (published, ours) = (
+            sequence.term(term.side).map(|it| it.to_string()),
+            answers.first().map(|it| verify::show(it)),
+        );
+        let remark = match (sequence.exclusion(term.side), &published) {
+            _ if term.is_wrong() => "DIFFERS".into(),
+            (Some(reason), _) => format!("not compared: {reason}"),
+            (None, None) => "computed here".into(),
+            (None, Some(_)) => "as published".into(),
+        };
+        if console.is_json() {
+            console.print(json!({
+                "type": "term", "sequence": sequence.id, "size": term.side, "published": published, "answer": ours,
+                "engines": engines, "verdict": term.verification.verdict.name(),
+            }))?;
+        }
+        rows.push(vec![
+            term.side.to_string(),
+            published.unwrap_or_default(),
+            ours.unwrap_or_default(),
+            engines.join(", "),
+            remark,
+        ]);
+    }
+    if !console.is_json() {
+        let columns = vec![
+            ("N", Right),
+            ("published", Right),
+            ("ours", Right),
+            ("engines", Left),
+            ("", Left),
+        ];
+        let note = sequence.note.as_ref().map_or(String::new(), |note| format!(" ({note})"));
+        console.print(format_args!(
+            "{}: {}{note}\n{}\n",
+            sequence.id,
+            sequence.command(),
+            Table { columns, rows }.terminal()
+        ))?;
+    }
+    console.flush()
+}

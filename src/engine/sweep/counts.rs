@@ -1,0 +1,133 @@
+//! The number of partial solutions in each state, in all or for each weight.
+//!
+//! Numbers lie flat in one array, each with the same number of 64-bit limbs. When a sum overflows
+//! they all get one limb more, and the step is done again.
+
+use num_bigint::BigUint;
+
+use super::frontier::{Edge, Memory, Values};
+use crate::budget::Flow;
+
+/// How many edges are gathered between two looks at the clock.
+const EDGES_AT_ONCE: usize = 1 << 14;
+
+pub(super) struct Counts {
+    /// How many weights are told apart, from 0. `None` if they are not.
+    terms: Option<usize>,
+    limbs: usize,
+    current: Vec<u64>,
+    next: Vec<u64>,
+}
+
+impl Counts {
+    /// Counts each weight up to `most` apart, if that is given.
+    pub fn new(most: Option<usize>) -> Self {
+        let terms = most.map(|most| most + 1);
+        let mut current = vec![0; terms.unwrap_or(1)];
+        current[0] = 1;
+        Self { terms, limbs: 1, current, next: Vec::new() }
+    }
+
+    fn stride(&self) -> usize {
+        self.terms.unwrap_or(1) * self.limbs
+    }
+
+    /// The counts of the first state.
+    pub fn into_first(self) -> Vec<BigUint> {
+        let number = |limbs: &[u64]| {
+            limbs.iter().rev().fold(BigUint::ZERO, |high, &limb| (high << 64) + limb)
+        };
+        self.current[..self.stride()].chunks(self.limbs).map(number).collect()
+    }
+
+    /// Fills `next`, and says whether every sum fitted. Callers pass constants where they can.
+    #[inline(always)]
+    fn add_up<const W: usize>(
+        &mut self,
+        edges: &[Edge<W>],
+        weights: &[usize],
+        memory: &Memory,
+        terms: Option<usize>,
+        limbs: usize,
+    ) -> Flow<bool> {
+        let stride = terms.unwrap_or(1) * limbs;
+        let (mut end, mut overflows, mut last) = (0, false, None);
+        for edges in edges.chunks(EDGES_AT_ONCE) {
+            memory.budget.check()?;
+            for edge in edges {
+                let shift = terms.map_or(0, |_| weights[edge.by as usize] * limbs);
+                let source = &self.current[edge.from as usize * stride..][..stride - shift];
+                let is_new = last.replace(edge.key) != Some(edge.key);
+                end += usize::from(is_new) * stride;
+                let (low, target) = self.next[end - stride..end].split_at_mut(shift);
+                if terms.is_some() && is_new {
+                    low.fill(0);
+                    target.copy_from_slice(source);
+                    continue;
+                }
+                // A single number is too short to be worth a branch: a new one is masked to 0.
+                let keep = if terms.is_none() && is_new { 0 } else { !0 };
+                for (sum, term) in target.chunks_exact_mut(limbs).zip(source.chunks_exact(limbs)) {
+                    let mut carry = false;
+                    for limb in 0..limbs {
+                        (sum[limb], carry) = (sum[limb] & keep).carrying_add(term[limb], carry);
+                    }
+                    overflows |= carry;
+                }
+            }
+        }
+        Ok(!overflows)
+    }
+
+    fn widen(&mut self, memory: &mut Memory) -> Flow {
+        memory.renew(&mut self.next, self.current.len() / self.limbs * (self.limbs + 1))?;
+        for number in self.current.chunks(self.limbs) {
+            self.next.extend(number.iter().chain(&[0]));
+        }
+        std::mem::swap(&mut self.current, &mut self.next);
+        self.limbs += 1;
+        Ok(())
+    }
+}
+
+impl Values for Counts {
+    #[inline(always)]
+    fn has_room(&self, state: usize, weight: usize) -> bool {
+        self.terms.is_none_or(|terms| {
+            let light_enough = terms.saturating_sub(weight) * self.limbs;
+            self.current[state * self.stride()..][..light_enough]
+                .iter()
+                .rev()
+                .any(|&limb| limb != 0)
+        })
+    }
+
+    fn gather<const W: usize>(
+        &mut self,
+        edges: &[Edge<W>],
+        states: usize,
+        weights: &[usize],
+        memory: &mut Memory,
+    ) -> Flow {
+        loop {
+            let len = states * self.stride();
+            memory.reserve(&mut self.next, len)?;
+            self.next.resize(len, 0);
+            let fitted = match (self.terms, self.limbs) {
+                (None, 1) => self.add_up(edges, weights, memory, None, 1),
+                (None, 2) => self.add_up(edges, weights, memory, None, 2),
+                (None, 3) => self.add_up(edges, weights, memory, None, 3),
+                (None, 4) => self.add_up(edges, weights, memory, None, 4),
+                (Some(terms), 1) => self.add_up(edges, weights, memory, Some(terms), 1),
+                (Some(terms), 2) => self.add_up(edges, weights, memory, Some(terms), 2),
+                (Some(terms), 3) => self.add_up(edges, weights, memory, Some(terms), 3),
+                (terms, limbs) => self.add_up(edges, weights, memory, terms, limbs),
+            }?;
+            if fitted {
+                std::mem::swap(&mut self.current, &mut self.next);
+                return Ok(());
+            }
+            self.widen(memory)?;
+        }
+    }
+}

@@ -1,0 +1,199 @@
+//! An exact cover as decisions.
+//!
+//! An item that is covered exactly once is one decision: either an earlier option has covered it,
+//! or one of its remaining options is chosen. An option with no such item is a decision of its own.
+
+use itertools::Itertools;
+use rustc_hash::FxHashMap;
+
+use super::{
+    order::{self, Graph, Vertex},
+    plan::{Decisions, Fact, FactId, Move},
+};
+use crate::{
+    budget::{Budget, Flow},
+    case::Size,
+    cover::{Bounds, ColourId, Cover, ItemId, OptionId, Shape},
+    index::Lists,
+    limits,
+};
+
+/// The decisions in the best order found, and the number of options that a counter item asks for.
+pub(super) fn decisions(
+    cover: &Cover,
+    weight: impl Fn(OptionId) -> usize,
+    budget: &Budget,
+) -> Flow<(Decisions, Size)> {
+    let translation = Translation::new(cover);
+    let size = translation.counter.map_or(Size::ANY, |counter| match cover.bounds[counter] {
+        Bounds { least: 0, most } if most as usize >= cover.option_count() => Size::ANY,
+        Bounds { least, most } => Size { least: least.into(), most: most.into() },
+    });
+    if cover
+        .primary_items()
+        .any(|item| translation.uses[item].len() < cover.bounds[item].least as usize)
+    {
+        return Ok((Decisions { decisions: vec![Vec::new()], ..Decisions::default() }, size));
+    }
+    let mut best: Option<Decisions> = None;
+    for order in translation.orders() {
+        budget.check()?;
+        let candidate = translation.in_order(&order, &weight)?;
+        best = best.filter(|best| best.states.total <= candidate.states.total).or(Some(candidate));
+    }
+    Ok((best.expect("there are two orders or three"), size))
+}
+
+#[derive(Clone, Copy)]
+enum Subject {
+    Item(ItemId),
+    Option(OptionId),
+}
+
+struct Translation<'a> {
+    cover: &'a Cover,
+    uses: Lists<(OptionId, Option<ColourId>)>,
+    /// An item in every option, which weights take care of.
+    counter: Option<ItemId>,
+    /// A fact for each item, with the item's number, and then a flag for each colour of each item.
+    facts: Vec<Fact>,
+    colours: Vec<Vec<(ColourId, FactId)>>,
+}
+
+impl<'a> Translation<'a> {
+    fn new(cover: &'a Cover) -> Self {
+        let (uses, counter) =
+            (cover.uses(), Shape::counter_of(cover).filter(|&it| cover.bounds[it] != Bounds::ONCE));
+        let most_options = counter.map_or(u32::MAX, |counter| cover.bounds[counter].most);
+        let fact = |item: ItemId| match cover.bounds.get(item.index()) {
+            None | Some(&(Bounds::ONCE | Bounds::AT_MOST_ONCE)) => Fact::Flag,
+            Some(&Bounds { least: 1, most })
+                if most >= most_options.min(uses[item].len() as u32) =>
+            {
+                Fact::RequiredFlag
+            }
+            Some(&Bounds { least, most }) => {
+                Fact::Counter(Bounds { least, most: most.min(uses[item].len().max(1) as u32) })
+            }
+        };
+        let mut facts = cover.items().map(fact).collect_vec();
+        let mut flag = |colour: ColourId| {
+            facts.push(Fact::Flag);
+            (colour, FactId::new(facts.len() - 1))
+        };
+        let colours = uses
+            .iter()
+            .map(|uses| uses.iter().filter_map(|it| it.1).unique().map(&mut flag).collect())
+            .collect();
+        Self { cover, uses, counter, facts, colours }
+    }
+
+    fn is_exact(&self, item: ItemId) -> bool {
+        self.cover.bounds.get(item.index()) == Some(&Bounds::ONCE)
+    }
+
+    fn exact_items_of(&self, option: OptionId) -> impl Iterator<Item = ItemId> {
+        self.cover.options[option]
+            .iter()
+            .map(|entry| entry.item)
+            .filter(|&item| self.is_exact(item))
+    }
+
+    /// As the options come, as the items come, and greedily. A subject may come more than once.
+    fn orders(&self) -> Vec<Vec<Subject>> {
+        let options = || self.cover.usable_options().map(|(option, _)| option);
+        let leader = |option| {
+            self.exact_items_of(option).min().map_or(Subject::Option(option), Subject::Item)
+        };
+        let exact = self.cover.primary_items().filter(|&item| self.is_exact(item)).collect_vec();
+        let mut orders = vec![options().map(leader).collect_vec(), Vec::new()];
+        let pairs: usize = self.cover.options.iter().map(|entries| entries.len().pow(2)).sum();
+        if pairs as u64 <= limits::ENTRIES.most {
+            let vertex_of: FxHashMap<_, _> =
+                exact.iter().enumerate().map(|(at, &item)| (item, Vertex::new(at))).collect();
+            let neighbours = |&item: &ItemId| {
+                let others =
+                    self.uses[item].iter().flat_map(|&(option, _)| self.exact_items_of(option));
+                others
+                    .filter(|&other| other != item)
+                    .map(|other| vertex_of[&other])
+                    .sorted()
+                    .dedup()
+            };
+            let greedy = order::greedy(&exact.iter().map(neighbours).collect::<Graph>());
+            orders.extend(
+                greedy.map(|order| order.into_iter().map(|it| Subject::Item(exact[it])).collect()),
+            );
+        }
+        for order in &mut orders {
+            order.extend(
+                exact.iter().copied().map(Subject::Item).chain(options().map(Subject::Option)),
+            );
+        }
+        orders
+    }
+
+    fn in_order(&self, order: &[Subject], weight: impl Fn(OptionId) -> usize) -> Flow<Decisions> {
+        let mut all = Decisions { facts: self.facts.clone(), ..Decisions::default() };
+        let (mut item_is_decided, mut option_is_decided) =
+            (vec![false; self.facts.len()], vec![false; self.cover.option_count()]);
+        let mut mentions = 0;
+        for &subject in order {
+            let mut choose = |option: OptionId| {
+                (!std::mem::replace(&mut option_is_decided[option], true))
+                    .then(|| self.choose(option, weight(option)))
+            };
+            let moves: Vec<Move> = match subject {
+                Subject::Item(item) if std::mem::replace(&mut item_is_decided[item], true) => {
+                    continue;
+                }
+                Subject::Item(item) => {
+                    let covered_already =
+                        Move { needs_raised: vec![FactId::new(item.index())], ..Move::default() };
+                    self.uses[item]
+                        .iter()
+                        .filter_map(|&(option, _)| choose(option))
+                        .chain([covered_already])
+                        .collect()
+                }
+                Subject::Option(option) => match choose(option) {
+                    Some(take) => vec![Move::default(), take],
+                    None => continue,
+                },
+            };
+            mentions += moves.iter().map(|it| it.needs_lowered.len() as u64).sum::<u64>();
+            limits::ENTRIES.check("the plan of the sweep", mentions)?;
+            all.decisions.push(moves);
+        }
+        let mut bits = 0;
+        for [new, old] in all.lifetimes() {
+            let width = |facts: Vec<FactId>| {
+                facts.into_iter().map(|fact| self.facts[fact].bits()).sum::<u32>()
+            };
+            bits = bits + width(new) - width(old);
+            all.states.add_cut(bits.into());
+        }
+        Ok(all)
+    }
+
+    fn choose(&self, option: OptionId, weight: usize) -> Move {
+        let mut take = Move { choice: Some((option.index(), weight)), ..Move::default() };
+        for entry in
+            self.cover.options[option].iter().filter(|entry| Some(entry.item) != self.counter)
+        {
+            let mut raised = FactId::new(entry.item.index());
+            if self.facts[raised] == Fact::Flag {
+                take.needs_lowered.push(raised);
+            }
+            for &(colour, flag) in &self.colours[entry.item] {
+                if entry.colour == Some(colour) {
+                    raised = flag;
+                } else {
+                    take.needs_lowered.push(flag);
+                }
+            }
+            take.raises.push(raised);
+        }
+        take
+    }
+}

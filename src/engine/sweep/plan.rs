@@ -1,0 +1,156 @@
+//! Decisions in terms of flags and counters, and the same in terms of the bits of a key.
+
+use std::collections::BTreeSet;
+
+use itertools::Itertools;
+
+use crate::{
+    cover::Bounds,
+    error::{Error, Result},
+    index::index_type,
+};
+
+/// The longest key, in words.
+pub(super) const MOST_WORDS: usize = 16;
+
+index_type! {
+    /// One thing that a state remembers, from the first decision that mentions it to the last.
+    pub(super) struct FactId
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Fact {
+    Flag,
+    /// A flag that every solution raises.
+    RequiredFlag,
+    /// A number that every solution brings within these bounds.
+    Counter(Bounds),
+}
+
+/// One way to make a decision.
+#[derive(Clone, Default)]
+pub(super) struct Move {
+    pub needs_raised: Vec<FactId>,
+    pub needs_lowered: Vec<FactId>,
+    /// Flags are raised and counters go up by one.
+    pub raises: Vec<FactId>,
+    /// The number of the option or orbit that this move chooses, and its weight.
+    pub choice: Option<(usize, usize)>,
+}
+
+impl Move {
+    fn facts(&self) -> impl Iterator<Item = FactId> {
+        self.needs_raised.iter().chain(&self.needs_lowered).chain(&self.raises).copied()
+    }
+}
+
+/// Estimated numbers of states.
+#[derive(Clone, Copy, Default)]
+pub(super) struct States {
+    pub total: f64,
+    pub peak: f64,
+}
+
+impl States {
+    pub fn add_cut(&mut self, bits: f64) {
+        let states = bits.min(900.0).exp2();
+        *self = Self { total: self.total + states, peak: self.peak.max(states) };
+    }
+}
+
+/// A problem whose solutions each make one move of every decision.
+#[derive(Default)]
+pub(super) struct Decisions {
+    pub facts: Vec<Fact>,
+    pub decisions: Vec<Vec<Move>>,
+    pub states: States,
+}
+
+impl Decisions {
+    pub fn most_weight(&self) -> u64 {
+        let heaviest =
+            |moves: &Vec<Move>| moves.iter().filter_map(|it| Some(it.choice?.1 as u64)).max();
+        self.decisions.iter().filter_map(heaviest).sum()
+    }
+
+    /// For each decision, the facts that it is the first to mention, and those that it is the last.
+    pub fn lifetimes(&self) -> Vec<[Vec<FactId>; 2]> {
+        let mut spans = vec![None; self.facts.len()];
+        for (at, moves) in self.decisions.iter().enumerate() {
+            moves
+                .iter()
+                .flat_map(Move::facts)
+                .for_each(|fact| spans[fact].get_or_insert([at; 2])[1] = at);
+        }
+        let mut lifetimes = vec![[Vec::new(), Vec::new()]; self.decisions.len()];
+        for (fact, span) in spans.into_iter().enumerate() {
+            for (end, at) in span.into_iter().flatten().enumerate() {
+                lifetimes[at][end].push(FactId::new(fact));
+            }
+        }
+        lifetimes
+    }
+}
+
+/// Where a fact lies in a key. It is within one word.
+#[derive(Clone, Copy)]
+pub(super) struct Field {
+    pub word: usize,
+    pub shift: u32,
+    /// The field's bits, in place.
+    pub mask: u64,
+    pub fact: Fact,
+}
+
+impl Fact {
+    pub fn bits(self) -> u32 {
+        match self {
+            Self::Counter(bounds) => bounds.most.ilog2() + 1,
+            Self::Flag | Self::RequiredFlag => 1,
+        }
+    }
+}
+
+/// Decisions whose facts have places in a key. A place is used again once its fact is forgotten.
+pub(super) struct Plan<'a> {
+    pub decisions: &'a [Vec<Move>],
+    pub fields: Vec<Option<Field>>,
+    /// For each decision, the facts that no later one mentions.
+    pub forgotten: Vec<Vec<FactId>>,
+    pub words: usize,
+}
+
+impl<'a> Plan<'a> {
+    pub fn compile(decisions: &'a Decisions) -> Result<Self> {
+        let too_wide = || {
+            Error::Limit(format!(
+                "the sweep's frontier is past the limit of {} bits in memory",
+                64 * MOST_WORDS
+            ))
+        };
+        let mut free: BTreeSet<u32> = (0..64 * MOST_WORDS as u32).collect();
+        let (mut fields, mut forgotten, mut words) =
+            (vec![None; decisions.facts.len()], Vec::new(), 1);
+        for [new, old] in decisions.lifetimes() {
+            for id in new {
+                let (fact, bits) = (decisions.facts[id], decisions.facts[id].bits());
+                let fits = |&start: &u32| {
+                    start % 64 + bits <= 64 && (start..start + bits).all(|bit| free.contains(&bit))
+                };
+                let start = free.iter().copied().find(fits).ok_or_else(too_wide)?;
+                for bit in start..start + bits {
+                    free.remove(&bit);
+                }
+                let (word, shift) = (start as usize / 64, start % 64);
+                fields[id] = Some(Field { word, shift, mask: ((1 << bits) - 1) << shift, fact });
+                words = words.max(word + 1);
+            }
+            let released = old.iter().filter_map(|&id| fields[id]).collect_vec();
+            free.extend(released.iter().flat_map(|it| {
+                (0..it.fact.bits()).map(|bit| 64 * it.word as u32 + it.shift + bit)
+            }));
+            forgotten.push(old);
+        }
+        Ok(Self { decisions: &decisions.decisions, fields, forgotten, words })
+    }
+}

@@ -1,0 +1,177 @@
+//! Every engine against brute force, on random boards, pieces, rules, topologies and symmetry.
+
+use std::{collections::BTreeSet, ops::ControlFlow};
+
+use fastrand::Rng;
+use itertools::Itertools;
+
+use super::{
+    answer,
+    oracle::{Points, Sample, points},
+    solver,
+};
+use crate::{
+    Count, Engine, Export, Pieces, Problem, Proof, Question, Solver, Square, check_certificate,
+    format,
+};
+
+/// Calls `test` with each of some random problems and its legal placements of every size.
+fn for_samples(count: u64, mut test: impl FnMut(&Sample, &Problem, &[Points], &mut Rng)) {
+    for seed in 0..count {
+        let mut random = Rng::with_seed(seed);
+        let sample = Sample::random(&mut random);
+        println!("seed {seed}: {sample:?}");
+        test(&sample, &sample.problem(), &sample.legal(), &mut random);
+    }
+}
+
+fn list(solver: &Solver, problem: &Problem) -> Option<Vec<Points>> {
+    let mut listed = Vec::new();
+    let outcome = solver.for_each(problem, |placement| {
+        listed.push(points(&placement));
+        ControlFlow::Continue(())
+    });
+    answer(outcome).map(|_| listed)
+}
+
+#[test]
+fn every_engine_lists_and_counts_what_brute_force_finds() {
+    for_samples(1500, |sample, problem, legal, random| {
+        let wanted = sample.wanted(legal, sample.pieces);
+        for &engine in Engine::ALL {
+            let solver = solver(engine, random);
+            let (count, listed) = (answer(solver.count(problem)), list(&solver, problem));
+            let is_general =
+                [Engine::Auto, Engine::Backtrack, Engine::Dlx, Engine::Sat, Engine::Bitset]
+                    .contains(&engine);
+            assert!(
+                !is_general || count.is_some() && listed.is_some(),
+                "{engine} takes every board"
+            );
+            assert!(
+                count.iter().all(|count| *count == wanted.len() as u64),
+                "{engine} counts {count:?}, not {}",
+                wanted.len()
+            );
+            assert!(
+                listed.iter().all(|listed| listed.iter().sorted().eq(&wanted)),
+                "{engine} lists {listed:?}"
+            );
+            if let Some(found) = answer(solver.solve(problem)) {
+                assert!(
+                    found.as_ref().map_or(wanted.is_empty(), |it| wanted.contains(&points(it))),
+                    "{engine} finds {found:?}"
+                );
+            }
+        }
+    });
+}
+
+#[test]
+fn every_engine_finds_the_optima_of_brute_force() {
+    for_samples(1000, |_, problem, legal, random| {
+        let sizes = || legal.iter().map(Points::len);
+        for &engine in Engine::ALL {
+            let solver = solver(engine, random);
+            for (found, best) in
+                [(solver.max(problem), sizes().max()), (solver.min(problem), sizes().min())]
+            {
+                let Some(found) = answer(found).map(|found| found.as_ref().map(points)) else {
+                    continue;
+                };
+                assert_eq!(found.as_ref().map(Points::len), best, "{engine}");
+                assert!(found.iter().all(|found| legal.contains(found)), "{engine}");
+            }
+        }
+    });
+}
+
+#[test]
+fn counts_by_size_are_those_of_brute_force() {
+    for_samples(400, |sample, problem, legal, random| {
+        let sizes = sample.wanted(legal, Pieces::Any).iter().map(Points::len).counts();
+        let wanted = (0..sizes.keys().max().map_or(0, |most| most + 1))
+            .map(|size| *sizes.get(&size).unwrap_or(&0));
+        let wanted = wanted.map(|count| Count::from(count as u64)).collect_vec();
+        for &engine in Engine::ALL {
+            let counts = answer(solver(engine, random).count_by_size(problem));
+            assert!(
+                counts.iter().all(|counts| *counts == wanted),
+                "{engine} counts {counts:?}, not {wanted:?}"
+            );
+        }
+    });
+}
+
+#[test]
+fn the_judge_accepts_exactly_the_legal_placements() {
+    for_samples(400, |sample, problem, legal, random| {
+        let legal_set: BTreeSet<&Points> = legal.iter().collect();
+        for _ in 0..40 {
+            let mut set =
+                if legal.is_empty() { Points::new() } else { super::pick(legal, random).clone() };
+            for site in
+                random.choose_multiple(sample.sites(), 1).into_iter().filter(|_| random.bool())
+            {
+                set = &set ^ &[site].into();
+            }
+            let placement =
+                set.iter().map(|&(row, column)| Square::new(row as u32, column as u32)).collect();
+            assert_eq!(problem.check_rule(&placement).is_ok(), legal_set.contains(&set), "{set:?}");
+        }
+    });
+}
+
+#[test]
+fn the_order_of_placements_does_not_depend_on_threads() {
+    for_samples(200, |_, problem, _, random| {
+        for &engine in Engine::ALL {
+            let solver = solver(engine, random);
+            assert_eq!(
+                list(&solver.clone().threads(1), problem),
+                list(&solver.threads(3), problem),
+                "{engine}"
+            );
+        }
+    });
+    for engine in [Engine::Backtrack, Engine::Dlx, Engine::Sat, Engine::Bitset] {
+        let on = |threads| {
+            list(&Solver::new().engine(engine).threads(threads), &Problem::queens(9).unwrap())
+        };
+        assert_eq!(on(1), on(5), "{engine}");
+    }
+}
+
+#[test]
+fn an_exported_matrix_has_one_solution_for_each_placement() {
+    for_samples(400, |sample, problem, legal, _| {
+        let mut file = Vec::new();
+        let exported = Solver::new().export(problem, Export::Dlx, &mut file);
+        if sample.unique || sample.invariant.is_some() {
+            return assert!(exported.is_err());
+        }
+        let count = answer(Solver::new().count(&format::read_cover(file).unwrap().value));
+        assert_eq!(count.unwrap(), sample.wanted(legal, sample.pieces).len() as u64);
+    });
+}
+
+#[test]
+fn certificates_prove_what_brute_force_finds() {
+    for_samples(300, |sample, problem, legal, random| {
+        let scratch = tempfile::tempdir().unwrap();
+        let question =
+            *super::pick(&[Question::Count, Question::Count, Question::Max, Question::Min], random);
+        let certified = Solver::new().certify(problem, question, Proof::Lrat, scratch.path());
+        if sample.unique || sample.invariant.is_some() {
+            return assert!(certified.is_err());
+        }
+        let wanted = match question {
+            Question::Max => legal.iter().map(Points::len).max(),
+            Question::Min => legal.iter().map(Points::len).min(),
+            _ => Some(sample.wanted(legal, sample.pieces).len()),
+        };
+        let wanted = wanted.map(|answer| Count::from(answer as u64));
+        assert_eq!(answer(certified).unwrap(), wanted);
+        assert_eq!(check_certificate(scratch.path()).unwrap().answer, wanted);
+    });
+}

@@ -1,0 +1,33 @@
+//! Tests that reach inside the crate: to shrink thresholds, to force the portable code, or to plant
+//! a wrong engine. Every random test is seeded, and names the seed that fails.
+
+mod boards;
+mod covers;
+mod encodings;
+mod oracle;
+mod queens;
+mod verification;
+
+use fastrand::Rng;
+
+use crate::{Amo, Engine, Error, Outcome, Result, Solver};
+
+/// A solver for this engine, with every other choice random.
+fn solver(engine: Engine, random: &mut Rng) -> Solver {
+    let mut solver =
+        Solver::new().engine(engine).threads(random.usize(1..=3)).amo(*pick(Amo::ALL, random));
+    (solver.settings.stress, solver.settings.portable) = (random.bool(), random.bool());
+    solver
+}
+
+fn pick<'a, T>(choices: &'a [T], random: &mut Rng) -> &'a T {
+    &choices[random.usize(..choices.len())]
+}
+
+/// The answer, or `None` if the engine does not take the task.
+fn answer<T>(outcome: Result<Outcome<T>>) -> Option<T> {
+    match outcome {
+        Err(Error::Unsuitable { .. }) => None,
+        outcome => Some(outcome.unwrap().exact().expect("there is no limit")),
+    }
+}

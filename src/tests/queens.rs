@@ -1,0 +1,138 @@
+//! The engines that are made for one kind of problem.
+
+use std::time::Duration;
+
+use fastrand::Rng;
+use itertools::iproduct;
+
+use super::{answer, pick, solver};
+use crate::{
+    Answer, Board, Cell, Engine, Error, Piece, Problem, Question, Solver, Square, Stop, published,
+};
+
+#[test]
+fn join_and_simd_give_the_published_counts_on_every_path() {
+    for (engine, n, stress, portable) in
+        iproduct!([Engine::Join, Engine::Simd], 0..=13, [false, true], [false, true])
+    {
+        let mut solver = Solver::new().engine(engine).threads(1 + n as usize % 3);
+        // Under stress the join takes its wide masks, all its tables, short ranks and tiny leaves.
+        (solver.settings.stress, solver.settings.portable) = (stress, portable);
+        let problem = Problem::queens(n).unwrap();
+        let wanted = published(&problem, Question::Count).map(|published| published.value);
+        assert_eq!(
+            answer(solver.count(&problem)),
+            wanted,
+            "{engine}, {n}, stress {stress}, portable {portable}"
+        );
+    }
+}
+
+#[test]
+fn the_join_is_right_where_its_lists_span_many_leaves() {
+    for n in 14..=16 {
+        let problem = Problem::queens(n).unwrap();
+        let wanted = published(&problem, Question::Count).map(|published| published.value);
+        assert_eq!(answer(Solver::new().engine(Engine::Join).count(&problem)), wanted);
+    }
+}
+
+#[test]
+fn simd_agrees_with_dancing_links_on_marked_boards() {
+    for seed in 0..400 {
+        let mut random = Rng::with_seed(seed);
+        let (n, is_symmetric) = (random.u32(1..=10), random.bool());
+        let mut board = Board::square(n).unwrap();
+        for _ in 0..random.u32(..=n) {
+            let (row, column) = (random.u32(..n), random.u32(..n));
+            let cell =
+                *pick(&[Cell::Hole, Cell::Hole, Cell::Hole, Cell::Hole, Cell::Placed], &mut random);
+            board.set(Square::new(row, column), cell).unwrap();
+            if is_symmetric {
+                board.set(Square::new(n - 1 - row, n - 1 - column), cell).unwrap();
+            }
+        }
+        let problem = Problem::new(Piece::queen(), board);
+        let [simd, dlx] = [Engine::Simd, Engine::Dlx]
+            .map(|it| answer(solver(it, &mut random).count(&problem)).unwrap());
+        assert_eq!(simd, dlx, "seed {seed}");
+    }
+}
+
+#[test]
+fn simd_uses_all_32_columns() {
+    let whole = answer(Solver::new().solve(&Problem::queens(32).unwrap())).flatten().unwrap();
+    let mut board = Board::square(32).unwrap();
+    whole
+        .squares()
+        .iter()
+        .skip(7)
+        .step_by(2)
+        .chain(&whole.squares()[8..14])
+        .for_each(|&it| board.set(it, Cell::Placed).unwrap());
+    let problem = Problem::new(Piece::queen(), board);
+    let [simd, dlx] = [Engine::Simd, Engine::Dlx]
+        .map(|it| answer(Solver::new().engine(it).count(&problem)).unwrap());
+    assert!(simd == dlx && !simd.is_zero());
+}
+
+#[test]
+fn the_construction_is_legal_for_every_remainder() {
+    for n in (0..200).chain(100_000..100_006) {
+        let problem = Problem::queens(n).unwrap();
+        let found = answer(Solver::new().engine(Engine::Construct).solve(&problem)).unwrap();
+        assert_eq!(
+            found.map(|placement| problem.check(&placement)),
+            (n != 2 && n != 3).then_some(Ok(())),
+            "{n}"
+        );
+    }
+}
+
+#[test]
+fn a_join_that_cannot_fit_is_refused_before_it_starts() {
+    let outcome = Solver::new()
+        .engine(Engine::Join)
+        .memory_limit(1 << 30)
+        .count(&Problem::queens(28).unwrap());
+    assert!(matches!(outcome, Err(Error::Limit(message)) if message.contains("memory limit")));
+}
+
+#[test]
+fn every_engine_stops_with_a_bound_that_holds() {
+    let problem = Problem::queens(22).unwrap();
+    let truth = published(&problem, Question::Count).unwrap().value;
+    for &engine in Engine::ALL {
+        match Solver::new().engine(engine).time_limit(Duration::from_millis(100)).count(&problem) {
+            Err(Error::Unsuitable { .. }) => {}
+            outcome => assert!(
+                matches!(outcome.unwrap().answer, Answer::Stopped(it) if it.reason == Stop::TimeLimit && it.lower < Some(truth.clone())),
+                "{engine}"
+            ),
+        }
+    }
+}
+
+#[test]
+fn matching_agrees_with_sat_on_larger_boards() {
+    for seed in 0..30 {
+        let mut random = Rng::with_seed(seed);
+        let mut board = Board::new(random.u32(5..16), random.u32(5..16)).unwrap();
+        for square in board.squares() {
+            board
+                .set(
+                    square,
+                    *pick(
+                        &[Cell::Open, Cell::Open, Cell::Hole, Cell::Hole, Cell::Wall],
+                        &mut random,
+                    ),
+                )
+                .unwrap();
+        }
+        let problem =
+            Problem::new(pick(&[Piece::bishop(), Piece::rook()], &mut random).clone(), board);
+        let most =
+            |engine| answer(Solver::new().engine(engine).max(&problem)).flatten().unwrap().pieces();
+        assert_eq!(most(Engine::Matching), most(Engine::Sat), "seed {seed}");
+    }
+}

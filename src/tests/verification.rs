@@ -1,0 +1,158 @@
+//! `verify` notices an engine that is wrong on purpose, and the catalogue is sound.
+
+use std::time::Duration;
+
+use crate::{
+    Board, Engine, Piece, Problem, Question, Solver, Square, Verdict,
+    budget::Flow,
+    case::{Case, Solution},
+    catalogue,
+    engine::{Method, Misfit, Run, Task},
+    published,
+};
+
+/// Dancing Links, with a fault.
+enum Faulty {
+    /// Misses every placement with a piece in the top left corner.
+    Blind,
+    /// Counts right, but lists each placement with a piece moved to that corner.
+    Sloppy,
+}
+
+impl Method for Faulty {
+    fn fits(&self, _: Case, _: Task) -> Result<(), Misfit> {
+        Ok(())
+    }
+
+    fn search(&self, case: Case, run: &mut Run) -> Flow {
+        let Run { budget, settings, visitor, tally, .. } = run;
+        let mut tamper = |solution: Solution| {
+            let mut squares = solution.into_placement().squares().to_vec();
+            match self {
+                Self::Blind if squares.contains(&Square::default()) => return Ok(()),
+                Self::Blind => {}
+                Self::Sloppy => squares[0] = Square::default(),
+            }
+            tally.solutions += 1u8;
+            visitor
+                .as_mut()
+                .map_or(Ok(()), |visit| visit(Solution::Placement(squares.into_iter().collect())))
+        };
+        let mut honest = Run {
+            budget,
+            settings,
+            visitor: Some(&mut tamper),
+            explorer: None,
+            tally: Default::default(),
+        };
+        Engine::Dlx.profile().unwrap().method.search(case, &mut honest)
+    }
+}
+
+fn complaint(faulty: &'static Faulty, problem: &Problem, question: Question) -> String {
+    let solver = Solver { impostor: Some((Engine::Dlx, faulty)), ..Solver::new() };
+    match solver.verify(problem, question, &[]).unwrap().verdict {
+        Verdict::Disagreed(why) => why,
+        verdict => panic!("a wrong engine passed: {verdict:?}"),
+    }
+}
+
+#[test]
+fn a_missed_placement_is_noticed_and_shown() {
+    let why = complaint(&Faulty::Blind, &Problem::queens(8).unwrap(), Question::Count);
+    assert!(
+        why.contains("dlx says 88")
+            && why.contains("finds [a8 ")
+            && why.contains("which dlx misses"),
+        "{why}"
+    );
+}
+
+#[test]
+fn an_illegal_placement_is_noticed_though_the_count_is_right() {
+    let why = complaint(&Faulty::Sloppy, &Problem::queens(8).unwrap(), Question::Count);
+    assert!(why.starts_with("dlx lists [a8 ") && why.contains("attack each other"), "{why}");
+}
+
+#[test]
+fn a_wrong_optimum_is_noticed() {
+    let problem = Problem::new(Piece::queen(), Board::square(6).unwrap());
+    assert!(complaint(&Faulty::Sloppy, &problem, Question::Max).contains("illegal placement"));
+}
+
+#[test]
+fn engines_that_share_an_encoder_confirm_nothing() {
+    let verdict = |engines: &[Engine]| {
+        Solver::new()
+            .verify(&Problem::queens(6).unwrap(), Question::Count, engines)
+            .unwrap()
+            .verdict
+    };
+    assert_eq!(verdict(&[Engine::Dlx, Engine::Bitset]), Verdict::Unconfirmed);
+    assert_eq!(verdict(&[Engine::Dlx, Engine::Dlx]), Verdict::Unconfirmed);
+    assert_eq!(verdict(&[Engine::Dlx, Engine::Sat]), Verdict::Agreed(Some(4.into())));
+}
+
+#[test]
+fn an_engine_that_runs_out_of_time_confirms_nothing() {
+    let solver = Solver::new().time_limit(Duration::from_millis(200));
+    let verification = solver
+        .verify(&Problem::queens(22).unwrap(), Question::Count, &[Engine::Dlx, Engine::Sat])
+        .unwrap();
+    assert_eq!(verification.verdict, Verdict::Unconfirmed);
+}
+
+#[test]
+fn one_engine_runs_without_shortcuts_where_all_would_split_the_board() {
+    let problem = Problem::new(Piece::bishop(), Board::square(6).unwrap());
+    let verification =
+        Solver::new().verify(&problem, Question::Count, &[Engine::Dlx, Engine::Backtrack]).unwrap();
+    assert_eq!(verification.verdict, Verdict::Agreed(Some(53_744.into())));
+    assert_eq!(
+        verification.trials.iter().map(|trial| trial.is_plain).collect::<Vec<_>>(),
+        [false, false, true]
+    );
+}
+
+#[test]
+fn the_first_terms_of_every_published_sequence_are_reproduced() {
+    for sequence in catalogue::sequences() {
+        let sides = sequence.first..=sequence.last();
+        assert!(
+            sides
+                .clone()
+                .all(|side| sequence.term(side).is_some() != sequence.exclusion(side).is_some()),
+            "{}",
+            sequence.id
+        );
+        for side in sides.take(8).filter(|&side| sequence.exclusion(side).is_none()) {
+            let problem = sequence.problem(side).unwrap();
+            let ours = Solver::new()
+                .ask(crate::solve::Instance::Board(&problem), sequence.question())
+                .unwrap()
+                .exact()
+                .flatten();
+            assert_eq!(ours, sequence.term(side), "{} at {side}", sequence.id);
+            assert_eq!(
+                ours,
+                published(&problem, sequence.question()).map(|it| it.value),
+                "{} at {side}",
+                sequence.id
+            );
+        }
+    }
+}
+
+/// A class has from one to eight placements, which catches terms that no run can reach.
+#[test]
+fn published_counts_of_classes_fit_the_published_totals() {
+    let sequence = |id| catalogue::sequences().iter().find(|sequence| sequence.id == id).unwrap();
+    for (classes, totals) in [("A002562", "A000170"), ("A002563", "A002564")] {
+        let pairs = (1..30).filter_map(|side| {
+            Some((side, sequence(classes).term(side)?.0, sequence(totals).term(side)?.0))
+        });
+        for (side, classes, total) in pairs {
+            assert!(classes <= total && total <= classes * 8u8, "{totals} at {side}");
+        }
+    }
+}
