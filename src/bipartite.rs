@@ -39,6 +39,7 @@ impl<'a> Matching<'a> {
             of_right: vec![None; right_vertices],
             layer: Vec::new(),
         };
+        matching.match_greedily();
         while matching.build_layers() {
             go_on()?;
             matching.augment_along_layers();
@@ -53,6 +54,21 @@ impl<'a> Matching<'a> {
     /// Whether `left` is in the cover. An edge whose left end is not has its right end there.
     pub fn covers_left(&self, left: Left) -> bool {
         self.layer[left] == UNREACHED
+    }
+
+    /// A start that leaves few phases: vertices with few neighbours are served first, on both sides.
+    fn match_greedily(&mut self) {
+        let mut degrees = vec![0u32; self.of_right.len()];
+        self.neighbours.entries().iter().for_each(|&right| degrees[right] += 1);
+        let mut lefts = self.unmatched();
+        lefts.sort_by_key(|&left| self.neighbours[left].len());
+        for left in lefts {
+            let free =
+                self.neighbours[left].iter().filter(|&&right| self.of_right[right].is_none());
+            if let Some(&right) = free.min_by_key(|&&right| degrees[right]) {
+                (self.of_left[left], self.of_right[right]) = (Some(right), Some(left));
+            }
+        }
     }
 
     fn unmatched(&self) -> Vec<Left> {

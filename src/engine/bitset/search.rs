@@ -297,6 +297,10 @@ impl<I: Isa> Tree for Search<'_, I> {
 
     fn close(&mut self) {
         self.levels.pop();
+        if self.levels.is_empty() {
+            // Children were struck out of the root's set. Other nodes get theirs anew on entering.
+            self.live.get_mut(0).copy_from_slice(&self.matrix.usable);
+        }
     }
 
     fn solution(&self) -> Solution {

@@ -1,7 +1,8 @@
 //! The best weight that reaches each state, with the way back to the start.
 
 use super::{
-    frontier::{Edge, Memory, Values},
+    frontier::{Edge, Values},
+    memory::Memory,
     plan::Plan,
 };
 use crate::budget::Flow;
@@ -11,8 +12,8 @@ pub(super) struct Best {
     sign: i32,
     scores: Vec<i32>,
     next: Vec<i32>,
-    /// For each decision and each state after it, the state before and the move on a best way.
-    trail: Vec<Vec<(u32, u32)>>,
+    /// For each decision and each state after it, the edge into it on a best way.
+    trail: Vec<Vec<Edge>>,
 }
 
 impl Best {
@@ -29,17 +30,17 @@ impl Best {
     pub fn choices(&self, plan: &Plan) -> impl Iterator<Item = usize> {
         let mut state = 0;
         self.trail.iter().zip(plan.decisions).rev().filter_map(move |(origins, moves)| {
-            let by;
-            (state, by) = origins[state as usize];
-            Some(moves[by as usize].choice?.0)
+            let edge = origins[state as usize];
+            state = edge.from;
+            Some(moves[edge.by()].choice?.0)
         })
     }
 }
 
 impl Values for Best {
-    fn gather<const W: usize>(
+    fn gather(
         &mut self,
-        edges: &[Edge<W>],
+        edges: &[Edge],
         states: usize,
         weights: &[usize],
         memory: &mut Memory,
@@ -47,15 +48,14 @@ impl Values for Best {
         let mut origins = Vec::new();
         memory.renew(&mut origins, states)?;
         memory.renew(&mut self.next, states)?;
-        let score = |edge: &Edge<W>| {
-            self.scores[edge.from as usize] + self.sign * weights[edge.by as usize] as i32
-        };
+        let score =
+            |edge: &Edge| self.scores[edge.from as usize] + self.sign * weights[edge.by()] as i32;
         for best in edges
-            .chunk_by(|a, b| a.key == b.key)
+            .chunk_by(|_, next| !next.is_first())
             .filter_map(|run| run.iter().max_by_key(|edge| score(edge)))
         {
             self.next.push(score(best));
-            origins.push((best.from, best.by));
+            origins.push(*best);
         }
         std::mem::swap(&mut self.scores, &mut self.next);
         self.trail.push(origins);

@@ -5,7 +5,10 @@
 
 use num_bigint::BigUint;
 
-use super::frontier::{Edge, Memory, Values};
+use super::{
+    frontier::{Edge, Values},
+    memory::Memory,
+};
 use crate::budget::Flow;
 
 /// How many edges are gathered between two looks at the clock.
@@ -42,24 +45,25 @@ impl Counts {
 
     /// Fills `next`, and says whether every sum fitted. Callers pass constants where they can.
     #[inline(always)]
-    fn add_up<const W: usize>(
+    fn add_up(
         &mut self,
-        edges: &[Edge<W>],
+        edges: &[Edge],
         weights: &[usize],
         memory: &Memory,
         terms: Option<usize>,
         limbs: usize,
     ) -> Flow<bool> {
         let stride = terms.unwrap_or(1) * limbs;
-        let (mut end, mut overflows, mut last) = (0, false, None);
+        let (current, next) = (&self.current[..], &mut self.next[..]);
+        let (mut end, mut overflows) = (0, false);
         for edges in edges.chunks(EDGES_AT_ONCE) {
             memory.budget.check()?;
             for edge in edges {
-                let shift = terms.map_or(0, |_| weights[edge.by as usize] * limbs);
-                let source = &self.current[edge.from as usize * stride..][..stride - shift];
-                let is_new = last.replace(edge.key) != Some(edge.key);
+                let shift = terms.map_or(0, |_| weights[edge.by()] * limbs);
+                let source = &current[edge.from as usize * stride..][..stride - shift];
+                let is_new = edge.is_first();
                 end += usize::from(is_new) * stride;
-                let (low, target) = self.next[end - stride..end].split_at_mut(shift);
+                let (low, target) = next[end - stride..end].split_at_mut(shift);
                 if terms.is_some() && is_new {
                     low.fill(0);
                     target.copy_from_slice(source);
@@ -102,9 +106,9 @@ impl Values for Counts {
         })
     }
 
-    fn gather<const W: usize>(
+    fn gather(
         &mut self,
-        edges: &[Edge<W>],
+        edges: &[Edge],
         states: usize,
         weights: &[usize],
         memory: &mut Memory,

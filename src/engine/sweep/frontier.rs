@@ -1,25 +1,41 @@
 //! Moves the sorted list of states past each decision.
 //!
-//! Each move sends states along *edges* to new keys. The edges of one move are nearly in order, so a
-//! stable sort, which merges the runs that it finds, groups them faster than a hash table would.
+//! A move that changes nothing but what is forgotten keeps its states in order, so those are read
+//! straight from the list. The states of the other moves are nearly in order, and a stable sort,
+//! which merges the runs that it finds, is quicker with them than a hash table. One pass then
+//! merges these streams into the next list.
 
 use std::array;
 
-use super::plan::{Fact, FactId, Field, MOST_WORDS, Move, Plan};
+use super::{
+    key::{Key, Masks, Transition},
+    memory::Memory,
+    plan::{MOST_WORDS, Plan},
+};
 use crate::{
-    budget::{Budget, Flow, Stop},
-    cover::Bounds,
+    budget::{Flow, Stop},
     engine::Run,
     stats::Stats,
 };
 
-/// A state goes to a new key by some move.
+/// How a state goes to a new one. The edges into one new state lie together.
 #[derive(Clone, Copy)]
-pub(super) struct Edge<const W: usize> {
-    pub key: [u64; W],
+pub(super) struct Edge {
     pub from: u32,
-    /// The move's position in its decision.
-    pub by: u32,
+    /// Twice the move's position in its decision, plus 1 for the first edge into its state.
+    tag: u32,
+}
+
+impl Edge {
+    #[inline(always)]
+    pub fn by(self) -> usize {
+        self.tag as usize / 2
+    }
+
+    #[inline(always)]
+    pub fn is_first(self) -> bool {
+        self.tag % 2 == 1
+    }
 }
 
 /// What is kept for each state, in the order of the keys.
@@ -29,41 +45,15 @@ pub(super) trait Values {
         true
     }
 
-    /// Makes the values of `states` new states: one for each run of `edges` with equal keys.
+    /// Makes the values of `states` new states: one for each run of `edges`.
     /// `weights` has the weight of each move.
-    fn gather<const W: usize>(
+    fn gather(
         &mut self,
-        edges: &[Edge<W>],
+        edges: &[Edge],
         states: usize,
         weights: &[usize],
         memory: &mut Memory,
     ) -> Flow;
-}
-
-/// The bytes that a sweep may still take.
-pub(super) struct Memory<'a> {
-    left: u64,
-    pub budget: &'a Budget,
-}
-
-impl Memory<'_> {
-    /// Empties a vector and makes room for `len` elements in it.
-    pub fn renew<T>(&mut self, vector: &mut Vec<T>, len: usize) -> Result<(), Stop> {
-        vector.clear();
-        self.reserve(vector, len)
-    }
-
-    /// Makes room for `len` elements in all.
-    pub fn reserve<T>(&mut self, vector: &mut Vec<T>, len: usize) -> Result<(), Stop> {
-        if let Some(lacking @ 1..) = len.checked_sub(vector.capacity()) {
-            self.left = self
-                .left
-                .checked_sub((lacking * size_of::<T>()) as u64)
-                .ok_or(Stop::MemoryLimit)?;
-            vector.try_reserve_exact(len - vector.len()).map_err(|_| Stop::MemoryLimit)?;
-        }
-        self.budget.check()
-    }
 }
 
 /// Takes `values` from the first state to the last, and says whether any solution gets there.
@@ -80,114 +70,110 @@ pub(super) fn sweep(plan: &Plan, values: &mut impl Values, run: &mut Run) -> Flo
 }
 
 fn sweep_keys<const W: usize>(plan: &Plan, values: &mut impl Values, run: &mut Run) -> Flow<bool> {
-    let mut memory = Memory { left: run.budget.memory, budget: run.budget };
-    let (mut keys, mut edges, mut sorting) = (vec![[0; W]], Vec::<Edge<W>>::new(), 0);
+    let mut memory = Memory::new(run.budget);
+    let (mut keys, mut next, mut moved, mut edges) =
+        (vec![Key([0; W])], Vec::new(), Vec::new(), Vec::new());
     for (moves, forgotten) in plan.decisions.iter().zip(&plan.forgotten) {
         run.tally.stats.absorb(Stats { states: Some(keys.len() as u64), ..Stats::default() });
         let weights: Vec<usize> =
             moves.iter().map(|it| it.choice.map_or(0, |(_, weight)| weight)).collect();
-        let mut len = 0;
-        for ((by, one), &weight) in (0..).zip(moves).zip(&weights) {
+        let mut streams = Vec::new();
+        moved.clear();
+        for ((tag, one), &weight) in (0..).step_by(2).zip(moves).zip(&weights) {
             memory.budget.check()?;
             let transition = Transition::<W>::new(plan, one, forgotten);
-            // Every state is written, and kept only if the move applies: that needs no branch.
-            for (start, block) in (0..).step_by(BLOCK).zip(keys.chunks(BLOCK)) {
-                if edges.len() < len + BLOCK {
-                    memory.reserve(&mut edges, len + len / 8 + BLOCK)?;
-                    edges.resize(len + len / 8 + BLOCK, Edge { key: [0; W], from: 0, by: 0 });
-                }
-                for (from, key) in (start..).zip(block) {
-                    let (key, applies) = transition.apply(key);
-                    edges[len] = Edge { key, from, by };
-                    len += usize::from(
-                        applies & (weight == 0 || values.has_room(from as usize, weight)),
-                    );
+            if weight == 0 && transition.keeps_order() && streams.len() < 2 {
+                streams.push(Stream::new(&keys, &transition, tag));
+                continue;
+            }
+            for (from, &key) in (0..).zip(&keys) {
+                if let Some(key) =
+                    transition.apply(key).filter(|_| values.has_room(from as usize, weight))
+                {
+                    memory.push(&mut moved, (key, Edge { from, tag }))?;
                 }
             }
         }
-        // The sort takes scratch space for half of the edges.
-        let scratch = (len / 2 * size_of::<Edge<W>>()) as u64;
-        memory.left =
-            memory.left.checked_sub(scratch.saturating_sub(sorting)).ok_or(Stop::MemoryLimit)?;
-        sorting = sorting.max(scratch);
-        let edges = &mut edges[..len];
-        edges.sort_by(|a, b| a.key.iter().rev().cmp(b.key.iter().rev()));
-
-        let states =
-            len.min(1) + edges.windows(2).filter(|pair| pair[0].key != pair[1].key).count();
-        u32::try_from(states + BLOCK).map_err(|_| Stop::MemoryLimit)?;
-        memory.renew(&mut keys, states + 1)?;
-        keys.resize(states + 1, [0; W]);
-        let mut next = 0;
-        for (at, edge) in edges.iter().enumerate() {
-            keys[next] = edge.key;
-            next +=
-                usize::from(edges.get(at + 1).is_none_or(|following| following.key != edge.key));
-        }
-        keys.truncate(states);
-        values.gather(edges, states, &weights, &mut memory)?;
+        moved.sort_by(|a, b| b.0.is_before(a.0).cmp(&a.0.is_before(b.0)));
+        memory.push(&mut moved, (Key::END, Edge { from: 0, tag: 0 }))?;
+        let streams = [(); 2].map(|()| streams.pop().unwrap_or(Stream::EMPTY));
+        merge(streams, &moved, &mut next, &mut edges, &mut memory)?;
+        u32::try_from(next.len()).map_err(|_| Stop::MemoryLimit)?;
+        std::mem::swap(&mut keys, &mut next);
+        values.gather(&edges, keys.len(), &weights, &mut memory)?;
         run.budget.progress.advance(1.0 / plan.decisions.len() as f64);
     }
     Ok(!keys.is_empty())
 }
 
-/// How many states are moved between two looks at the room for edges.
-const BLOCK: usize = 256;
-
-/// A move, as masks.
-struct Transition<const W: usize> {
-    /// The move applies if the `tested` bits are as `expected`.
-    tested: [u64; W],
-    expected: [u64; W],
-    raised: [u64; W],
-    kept: [u64; W],
-    /// Each counter that the move changes or forgets, what it adds, and the bounds on the sum.
-    counters: Vec<(Field, u32, Bounds)>,
-}
-
-impl<const W: usize> Transition<W> {
-    fn new(plan: &Plan, one: &Move, forgotten: &[FactId]) -> Self {
-        let field = |&fact: &FactId| plan.fields[fact].expect("the move mentions it");
-        let mask = |facts: &[FactId], kind: fn(Fact) -> bool| {
-            let mut mask = [0; W];
-            facts
-                .iter()
-                .map(field)
-                .filter(|it| kind(it.fact))
-                .for_each(|it| mask[it.word] |= it.mask);
-            mask
+/// Merges two streams and the sorted `moved` states, which end with [`Key::END`].
+#[inline(never)]
+fn merge<const W: usize>(
+    [mut a, mut b]: [Stream<W>; 2],
+    moved: &[(Key<W>, Edge)],
+    keys: &mut Vec<Key<W>>,
+    edges: &mut Vec<Edge>,
+    memory: &mut Memory,
+) -> Flow {
+    // Owning the vectors here lets their lengths stay in registers.
+    let (mut new_keys, mut new_edges, mut at) = (std::mem::take(keys), std::mem::take(edges), 0);
+    new_keys.clear();
+    new_edges.clear();
+    loop {
+        let key = a.head.min(b.head).min(moved[at].0);
+        if key.is(Key::END) {
+            (*keys, *edges) = (new_keys, new_edges);
+            return Ok(());
+        }
+        memory.push(&mut new_keys, key)?;
+        let mut first = 1;
+        let mut add = |edge: Edge| {
+            memory.push(&mut new_edges, Edge { tag: edge.tag | std::mem::take(&mut first), ..edge })
         };
-        let raised = mask(&one.raises, |fact| !matches!(fact, Fact::Counter(_)));
-        let (high, low) = (mask(&one.needs_raised, |_| true), mask(&one.needs_lowered, |_| true));
-        let (required, dropped) =
-            (mask(forgotten, |fact| fact == Fact::RequiredFlag), mask(forgotten, |_| true));
-        let expected: [u64; W] = array::from_fn(|word| high[word] | required[word] & !raised[word]);
-        let only_forgotten = forgotten.iter().filter(|fact| !one.raises.contains(fact));
-        let counter = |fact: &FactId| {
-            let Fact::Counter(Bounds { least, most }) = field(fact).fact else { return None };
-            let least = if forgotten.contains(fact) { least } else { 0 };
-            Some((field(fact), u32::from(one.raises.contains(fact)), Bounds { least, most }))
-        };
-        Self {
-            tested: array::from_fn(|word| expected[word] | low[word]),
-            expected,
-            raised,
-            kept: dropped.map(|word| !word),
-            counters: one.raises.iter().chain(only_forgotten).filter_map(counter).collect(),
+        if a.head.is(key) {
+            add(a.take())?;
+        }
+        if b.head.is(key) {
+            add(b.take())?;
+        }
+        while moved[at].0.is(key) {
+            add(moved[at].1)?;
+            at += 1;
         }
     }
+}
 
-    /// The new key, and whether the move applies.
+/// The states to which a move applies that keeps their order.
+struct Stream<'a, const W: usize> {
+    keys: &'a [Key<W>],
+    masks: Masks<W>,
+    tag: u32,
+    /// The next state, and the position after the one that it comes from.
+    head: Key<W>,
+    read: usize,
+}
+
+impl<'a, const W: usize> Stream<'a, W> {
+    const EMPTY: Self = Self { keys: &[], masks: Masks::NONE, tag: 0, head: Key::END, read: 0 };
+
+    fn new(keys: &'a [Key<W>], transition: &Transition<W>, tag: u32) -> Self {
+        let mut stream = Self { keys, masks: transition.masks, tag, ..Self::EMPTY };
+        stream.take();
+        stream
+    }
+
+    /// Returns the edge to the head, and moves on.
     #[inline(always)]
-    fn apply(&self, key: &[u64; W]) -> ([u64; W], bool) {
-        let mut applies = (0..W)
-            .fold(0, |wrong, word| wrong | key[word] & self.tested[word] ^ self.expected[word])
-            == 0;
-        let mut key = *key;
-        for &(Field { word, shift, mask, .. }, added, bounds) in &self.counters {
-            applies &= bounds.range().contains(&(((key[word] & mask) >> shift) as u32 + added));
-            key[word] = key[word].wrapping_add(u64::from(added) << shift);
+    fn take(&mut self) -> Edge {
+        let edge = Edge { from: (self.read as u32).wrapping_sub(1), tag: self.tag };
+        self.head = Key::END;
+        while let Some(&key) = self.keys.get(self.read) {
+            self.read += 1;
+            if self.masks.admit(key) {
+                self.head = Key(array::from_fn(|word| key.0[word] & self.masks.kept[word]));
+                break;
+            }
         }
-        (array::from_fn(|word| (key[word] | self.raised[word]) & self.kept[word]), applies)
+        edge
     }
 }

@@ -12,7 +12,9 @@ mod best;
 mod counts;
 mod frontier;
 mod graph;
+mod key;
 mod matrix;
+mod memory;
 mod order;
 mod plan;
 

@@ -128,7 +128,8 @@ impl<'a> Plan<'a> {
                 64 * MOST_WORDS
             ))
         };
-        let mut free: BTreeSet<u32> = (0..64 * MOST_WORDS as u32).collect();
+        // The top bit of a key stays clear, so that a key of all ones can mark an end.
+        let mut free: BTreeSet<u32> = (0..64 * MOST_WORDS as u32 - 1).collect();
         let (mut fields, mut forgotten, mut words) =
             (vec![None; decisions.facts.len()], Vec::new(), 1);
         for [new, old] in decisions.lifetimes() {
@@ -143,7 +144,7 @@ impl<'a> Plan<'a> {
                 }
                 let (word, shift) = (start as usize / 64, start % 64);
                 fields[id] = Some(Field { word, shift, mask: ((1 << bits) - 1) << shift, fact });
-                words = words.max(word + 1);
+                words = words.max((start + bits) as usize / 64 + 1);
             }
             let released = old.iter().filter_map(|&id| fields[id]).collect_vec();
             free.extend(released.iter().flat_map(|it| {
