@@ -21,6 +21,9 @@
 //! the formulation for other programs, and [`format`](mod@format) reads and writes boards and
 //! placements.
 
+// Some internals serve only the command.
+#![cfg_attr(not(feature = "cli"), allow(dead_code))]
+
 mod bipartite;
 mod budget;
 mod case;
@@ -37,6 +40,10 @@ mod cover;
 mod encode;
 mod engine;
 mod error;
+#[cfg(feature = "cli")]
+mod estimate;
+#[cfg(feature = "cli")]
+mod explain;
 mod export;
 pub mod format;
 mod index;
@@ -69,3 +76,8 @@ pub use crate::{
     stats::Stats,
     verify::{Trial, Verdict, Verification},
 };
+
+/// The README's example runs as a test.
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+struct Readme;

@@ -1,6 +1,6 @@
 //! `boardcover compare`
 
-use std::{num::NonZeroU32, time::Duration};
+use std::{num::NonZeroU32, path::PathBuf, time::Duration};
 
 use clap::Args;
 use itertools::Itertools;
@@ -16,7 +16,11 @@ use crate::{
     compare::{Contender, Heat, Repeats},
     engine::{Engine, SatCommand},
     error::{Error, Result},
-    report::comparison::{self, SizedHeat},
+    format::file::NewFile,
+    report::{
+        comparison::{self, SizedHeat},
+        plot,
+    },
     solve::{Question, Solver},
 };
 
@@ -31,6 +35,9 @@ Examples:
   boardcover compare queens 9 --engines sat --amo pairwise --amo sequential
   boardcover compare bishops --board board.txt --ask max")]
 pub(super) struct Compare {
+    /// Also draw time against size
+    #[arg(long, value_name = "FILE.svg")]
+    plot: Option<PathBuf>,
     #[command(flatten)]
     field: Field,
     #[command(flatten)]
@@ -70,10 +77,11 @@ impl Compare {
         let (field, problem) = (self.field, self.problem.with_symmetry(self.symmetry));
         let problem = field.ask.goal().into_iter().try_fold(problem, ProblemOptions::for_goal)?;
         let subjects = problem.subjects(console)?;
+        let plot_file = self.plot.as_deref().map(NewFile::create).transpose()?;
         let mut contenders = field.contenders(console);
         let repeats = Repeats { warmup: field.warmup, runs: field.runs.map(NonZeroU32::get) };
 
-        let (mut heats, mut status) = (Vec::new(), Status::Answered);
+        let (mut heats, mut status, mut title) = (Vec::new(), Status::Answered, String::new());
         for subject in subjects {
             let subject = subject?;
             field
@@ -86,6 +94,7 @@ impl Compare {
                 console.error(format_args!("the answers differ: {conflict}"));
                 status = Status::CheckFailed;
             }
+            title = field.title(&subject);
             let is_over = heat.entries.is_empty() || console.interruption().is_some();
             let size = subject
                 .index
@@ -98,6 +107,9 @@ impl Compare {
         }
         if heats.iter().all(|(_, heat)| heat.entries.is_empty()) {
             return Err(Error::Limit("the problem is past a limit of every engine".into()));
+        }
+        if let Some(file) = plot_file {
+            file.fill(|out| writeln!(out, "{}", plot::plot(&title, &heats)).map_err(Error::from))?;
         }
         field.print_table(&heats, console)?;
         Ok(status)
@@ -128,6 +140,21 @@ impl Field {
             contenders.extend(variants.into_iter().map(contender));
         }
         contenders
+    }
+
+    fn title(&self, subject: &Subject) -> String {
+        let what = subject.problem("").map_or("an exact cover", |problem| problem.piece().plural());
+        let verb = match self.ask {
+            Question::Count => "count",
+            Question::Solve => "solve",
+            Question::Max => "find the most",
+            Question::Min => "find the fewest",
+        };
+        let threads = self.limits.threads.map_or(1, |threads| threads.get());
+        format!(
+            "Median time to {verb} {what}, on {threads} thread{}",
+            if threads == 1 { "" } else { "s" }
+        )
     }
 
     fn report_heat(&self, subject: &Subject, heat: &Heat, console: &mut Console) -> Result<()> {

@@ -4,7 +4,7 @@ use std::{
     fmt::Display,
     io::{self, BufWriter, IsTerminal, StdoutLock, Write},
     sync::{
-        Arc,
+        Arc, LazyLock,
         atomic::{AtomicUsize, Ordering::Relaxed},
     },
     thread,
@@ -153,6 +153,17 @@ impl Console {
     pub fn error(&self, error: impl Display) {
         self.clear_bar();
         let _ = writeln!(io::stderr(), "error: {error}");
+    }
+
+    /// Whether stdout is a terminal whose user has not turned colours off.
+    pub fn has_colours(&self) -> bool {
+        static HAS_COLOURS: LazyLock<bool> = LazyLock::new(|| {
+            let variable = |name| std::env::var_os(name).unwrap_or_default();
+            io::stdout().is_terminal()
+                && variable("NO_COLOR").is_empty()
+                && variable("TERM") != "dumb"
+        });
+        *HAS_COLOURS
     }
 
     pub fn is_json(&self) -> bool {

@@ -44,7 +44,9 @@ impl Decode {
         }
         let (answer, note) = match &solution {
             Some(Some(solution)) => {
-                Printer::default().print(picture.as_ref(), solution, console)?;
+                let mut printer = Printer::default();
+                printer.print(picture.as_ref(), solution, console)?;
+                printer.finish(|_| "a decoded placement".into(), console)?;
                 (Some("1"), "the model satisfies every clause")
             }
             Some(None) => (Some("no solution"), "that is the solver's word, which was not checked"),

@@ -7,6 +7,8 @@ mod compare;
 mod console;
 mod count;
 mod decode;
+mod estimate;
+mod explain;
 mod export;
 mod list;
 mod optimum;
@@ -61,6 +63,8 @@ enum Command {
     Export(export::Export),
     Decode(decode::Decode),
     Check(check::Check),
+    Explain(explain::Explain),
+    Estimate(estimate::Estimate),
     List(list::List),
 }
 
@@ -85,6 +89,8 @@ impl Command {
             Self::Export(command) => command.run(console),
             Self::Decode(command) => command.run(console),
             Self::Check(command) => command.run(console),
+            Self::Explain(command) => command.run(console),
+            Self::Estimate(command) => command.run(console),
             Self::List(command) => command.run(console),
         }
     }

@@ -2,11 +2,16 @@
 
 use clap::Args;
 
-use super::{Status, console::Console, options::SearchOptions, problem::ProblemOptions};
+use super::{
+    Status,
+    console::Console,
+    options::{Format, SearchOptions},
+    problem::ProblemOptions,
+    solutions::Printer,
+};
 use crate::{
     case::Solution,
     error::Result,
-    report::json,
     solve::{Answer, Goal, Question},
 };
 
@@ -32,21 +37,29 @@ pub(super) struct Optimum {
 
 impl Optimum {
     pub fn run(self, goal: Goal, console: &mut Console) -> Result<Status> {
-        console.accept_formats(&[])?;
-        self.problem.for_goal(goal)?.for_each(console, |subject, console| {
+        console.accept_formats(&[Format::Svg])?;
+        let mut printer = Printer::default();
+        let status = self.problem.for_goal(goal)?.for_each(console, |subject, console| {
             let (solver, problem) = (self.search.solver(console), subject.problem("an optimum")?);
             let (question, outcome) = match goal {
                 Goal::Max => (Question::Max, solver.max(problem)?),
                 Goal::Min => (Question::Min, solver.min(problem)?),
             };
-            if let (true, Answer::Exact(Some(best))) = (console.is_json(), &outcome.answer) {
-                console.print(json::solution(&Solution::Placement(best.clone())))?;
+            if let Answer::Exact(Some(best)) = &outcome.answer
+                && console.options.format != Format::Text
+            {
+                printer.print(Some(problem), &Solution::Placement(best.clone()), console)?;
+                printer.add_proof(outcome.engine)?;
+                if !console.is_json() {
+                    return console.conclude(&format!("{problem} are {}", best.pieces()), &outcome);
+                }
             }
             console.answer(
                 subject,
                 question,
                 &outcome.map(|best| best.map(|best| best.pieces().into())),
             )
-        })
+        })?;
+        printer.finish(ToString::to_string, console).map(|()| status)
     }
 }

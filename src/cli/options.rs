@@ -33,6 +33,8 @@ pub(super) enum Format {
     Json,
     Squares,
     Columns,
+    Fen,
+    Svg,
     Csv,
     Markdown,
     Latex,
@@ -41,8 +43,8 @@ pub(super) enum Format {
 #[derive(Args)]
 #[command(next_help_heading = "Output")]
 pub(super) struct OutputOptions {
-    /// text or json; for solve and decode also squares or columns; for compare also csv, markdown
-    /// or latex
+    /// text or json; for solve and decode also squares, columns, fen, latex or svg; for max and min
+    /// also svg; for compare also csv, markdown or latex
     #[arg(
         long,
         global = true,
@@ -58,6 +60,9 @@ pub(super) struct OutputOptions {
     /// Write nothing to stderr but errors
     #[arg(long, short, global = true)]
     pub quiet: bool,
+    /// The seed for whatever samples at random
+    #[arg(long, global = true, default_value_t, value_name = "N")]
+    pub seed: u64,
 }
 
 #[derive(Args)]

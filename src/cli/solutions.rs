@@ -1,14 +1,28 @@
-//! Printing solutions, for `solve` and `decode`.
+//! Printing solutions, for `solve`, `max`, `min` and `decode`.
 
 use super::{console::Console, options::Format};
-use crate::{case::Solution, error::Result, format, problem::Problem, report::json};
+use crate::{
+    budget::Halt,
+    case::Solution,
+    engine::{Engine, LineCover},
+    error::Result,
+    format,
+    problem::{Pieces, Placement, Problem},
+    report::{json, picture},
+    solve::Solver,
+};
 
 /// The formats of a placement, besides text and JSON.
-pub(super) const FORMATS: &[Format] = &[Format::Squares, Format::Columns];
+pub(super) const FORMATS: &[Format] =
+    &[Format::Squares, Format::Columns, Format::Fen, Format::Latex, Format::Svg];
+/// A wider board would wrap on a terminal, so it gets no colours.
+const MOST_COLOURED: u32 = 60;
 
 #[derive(Default)]
 pub(super) struct Printer {
     has_printed: bool,
+    /// An SVG file has one root, so its boards wait for `finish`.
+    gallery: Vec<(Problem, Placement, Option<LineCover>)>,
 }
 
 impl Printer {
@@ -27,20 +41,60 @@ impl Printer {
                 false => console.print(format::line_of(None, solution)),
             };
         };
-        if console.options.format == Format::Squares {
-            return format::write_squares(problem, placement, console.out());
+        let board = problem.board();
+        let is_coloured = console.has_colours()
+            && board.area() > 0
+            && board.rows().max(board.columns()) <= MOST_COLOURED;
+        if matches!(console.options.format, Format::Text | Format::Columns) {
+            self.separate(console)?;
         }
-        self.separate(console)?;
         match console.options.format {
+            Format::Squares => format::write_squares(problem, placement, console.out()),
             Format::Columns => format::write_columns(problem, placement, console.out()),
+            Format::Fen => console.print(picture::fen(problem, placement)?),
+            Format::Latex => console.print(picture::latex(problem, placement)?),
+            Format::Svg => {
+                picture::require_drawable(problem, self.gallery.len() + 1)?;
+                self.gallery.push((problem.clone(), placement.clone(), None));
+                Ok(())
+            }
+            _ if is_coloured => console.print(picture::coloured(problem, placement)),
             _ => format::write_grid(problem, placement, console.out()),
         }
     }
 
-    /// Prints words that stand in for a solution.
-    pub fn say(&mut self, words: &str, console: &mut Console) -> Result<()> {
+    /// If `engine` found the last board's maximum by matching, adds the lines that prove it.
+    pub fn add_proof(&mut self, engine: Engine) -> Result<()> {
+        if let (Engine::Matching, Some((problem, _, proof))) = (engine, self.gallery.last_mut())
+            && problem.pieces() == Pieces::Max
+        {
+            match LineCover::find(problem, &Solver::new().budget()) {
+                Err(Halt::Failed(error)) => return Err(*error),
+                found => *proof = found.ok().flatten(),
+            }
+        }
+        Ok(())
+    }
+
+    /// Prints words that stand in for a solution. They would spoil a picture that has other boards.
+    pub fn say(&mut self, words: &str, is_one_of_many: bool, console: &mut Console) -> Result<()> {
+        if is_one_of_many && console.options.format == Format::Svg {
+            console.note(words);
+            return Ok(());
+        }
         self.separate(console)?;
         console.print(words)
+    }
+
+    pub fn finish(
+        self,
+        title: impl FnOnce(&Problem) -> String,
+        console: &mut Console,
+    ) -> Result<()> {
+        match self.gallery.first() {
+            Some((problem, ..)) => console.print(picture::gallery(&title(problem), &self.gallery)),
+            None => Ok(()),
+        }
     }
 
     fn separate(&mut self, console: &mut Console) -> Result<()> {

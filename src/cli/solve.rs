@@ -52,25 +52,29 @@ impl Solve {
         let limit = if self.all { u64::MAX } else { self.limit.map_or(1, NonZeroU64::get) };
         let mut printer = Printer::default();
         console.accept_formats(solutions::FORMATS)?;
-        self.problem.with_symmetry(self.symmetry).for_each(console, |subject, console| {
-            if let Instance::Cover(_) = subject.instance() {
-                console.accept_formats(&[])?;
-            }
-            let outcome =
-                show(&self.search.solver(console), subject, limit, &mut printer, console)?;
-            let outcome = outcome.map(|shown| Some(shown).filter(|shown| !shown.is_zero()));
-            match &outcome.answer {
-                _ if console.is_json() => {
-                    console.print(console.record(subject, Question::Solve, &outcome))?
+        let status =
+            self.problem.with_symmetry(self.symmetry).for_each(console, |subject, console| {
+                if let Instance::Cover(_) = subject.instance() {
+                    console.accept_formats(&[])?;
                 }
-                Answer::Exact(None) => printer.say("no solution", console)?,
-                Answer::Stopped(stopped) if stopped.lower.is_none() => {
-                    printer.say("unknown", console)?
+                let outcome =
+                    show(&self.search.solver(console), subject, limit, &mut printer, console)?;
+                let outcome = outcome.map(|shown| Some(shown).filter(|shown| !shown.is_zero()));
+                match &outcome.answer {
+                    _ if console.is_json() => {
+                        console.print(console.record(subject, Question::Solve, &outcome))?
+                    }
+                    Answer::Exact(None) => {
+                        printer.say("no solution", subject.index.is_some(), console)?
+                    }
+                    Answer::Stopped(stopped) if stopped.lower.is_none() => {
+                        printer.say("unknown", subject.index.is_some(), console)?
+                    }
+                    _ => {}
                 }
-                _ => {}
-            }
-            console.conclude(&Question::Solve.subject(subject.instance()), &outcome)
-        })
+                console.conclude(&Question::Solve.subject(subject.instance()), &outcome)
+            })?;
+        printer.finish(ToString::to_string, console).map(|()| status)
     }
 }
 
@@ -87,6 +91,7 @@ fn show(
         let outcome = solver.solve(&instance)?;
         if let Answer::Exact(Some(solution)) = &outcome.answer {
             printer.print(problem, solution, console)?;
+            printer.add_proof(outcome.engine)?;
         }
         return Ok(outcome.map(|found| u64::from(found.is_some()).into()));
     }

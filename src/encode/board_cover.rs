@@ -112,11 +112,11 @@ impl<'a> Geometry<'a> {
             let all_used =
                 problem.rule().forbids_attacks() && self.case.size.least == lines.count() as u64;
             let prefix = match (step.down, step.right) {
-                (0, 1) => "r".to_owned(),
-                (1, 0) => "c".to_owned(),
-                (1, -1) => "a".to_owned(),
-                (1, 1) => "b".to_owned(),
-                _ => format!("l{}_", direction + 1),
+                (0, 1) => "R".to_owned(),
+                (1, 0) => "C".to_owned(),
+                (1, -1) => "U".to_owned(),
+                (1, 1) => "D".to_owned(),
+                _ => format!("L{}_", direction + 1),
             };
             for (line, sites) in members.iter().enumerate() {
                 // Where edges are joined, two directions can make the same line.
@@ -146,7 +146,7 @@ impl<'a> Geometry<'a> {
             self.site_ids().filter(|it| !in_clique.contains(it)).for_each(|it| cliques.push([it]));
         }
         for (number, clique) in (1..).zip(cliques.iter()) {
-            self.labels.push(Label { name: format!("k{number}"), forced: None });
+            self.labels.push(Label { name: format!("K{number}"), forced: None });
             self.cliques.push(clique.iter().copied());
         }
     }
@@ -236,7 +236,7 @@ impl Items {
 
         for &site in sites {
             let is_placed = board.cell(site) == Cell::Placed;
-            let item = is_placed.then(|| items.add(format!("p{}", at(site)), Some(Bounds::ONCE)));
+            let item = is_placed.then(|| items.add(format!("P{}", at(site)), Some(Bounds::ONCE)));
             items.placed.push(item);
         }
         let forced = labels.iter().enumerate().filter(|(_, label)| label.forced.is_some());
@@ -256,7 +256,7 @@ impl Items {
             for site in geometry.site_ids() {
                 let bounds =
                     Bounds { least: 1, most: geometry.dominated_by(&[site]).count() as u32 };
-                let item = items.add(format!("d{}", at(sites[site])), Some(bounds));
+                let item = items.add(format!("S{}", at(sites[site])), Some(bounds));
                 items.dominated.push(item);
             }
         }

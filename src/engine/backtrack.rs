@@ -9,7 +9,7 @@ use itertools::Itertools;
 
 use super::{
     Method, Misfit, Run, Task,
-    tree::{self, Node, Tree},
+    tree::{self, Glimpse, Node, Tree},
 };
 use crate::{
     budget::Flow,
@@ -206,6 +206,10 @@ impl Tree for Search<'_> {
     fn close(&mut self) {
         let (first, _) = self.levels.pop().expect("a node is open");
         self.choices.truncate(first);
+    }
+
+    fn glimpse(&self) -> Glimpse {
+        Glimpse::Attackers(self.attackers.clone())
     }
 
     fn solution(&self) -> Solution {

@@ -14,6 +14,7 @@ use crate::budget::{Budget, Flow};
 pub(crate) struct Walk {
     pub nodes: f64,
     pub solutions: f64,
+    pub depth: u64,
 }
 
 /// The skews worth trying: even, and two that favour the first children.
@@ -36,7 +37,7 @@ pub(crate) fn walk(
     random: &mut fastrand::Rng,
     budget: &Budget,
 ) -> Flow<Walk> {
-    let (mut walk, mut weight, mut depth) = (Walk::default(), 1.0, 0);
+    let (mut walk, mut weight) = (Walk::default(), 1.0);
     loop {
         budget.check()?;
         walk.nodes += weight;
@@ -44,7 +45,7 @@ pub(crate) fn walk(
             Node::Branch(children) => {
                 let (child, chance) = pick(children, skew, random);
                 tree.enter(child);
-                (weight, depth) = (weight / chance, depth + 1);
+                (weight, walk.depth) = (weight / chance, walk.depth + 1);
             }
             leaf => {
                 walk.solutions = if leaf == Node::Solution { weight } else { 0.0 };
@@ -52,7 +53,7 @@ pub(crate) fn walk(
             }
         }
     }
-    for _ in 0..depth {
+    for _ in 0..walk.depth {
         tree.leave();
         tree.close();
     }

@@ -5,7 +5,11 @@
 //! among its children, and a subtree whose share is small enough is one ticket of the pool.
 
 use super::{Run, pool::Worker};
-use crate::{budget::Flow, case::Solution};
+use crate::{
+    budget::Flow,
+    case::Solution,
+    cover::{ItemId, OptionId},
+};
 
 /// How many tickets a thread should get if the tree is even.
 const TICKETS_A_THREAD: f64 = 128.0;
@@ -20,6 +24,18 @@ pub(crate) enum Node {
     Solution,
     /// There are this many children, at least one.
     Branch(u32),
+}
+
+/// What an engine's own tables say at a node that is not yet open, for a page that shows them.
+pub(crate) enum Glimpse {
+    Nothing,
+    /// The item that Dancing Links picks, and the options that are still in the matrix.
+    Links {
+        best: Option<ItemId>,
+        options: Vec<OptionId>,
+    },
+    /// The backtracker's counter for each site.
+    Attackers(Vec<u32>),
 }
 
 /// A search tree with a cursor, which starts at the root.
@@ -39,6 +55,10 @@ pub(crate) trait Tree {
     /// added to the profile, in which the cursor is at `depth`.
     fn shortcut(&mut self, _: &mut Worker, _: &mut Profile, _depth: usize) -> Option<Flow> {
         None
+    }
+
+    fn glimpse(&self) -> Glimpse {
+        Glimpse::Nothing
     }
 
     /// How many links have been changed, for a tree that has links.

@@ -20,7 +20,7 @@ pub(crate) use self::{
     dimacs::{Decoded, decode, read_clauses, write_dimacs, write_plain_dimacs, write_wcnf},
     dlx::write_dlx,
     opb::write_opb,
-    placement::{NOTHING, line_of, parse_square, read_squares, square_name},
+    placement::{NOTHING, line_of, parse_square, read_squares, square_name, symbol_at},
     solver_output::SolverOutput,
 };
 pub use self::{

@@ -70,6 +70,16 @@ pub fn write_squares(problem: &Problem, placement: &Placement, mut out: impl Wri
     Ok(writeln!(out, "{}", squares_line(problem.board(), placement))?)
 }
 
+/// How a grid shows a square.
+pub(crate) fn symbol_at(problem: &Problem, is_occupied: bool, square: Square) -> char {
+    match problem.board().cell(square) {
+        _ if is_occupied => problem.piece().symbol(),
+        Cell::Hole => '*',
+        Cell::Wall => '#',
+        Cell::Open | Cell::Placed => '.',
+    }
+}
+
 /// Writes a placement as a grid of `.`, `*`, `#` and the piece's symbol.
 pub fn write_grid(problem: &Problem, placement: &Placement, mut out: impl Write) -> Result<()> {
     let board = problem.board();
@@ -79,14 +89,10 @@ pub fn write_grid(problem: &Problem, placement: &Placement, mut out: impl Write)
     let mut line = Vec::new();
     for row in 0..board.rows() {
         line.clear();
-        line.extend((0..board.columns()).map(|column| match Square::new(row, column) {
-            square if pieces.next_if_eq(&&square).is_some() => problem.piece().symbol() as u8,
-            square => match board.cell(square) {
-                Cell::Hole => b'*',
-                Cell::Wall => b'#',
-                Cell::Open | Cell::Placed => b'.',
-            },
-        }));
+        let squares = (0..board.columns()).map(|column| Square::new(row, column));
+        line.extend(
+            squares.map(|it| symbol_at(problem, pieces.next_if_eq(&&it).is_some(), it) as u8),
+        );
         line.push(b'\n');
         out.write_all(&line)?;
     }

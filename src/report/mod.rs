@@ -1,7 +1,12 @@
 //! Tables and pictures. Everything here returns text; only `cli` prints.
 
 pub(crate) mod comparison;
+pub(crate) mod explanation;
 pub(crate) mod json;
+pub(crate) mod page;
+pub(crate) mod picture;
+pub(crate) mod plot;
+mod svg;
 pub(crate) mod table;
 
 use itertools::Itertools;

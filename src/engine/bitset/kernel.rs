@@ -329,6 +329,9 @@ impl<I: Isa> Descent<'_, '_, I> {
 fn pack<const W: usize>(isa: impl Isa, set: &[u64], live: &[u64]) -> [u64; W] {
     let (mut packed, mut filled) = ([0; MOST_WORDS + 2], 0);
     for (&set, &live) in set.iter().zip(live) {
+        if W > 1 && live == 0 {
+            continue;
+        }
         let bits = isa.extract_bits(set, live);
         if W == 1 {
             packed[0] |= bits.wrapping_shl(filled);

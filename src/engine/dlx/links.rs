@@ -122,6 +122,11 @@ impl Links {
         self.room(item) > 0 && self.len(item) > 0
     }
 
+    pub fn options_of(&self, item: ItemId) -> impl Iterator<Item = OptionId> {
+        let links = std::iter::successors(Some(Self::header(item)), |&link| Some(self.below(link)));
+        links.skip(1).take(self.len(item) as usize).map(|link| self.option_of(link))
+    }
+
     pub fn option_of(&self, link: Link) -> OptionId {
         let spacer = self.nodes[link.index()..].iter().find(|node| node.item == SPACER);
         OptionId::new(spacer.expect("a spacer ends every option").colour as usize)

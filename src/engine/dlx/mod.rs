@@ -10,7 +10,7 @@ use self::links::{Link, Links};
 use super::{
     Method, Misfit, Run, Task,
     matrices::{Decode, for_each_matrix},
-    tree::{self, Node, Tree},
+    tree::{self, Glimpse, Node, Tree},
 };
 use crate::{
     budget::Flow,
@@ -156,6 +156,19 @@ impl Tree for Dance<'_> {
     fn solution(&self) -> Solution {
         let chosen = self.levels.iter().filter(|level| level.cursor != Links::header(level.item));
         (self.decode)(&chosen.map(|level| self.links.option_of(level.cursor)).collect::<Vec<_>>())
+    }
+
+    fn glimpse(&self) -> Glimpse {
+        let options =
+            self.links.active_items().flat_map(|item| self.links.options_of(item)).collect();
+        let best = self.choose().map(|(item, children)| match self.shape.counter {
+            // A packing that falls short leaves the counter unsatisfied.
+            Some(counter) if children <= 0 && self.links.len(item) >= self.links.need(item) => {
+                counter
+            }
+            _ => item,
+        });
+        Glimpse::Links { best, options }
     }
 
     fn updates(&self) -> Option<u64> {

@@ -1,0 +1,93 @@
+//! `boardcover explain`
+
+use std::path::PathBuf;
+
+use clap::Args;
+
+use super::{Status, console::Console, options::SearchOptions, problem::ProblemOptions};
+use crate::{
+    budget::{Flow, Halt},
+    engine::{Engine, Task},
+    error::{Error, Result},
+    explain::{Clauses, Matrix, trace::Trace},
+    format::file::NewFile,
+    report::{explanation, page},
+    solve::{Instance, Question, Solver, Strategy},
+};
+
+/// Show a problem's exact-cover matrix and formula, or step through its search
+#[derive(Args)]
+#[command(after_help = "\
+Examples:
+  boardcover explain queens 4
+  boardcover explain bishops --board board.txt --pieces max
+  boardcover explain queens 6 --engine backtrack --html search.html")]
+pub(super) struct Explain {
+    /// Write a page that steps through the search of dlx, or of backtrack if that is the --engine
+    #[arg(long, value_name = "FILE")]
+    html: Option<PathBuf>,
+    #[command(flatten)]
+    problem: ProblemOptions,
+    #[command(flatten)]
+    search: SearchOptions,
+}
+
+impl Explain {
+    pub fn run(self, console: &mut Console) -> Result<Status> {
+        console.accept_formats(&[])?;
+        let subject = self.problem.single(console)?;
+        let solver = self.search.solver(console);
+        let explained = match &self.html {
+            Some(path) => {
+                write_page(NewFile::create(path)?, subject.instance(), &solver).map(|()| {
+                    console.note(format_args!("wrote {}", path.display()));
+                })
+            }
+            None => print(subject.instance(), &solver, console),
+        };
+        match explained {
+            Ok(()) | Err(Halt::Enough) => Ok(Status::Answered),
+            Err(Halt::Failed(error)) => Err(*error),
+            Err(Halt::Stopped(reason)) => {
+                console.error(format_args!("the explanation {reason}"));
+                Ok(Status::Incomplete)
+            }
+        }
+    }
+}
+
+fn print(instance: Instance, solver: &Solver, console: &mut Console) -> Flow {
+    let case = Strategy::new(&solver.clone().engine(Engine::Auto)).resolve(instance)?;
+    let (matrix, clauses) = (Matrix::of(case)?, Clauses::of(case, solver)?);
+    if console.is_json() {
+        return Ok(console.print(explanation::record(&matrix, &clauses))?);
+    }
+    console.print(format_args!("Problem: {}\n", Question::Count.subject(instance)))?;
+    if let Instance::Board(problem) = instance {
+        console.print(explanation::board(problem))?;
+    }
+    console.print(explanation::matrix(&matrix))?;
+    Ok(console.print(explanation::clauses(&clauses).trim_end())?)
+}
+
+fn write_page(file: NewFile, instance: Instance, solver: &Solver) -> Flow {
+    let engine = match solver.engine {
+        Engine::Auto | Engine::Dlx => Engine::Dlx,
+        Engine::Backtrack => Engine::Backtrack,
+        other => {
+            return Err(Error::Invalid(format!(
+                "--html steps through dlx or backtrack, not {other}"
+            ))
+            .into());
+        }
+    };
+    Strategy::new(solver).require(instance.rough_case(), Task::List)?;
+    page::require_fit(instance.rough_case())?;
+    let automatic = solver.clone().engine(Engine::Auto);
+    let mut strategy = Strategy::new(&automatic);
+    let case = strategy.resolve(instance)?;
+    let trace = Trace::record(engine, case, &solver.settings, &strategy.budget)?;
+    let title = format!("{}, by {engine}", Question::Count.subject(instance));
+    let page = page::page(&title, engine, case, &Matrix::of(case)?, &trace);
+    file.fill(|out| Ok(out.write_all(page.as_bytes())?))
+}

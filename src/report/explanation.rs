@@ -1,0 +1,185 @@
+//! What `explain` prints. A large problem is summarised.
+
+use std::fmt::Write;
+
+use itertools::Itertools;
+use serde_json::{Value, json};
+
+use crate::{
+    cover::{Bounds, Cover, ItemId, OptionId},
+    explain::{Clauses, Matrix},
+    format,
+    problem::{Cell, Piece, Problem, Square, Topology},
+};
+
+const MOST_SIDE: u32 = 26;
+/// The largest matrix that is drawn in full.
+const MOST_ITEMS: usize = 48;
+const MOST_OPTIONS: usize = 64;
+/// How many of a long list are shown.
+const SHOWN: usize = 8;
+
+fn abridged(words: impl ExactSizeIterator<Item = String>, most: usize, separator: &str) -> String {
+    let more =
+        words.len().checked_sub(most).filter(|&more| more > 0).map(|more| format!("… {more} more"));
+    words.take(most).chain(more).join(separator)
+}
+
+fn symbol(problem: &Problem, square: Square) -> char {
+    format::symbol_at(problem, problem.board().cell(square) == Cell::Placed, square)
+}
+
+pub(crate) fn board(problem: &Problem) -> String {
+    let board = problem.board();
+    let mut text = format!(
+        "BOARD\n{}, with {} squares that can hold a piece.\n",
+        board.size(),
+        board.site_count()
+    );
+    if board.area() == 0 || board.rows().max(board.columns()) > MOST_SIDE {
+        return text;
+    }
+    for row in 0..board.rows() {
+        let symbols = (0..board.columns()).map(|column| symbol(problem, Square::new(row, column)));
+        text += &format!("\n{:>4}  {}", board.rows() - row, symbols.format(" "));
+    }
+    text += &format!("\n      {}\n", ('a'..='z').take(board.columns() as usize).format(" "));
+    if problem.piece().moves_like(&Piece::bishop()) && board.topology() == Topology::Plane {
+        text += "\nTurned by 45 degrees, diagonals are rows and columns, and bishops move like rooks.\n";
+        text += "The two colours never meet, so each is a problem of its own.\n";
+        (0..2).for_each(|colour| text += &turned(problem, colour));
+    }
+    text
+}
+
+/// The squares of one colour, a row for each rising diagonal and a column for each falling one.
+fn turned(problem: &Problem, colour: u32) -> String {
+    let board = problem.board();
+    let width = format::square_name(board, Square::default()).len() + 1;
+    let mut text = format!("\n{} squares:", ["Light", "Dark"][colour as usize]);
+    for (_, diagonal) in &board
+        .squares()
+        .filter(|it| (it.row + it.column) % 2 == colour)
+        .sorted_by_key(|it| (it.row + it.column, it.column))
+        .chunk_by(|it| it.row + it.column)
+    {
+        let mut line = String::from(" ");
+        for square in diagonal {
+            let place = (board.rows() - 1 + square.column - square.row) as usize / 2;
+            let name = match board.cell(square) {
+                Cell::Open => format::square_name(board, square),
+                _ => symbol(problem, square).into(),
+            };
+            line = format!("{line:0$}{name:>width$}", 1 + place * width);
+        }
+        text += &format!("\n{line}");
+    }
+    text + "\n"
+}
+
+fn declaration(cover: &Cover, item: ItemId) -> String {
+    let name = cover.names[item].escape_debug();
+    match cover.bounds.get(item.index()) {
+        None | Some(&Bounds::ONCE) => name.to_string(),
+        Some(Bounds { least, most }) if least == most => format!("{name} ({most} times)"),
+        Some(Bounds { least, most }) => format!("{name} ({least} to {most} times)"),
+    }
+}
+
+fn entries(cover: &Cover, option: usize) -> Vec<String> {
+    let word = |(item, colour): (&str, Option<&str>)| {
+        [item].into_iter().chain(colour).map(str::escape_debug).join(":")
+    };
+    cover.items_of(OptionId::new(option)).map(word).collect()
+}
+
+pub(crate) fn matrix(Matrix { cover, labels, squares }: &Matrix) -> String {
+    let mut text = format!(
+        "EXACT COVER\n{} options cover {} items.\n",
+        cover.option_count(),
+        cover.item_count()
+    );
+    if squares.len() > 0 {
+        text += "An option is a square. An item is a row (R), a column (C), a diagonal up (U) or down (D),\n";
+        text += "another line (L), a clique of leaps (K), a square to dominate (S) or a placed piece (P).\n";
+    }
+    let (primary, secondary): (Vec<_>, Vec<_>) =
+        cover.items().partition(|&item| cover.is_primary(item));
+    for (title, items) in [
+        ("Primary items, each covered once unless noted", primary),
+        ("Secondary items, each covered at most once", secondary),
+    ] {
+        if !items.is_empty() {
+            text += &format!(
+                "{title}:\n  {}\n",
+                abridged(items.into_iter().map(|it| declaration(cover, it)), MOST_ITEMS, " ")
+            );
+        }
+    }
+    text.push('\n');
+    if cover.item_count() > MOST_ITEMS
+        || cover.option_count() > MOST_OPTIONS
+        || !cover.colours.is_empty()
+    {
+        let most = if cover.option_count() > MOST_OPTIONS { SHOWN } else { MOST_OPTIONS };
+        let line = |(option, label)| {
+            format!("{label:>5}: {}", abridged(entries(cover, option).into_iter(), 2 * SHOWN, " "))
+        };
+        return text + &abridged(labels.iter().enumerate().map(line), most, "\n") + "\n";
+    }
+    let names = cover.names.iter().map(|name| name.escape_debug().to_string()).collect_vec();
+    let row = |label: &str, cell: &dyn Fn(ItemId) -> String| {
+        let bar = |item: ItemId| if item.index() == cover.bounds.len() { "| " } else { "" };
+        let cells = cover
+            .items()
+            .map(|item| format!("{}{:>2$}", bar(item), cell(item), names[item].chars().count()));
+        format!("{label:>5} {}\n", cells.format(" "))
+    };
+    text += &row("", &|item| names[item].clone());
+    for (label, entries) in labels.iter().zip(cover.options.iter()) {
+        text += &row(label, &|item| if entries.contains(&item.into()) { "1" } else { "." }.into());
+    }
+    text
+}
+
+pub(crate) fn clauses(Clauses { inputs, variables, groups }: &Clauses) -> String {
+    let total: u64 = groups.iter().map(|group| group.clauses).sum();
+    let mut text = format!(
+        "CNF\n{total} clauses over {variables} variables: {inputs} that are true for what is chosen"
+    );
+    text += if variables > inputs { ", and helpers (t') that follow from those.\n" } else { ".\n" };
+    for group in groups {
+        let _ = write!(
+            text,
+            "\n{}: {} clause{}\n",
+            group.meaning.escape_debug(),
+            group.clauses,
+            if group.clauses == 1 { "" } else { "s" }
+        );
+        let examples = group
+            .examples
+            .iter()
+            .map(|clause| format!("({})", abridged(clause.iter().cloned(), SHOWN, " ∨ ")));
+        let more = (group.clauses > group.examples.len() as u64).then(|| "…".to_owned());
+        let is_short = group.examples.iter().all(|clause| clause.len() <= 2);
+        let _ =
+            writeln!(text, "  {}", examples.chain(more).join(if is_short { " " } else { "\n  " }));
+    }
+    text
+}
+
+/// The sizes, and the groups of clauses, as JSON.
+pub(crate) fn record(matrix: &Matrix, clauses: &Clauses) -> Value {
+    let groups = clauses
+        .groups
+        .iter()
+        .map(|group| json!({"meaning": group.meaning, "clauses": group.clauses}));
+    json!({
+        "type": "explanation",
+        "items": matrix.cover.item_count(),
+        "options": matrix.cover.option_count(),
+        "variables": clauses.variables,
+        "clauses": clauses.groups.iter().map(|group| group.clauses).sum::<u64>(),
+        "groups": groups.collect_vec(),
+    })
+}

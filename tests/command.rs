@@ -1,0 +1,260 @@
+//! What the command prints, and how it exits.
+#![cfg(all(unix, feature = "cli"))]
+
+mod common;
+
+use common::{Shell, run};
+
+#[test]
+fn stdout_holds_the_answer_alone() {
+    run("boardcover count queens 8").answers("92").says("--pieces max");
+    assert_eq!(run("boardcover count Queen 6X4 --quiet").answers("46").stderr, "");
+    run("boardcover count queens 3..5").answers("3 0\n4 2\n5 10");
+    run("boardcover count queens 3 --by-size").answers("0 1\n1 9\n2 8");
+    run("boardcover solve queens 3").answers("no solution");
+    run("boardcover solve queens 4 --all --engine backtrack")
+        .answers(".Q..\n...Q\nQ...\n..Q.\n\n..Q.\nQ...\n...Q\n.Q..");
+    run("printf 'a b\\nb\\na\\n' | boardcover solve --cover -").answers("1 2");
+    run("boardcover min queens 8").answers("5");
+}
+
+#[test]
+fn json_has_a_placement_and_then_a_result() {
+    let ran = run("boardcover max rooks 2x3 --format json");
+    let records: Vec<serde_json::Value> =
+        ran.stdout.lines().map(|line| line.parse().unwrap()).collect();
+    assert_eq!(records[0]["squares"].as_array().unwrap().len(), 2);
+    for (field, value) in
+        [("type", "result"), ("question", "max"), ("answer", "2"), ("engine", "matching")]
+    {
+        assert_eq!(records[1][field], value);
+    }
+    assert!(
+        records[1]["complete"] == true
+            && records[1]["columns"] == 3
+            && records[1]["nodes"].is_null()
+    );
+}
+
+#[test]
+fn backtracking_visits_the_same_nodes_on_any_number_of_threads() {
+    for threads in [1, 4] {
+        run(&format!(
+            "boardcover count queens 8 --engine backtrack --threads {threads} --stats --format json"
+        ))
+        .shows(r#""profile":[1,8,42,140,344,568,550,312,92]"#);
+    }
+}
+
+#[test]
+fn placed_pieces_that_attack_are_named() {
+    run("printf 'Q.\\n.q\\n' | boardcover count queens --board -")
+        .answers("0")
+        .says("row 2, column 2 attack");
+    run("printf 'Q.\\n.q\\n' | boardcover max queens --board -").answers("no solution");
+}
+
+#[test]
+fn a_stopped_run_looks_stopped() {
+    run("boardcover count rooks 30 --engine dlx --time-limit 300ms").exits(3).shows(">=");
+    run("boardcover min queens 24 --time-limit 300ms").exits(3).shows("<=");
+    run("boardcover count queens 8 --time-limit 0").exits(3).prints("unknown");
+    run("boardcover count queens 24 --engine dlx --time-limit 100ms --format json")
+        .shows(r#""answer":null,"complete":false"#);
+    run("boardcover count knights 24 -k any --engine sweep --memory-limit 5MiB")
+        .exits(3)
+        .says("memory limit");
+    let range = run("boardcover count queens 1..30 --engine dlx --time-limit 500ms");
+    assert!(!range.exits(3).stdout.contains('>'));
+}
+
+#[test]
+fn a_signal_ends_the_run_with_its_partial_result() {
+    for (signal, status) in [("INT", 130), ("TERM", 143)] {
+        let command = format!(
+            "set -m; boardcover count rooks 30 --engine dlx & sleep 2; kill -{signal} $!; wait $!"
+        );
+        run(&command).exits(status).shows(">=");
+    }
+}
+
+#[test]
+fn a_closed_pipe_is_quiet_and_a_failed_write_is_not() {
+    assert_eq!(
+        run("set -o pipefail; boardcover solve rooks 20 --all -q | head -n 1").exits(0).stderr,
+        ""
+    );
+    if cfg!(target_os = "linux") {
+        run("boardcover count queens 8 > /dev/full").exits(2).says("cannot write");
+    }
+}
+
+#[test]
+fn mistakes_are_refused_with_the_fix() {
+    for (arguments, hint) in [
+        ("count quens 8", "did you mean `queens`"),
+        ("count queens 9..4", "write 4..9"),
+        ("count queens 8 --engine matching", "engines that fit: backtrack, dlx"),
+        ("count queens 100000 --engine sat", "limit of 4000000 squares"),
+        ("count leaper:0,0 5", "goes nowhere"),
+        ("count queens 4x5 --invariant quarter-turn", "no symmetry"),
+        ("count queens 8 --format svg", "formats are text, json"),
+        ("max queens 8 -k 3", "takes no --pieces"),
+        ("max bishops --board missing.txt", "missing.txt"),
+        ("solve queens 100000", "--format columns"),
+        ("verify queens 6 --unique --certificate c", "--unique"),
+        ("verify queens 6 --by-size --certificate c", "--by-size"),
+        ("verify --sequence A1", "list sequences"),
+        ("count queens 6 --sat-solver no-such-solver", "no-such-solver"),
+    ] {
+        run(&format!("boardcover {arguments}")).exits(2).prints("").says(hint);
+    }
+}
+
+#[test]
+fn verify_names_its_engines_and_its_exit_says_what_it_found() {
+    run("boardcover verify queens 8")
+        .answers("92")
+        .says("dlx")
+        .says("sat")
+        .says("backtrack")
+        .says("A000170");
+    run("boardcover verify queens 8 --expect 93").exits(1).prints("");
+    run("boardcover verify queens 8 --engines dlx,bitset").exits(3).prints("unknown");
+    run("boardcover verify --sequence A000170 --time-limit 2s --format json")
+        .exits(0)
+        .shows(r#""size":8,"published":"92","answer":"92""#);
+}
+
+#[test]
+fn check_reads_what_solve_writes() {
+    for format in ["text", "squares", "columns"] {
+        run(&format!("boardcover solve queens 30 --format {format} | boardcover check queens 30 --placement -")).answers("valid");
+    }
+    run("echo 1 4 2 3 | boardcover check queens 4 --placement -")
+        .exits(1)
+        .says("attack each other");
+    run("echo a1 | boardcover check bishops 2 --pieces max --placement -")
+        .exits(1)
+        .says("is 1, not 2");
+}
+
+#[test]
+fn a_piece_file_defines_new_pieces() {
+    let shell = Shell::new();
+    shell.run("printf '[camel]\\nletter = \"C\"\\nleaps = [[1, 3]]\\n' > pieces.toml");
+    shell.run("boardcover count camels 5 --piece-file pieces.toml").answers("15738");
+    shell.run("boardcover solve camel 1 --piece-file pieces.toml").answers("C");
+}
+
+#[test]
+fn an_export_is_repeatable_and_written_whole_or_not_at_all() {
+    let shell = Shell::new();
+    for to in ["dimacs", "dlx", "opb", "wcnf"] {
+        let export = format!("boardcover export knights 5 --pieces max --to {to}");
+        shell.run(&format!("{export} -o a && {export} --threads 1 | cmp - a")).exits(0);
+    }
+    shell.run("echo old > kept; boardcover export queens 30 --rule dominating --to dimacs -o kept --time-limit 100ms").exits(3);
+    shell.run("cat kept; ls -A | grep -c boardcover").prints("old\n0");
+}
+
+#[test]
+fn decode_checks_a_model_before_it_draws_it() {
+    let decode = |output: &str| {
+        run(&format!("printf '{output}' | boardcover decode encodings/queens-4.cnf -"))
+    };
+    decode("c hello\\ns SATISFIABLE\\nv 2 8\\nv 9 15 0\\n").answers(".Q..\n...Q\nQ...\n..Q.");
+    decode("SAT\\r\\n2 8 9 15 0\\r\\n").exits(0);
+    decode("s SATISFIABLE\\nv 1 2 3 4 0\\n").exits(1).says("falsifies clause 1");
+    decode("s SATISFIABLE\\nv 2 8\\n").exits(2).says("cut short");
+    decode("s UNSATISFIABLE\\n").answers("no solution");
+    decode("c UNKNOWN\\n").exits(3).prints("unknown");
+    run("echo 's SATISFIABLE' > o; echo v 2 8 9 15 0 >> o; boardcover decode fixtures/cnf-1.cnf o")
+        .shows("..Q.");
+}
+
+#[test]
+fn an_outside_solver_is_checked_and_does_not_outlive_the_run() {
+    let shell = Shell::new();
+    shell
+        .run(r#"boardcover count queens 4 --sat-solver "sh -c 'echo s SATISFIABLE; echo v 1 2 0'""#)
+        .exits(1)
+        .says("falsifies");
+    shell
+        .run(r#"boardcover count queens 4 --sat-solver "sh -c 'echo s UNSATISFIABLE; exit 1'""#)
+        .exits(2);
+    shell.run(r#"boardcover count queens 4 --time-limit 300ms --sat-solver "sh -c '(sleep 2; touch late) & wait'""#).exits(3);
+    shell.run("sleep 3; test -e late").exits(1);
+}
+
+#[test]
+fn pictures_show_pieces_holes_and_walls() {
+    let solve = |format: &str| {
+        run(&format!(
+            "printf 'R*.\\n.#.\\n' | boardcover solve rooks --board - -k 1 --format {format}"
+        ))
+    };
+    solve("fen").answers("R*1/1#1");
+    solve("squares").answers("a2");
+    solve("latex")
+        .shows("[maxfield=c2,showmover=false,setpieces={Ra2},pgfstyle=cross,markfields={b2},")
+        .shows("backfields={b1}]");
+    assert_eq!(
+        run("boardcover solve queens 6 --all --format svg").stdout.matches("<svg").count(),
+        1
+    );
+    let proof = run("boardcover max bishops --board encodings/masked.txt --format svg").stdout;
+    assert_eq!([proof.matches('♝').count(), proof.matches("class=\"line\"").count()], [7, 7]);
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_terminal_gets_colours_unless_they_are_turned_off() {
+    let has_colours = |setting: &str| {
+        let ran = run(&format!(
+            "env -u NO_COLOR TERM=xterm {setting} script -qec 'boardcover solve queens 4' /dev/null"
+        ));
+        ran.exits(0).shows("Q").stdout.contains("\x1b[48;5;")
+    };
+    assert!(has_colours("") && !has_colours("NO_COLOR=1"));
+}
+
+#[test]
+fn explain_draws_a_small_problem_and_summarises_a_large_one() {
+    run("boardcover explain bishops 3").exits(0).shows("Turned by 45 degrees").shows("(¬b3 ∨ ¬a2)");
+    assert!(
+        run("boardcover explain queens 100").exits(0).shows("10000 options").stdout.lines().count()
+            < 80
+    );
+}
+
+#[test]
+fn an_estimate_depends_on_its_seed_alone() {
+    let nodes =
+        |seed| run(&format!("boardcover estimate queens 30 --seed {seed} | head -n 1")).stdout;
+    assert!(nodes(1) == nodes(1) && nodes(1) != nodes(2));
+}
+
+#[test]
+fn a_plot_labels_each_engine() {
+    run("boardcover compare queens 4..6 --engines dlx,sat --plot p.svg -q > table; cat p.svg")
+        .shows(">dlx</text>")
+        .shows(">sat</text>");
+}
+
+#[test]
+fn compare_has_a_row_for_each_engine_and_size() {
+    let ran = run(
+        "boardcover compare queens 5..6 --engines dlx,sat --amo pairwise --amo product --runs 2 --format csv",
+    );
+    let rows: Vec<Vec<&str>> =
+        ran.exits(0).stdout.lines().map(|line| line.split(',').collect()).collect();
+    assert_eq!(rows.len(), 7);
+    assert_eq!(rows[6][..4], ["6", "sat product", "finished", "4"]);
+    let nodes = rows[0].iter().position(|&title| title == "nodes").unwrap();
+    assert!(!rows[1][nodes].is_empty() && rows[2][nodes].is_empty());
+
+    let ran = run("boardcover compare rooks 12..13 --engines sat,sweep --time-limit 1s");
+    assert_eq!(ran.exits(0).shows("time limit").stdout.matches(" sat ").count(), 1);
+    run(r#"boardcover compare queens 4 --engines dlx,sat --sat-solver "sh -c 'echo s UNSATISFIABLE'""#).exits(1).says("differ");
+}

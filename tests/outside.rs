@@ -1,0 +1,136 @@
+//! Programs that we did not write agree with us. `.ci/run` installs them and runs these tests.
+#![cfg(all(unix, feature = "cli"))]
+
+mod common;
+
+use boardcover::Amo;
+use common::run;
+
+/// Problems of every kind, with their counts.
+const PROBLEMS: [(&str, &str); 9] = [
+    ("queens 7", "40"),
+    ("queens 3", "0"),
+    ("rooks 6 -k 1", "36"),
+    ("kings 4 -k any --topology torus", "133"),
+    ("bishops --board encodings/masked.txt -k max", "8"),
+    ("bishops --board encodings/masked.txt -k 8", "0"),
+    ("queens 5 --rule dominating", "186"),
+    ("knights 4", "412"),
+    ("--cover encodings/shifts.dlx", "4"),
+];
+
+fn for_each_export(test: impl Fn(&str, &str)) {
+    for ((problem, count), amo) in itertools::iproduct!(PROBLEMS, Amo::ALL) {
+        test(&format!("boardcover export {problem} --to dimacs --amo {amo}"), count);
+    }
+}
+
+#[test]
+#[ignore = "needs picosat"]
+fn picosat_counts_every_export() {
+    for_each_export(|export, count| {
+        run(&format!("{export} | picosat --all | tail -n 1"))
+            .prints(&format!("s SOLUTIONS {count}"));
+    });
+}
+
+#[test]
+#[ignore = "needs Python with pyganak"]
+fn ganak_counts_every_export_with_and_without_projection() {
+    for_each_export(|export, count| {
+        run(&format!("{export} | python3 fixtures/ganak.py | tail -n 1"))
+            .answers(&format!("{count} {count}"));
+    });
+}
+
+#[test]
+#[ignore = "needs miniexact"]
+fn miniexact_reads_a_plain_matrix() {
+    run("boardcover export queens 8 --to dlx -o q.dlx && miniexact -x -e q.dlx")
+        .shows("Found 92 solutions");
+}
+
+#[test]
+#[ignore = "needs clasp"]
+fn clasp_counts_every_opb_export() {
+    for (problem, count) in PROBLEMS {
+        let models = "clasp 0 -q | awk '$2 == \"Models\" { print $4 }'";
+        run(&format!("boardcover export {problem} --to opb | {models}")).prints(count);
+    }
+}
+
+#[test]
+#[ignore = "needs Python with python-sat"]
+fn a_maxsat_solver_finds_the_optimum_of_a_wcnf_export() {
+    for (problem, cost) in [("knights 5", "12"), ("queens 5 --rule dominating", "3")] {
+        run(&format!("boardcover export {problem} --to wcnf -o w.wcnf && rc2.py w.wcnf"))
+            .shows(&format!("o {cost}\n"));
+    }
+}
+
+#[test]
+#[ignore = "needs cadical, minisat and picosat"]
+fn outside_solvers_count_and_their_models_decode() {
+    for (solver, solve) in [
+        ("cadical", "cadical q.cnf > out"),
+        ("minisat", "minisat q.cnf out > log"),
+        ("picosat", "picosat q.cnf > out"),
+    ] {
+        run(&format!("boardcover count queens 7 --engine sat --sat-solver {solver}")).answers("40");
+        run(&format!("boardcover max bishops 5 --engine sat --sat-solver {solver}")).answers("8");
+        let export = "boardcover export queens 12 --to dimacs --amo commander -o q.cnf";
+        run(&format!("{export}; {solve}; boardcover decode q.cnf out | boardcover check queens 12 --placement -")).answers("valid");
+    }
+}
+
+/// Opens a page with a script that works its controls, and returns what that script saw.
+fn browse(problem: &str) -> common::Ran {
+    run(&format!(
+        r#"boardcover explain {problem} --html page.html && cat fixtures/drive-page.html >> page.html &&
+        chromium --headless --disable-gpu --disable-quic --no-first-run --disable-background-networking \
+            --disable-component-update --disable-sync --user-data-dir="$PWD/profile" \
+            $([ "$(id -u)" = 0 ] && echo --no-sandbox) --dump-dom "file://$PWD/page.html" |
+        sed -n 's/^SEEN //p'"#
+    ))
+}
+
+#[test]
+#[ignore = "needs chromium"]
+fn the_page_steps_to_a_solution_and_back() {
+    for engine in ["dlx", "backtrack"] {
+        let solutions =
+            run(&format!("boardcover solve queens 6 --limit 2 --format squares --engine {engine}"))
+                .stdout;
+        let [first, second] = solutions.lines().collect::<Vec<_>>()[..] else {
+            panic!("{solutions}")
+        };
+        browse(&format!("queens 6 --engine {engine}"))
+            .shows(&format!("by buttons: [{first}] with 6 options chosen"))
+            .shows(&format!("by keys: [{second}]"))
+            .shows("one back: 5 pieces")
+            .shows("at the end: [] Take")
+            .shows("with 4 solutions")
+            .shows("cut: false");
+    }
+    browse("queens 10").shows("cut: true");
+}
+
+#[test]
+#[ignore = "needs chromium"]
+fn a_name_from_a_file_stays_text_on_the_page() {
+    let name = "</script><img/src=x>";
+    browse(&format!("--cover <(printf '{name}\\n{name}\\n')"))
+        .shows("images: 0")
+        .shows("uncover &lt;/script&gt;&lt;img");
+}
+
+#[test]
+#[ignore = "needs rate"]
+fn rate_accepts_a_drat_certificate() {
+    let shell = common::Shell::new();
+    shell.run("boardcover verify queens 8 --certificate c --proof drat").answers("92");
+    shell.run("rate c/count.cnf c/count.drat").shows("s VERIFIED");
+    shell
+        .run("head -n 3 c/count.drat > short.drat; rate c/count.cnf short.drat")
+        .shows("s NOT VERIFIED");
+}

@@ -1,0 +1,96 @@
+//! The manual's commands do what it says, the worked files are current, and imports run one way.
+#![cfg(all(unix, feature = "cli"))]
+
+mod common;
+
+use std::fs;
+
+use common::{Shell, files, root};
+use itertools::Itertools;
+
+/// In a `console` block, each `$` line is followed by its stdout. `...` alone stands for the rest.
+#[test]
+fn every_command_in_the_manual_prints_what_it_shows() {
+    let mut commands = 0;
+    for page in
+        [files("docs", ".md"), files("encodings", ".md"), vec![root().join("README.md")]].concat()
+    {
+        let (text, shell) = (fs::read_to_string(page).unwrap(), Shell::new());
+        for block in text.split("```console").skip(1).map(|rest| rest.split("```").next().unwrap())
+        {
+            for example in block.split("\n$ ").skip(1) {
+                let (command, shown) = example.split_once('\n').unwrap_or((example, ""));
+                let (ran, shown) = (shell.run(command), shown.trim_end_matches('\n'));
+                match shown.strip_suffix("\n...").or((shown == "...").then_some("")) {
+                    Some(start) => assert!(ran.exits(0).stdout.starts_with(start), "{ran:#?}"),
+                    None => drop(ran.answers(shown)),
+                }
+                commands += 1;
+            }
+        }
+    }
+    assert!(commands > 20);
+}
+
+#[test]
+fn the_worked_exports_are_current() {
+    let shell = Shell::new();
+    for (name, problem) in [
+        ("queens-4", "queens 4"),
+        ("bishops-masked", "bishops --board encodings/masked.txt --pieces max"),
+    ] {
+        for (to, suffix) in [("dimacs", "cnf"), ("dlx", "dlx")] {
+            shell
+                .run(&format!(
+                    "boardcover export {problem} --to {to} | diff - encodings/{name}.{suffix}"
+                ))
+                .exits(0);
+        }
+    }
+}
+
+/// A module may import only those before it. So no engine can reach the catalogue.
+const LAYERS: &str = "index error named count limits budget stats bipartite problem cover cnf case encode format \
+    engine solve export catalogue verify certificate compare estimate explain report cli tests";
+
+/// The first name of each path that starts with `crate::`, also within braces.
+fn imports(source: &str) -> Vec<&str> {
+    let code = source.split("crate::").skip(1).map(|rest| {
+        let (mut depth, mut starts) = (0, vec![0]);
+        for (at, symbol) in rest.char_indices().take_while(|_| rest.starts_with('{')) {
+            depth += i32::from(symbol == '{') - i32::from(symbol == '}');
+            match (depth, symbol) {
+                (0, _) => break,
+                (1, '{' | ',') => starts.push(at + 1),
+                _ => {}
+            }
+        }
+        starts.into_iter().filter_map(move |at| {
+            rest[at..].trim_start().split(|it: char| !it.is_alphanumeric()).next()
+        })
+    });
+    code.flatten().filter(|name| !name.is_empty()).collect()
+}
+
+#[test]
+fn imports_run_one_way() {
+    assert_eq!(imports("use crate::{a::{B, C}, d}; crate::e::f()"), ["a", "d", "e"]);
+    let layer = |name: &str| LAYERS.split_whitespace().position(|known| known == name);
+    for path in files("src", ".rs") {
+        let relative = path.strip_prefix(root().join("src")).unwrap().with_extension("");
+        let module = relative.iter().next().unwrap().to_str().unwrap();
+        if ["lib", "main", "tests"].contains(&module) {
+            continue;
+        }
+        let own = layer(module).unwrap_or_else(|| panic!("{module} has no layer"));
+        let source = fs::read_to_string(&path).unwrap();
+        let code = source.lines().filter(|line| !line.trim_start().starts_with("//")).join("\n");
+        for import in imports(&code) {
+            assert!(
+                layer(import).is_some_and(|used| used <= own),
+                "{} imports {import}",
+                path.display()
+            );
+        }
+    }
+}

@@ -1,0 +1,196 @@
+//! Input as people save it reads like a clean file, and a mistake is shown rather than guessed at.
+
+use boardcover::{
+    Board, Cell, Error, Piece, Problem, Square,
+    format::{Legend, read_board, read_cover, read_pieces, read_placement},
+};
+
+const CLEAN: &str = "3 4\n1 1 0 1\n0 1 # 0\n1 B 1 0\n";
+
+fn board(bytes: impl AsRef<[u8]>) -> boardcover::Result<Board> {
+    read_board(bytes, &Piece::bishop(), &Legend::default()).map(|reading| reading.value)
+}
+
+/// The same text, as editors and spreadsheets save it.
+fn saved(text: &str) -> Vec<Vec<u8>> {
+    let utf16 = |mark: &str, order: fn(u16) -> [u8; 2]| {
+        format!("{mark}{text}").encode_utf16().flat_map(order).collect()
+    };
+    let texts = [
+        text.replace('\n', "\r\n"),
+        text.replace('\n', "\r"),
+        text.replace('\n', "  \n\n   "),
+        text.replace(' ', "\t"),
+        text.replace(' ', "\u{a0}"),
+        format!("\u{feff}{text}"),
+        text.trim_end().to_owned(),
+    ];
+    let windows_1252 = text.bytes().map(|byte| if byte == b' ' { 0xa0 } else { byte }).collect();
+    let others = [
+        utf16("\u{feff}", u16::to_le_bytes),
+        utf16("\u{feff}", u16::to_be_bytes),
+        utf16("", u16::to_le_bytes),
+        windows_1252,
+    ];
+    texts.into_iter().map(String::into_bytes).chain(others).collect()
+}
+
+#[track_caller]
+fn assert_fault<T: std::fmt::Debug>(result: boardcover::Result<T>, line: usize, hint: &str) {
+    let Err(Error::Input(error)) = result else { panic!("no input error: {result:?}") };
+    assert!(error.line() == Some(line) && error.message().contains(hint), "{error}");
+}
+
+#[test]
+fn a_board_reads_the_same_however_it_was_saved() {
+    let others = [
+        "..*.\nx.#X\n.b.*",
+        "1,1,0,1\n0,1,#,0\n1,@,1,0\n,,,\n",
+        "3;4;;\n1;1;0;1;\n0;1;#;0;\n1;B;1;0;\n",
+        "\"1\",\"1\",\"0\",\"1\"\n0, 1, #, 0\n1,B,1,0",
+        "Example input\n# from the lecture\n3x4\n1101\n01#0\n1B10",
+    ];
+    for bytes in saved(CLEAN).into_iter().chain(others.map(Vec::from)) {
+        assert_eq!(
+            board(&bytes).unwrap(),
+            board(CLEAN).unwrap(),
+            "{:?}",
+            String::from_utf8_lossy(&bytes)
+        );
+    }
+}
+
+#[test]
+fn a_first_line_is_the_size_only_if_it_fits() {
+    for (text, rows, columns) in [
+        ("1\n1\n", 1, 1),
+        ("1\n", 1, 1),
+        ("11\n11\n", 2, 2),
+        ("1 1\n1 1\n", 2, 2),
+        ("1 1\n1\n", 1, 1),
+        ("0\n", 0, 0),
+    ] {
+        assert_eq!(board(text).unwrap(), Board::new(rows, columns).unwrap(), "{text:?}");
+    }
+}
+
+#[test]
+fn a_mistake_in_a_board_names_its_line_and_the_fix() {
+    for (text, line, hint) in [
+        ("..o.\n....\n", 1, "--legend"),
+        ("oooo\n....\n", 1, "--legend"),
+        ("3\n...\n..\n...\n", 3, "has 2 cells"),
+        ("3\n...\n...\n", 1, "but 2 follow"),
+        ("2\n..\n..\n3\n...\n", 4, "remove what follows"),
+        ("..\n..\nthe end\n", 3, "unknown symbol"),
+        ("1,,1\n1,1,\n", 1, "is empty"),
+        ("1,1,\n,1,1\n", 2, "different fields"),
+        ("1 10 1\n1 1 1 1\n", 1, "separate all"),
+        ("..\n.\0\n", 2, "not text"),
+        ("letting n = 4\nletting blocks = [[1,2],\n[0,1]]", 3, "off the board"),
+        ("letting n = 4\nletting init = [[1,2],", 2, "cut short"),
+    ] {
+        assert_fault(board(text), line, hint);
+    }
+}
+
+#[test]
+fn csplib_counts_blocks_from_1_and_queens_from_0() {
+    let text = "language ESSENCE' 1.0\n$ note\nletting n = 4\nletting blocks = [[1,\n2],]\nletting init = [[1,2]]";
+    for bytes in saved(text) {
+        let board = board(bytes).unwrap();
+        assert_eq!(
+            [Square::new(0, 1), Square::new(1, 2)].map(|it| board.get(it).unwrap()),
+            [Cell::Hole, Cell::Placed]
+        );
+    }
+}
+
+#[test]
+fn a_legend_overrides_only_the_symbols_that_it_names() {
+    let board = read_board("0 1 2 .", &Piece::rook(), &"0=open,1=hole,2=wall".parse().unwrap())
+        .unwrap()
+        .value;
+    assert_eq!([Cell::Open, Cell::Hole, Cell::Wall].map(|cell| board.count(cell)), [2, 1, 1]);
+}
+
+const COVER: &str = "| note\na 1:2|b |x y\na x:1\nb x:red y\nx\n";
+const PIECES: &str = "[camel]\nletter = \"C\"\nleaps = [[1, 3]]\n";
+const PLACEMENTS: [&str; 3] = [".Q..\n...Q\nQ...\n..Q.\n", "b4 d3 a2 c1\n", "2\n4\n1\n3\n"];
+
+#[test]
+fn the_other_files_read_the_same_however_they_were_saved() {
+    let queens = Problem::queens(4).unwrap();
+    for bytes in saved(COVER) {
+        assert_eq!(read_cover(bytes).unwrap().value, read_cover(COVER).unwrap().value);
+    }
+    for bytes in saved(PIECES) {
+        assert!(
+            read_pieces(bytes)
+                .unwrap()
+                .get("camels")
+                .unwrap()
+                .moves_like(&"leaper:1,3".parse().unwrap())
+        );
+    }
+    for bytes in PLACEMENTS.into_iter().flat_map(saved) {
+        assert_eq!(queens.check(&read_placement(bytes, &queens).unwrap()), Ok(()));
+    }
+}
+
+#[test]
+fn a_mistake_in_another_file_names_its_line() {
+    for (text, line, hint) in [
+        ("a b\na a\n", 2, "twice"),
+        ("a b\n\na ghost\n", 3, "not declared"),
+        ("a b\na:1 b\n", 2, "only secondary"),
+        ("a a\n", 1, "declared twice"),
+        ("3:2|a\n", 1, "bounds"),
+        ("a| x\n", 1, "space before the bar"),
+        ("a | 2|x\n", 1, "no bounds"),
+    ] {
+        assert_fault(read_cover(text), line, hint);
+    }
+    assert_fault(read_pieces("[a]\nleaps = [[0, 0]]"), 2, "nowhere");
+    assert_fault(read_pieces("[a]\nleap = [[1, 2]]"), 2, "unknown field");
+    assert_fault(read_placement("a1\ni9", &Problem::queens(8).unwrap()), 2, "a1 to h8");
+}
+
+#[test]
+fn no_reader_panics_on_mutated_input() {
+    let seeds = [
+        CLEAN,
+        COVER,
+        PIECES,
+        PLACEMENTS[0],
+        PLACEMENTS[1],
+        PLACEMENTS[2],
+        "letting n = 4\nletting init = [[1,2]]",
+    ];
+    let (queens, mut random) = (Problem::queens(4).unwrap(), fastrand::Rng::with_seed(1));
+    let mut accepted = 0;
+    for _ in 0..20_000 {
+        let mut bytes = Vec::from(seeds[random.usize(..seeds.len())]);
+        for _ in 0..random.usize(1..4) {
+            let (at, likely) =
+                (random.usize(..bytes.len()), *random.choice(b"019 ,|:\n[]-x\"\xc3").unwrap());
+            bytes.splice(
+                at..at + random.usize(..2),
+                [if random.bool() { likely } else { random.u8(..) }],
+            );
+        }
+        let placement =
+            read_placement(&bytes, &queens).map(|placement| drop(queens.check(&placement)));
+        let results = [
+            board(&bytes).map(drop),
+            read_cover(&bytes).map(drop),
+            read_pieces(&bytes).map(drop),
+            placement,
+        ];
+        accepted += results
+            .iter()
+            .filter(|result| result.as_ref().inspect_err(|error| drop(error.to_string())).is_ok())
+            .count();
+    }
+    assert!(accepted > 1000, "the mutations are too wild to reach far");
+}
