@@ -22,7 +22,7 @@
 //! placements.
 
 // Some internals serve only the command.
-#![cfg_attr(not(feature = "cli"), allow(dead_code))]
+#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
 mod bipartite;
 mod budget;
