@@ -2,7 +2,7 @@
 
 use crate::{
     cover::{Cover, Selection},
-    problem::{Placement, Problem, Symmetry},
+    problem::{Placement, Problem, Square, Symmetry},
 };
 
 /// How many pieces a placement may have.
@@ -41,11 +41,18 @@ pub(crate) struct BoardCase<'a> {
     pub size: Size,
     /// One of the problem's symmetries.
     pub symmetry: Symmetry,
+    /// Open squares that stay empty but, unlike holes, must be dominated. They are in order, in
+    /// whole orbits, and only under the dominating rules.
+    pub refused: &'a [Square],
 }
 
 impl<'a> BoardCase<'a> {
     pub fn new(problem: &'a Problem, size: Size) -> Self {
-        Self { problem, size, symmetry: Symmetry::IDENTITY }
+        Self { problem, size, symmetry: Symmetry::IDENTITY, refused: &[] }
+    }
+
+    pub fn refuses(&self, square: Square) -> bool {
+        self.refused.binary_search(&square).is_ok()
     }
 }
 

@@ -1,11 +1,11 @@
 //! How large a search would be, and how long it would take, without doing it.
 
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use fastrand::Rng;
 
 use crate::{
-    budget::{Budget, Flow},
+    budget::{Budget, Flow, Halt},
     case::Case,
     engine::{Engine, Task, probe, tree::Tree},
     error::{Error, Result},
@@ -141,8 +141,12 @@ fn walks(
 /// Runs the real search briefly.
 fn seconds_a_node(solver: &Solver, engine: Engine, case: Case) -> Result<f64> {
     let solver = solver.clone().engine(engine).time_limit(TRIAL);
-    let stats = Strategy::new(&solver).count_whole(case)?.stats;
-    let searching = stats.time.saturating_sub(stats.encoding_time.unwrap_or_default());
+    let (started, mut strategy) = (Instant::now(), Strategy::new(&solver));
+    if let Err(Halt::Failed(error)) = strategy.count_exactly(case) {
+        return Err(*error);
+    }
+    let stats = strategy.stats;
+    let searching = started.elapsed().saturating_sub(stats.encoding_time.unwrap_or_default());
     Ok(searching.as_secs_f64() / stats.nodes.unwrap_or(0).max(1) as f64)
 }
 

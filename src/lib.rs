@@ -47,6 +47,8 @@ mod explain;
 mod export;
 pub mod format;
 mod index;
+#[cfg(feature = "cli")]
+mod job;
 mod limits;
 mod named;
 mod problem;

@@ -23,6 +23,8 @@ pub(crate) const LITERALS: Limit = Limit { most: 200_000_000, unit: "literals" }
 pub(crate) const STEPS: Limit = Limit { most: 1024, unit: "steps" };
 /// The solutions that a certificate lists.
 pub(crate) const CERTIFIED: Limit = Limit { most: 1_000_000, unit: "solutions" };
+/// The units of a job.
+pub(crate) const UNITS: Limit = Limit { most: 1_000_000, unit: "units" };
 /// The length of an input file.
 pub(crate) const FILE_BYTES: Limit = Limit { most: 1 << 28, unit: "bytes" };
 

@@ -1,11 +1,14 @@
 //! `boardcover count`
 
+use std::path::PathBuf;
+
 use clap::Args;
 use itertools::Itertools;
 
 use super::{
     Status,
     console::Console,
+    ledger,
     options::SearchOptions,
     problem::{ProblemOptions, Subject, SymmetryOptions},
 };
@@ -23,11 +26,15 @@ Examples:
   boardcover count queens 8
   boardcover count queens 4..12 --unique
   boardcover count bishops 8 --pieces max
+  boardcover count queens 21 --checkpoint q21
   boardcover count --cover pentominoes.dlx")]
 pub(super) struct Count {
     /// Print a count for each number of pieces
     #[arg(long, conflicts_with = "cover")]
     by_size: bool,
+    /// Keep finished work in this folder, so that the same command carries on after a stop
+    #[arg(long, value_name = "DIR", conflicts_with = "by_size")]
+    checkpoint: Option<PathBuf>,
     #[command(flatten)]
     problem: ProblemOptions,
     #[command(flatten)]
@@ -44,6 +51,10 @@ impl Count {
             return Err(Error::Invalid(
                 "--by-size counts every number of pieces; leave --pieces out".into(),
             ));
+        }
+        if let Some(folder) = &self.checkpoint {
+            let subject = problem.single(console)?;
+            return ledger::checkpoint(folder, &subject, &self.search.solver(console), console);
         }
         problem.for_each(console, |subject, console| {
             let solver = self.search.solver(console);

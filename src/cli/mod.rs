@@ -10,6 +10,8 @@ mod decode;
 mod estimate;
 mod explain;
 mod export;
+mod job;
+mod ledger;
 mod list;
 mod optimum;
 mod options;
@@ -65,6 +67,7 @@ enum Command {
     Check(check::Check),
     Explain(explain::Explain),
     Estimate(estimate::Estimate),
+    Job(job::Job),
     List(list::List),
 }
 
@@ -91,6 +94,7 @@ impl Command {
             Self::Check(command) => command.run(console),
             Self::Explain(command) => command.run(console),
             Self::Estimate(command) => command.run(console),
+            Self::Job(command) => command.run(console),
             Self::List(command) => command.run(console),
         }
     }

@@ -18,7 +18,7 @@ use crate::{
 };
 
 pub(super) fn formula(case: BoardCase) -> Result<Formula> {
-    let BoardCase { problem, size, symmetry } = case;
+    let BoardCase { problem, size, symmetry, refused } = case;
     let (board, rule) = (problem.board(), problem.rule());
     let attacks = Attacks::new(problem)?;
     let mut constraints = Constraints::new(attacks.sites.len());
@@ -26,6 +26,8 @@ pub(super) fn formula(case: BoardCase) -> Result<Formula> {
 
     let placed = board.placed().filter_map(|square| attacks.lit(square));
     constraints.add("a placed piece stays", Kind::AtLeastOne, placed.map(|lit| [lit]).collect());
+    let empty = refused.iter().filter_map(|&square| attacks.lit(square)).map(|lit| [!lit]);
+    constraints.add("a refused square stays empty", Kind::AtLeastOne, empty.collect());
     if rule.forbids_attacks() {
         for (&ride, lines) in problem.piece().rides().iter().zip(&attacks.lines) {
             let meaning = format!("at most one piece on each {}", line_name(ride));

@@ -200,7 +200,10 @@ impl<'a> Geometry<'a> {
             let own_cliques = own_cliques.filter_map(|&clique| cliques[clique]).collect_vec();
             let none_wanted =
                 way.options == Some(Size::exactly(0)) || is_fixed && way.fixed == Some(0);
-            if none_wanted || !is_fixed && !own_cliques.iter().all_unique() {
+            if none_wanted
+                || self.case.refuses(self.sites[orbit[0]])
+                || !is_fixed && !own_cliques.iter().all_unique()
+            {
                 continue;
             }
             let mut items = counter.into_iter().chain(own_cliques).collect_vec();

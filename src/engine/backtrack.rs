@@ -48,7 +48,7 @@ struct Tables<'a> {
     /// The lines that have no placed piece. No line can hold two pieces.
     lines: Lists<Site>,
     /// For each site, the sites that the case's symmetry ties to it, itself first. It is empty
-    /// if one of them is on an earlier line, which then makes the choice for all.
+    /// if one of them is on an earlier line, which then makes the choice for all, or if it is refused.
     orbits: Lists<Site>,
     /// For each number of lines, the sites that nothing can dominate once so many are decided.
     deadlines: Lists<Site>,
@@ -92,7 +92,7 @@ impl<'a> Tables<'a> {
         let orbit = |&start: &Square| {
             let orbit = case.symmetry.orbit(board, start).map(site).collect_vec();
             let leads = orbit.iter().all(|&other| line_of[other] >= line_of[site(start)]);
-            if leads { orbit } else { Vec::new() }
+            if leads && !case.refuses(start) { orbit } else { Vec::new() }
         };
         let to_dominate = if problem.rule().needs_domination() { squares.len() } else { 0 };
         let deadlines = Lists::grouped(lines.len() + 1, || {

@@ -6,7 +6,7 @@ mod bitset;
 mod construct;
 mod cpu;
 mod dlx;
-mod join;
+pub(crate) mod join;
 mod matching;
 mod matrices;
 mod pool;
@@ -143,13 +143,7 @@ impl Engine {
         explore: &mut Explorer,
     ) -> Flow {
         let explorer: &mut Explorer = &mut |tree| explore(tree);
-        let mut run = Run {
-            budget,
-            settings,
-            visitor: None,
-            explorer: Some(explorer),
-            tally: Tally::default(),
-        };
+        let mut run = Run { explorer: Some(explorer), ..Run::counting(budget, settings) };
         self.profile().expect("it is a real engine").method.search(case, &mut run)
     }
 
@@ -224,7 +218,11 @@ pub(crate) struct Run<'a> {
     pub tally: Tally,
 }
 
-impl Run<'_> {
+impl<'a> Run<'a> {
+    pub fn counting(budget: &'a Budget, settings: &'a Settings) -> Self {
+        Self { budget, settings, visitor: None, explorer: None, tally: Tally::default() }
+    }
+
     fn absorb(&mut self, tally: Tally) {
         self.tally.solutions += tally.solutions;
         self.tally.stats.absorb(tally.stats);

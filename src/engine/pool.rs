@@ -183,11 +183,7 @@ impl Run<'_> {
     }
 
     /// Runs `work` on each of `threads` threads, and adds up what they find, even if they stop.
-    pub(super) fn spread(
-        &mut self,
-        threads: usize,
-        work: impl Fn(&mut Worker) -> Flow + Sync,
-    ) -> Flow {
+    pub fn spread(&mut self, threads: usize, work: impl Fn(&mut Worker) -> Flow + Sync) -> Flow {
         if threads <= 1 {
             return self.alone(work);
         }

@@ -34,7 +34,7 @@ pub(crate) struct StoredProblem {
 }
 
 impl StoredProblem {
-    /// The problem must not use symmetry.
+    /// Any use of symmetry is left out.
     pub fn of(problem: &Problem) -> Self {
         let (piece, board) = (problem.piece(), problem.board());
         let steps = |steps: &[Step]| steps.iter().map(|step| [step.down, step.right]).collect();

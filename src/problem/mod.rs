@@ -132,6 +132,14 @@ impl Problem {
         self.invariant
     }
 
+    /// Whether the two ask for the same placements, whatever their pieces are called.
+    pub(crate) fn has_placements_of(&self, other: &Self) -> bool {
+        let terms = |it: &Self| (it.rule, it.pieces(), it.unique, it.invariant);
+        self.piece.moves_like(&other.piece)
+            && self.board == other.board
+            && terms(self) == terms(other)
+    }
+
     /// The same piece and rule on another board.
     pub(crate) fn on(&self, board: Board) -> Self {
         Self { rule: self.rule, ..Self::new(self.piece.clone(), board) }

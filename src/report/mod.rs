@@ -2,6 +2,7 @@
 
 pub(crate) mod comparison;
 pub(crate) mod explanation;
+pub(crate) mod job;
 pub(crate) mod json;
 pub(crate) mod page;
 pub(crate) mod picture;

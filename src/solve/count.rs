@@ -31,12 +31,6 @@ impl Strategy<'_> {
         self.finish(count, lower, None)
     }
 
-    /// Counts a case as it is, by one call of one engine.
-    pub fn count_whole(mut self, case: Case) -> Result<Outcome<Count>> {
-        let count = Count(self.count_case(case));
-        self.finish(Ok(count.clone()), Some(count), None)
-    }
-
     pub fn count_by_size(mut self, problem: &Problem) -> Result<Outcome<Vec<Count>>> {
         let case = case_of(problem, Size::ANY);
         self.require(Case::Board(case), Task::Count)?;

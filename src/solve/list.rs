@@ -94,10 +94,7 @@ impl Strategy<'_> {
             shown += 1;
             if visit(solution).is_break() { Err(Halt::Enough) } else { Ok(()) }
         };
-        let ending = self.resolve(instance).and_then(|case| {
-            let engine = self.pick(case, Task::List)?;
-            self.call(engine, Some(&mut show), |method, run| method.search(case, run)).0
-        });
+        let ending = self.resolve(instance).and_then(|case| self.list_case(case, &mut show));
         (if matches!(ending, Err(Halt::Enough)) { Ok(()) } else { ending }, shown)
     }
 }

@@ -62,11 +62,8 @@ impl<'a> Instance<'a> {
 
 /// The placements of this size that have the invariance that the problem asks for.
 pub(super) fn case_of(problem: &Problem, size: Size) -> BoardCase<'_> {
-    BoardCase {
-        problem,
-        size,
-        symmetry: problem.invariant().map_or(Symmetry::IDENTITY, Symmetry::from),
-    }
+    let symmetry = problem.invariant().map_or(Symmetry::IDENTITY, Symmetry::from);
+    BoardCase { symmetry, ..BoardCase::new(problem, size) }
 }
 
 impl Solvable for Problem {

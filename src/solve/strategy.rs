@@ -42,9 +42,14 @@ impl std::fmt::Debug for Impostor {
 
 impl<'a> Strategy<'a> {
     pub fn new(solver: &'a Solver) -> Self {
+        Self::within(solver, solver.budget())
+    }
+
+    /// A strategy that spends from a budget whose clock is running already.
+    pub fn within(solver: &'a Solver, budget: Budget) -> Self {
         Self {
             solver,
-            budget: solver.budget(),
+            budget,
             pieces: None,
             took_shortcut: false,
             cut_short: None,
@@ -128,6 +133,25 @@ impl<'a> Strategy<'a> {
         }
     }
 
+    /// The count of a case as it is, by one call of one engine.
+    pub fn count_exactly(&mut self, case: Case) -> Flow<BigUint> {
+        let (ending, count) =
+            self.call(self.pick(case, Task::Count)?, None, |method, run| method.search(case, run));
+        ending.map(|()| count)
+    }
+
+    /// Shows `visit` each solution of a case as it is.
+    pub fn list_case(&mut self, case: Case, visit: &mut Visitor) -> Flow {
+        self.call(self.pick(case, Task::List)?, Some(visit), |method, run| method.search(case, run))
+            .0
+    }
+
+    /// The engine that has worked longest, or else the one that was asked for.
+    pub fn busiest_engine(&self) -> Engine {
+        let busiest = self.engines.iter().max_by_key(|(_, time)| time);
+        busiest.map_or(self.solver.engine, |&(engine, _)| engine)
+    }
+
     /// Wraps up. The bounds are those that hold if the run has stopped.
     pub fn finish<T>(
         self,
@@ -135,6 +159,7 @@ impl<'a> Strategy<'a> {
         lower: Option<Count>,
         upper: Option<Count>,
     ) -> Result<Outcome<T>> {
+        let engine = self.busiest_engine();
         let answer = match self.cut_short.map_or(ending, Err) {
             Ok(answer) => Answer::Exact(answer),
             Err(Halt::Stopped(reason)) => {
@@ -143,10 +168,9 @@ impl<'a> Strategy<'a> {
             Err(Halt::Failed(error)) => return Err(*error),
             Err(Halt::Enough) => unreachable!("whoever ends a listing also handles its end"),
         };
-        let busiest = self.engines.iter().max_by_key(|(_, time)| time);
         Ok(Outcome {
             answer,
-            engine: busiest.map_or(self.solver.engine, |&(engine, _)| engine),
+            engine,
             pieces: self.pieces,
             stats: Stats { time: self.started.elapsed(), ..self.stats },
             took_shortcut: self.took_shortcut,

@@ -16,7 +16,10 @@ use crate::{
 };
 
 /// Calls `test` with each of some random problems and its legal placements of every size.
-fn for_samples(count: u64, mut test: impl FnMut(&Sample, &Problem, &[Points], &mut Rng)) {
+pub(super) fn for_samples(
+    count: u64,
+    mut test: impl FnMut(&Sample, &Problem, &[Points], &mut Rng),
+) {
     for seed in 0..count {
         let mut random = Rng::with_seed(seed);
         let sample = Sample::random(&mut random);

@@ -57,7 +57,10 @@ fn sample(random: &mut Rng) -> (String, BTreeSet<Vec<usize>>) {
     (text, usable.powerset().filter(is_solution).collect())
 }
 
-fn for_samples(count: u64, mut test: impl FnMut(&Cover, &BTreeSet<Vec<usize>>, &mut Rng)) {
+pub(super) fn for_samples(
+    count: u64,
+    mut test: impl FnMut(&Cover, &BTreeSet<Vec<usize>>, &mut Rng),
+) {
     for seed in 0..count {
         let mut random = Rng::with_seed(seed);
         let (text, wanted) = sample(&mut random);

@@ -4,6 +4,8 @@
 mod boards;
 mod covers;
 mod encodings;
+#[cfg(feature = "cli")]
+mod jobs;
 mod oracle;
 mod queens;
 mod verification;

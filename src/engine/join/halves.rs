@@ -3,10 +3,10 @@
 use std::{array, ops::Range};
 
 use super::{
+    divisions::{Phase, subsets},
     layout::Layout,
     masks::{Appender, Masks, Memory, for_each_vector},
     strips::{Strip, Strips},
-    units::{Phase, subsets},
 };
 use crate::{
     budget::Flow,
@@ -62,9 +62,9 @@ struct Pairing {
 
 /// The halves in one set of columns.
 pub(super) struct Halves<'a> {
-    /// Those whose rank is below the unit's, or all if the unit has none.
+    /// Those whose rank is below the division's, or all if the division has none.
     pub below: Masks<'a>,
-    /// Those that have the unit's rank.
+    /// Those that have the division's rank.
     pub tied: Masks<'a>,
     /// Those whose inner strip alone does not settle the matter.
     borderline: Masks<'a>,

@@ -12,7 +12,7 @@
 //! Where that is too much for one word, the layout is *wide*: the diagonals between the strips get a
 //! word of their own.
 
-use super::units;
+use super::divisions;
 use crate::engine::bits::low_bits;
 
 /// What one queen adds to a strip, by XOR.
@@ -41,7 +41,7 @@ pub(super) struct Layout {
 const COMFORTABLE_BYTES: u64 = 128 << 20;
 
 impl Layout {
-    /// A taller inner strip saves work on every unit, but its table grows quickly.
+    /// A taller inner strip saves work on every division, but its table grows quickly.
     pub fn within(n: usize, memory: u64, stress: bool) -> Self {
         let (height, even_split) = (n / 2, (n / 2).div_ceil(2));
         let tallest = 2 * height / 3;
@@ -56,8 +56,7 @@ impl Layout {
         let crossing = n.saturating_sub(1 + n % 2);
         let (changes, diagonals) = (height.saturating_sub(1), 2 * (crossing + inner_rows + 1));
         let is_wide = stress || diagonals + 1 + changes > 64;
-        // Any number of a rank's top bits will do. Fewer only make more ties.
-        let kept = if stress { changes / 2 } else { changes.min(64 - 2 * crossing) };
+        let kept = if stress { changes / 2 } else { divisions::rank_length(n) };
         Self { n, height, inner_rows, crossing, is_wide, rank_bits: !low_bits(64 - kept), stress }
     }
 
@@ -85,7 +84,7 @@ impl Layout {
             }
         }
         let is_left = column < self.height;
-        marks.mask |= units::rank(self.height, |row| row == gap && is_left) & self.rank_bits;
+        marks.mask |= divisions::rank(self.height, |row| row == gap && is_left) & self.rank_bits;
         if self.is_wide { marks } else { Marks { seam: marks.mask, ..marks } }
     }
 
@@ -130,7 +129,7 @@ impl Layout {
         ((entries[0] + entries[1]) * if self.is_wide { 16.0 } else { 8.0 }) as u64
     }
 
-    /// An estimate of the memory that a thread takes for the lists of its largest unit.
+    /// An estimate of the memory that a thread takes for the lists of its largest division.
     pub fn worker_bytes(&self) -> u64 {
         const LISTS: f64 = 20.0;
         (LISTS * 8.0 * self.ways(self.height)) as u64 + (1 << 18)

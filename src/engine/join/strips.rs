@@ -8,9 +8,9 @@ use std::{ops::Range, sync::OnceLock};
 use itertools::Itertools;
 
 use super::{
+    divisions::{Phase, subsets},
     layout::{Layout, Marks},
     masks::Memory,
-    units::{Phase, subsets},
 };
 use crate::{
     budget::{Flow, Stop},

@@ -1,4 +1,4 @@
-//! The units of the join, and how they use the board's eight symmetries.
+//! The divisions of the join, and how they use the board's eight symmetries.
 //!
 //! Mirroring the board mirrors the top half's set of columns, and turning it upside down
 //! complements that set. So one set of each such orbit is enough. The other four symmetries swap
@@ -13,25 +13,32 @@
 //! their queens in a pattern of top and bottom halves. So do those on the right, and the rows above
 //! and below have patterns of left and right. A pattern's *rank* records where it changes, so that
 //! flipping the board leaves the ranks alone, and transposing it swaps the columns' ranks with the
-//! rows'. A unit knows the higher rank of its columns, and skips the halves whose rank is higher
+//! rows'. A division knows the higher rank of its columns, and skips the halves whose rank is higher
 //! still: they are counted in their transposed form.
+//!
+//! Stored jobs refer to these divisions, their order and their weights, so **they are frozen**.
 
-use crate::engine::bits::low_bits;
+use std::cmp::Ordering;
 
-/// Units that put the same queen, if any, on the middle row, and so share their tables.
+use crate::{
+    engine::bits::low_bits,
+    problem::{Placement, Square},
+};
+
+/// Divisions that put the same queen, if any, on the middle row, and so share their tables.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Phase {
-    n: usize,
+pub(crate) struct Phase {
+    pub n: usize,
     /// For odd n, how far right of the centre that queen is.
-    offset: usize,
+    pub offset: usize,
 }
 
 /// A division of the columns between the halves.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Unit {
+pub(crate) struct Division {
     pub top: u64,
     pub bottom: u64,
-    /// How many units this one stands for.
+    /// How many divisions this one stands for.
     pub weight: u32,
     /// The higher rank of the columns, where ranks are in use.
     pub rank: Option<u64>,
@@ -41,6 +48,12 @@ pub(super) struct Unit {
 /// the first change in the top bit, and it is linear: the rank of `a ^ b` is the XOR of theirs.
 pub(super) fn rank(len: usize, side: impl Fn(usize) -> bool) -> u64 {
     (1..len).map(|at| u64::from(side(at - 1) != side(at)) << (64 - at)).sum()
+}
+
+/// How many of a rank's top bits count: all, or as many as fit beside a half's diagonals. Any number
+/// would be right, and fewer only make more ties.
+pub(super) fn rank_length(n: usize) -> usize {
+    (n / 2).saturating_sub(1).min(64 - 2 * n.saturating_sub(1 + n % 2))
 }
 
 impl Phase {
@@ -66,14 +79,41 @@ impl Phase {
         all & !(queen | queen << distance | queen >> distance | too_far)
     }
 
-    pub fn units(self) -> impl Iterator<Item = Unit> {
+    /// Whether a division lets a queen stand on a square.
+    pub fn admits(self, division: Division, Square { row, column }: Square) -> bool {
+        let (height, row) = (self.n / 2, row as usize);
+        let columns = match row.checked_sub(self.n - height) {
+            Some(gap) => division.bottom & self.allowed(gap),
+            None if row < height => division.top & self.allowed(height - 1 - row),
+            None => 1 << (height + self.offset),
+        };
+        columns >> column & 1 == 1
+    }
+
+    /// How many solutions one that a division admits stands for.
+    pub fn weight_of(self, division: Division, solution: &Placement) -> u32 {
+        let (height, kept) = (self.n / 2, !low_bits(64 - rank_length(self.n)));
+        let is_left = |row: usize| (solution.squares()[row].column as usize) < height;
+        let halves = [
+            rank(height, |gap| is_left(height - 1 - gap)),
+            rank(height, |gap| is_left(self.n - height + gap)),
+        ];
+        match division.rank.map(|columns| (halves[0].max(halves[1]) & kept).cmp(&(columns & kept)))
+        {
+            Some(Ordering::Less) => 2 * division.weight,
+            Some(Ordering::Equal) | None => division.weight,
+            Some(Ordering::Greater) => 0,
+        }
+    }
+
+    pub fn divisions(self) -> impl Iterator<Item = Division> {
         let (n, height) = (self.n, self.n / 2);
         let columns = low_bits(n) & !((n as u64 % 2) << (height + self.offset));
         let mirror = move |set: u64| set.reverse_bits().unbounded_shr(64 - n as u32);
         subsets(n, height).filter(move |top| top & !columns == 0).filter_map(move |top| {
             let bottom = columns ^ top;
             if !self.is_ranked() {
-                return (top >> height & 1 == 1).then_some(Unit {
+                return (top >> height & 1 == 1).then_some(Division {
                     top,
                     bottom,
                     weight: 8,
@@ -86,7 +126,7 @@ impl Phase {
             }
             let weight = 4 / images.iter().filter(|&&image| image == top).count() as u32;
             let left = |set: u64| rank(height, |gap| set >> (height - 1 - gap) & 1 == 1);
-            Some(Unit { top, bottom, weight, rank: Some(left(top).max(left(mirror(top)))) })
+            Some(Division { top, bottom, weight, rank: Some(left(top).max(left(mirror(top)))) })
         })
     }
 }

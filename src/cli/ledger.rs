@@ -1,0 +1,127 @@
+//! Running and adding up a job, for `job` and for `count --checkpoint`.
+
+use std::path::Path;
+
+use itertools::Itertools;
+use serde_json::json;
+
+use super::{Status, console::Console, problem::Subject};
+use crate::{
+    budget::{Flow, Halt},
+    engine::Engine,
+    error::{Error, Result},
+    job::{
+        Shard,
+        journal::{Ledger, Writer},
+        plan::Plan,
+        work,
+    },
+    report::job,
+    solve::{Question, Solver},
+};
+
+/// How many damaged lines or faults are named.
+const NAMED: usize = 10;
+
+/// Reads a job's journals, and refuses them if they contradict each other or the plan.
+pub(super) fn read(plan: &Plan, console: &Console) -> Result<Ledger> {
+    let ledger = Ledger::read(plan)?;
+    for place in ledger.damaged.iter().take(NAMED) {
+        console.note(format_args!("{place} is damaged, and is not counted"));
+    }
+    if let Some(more @ 1..) = ledger.damaged.len().checked_sub(NAMED) {
+        console.note(format_args!("and so are {more} more lines"));
+    }
+    if ledger.faults.is_empty() {
+        Ok(ledger)
+    } else {
+        Err(Error::Rejected(ledger.faults.iter().take(NAMED).join("\n")))
+    }
+}
+
+/// Turns an early end into an error, or into a note and a status.
+pub(super) fn stopped(halt: Halt, what: &str, console: &Console) -> Result<Status> {
+    match halt {
+        Halt::Failed(error) => return Err(*error),
+        Halt::Stopped(reason) => console.note(format_args!("{what} {reason}")),
+        Halt::Enough => {}
+    }
+    Ok(Status::Incomplete)
+}
+
+/// Counts a shard's units that no journal has yet.
+pub(super) fn run(plan: &Plan, shard: Shard, solver: &Solver, console: &Console) -> Flow {
+    let units = read(plan, console)?.missing(plan).filter(|&unit| shard.has(unit)).collect_vec();
+    console.note(format_args!(
+        "{}: {} of its {} units to count",
+        plan.folder.display(),
+        units.len(),
+        plan.units()
+    ));
+    let solver = if solver.engine == Engine::Auto {
+        solver.clone().engine(plan.engine)
+    } else {
+        solver.clone()
+    };
+    let writer = Writer::new(plan);
+    let ending =
+        work::count(plan, &units, &solver, &solver.budget(), &|done| Ok(writer.append(&done)?));
+    writer.close()?;
+    ending
+}
+
+/// Prints the total, or a bound and the gaps.
+pub(super) fn merge(plan: &Plan, ledger: &Ledger, console: &mut Console) -> Result<Status> {
+    let (total, is_complete, board) =
+        (ledger.total(plan)?, ledger.done.len() == plan.units(), plan.instance().board());
+    if console.is_json() {
+        let engine =
+            ledger.done.values().map(|(_, record, _)| &record.engine).all_equal_value().ok();
+        console.print(json!({
+            "type": "result", "question": "count", "rows": board.map(|it| it.rows()), "columns": board.map(|it| it.columns()),
+            "pieces": plan.size, "answer": is_complete.then(|| total.to_string()), "complete": is_complete,
+            "lower": (!is_complete).then(|| total.to_string()), "upper": null, "engine": engine, "nodes": null,
+            "seconds": ledger.done.values().map(|(_, record, _)| record.seconds).sum::<f64>(),
+            "units": plan.units(), "done": ledger.done.len(),
+        }))?;
+    } else {
+        console.print(format_args!("{}{total}", if is_complete { "" } else { ">=" }))?;
+    }
+    console.flush()?;
+    let subject = Question::Count.subject(plan.instance());
+    if is_complete {
+        console.note(format_args!("{subject}: all {} units are done", plan.units()));
+        return Ok(Status::Answered);
+    }
+    console.note(format_args!("{subject}: these units are missing: {}", job::gaps(plan, ledger)));
+    Ok(Status::Incomplete)
+}
+
+/// Plans a job if the folder has none, runs what is left of it, and prints the total.
+pub(super) fn checkpoint(
+    folder: &Path,
+    subject: &Subject,
+    solver: &Solver,
+    console: &mut Console,
+) -> Result<Status> {
+    let plan = match Plan::resume(folder, subject.instance(), solver) {
+        Ok(plan) => plan,
+        Err(halt) => {
+            let status = stopped(halt, "the planning", console)?;
+            let unknown =
+                json!({"type": "result", "question": "count", "answer": null, "complete": false});
+            return console
+                .print(if console.is_json() { unknown.to_string() } else { "unknown".into() })
+                .map(|()| status);
+        }
+    };
+    if let Err(halt) = run(&plan, Shard::ALL, solver, console) {
+        stopped(halt, "the same command will carry on; this run", console)?;
+    }
+    // Damage was noted before the run.
+    let ledger = Ledger::read(&plan)?;
+    ledger
+        .faults
+        .first()
+        .map_or_else(|| merge(&plan, &ledger, console), |fault| Err(Error::Rejected(fault.clone())))
+}

@@ -1,0 +1,71 @@
+//! Long counts, split into units whose results are kept in a folder.
+//!
+//! A `plan` names the problem and a frozen scheme that splits it: `prefix` or `halves`. `work`
+//! counts units, and the `journal` records them. `docs/long-runs.md` defines the folder's format.
+
+mod halves;
+pub(crate) mod journal;
+pub(crate) mod plan;
+mod prefix;
+pub(crate) mod work;
+
+use std::str::FromStr;
+
+use itertools::Itertools;
+use sha2::{Digest, Sha256};
+
+use crate::{
+    error::{Error, quoted},
+    index::index_type,
+};
+
+index_type! {
+    /// A unit of work, numbered from 0.
+    pub(crate) struct UnitId
+}
+
+/// Every `count`th unit, from unit `index`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Shard {
+    pub index: usize,
+    pub count: usize,
+}
+
+impl Shard {
+    pub const ALL: Self = Self { index: 0, count: 1 };
+
+    pub fn has(self, unit: UnitId) -> bool {
+        unit.index() % self.count == self.index
+    }
+}
+
+impl FromStr for Shard {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self, Error> {
+        match text.split('/').map(str::parse).collect_tuple() {
+            Some((Ok(index), Ok(count))) if index < count => Ok(Self { index, count }),
+            _ => Err(Error::Invalid(format!(
+                "{} is no shard; write I/K with I from 0 to K-1, as in 0/4",
+                quoted(text)
+            ))),
+        }
+    }
+}
+
+/// The first 64 bits of a text's SHA-256, in hexadecimal.
+fn digest(text: &str) -> String {
+    Sha256::digest(text)[..8].iter().map(|byte| format!("{byte:02x}")).collect()
+}
+
+/// Deals things to `hands` in rounds. Each round starts at another hand, so that no pattern in
+/// their order keeps falling to one. Both schemes depend on this, so it is frozen.
+fn dealt_to(hand: usize, hands: usize, things: usize) -> impl Iterator<Item = usize> {
+    let start = move |round: usize| {
+        let mixed = (round as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+        ((mixed ^ mixed >> 29).wrapping_mul(0xbf58_476d_1ce4_e5b9) >> 33) as usize % hands
+    };
+    (0..things.div_ceil(hands))
+        .map(move |round| round * hands + (hand + start(round)) % hands)
+        .filter(move |&it| it < things)
+}

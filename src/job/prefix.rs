@@ -1,0 +1,252 @@
+//! The scheme `prefix-1`, which splits any problem. **It is frozen**: stored journals depend on it.
+//!
+//! A *choice* is a square (or an orbit of squares) or an option. Each step takes a group of open
+//! choices of which at most one can be made, and branches on which it is, or none. A *leaf* is where
+//! some number of steps leads: the problem with some choices forced in, and some forced out.
+
+use itertools::Itertools;
+
+use crate::{
+    budget::{Budget, Flow},
+    case::{BoardCase, Case},
+    cover::{Bounds, ColourId, Cover, Entry, ItemId, OptionId},
+    error::Result,
+    index::Lists,
+    limits,
+    problem::{Cell, Problem, Square},
+};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Status {
+    Open,
+    Taken,
+    /// Passed over in its group. It may still have to be dominated.
+    Refused,
+    /// In conflict with a choice that was taken.
+    Excluded,
+}
+
+/// The choice taken at each step, if any.
+pub(super) type Leaf = Box<[Option<u32>]>;
+
+pub(super) struct Splitter<'a> {
+    case: Case<'a>,
+    /// For a board, the squares of each choice, and the choices that it conflicts with.
+    squares: Lists<Square>,
+    conflicts: Lists<usize>,
+    /// For a cover, the options of each item.
+    uses: Lists<(OptionId, Option<ColourId>)>,
+}
+
+impl<'a> Splitter<'a> {
+    pub fn new(case: Case<'a>) -> Result<Self> {
+        let (squares, conflicts, uses) = Default::default();
+        let mut splitter = Self { case, squares, conflicts, uses };
+        match case {
+            Case::Cover(cover) => splitter.uses = cover.uses(),
+            Case::Board(BoardCase { problem, symmetry, .. }) => {
+                let board = problem.board();
+                limits::FORMULATED_AREA.check("the board of a job", board.area())?;
+                let leader = |site: Square| symmetry.orbit(board, site).min().unwrap_or(site);
+                let leaders = board.sites().filter(|&site| leader(site) == site).collect_vec();
+                splitter.squares =
+                    leaders.iter().map(|&site| symmetry.orbit(board, site)).collect();
+                for &site in &leaders {
+                    let attacked =
+                        problem.attacks(site).take_while(|_| problem.rule().forbids_attacks());
+                    splitter.conflicts.push(
+                        attacked
+                            .filter_map(|it| leaders.binary_search(&leader(it)).ok())
+                            .sorted()
+                            .dedup(),
+                    );
+                    limits::ENTRIES
+                        .check("the table of attacks", splitter.conflicts.entries().len() as u64)?;
+                }
+            }
+        }
+        Ok(splitter)
+    }
+
+    fn root(&self) -> Vec<Status> {
+        match self.case {
+            Case::Cover(cover) => cover
+                .options
+                .iter()
+                .map(|it| if it.is_empty() { Status::Excluded } else { Status::Open })
+                .collect(),
+            Case::Board(case) => {
+                let mut state = vec![Status::Open; self.squares.len()];
+                let placed = self
+                    .squares
+                    .iter()
+                    .positions(|orbit| case.problem.board().cell(orbit[0]) == Cell::Placed);
+                placed.for_each(|choice| self.take(choice, &mut state));
+                state
+            }
+        }
+    }
+
+    fn take(&self, choice: usize, state: &mut [Status]) {
+        let rivals = match self.case {
+            Case::Board(_) => self.conflicts.get(choice).to_vec(),
+            Case::Cover(cover) => {
+                let exclusive =
+                    cover.options.get(choice).iter().filter(|it| {
+                        cover.bounds.get(it.item.index()).is_none_or(|it| it.most == 1)
+                    });
+                let rivals = |entry: &'a Entry| {
+                    self.uses[entry.item].iter().filter(|it| it.1.is_none() || it.1 != entry.colour)
+                };
+                exclusive.flat_map(rivals).map(|(option, _)| option.index()).collect()
+            }
+        };
+        for rival in rivals {
+            if state[rival] == Status::Open {
+                state[rival] = Status::Excluded;
+            }
+        }
+        state[choice] = Status::Taken;
+    }
+
+    /// The next group, and whether a solution may take none of it. `None` if nothing is open.
+    fn group(&self, state: &[Status]) -> Option<(Vec<usize>, bool)> {
+        let mut open = state.iter().positions(|&status| status == Status::Open);
+        match self.case {
+            Case::Cover(cover) => {
+                let with = |item: ItemId, status| {
+                    self.uses[item]
+                        .iter()
+                        .map(|it| it.0.index())
+                        .filter(move |&it| state[it] == status)
+                };
+                let uncovered = cover.primary_items().filter(|&it| {
+                    cover.bounds[it] == Bounds::ONCE && with(it, Status::Taken).next().is_none()
+                });
+                match uncovered.min_by_key(|&item| with(item, Status::Open).count()) {
+                    Some(item) => Some((with(item, Status::Open).collect(), false)),
+                    None => Some((vec![open.next()?], true)),
+                }
+            }
+            Case::Board(case) => {
+                // The open choices fall into runs that all conflict, such as the rows for queens.
+                let mut runs: Vec<Vec<usize>> = Vec::new();
+                for choice in open {
+                    match runs.last_mut() {
+                        Some(run)
+                            if run
+                                .iter()
+                                .all(|it| self.conflicts.get(choice).binary_search(it).is_ok()) =>
+                        {
+                            run.push(choice)
+                        }
+                        _ => runs.push(vec![choice]),
+                    }
+                }
+                let pieces = |choice: usize| self.squares.get(choice).len() as u64;
+                let taken: u64 =
+                    state.iter().positions(|&status| status == Status::Taken).map(pieces).sum();
+                let later: u64 = runs
+                    .iter()
+                    .skip(1)
+                    .filter_map(|run| run.iter().copied().map(pieces).max())
+                    .sum();
+                let first = runs.into_iter().next().filter(|_| taken < case.size.most)?;
+                Some((first, taken + later >= case.size.least))
+            }
+        }
+    }
+
+    fn step(&self, state: &mut [Status], group: &[usize], taken: Option<u32>) {
+        group.iter().for_each(|&choice| state[choice] = Status::Refused);
+        if let Some(choice) = taken {
+            self.take(choice as usize, state);
+        }
+    }
+
+    fn state_of(&self, leaf: &[Option<u32>]) -> Vec<Status> {
+        let mut state = self.root();
+        for &taken in leaf {
+            let (group, _) = self.group(&state).expect("the leaf came from these steps");
+            self.step(&mut state, &group, taken);
+        }
+        state
+    }
+
+    /// The leaves, in order, after `most` steps or once `is_enough`; and the number of steps.
+    pub fn leaves(
+        &self,
+        most: usize,
+        is_enough: impl Fn(usize) -> bool,
+        budget: &Budget,
+    ) -> Flow<(Vec<Leaf>, usize)> {
+        let mut leaves = vec![Leaf::default()];
+        for depth in 0..most {
+            let (mut next, mut has_split) = (Vec::new(), false);
+            for leaf in leaves.iter().take_while(|_| !is_enough(leaves.len())) {
+                budget.check()?;
+                let group = self.group(&self.state_of(leaf));
+                has_split |= group.is_some();
+                let Some((group, may_pass)) = group else {
+                    next.push(leaf.clone());
+                    continue;
+                };
+                let children = group
+                    .into_iter()
+                    .map(|choice| Some(choice as u32))
+                    .chain(may_pass.then_some(None));
+                next.extend(children.map(|child| leaf.iter().copied().chain([child]).collect()));
+                limits::ENTRIES.check("the plan of a job", (next.len() * (depth + 1)) as u64)?;
+            }
+            if !has_split {
+                return Ok((leaves, depth));
+            }
+            leaves = next;
+        }
+        Ok((leaves, most))
+    }
+
+    /// Shows `count` a leaf as a case of its own.
+    pub fn with_case<T>(&self, leaf: &Leaf, count: impl FnOnce(Case) -> Flow<T>) -> Flow<T> {
+        let state = self.state_of(leaf);
+        let having = |status| state.iter().positions(move |&other| other == status);
+        match self.case {
+            Case::Cover(cover) => count(Case::Cover(&narrowed(cover, &state))),
+            Case::Board(case) => {
+                let squares =
+                    |status| having(status).flat_map(|choice| self.squares.get(choice)).copied();
+                let (mut board, refused) =
+                    (case.problem.board().clone(), squares(Status::Refused).sorted().collect_vec());
+                squares(Status::Taken).try_for_each(|square| board.set(square, Cell::Placed))?;
+                // A square that need not be dominated is as good as a hole, which every engine takes.
+                let (holes, refused) =
+                    refused.split_at(if case.problem.rule().needs_domination() {
+                        0
+                    } else {
+                        refused.len()
+                    });
+                holes.iter().try_for_each(|&square| board.set(square, Cell::Hole))?;
+                let problem: Problem = case.problem.on(board);
+                count(Case::Board(BoardCase { problem: &problem, refused, ..case }))
+            }
+        }
+    }
+}
+
+/// The cover without the options that are out, and with a new item for each that is in.
+fn narrowed(cover: &Cover, state: &[Status]) -> Cover {
+    let forced = state.iter().filter(|&&status| status == Status::Taken).count();
+    let mut own_items = (0..).map(ItemId::new).map(Entry::from);
+    let option = |(entries, status): (&[Entry], &Status)| {
+        let kept = entries.iter().filter(|_| matches!(status, Status::Open | Status::Taken));
+        let shifted =
+            kept.map(|&entry| Entry { item: ItemId::new(entry.item.index() + forced), ..entry });
+        shifted.chain(own_items.by_ref().take((*status == Status::Taken).into())).collect_vec()
+    };
+    Cover {
+        names: [vec!["forced".to_owned(); forced], cover.names.clone()].concat(),
+        bounds: [vec![Bounds::ONCE; forced], cover.bounds.clone()].concat(),
+        colours: cover.colours.clone(),
+        options: cover.options.iter().zip(state).map(option).collect(),
+    }
+}

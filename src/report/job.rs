@@ -1,0 +1,78 @@
+//! What is said about a job: its state, its subtotals, and its script for Slurm.
+
+use std::path::Path;
+
+use itertools::Itertools;
+use serde_json::json;
+
+use super::table::{Align, Table};
+use crate::{
+    error::{Error, Result},
+    job::{journal::Ledger, plan::Plan},
+};
+
+pub(crate) fn status(plan: &Plan, ledger: &Ledger, as_json: bool) -> String {
+    let (done, units) = (ledger.done.len(), plan.units());
+    if as_json {
+        json!({"type": "job", "plan": plan.fingerprint, "units": units, "done": done, "damaged": ledger.damaged}).to_string()
+    } else {
+        format!("{done} of {units} units done")
+    }
+}
+
+/// The missing units, with runs joined: `1, 4-9`.
+pub(crate) fn gaps(plan: &Plan, ledger: &Ledger) -> String {
+    const NAMED: usize = 50;
+    let single = ledger.missing(plan).map(|unit| (unit.index(), unit.index()));
+    let runs = single.coalesce(|a, b| if a.1 + 1 == b.0 { Ok((a.0, b.1)) } else { Err((a, b)) });
+    let mut runs =
+        runs.map(
+            |(first, last)| {
+                if first == last { first.to_string() } else { format!("{first}-{last}") }
+            },
+        );
+    let named = runs.by_ref().take(NAMED).join(", ");
+    match runs.count() {
+        0 => named,
+        more => format!("{named}, and {more} more gaps"),
+    }
+}
+
+pub(crate) fn subtotals(ledger: &Ledger) -> Table {
+    let rows = ledger.done.iter().map(|(unit, (count, record, _))| {
+        let (engine, version, finished) =
+            (record.engine.clone(), record.version.clone(), record.finished.clone());
+        vec![
+            unit.index().to_string(),
+            count.to_string(),
+            engine,
+            version,
+            record.seconds.to_string(),
+            finished,
+        ]
+    });
+    let columns = ["unit", "count", "engine", "version", "seconds", "finished"]
+        .map(|title| (title, Align::Left));
+    Table { columns: columns.into(), rows: rows.collect() }
+}
+
+pub(crate) fn slurm_script(program: &Path, folder: &Path, tasks: usize) -> Result<String> {
+    let quote = |path: &Path| {
+        let quoted = path.to_str().and_then(|text| shlex::try_quote(text).ok()).map(String::from);
+        quoted.ok_or_else(|| {
+            Error::Invalid(format!("a script cannot name {}; rename it", path.display()))
+        })
+    };
+    Ok(format!(
+        "#!/bin/sh\n\
+         #SBATCH --job-name=boardcover\n\
+         #SBATCH --array=0-{}\n\
+         #SBATCH --requeue\n\
+         #SBATCH --open-mode=append\n\
+         # A task skips the units that are done, so it is safe to requeue this or submit it again.\n\
+         exec {} job run {} --shard \"$SLURM_ARRAY_TASK_ID/{tasks}\" --threads \"${{SLURM_CPUS_PER_TASK:-1}}\"",
+        tasks - 1,
+        quote(program)?,
+        quote(folder)?
+    ))
+}
