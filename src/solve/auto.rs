@@ -1,16 +1,20 @@
 //! The choice of an engine, from the structure of a case.
 
+use fastrand::Rng;
+use rustc_hash::FxHashSet;
+
 use crate::{
     budget::{Budget, Flow},
     case::{BoardCase, Case},
     cover::Cover,
     engine::{self, Engine, Settings, Task, probe},
-    problem::Cell,
+    problem::{Cell, Rule, Symmetry},
 };
 
 /// Past this area a board's bitsets are so long that following links is faster.
 const LARGE_BOARD: u64 = 128 * 128;
 
+const SMALL_BOARD: u64 = 50 * 50;
 /// From this many queens on, the join's tables pay for themselves.
 const JOIN_FROM: u64 = 12;
 
@@ -60,7 +64,7 @@ fn prefers_sweep(case: Case, task: Task, search: Engine, budget: &Budget) -> boo
     if task != Task::Count || sweep.seconds < NEGLIGIBLE_SECONDS {
         return sweep.seconds < SECONDS_FOR_AN_OPTIMUM;
     }
-    let (mut nodes, mut random) = (0.0, fastrand::Rng::with_seed(0));
+    let (mut nodes, mut random) = (0.0, Rng::with_seed(0));
     let probed = search.explore(case, budget, &Settings::default(), &mut |tree| {
         // A few walks nearly always fall short of the truth, so the highest estimate is the best.
         let mut highest = 0f64;
@@ -72,9 +76,36 @@ fn prefers_sweep(case: Case, task: Task, search: Engine, budget: &Budget) -> boo
         nodes += highest;
         Ok(())
     });
+    if let Case::Board(case) = case {
+        // The search counts its last piece in bulk, so it has fewer nodes than placements.
+        nodes = nodes.max(placements(case, &mut random) / 16.0);
+    }
     // The forecast errs on the high side, so a sweep that may not fit still beats an endless search.
     let handicap = if sweep.bytes > budget.memory as f64 { 100.0 } else { 1.0 };
     probed.is_err() || handicap * sweep.seconds < nodes * SECONDS_A_NODE
+}
+
+/// Estimates the non-attacking placements of a small board by dropping pieces on free squares at
+/// random. Walks down a tree miss most of them when many lines may stay empty.
+fn placements(case: BoardCase, random: &mut Rng) -> f64 {
+    let (problem, board) = (case.problem, case.problem.board());
+    let is_plain = problem.rule() == Rule::Nonattacking && case.symmetry == Symmetry::IDENTITY;
+    if !is_plain || board.area() > SMALL_BOARD || board.count(Cell::Placed) > 0 {
+        return 0.0;
+    }
+    let mut total = 0.0;
+    for _ in 0..PROBES {
+        let (mut free, mut ways) = (board.sites().collect::<Vec<_>>(), 1.0);
+        for pieces in 1..=case.size.most {
+            let Some(&square) = random.choice(&free) else { break };
+            // Each placement can be made in every order of its pieces.
+            ways *= free.len() as f64 / pieces as f64;
+            total += if case.size.contains(pieces) { ways } else { 0.0 };
+            let gone: FxHashSet<_> = problem.attacks(square).chain([square]).collect();
+            free.retain(|square| !gone.contains(square));
+        }
+    }
+    total / f64::from(PROBES)
 }
 
 /// Compares the cost of a node. On bitsets it is a pass over every word of every primary item.

@@ -153,6 +153,14 @@ fn auto_sweeps_where_listing_would_never_end() {
         Solver::new().time_limit(std::time::Duration::from_secs(60)).count(&knights).unwrap();
     assert_eq!(outcome.engine, Engine::Sweep);
     assert_eq!(outcome.exact().unwrap(), 50_929_053_498_909);
+    for (piece, side) in
+        [(crate::Piece::knight(), 12), (crate::Piece::bishop(), 16), (crate::Piece::rook(), 13)]
+    {
+        let problem = Problem::new(piece, crate::Board::square(side).unwrap());
+        let outcome =
+            Solver::new().time_limit(std::time::Duration::from_secs(20)).count(&problem).unwrap();
+        assert_eq!(outcome.engine, Engine::Sweep, "{problem}");
+    }
 }
 
 #[test]

@@ -87,21 +87,21 @@ fn items(words: &[u64]) -> Items {
 struct Best(u32);
 
 impl Best {
-    /// `None` if a needy item has no live option.
+    /// A needy item with no live option is an error.
     #[inline(always)]
-    fn of(needy: Items, live_options: impl Fn(u8) -> u32) -> Option<Self> {
+    fn of(needy: Items, live_options: impl Fn(u8) -> u32) -> Result<Self, u8> {
         let mut best = u32::MAX;
         for (word, needy) in needy.into_iter().enumerate() {
             for bit in Ones(needy) {
                 let item = (64 * word + bit) as u8;
                 let options = live_options(item);
                 if options == 0 {
-                    return None;
+                    return Err(item);
                 }
                 best = best.min(options << 8 | u32::from(item));
             }
         }
-        Some(Self(best))
+        Ok(Self(best))
     }
 
     #[inline(always)]
@@ -157,7 +157,7 @@ impl<'a, I: Isa> Kernel<'a, I> {
                 }
                 let live_options =
                     |item: u8| bits::common(matrix.options_of(ItemId::new(item.into())), live);
-                let Some(best) = Best::of(needy, live_options) else { return Some(Ok(())) };
+                let Ok(best) = Best::of(needy, live_options) else { return Some(Ok(())) };
                 if best.options() == 1 {
                     return None;
                 }
@@ -172,6 +172,7 @@ impl<'a, I: Isa> Kernel<'a, I> {
                     path: chosen.to_vec(),
                     nodes: [0; MOST_PRIMARY_ITEMS],
                     solutions: 0,
+                    last_dead: 0,
                 };
                 let (set, id) = (|set| matrix.set(SetId::new(set)), OptionId::new);
                 let ending = match words {
@@ -201,6 +202,8 @@ struct Descent<'a, 'w, I> {
     nodes: [u64; MOST_PRIMARY_ITEMS],
     /// Each one is a node, so this cannot overflow in any run that ends.
     solutions: u64,
+    /// The item that last ran out of options.
+    last_dead: u8,
 }
 
 impl<I: Isa> Descent<'_, '_, I> {
@@ -229,14 +232,20 @@ impl<I: Isa> Descent<'_, '_, I> {
                 let sets: &mut [[u64; W]; MOST_SETS] =
                     table.sets.as_chunks_mut().0.first_chunk_mut().expect("it is wide enough");
                 // No live option has a primary item that is covered already.
-                for set in bits::members(&node.needy)
-                    .chain(self.matrix.cover.bounds.len()..self.matrix.set_count)
-                {
-                    sets[set] = pack(isa, wide_set(set), live);
+                for (word, needy) in node.needy.into_iter().enumerate() {
+                    for set in Ones(needy).map(|bit| 64 * word + bit) {
+                        sets[set] = pack(isa, wide_set(set), live);
+                    }
+                }
+                let secondary = self.matrix.cover.bounds.len()..self.matrix.set_count;
+                for (packed, set) in sets[secondary.clone()].iter_mut().zip(secondary) {
+                    *packed = pack(isa, wide_set(set), live);
                 }
                 table.ids.clear();
-                for option in bits::members(live) {
-                    table.ids.push(wide_id(option));
+                for (word, &live) in live.iter().enumerate() {
+                    let mut bits = Ones(live);
+                    let next = |_| wide_id(64 * word + bits.next().unwrap_or(0));
+                    table.ids.extend((0..live.count_ones()).map(next));
                 }
                 let all =
                     array::from_fn(|word| low_bits(table.ids.len().saturating_sub(64 * word)));
@@ -303,7 +312,17 @@ impl<I: Isa> Descent<'_, '_, I> {
             return Ok(());
         }
         let live_options = |item: u8| bits::common(&view.sets[usize::from(item)], live);
-        let Some(best) = Best::of(needy, live_options) else { return Ok(()) };
+        // Neighbouring nodes often die of the same item, and on wide sets a look at it saves much.
+        let suspect = usize::from(self.last_dead) % MOST_PRIMARY_ITEMS;
+        if W > 1
+            && (needy[suspect / 64] >> (suspect % 64) & 1 == 1)
+                & (live_options(self.last_dead) == 0)
+        {
+            return Ok(());
+        }
+        let Ok(best) = Best::of(needy, live_options).map_err(|item| self.last_dead = item) else {
+            return Ok(());
+        };
         if !self.lists && bits::size(&needy) == 1 {
             self.nodes[depth as usize % MOST_PRIMARY_ITEMS] += u64::from(best.options());
             self.solutions += u64::from(best.options());

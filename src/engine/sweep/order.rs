@@ -19,6 +19,9 @@ pub(super) type Graph = Lists<Vertex>;
 /// The greedy order takes quadratic time.
 const MOST_FOR_GREEDY: usize = 3000;
 
+/// Real frontiers have at most about this share of the bits that the bounds allow.
+const TIGHTNESS: f64 = 0.8;
+
 pub(super) fn vertices(graph: &Graph) -> impl Iterator<Item = Vertex> + use<> {
     (0..graph.len()).map(Vertex::new)
 }
@@ -64,7 +67,7 @@ pub(super) fn states(graph: &Graph, order: &[Vertex], most: u64) -> States {
         } else {
             f64::INFINITY
         };
-        states.add_cut((ahead.sharers.len() as f64).min(behind.bits).min(few_pieces));
+        states.add_cut(TIGHTNESS * (ahead.sharers.len() as f64).min(behind.bits).min(few_pieces));
     }
     states
 }
