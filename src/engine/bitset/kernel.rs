@@ -330,10 +330,10 @@ impl<I: Isa> Descent<'_, '_, I> {
         }
         let node = Branch { needy, best, depth };
         // A narrower table pays only if enough of the search is still to come.
-        if W > 1 && best.options() > 1 {
+        if W > 1 && best.options() > 2 {
             let (set, id) = (|set: usize| &view.sets[set][..], |option: usize| view.ids[option]);
             match bits::size(live) {
-                ..=64 if best.options() > 2 => return self.narrow::<1>(set, id, live, node),
+                ..=64 => return self.narrow::<1>(set, id, live, node),
                 ..=128 if W > 2 => return self.narrow::<2>(set, id, live, node),
                 ..=256 if W > 4 => return self.narrow::<4>(set, id, live, node),
                 _ => {}
