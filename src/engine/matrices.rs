@@ -20,6 +20,7 @@ pub(super) fn for_each_matrix(
     run: &mut Run,
     mut search: impl FnMut(&Cover, &Decode, &mut Run) -> Flow,
 ) -> Flow {
+    run.budget.check()?;
     let mut measured = |cover: &Cover, decode: &Decode, since: Instant| {
         run.tally.stats.absorb(Stats {
             items: Some(cover.item_count() as u64),

@@ -14,6 +14,9 @@ use crate::{
 /// Past this area a board's bitsets are so long that following links is faster.
 const LARGE_BOARD: u64 = 128 * 128;
 
+/// On a larger board, planning a sweep would itself take seconds.
+const MOST_SWEPT: u64 = 250_000;
+/// The largest board whose placements are estimated directly.
 const SMALL_BOARD: u64 = 50 * 50;
 /// From this many queens on, the join's tables pay for themselves.
 const JOIN_FROM: u64 = 12;
@@ -57,7 +60,8 @@ pub(super) fn pick(case: Case, task: Task, budget: &Budget) -> Engine {
 }
 
 fn prefers_sweep(case: Case, task: Task, search: Engine, budget: &Budget) -> bool {
-    let fits = Engine::Sweep.fits(case, task).is_ok();
+    let is_small = !matches!(case, Case::Board(case) if case.problem.board().area() > MOST_SWEPT);
+    let fits = is_small && Engine::Sweep.fits(case, task).is_ok();
     let Some(sweep) = fits.then(|| engine::sweep_forecast(case, budget)).flatten() else {
         return false;
     };

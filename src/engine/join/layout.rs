@@ -135,3 +135,32 @@ impl Layout {
         (LISTS * 8.0 * self.ways(self.height)) as u64 + (1 << 18)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use itertools::iproduct;
+
+    use super::*;
+
+    /// No test can count a large board, but every pair of its squares can be tried.
+    #[test]
+    fn masks_clash_exactly_when_two_queens_share_a_diagonal() {
+        for (n, memory, stress) in iproduct!(2..=32, [0, u64::MAX], [false, true]) {
+            let layout = Layout::within(n, memory, stress);
+            let squares = iproduct!(0..layout.height, 0..n)
+                .map(|(gap, column)| (gap, column, layout.marks(gap, column)));
+            let squares: Vec<_> = squares.collect();
+            for (&(gap, column, marks), &(other_gap, other_column, other)) in
+                iproduct!(&squares, &squares)
+            {
+                let across = column.abs_diff(other_column);
+                let between_halves = marks.mask & layout.opposites(other.mask) != 0;
+                assert_eq!(between_halves, across == gap + other_gap + 1 + n % 2, "{n}");
+                if gap < layout.inner_rows && other_gap >= layout.inner_rows {
+                    let between_strips = marks.seam & layout.seam_test(other.seam) != 0;
+                    assert_eq!(between_strips, across == other_gap - gap, "{n}");
+                }
+            }
+        }
+    }
+}

@@ -44,6 +44,7 @@ impl Method for Sat {
     }
 
     fn search(&self, case: Case, run: &mut Run) -> Flow {
+        run.budget.check()?;
         let started = Instant::now();
         let formula = Formula::of(case)?;
         let size = CnfSize::of(&formula.constraints, run.settings.amo, run.budget)?;
