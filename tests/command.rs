@@ -131,6 +131,8 @@ fn check_reads_what_solve_writes() {
     for format in ["text", "squares", "columns"] {
         run(&format!("boardcover solve queens 30 --format {format} | boardcover check queens 30 --placement -")).answers("valid");
     }
+    run("echo a1 a90 b40 | boardcover check rooks 90 -k 3 --placement -").exits(1).says("attack");
+    run("echo a1 c90 b40 | boardcover check rooks 90 -k 3 --placement -").answers("valid");
     run("echo 1 4 2 3 | boardcover check queens 4 --placement -")
         .exits(1)
         .says("attack each other");

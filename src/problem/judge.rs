@@ -149,8 +149,16 @@ fn on_one_line(placement: &Placement, step: Step) -> Option<(Square, Square)> {
         }
     };
     let squares = placement.squares();
-    let mut seen = FxHashSet::with_capacity_and_hasher(squares.len(), Default::default());
-    let second = *squares.iter().find(|&&square| !seen.insert(line(square)))?;
+    let (low, high) = squares.iter().map(|&square| line(square)).minmax().into_option()?;
+    let mut pieces = squares.iter().copied();
+    // Where the names lie close together, a table of them is far quicker than hashing.
+    let second = if high.abs_diff(low) <= 4 * placement.pieces() {
+        let mut seen = vec![false; high.abs_diff(low) as usize + 1];
+        pieces.find(|&square| std::mem::replace(&mut seen[(line(square) - low) as usize], true))?
+    } else {
+        let mut seen = FxHashSet::default();
+        pieces.find(|&square| !seen.insert(line(square)))?
+    };
     let first = *squares.iter().find(|&&square| line(square) == line(second))?;
     Some((first, second))
 }
