@@ -56,7 +56,7 @@ impl Layout {
         let crossing = n.saturating_sub(1 + n % 2);
         let (changes, diagonals) = (height.saturating_sub(1), 2 * (crossing + inner_rows + 1));
         let is_wide = stress || diagonals + 1 + changes > 64;
-        let kept = if stress { changes / 2 } else { divisions::rank_length(n) };
+        let kept = divisions::rank_length(n) / if stress { 2 } else { 1 };
         Self { n, height, inner_rows, crossing, is_wide, rank_bits: !low_bits(64 - kept), stress }
     }
 
