@@ -3,7 +3,10 @@
 //! A matching and a cover of the same size prove each other optimal: every matched edge needs a
 //! vertex of its own in any cover.
 
-use crate::index::{Lists, index_type};
+use crate::{
+    budget::{Budget, Stop},
+    index::{Lists, index_type},
+};
 
 index_type! {
     /// A vertex on the left side.
@@ -27,12 +30,12 @@ pub(crate) struct Matching<'a> {
 }
 
 impl<'a> Matching<'a> {
-    /// Matches as many edges as possible, asking `go_on` before each phase.
-    pub fn maximum<E>(
+    /// Matches as many edges as possible.
+    pub fn maximum(
         neighbours: &'a Lists<Right>,
         right_vertices: usize,
-        mut go_on: impl FnMut() -> Result<(), E>,
-    ) -> Result<Self, E> {
+        budget: &Budget,
+    ) -> Result<Self, Stop> {
         let mut matching = Self {
             neighbours,
             of_left: vec![None; neighbours.len()],
@@ -41,7 +44,7 @@ impl<'a> Matching<'a> {
         };
         matching.match_greedily();
         while matching.build_layers() {
-            go_on()?;
+            budget.check()?;
             matching.augment_along_layers();
         }
         Ok(matching)

@@ -163,6 +163,11 @@ impl Budget {
         }
     }
 
+    /// Refuses `subject` if its `bytes` are past the memory limit.
+    pub fn require_memory(&self, subject: &str, bytes: u64) -> Result<()> {
+        self.threads_within(subject, bytes, 0).map(drop)
+    }
+
     /// How many threads fit in memory if `subject` needs `shared` bytes once and `each` bytes for
     /// every thread. It is refused if not even one does.
     pub fn threads_within(&self, subject: &str, shared: u64, each: u64) -> Result<usize> {

@@ -82,6 +82,14 @@ impl Error {
         let line = text[start..].lines().next().unwrap_or("");
         Self::at(before.matches('\n').count() + 1, line, before.len() - start, message)
     }
+
+    /// What the TOML parser found wrong with `text`.
+    pub(crate) fn in_toml(text: &str, error: &toml::de::Error) -> Self {
+        let (offset, message) = (error.span().map_or(0, |span| span.start), error.message());
+        let has_curly_quotes = text.contains(['“', '”', '‘', '’']);
+        let hint = if has_curly_quotes { "; TOML takes only straight quotes" } else { "" };
+        Self::in_text(text, offset, message.chars().map(printable).collect::<String>() + hint)
+    }
 }
 
 fn suggest_engines(fitting: &[&str]) -> String {
@@ -93,7 +101,10 @@ fn suggest_engines(fitting: &[&str]) -> String {
 
 /// `; did you mean …?` if one of the `known` names is close to `name`, or else nothing.
 pub(crate) fn did_you_mean<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> String {
-    let scored = known.into_iter().map(|known| (strsim::jaro_winkler(name, known), known));
+    // The comparison takes quadratic time, and nobody mistypes a name this long.
+    let is_short = |word: &&str| word.len().max(name.len()) <= 100;
+    let scored =
+        known.into_iter().filter(is_short).map(|known| (strsim::jaro_winkler(name, known), known));
     match scored.max_by(|a, b| a.0.total_cmp(&b.0)) {
         Some((score, known)) if score > 0.8 => format!("; did you mean {}?", quoted(known)),
         _ => String::new(),
@@ -160,6 +171,8 @@ impl InputError {
         self.place.as_ref().map(|place| place.column)
     }
 }
+
+impl std::error::Error for InputError {}
 
 impl fmt::Display for InputError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

@@ -8,12 +8,10 @@ use crate::{
     budget::{Budget, Flow, Halt},
     case::Case,
     engine::{Engine, Task, probe, tree::Tree},
-    error::{Error, Result},
+    error::Result,
     solve::{Instance, Outcome, Solver, Strategy},
 };
 
-/// The engines whose search is a tree.
-const ENGINES: [Engine; 3] = [Engine::Backtrack, Engine::Dlx, Engine::Bitset];
 /// Walks go on until their steps, times the size of the problem, reach this: about half a second.
 /// It is not read off the clock, so that a seed always gives the same figures.
 const WORK: u64 = 200_000_000;
@@ -66,16 +64,12 @@ pub(crate) fn estimate(
     instance: Instance,
     seed: u64,
 ) -> Result<Outcome<Estimate>> {
-    if solver.engine != Engine::Auto && !ENGINES.contains(&solver.engine) {
-        let fitting =
-            ENGINES.into_iter().filter(|it| it.fits(instance.rough_case(), Task::List).is_ok());
-        let (engine, reason) = (solver.engine.name(), "has no search tree to estimate".into());
-        return Err(Error::Unsuitable {
-            engine,
-            reason,
-            fitting: fitting.map(Engine::name).collect(),
-        });
-    }
+    solver.engine.require(|engine| match engine {
+        Engine::Auto | Engine::Backtrack | Engine::Dlx | Engine::Bitset => {
+            engine.fits(instance.rough_case(), Task::List)
+        }
+        _ => Err("has no search tree to estimate"),
+    })?;
     let mut strategy = Strategy::new(solver);
     let ending = strategy.resolve(instance).and_then(|case| {
         let engine = strategy.pick(case, Task::List)?;

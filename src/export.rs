@@ -1,4 +1,4 @@
-//! Formulations as files for other programs.
+//! Formulations for other programs, as files or in memory.
 
 use std::io::Write;
 
@@ -7,9 +7,9 @@ use itertools::Itertools;
 use crate::{
     budget::Flow,
     case::{BoardCase, Case, Size},
-    cnf::CnfSize,
-    cover::{Cover, OptionId},
-    encode::Geometry,
+    cnf::{Cnf, CnfSize},
+    cover::OptionId,
+    encode::{BoardCover, Encoding, Formula},
     error::{Error, Result},
     format,
     named::named,
@@ -55,12 +55,7 @@ impl Solver {
         to: Export,
         mut out: impl Write,
     ) -> Result<Outcome<()>> {
-        let instance = problem.instance();
-        if let Instance::Board(problem) = instance
-            && (problem.is_up_to_symmetry() || problem.invariant().is_some())
-        {
-            return Err(Error::Invalid("a problem that uses symmetry cannot be exported".into()));
-        }
+        let instance = without_symmetry(problem.instance())?;
         let mut strategy = Strategy::new(self);
         let written = match to {
             Export::Wcnf => self.write_optimisation(instance, &strategy, &mut out),
@@ -70,6 +65,35 @@ impl Solver {
         };
         // The sizes are those of the file, not of any search for the optimum.
         let ending = written.map(|sizes| strategy.stats = sizes);
+        strategy.finish(ending, None, None)
+    }
+
+    /// Builds the formula that [`Export::Dimacs`] writes, for a SAT solver in the same process.
+    ///
+    /// ```
+    /// use boardcover::{Problem, Solver};
+    ///
+    /// let problem = Problem::queens(4)?;
+    /// let encoding = Solver::new().encode(&problem)?.exact().unwrap();
+    /// assert_eq!(encoding.cnf().variable_count(), 16);
+    /// assert!(encoding.cnf().clauses().any(|clause| clause.eq([1, 2, 3, 4])));
+    ///
+    /// // A model, as a solver would find it.
+    /// let placement = encoding.decode([2, 8, 9, 15])?;
+    /// assert!(problem.check(&placement).is_ok());
+    /// # Ok::<(), boardcover::Error>(())
+    /// ```
+    pub fn encode<P: Solvable>(&self, problem: &P) -> Result<Outcome<Encoding<P::Solution>>> {
+        let mut strategy = Strategy::new(self);
+        let ending = strategy.resolve(without_symmetry(problem.instance())?).and_then(|case| {
+            let (amo, budget) = (self.settings.amo, &strategy.budget);
+            let Formula { constraints, inputs } = Formula::of(case, budget)?;
+            let size = CnfSize::of(&constraints, amo, budget)?;
+            budget.require_memory("the formula", size.bytes())?;
+            let (cnf, input_count) = (Cnf::of(&constraints, amo, budget)?, constraints.inputs);
+            strategy.stats = size.stats();
+            Ok(Encoding { cnf, inputs, input_count, unwrap: P::unwrap })
+        });
         strategy.finish(ending, None, None)
     }
 
@@ -84,11 +108,10 @@ impl Solver {
         match (to, case) {
             (Export::Dlx, Case::Cover(cover)) => {
                 format::write_dlx(cover, &comments, |_| None, out)?;
-                Ok(matrix_size(cover))
+                Ok(cover.stats())
             }
             (Export::Dlx, Case::Board(case)) => {
-                let geometry = Geometry::new(case)?;
-                let matrix = geometry.cover(geometry.ways()[0]);
+                let matrix = BoardCover::of(case, &strategy.budget)?;
                 let board = case.problem.board();
                 let label = |option: OptionId| {
                     Some(
@@ -99,15 +122,15 @@ impl Solver {
                     )
                 };
                 format::write_dlx(&matrix.cover, &comments, label, out)?;
-                Ok(matrix_size(&matrix.cover))
+                Ok(matrix.cover.stats())
             }
             (Export::Opb, _) => {
                 let (variables, clauses) =
                     format::write_opb(case, &comments, &strategy.budget, out)?;
-                Ok(formula_size(CnfSize { variables, clauses: clauses as u64, literals: 0 }))
+                Ok(CnfSize { variables, clauses: clauses as u64, literals: 0 }.stats())
             }
             _ => format::write_dimacs(case, &comments, self.settings.amo, &strategy.budget, out)
-                .map(formula_size),
+                .map(CnfSize::stats),
         }
     }
 
@@ -131,8 +154,13 @@ impl Solver {
         )];
         let case = Case::Board(BoardCase::new(problem, Size::ANY));
         format::write_wcnf(case, maximise, &comments, self.settings.amo, &strategy.budget, out)
-            .map(formula_size)
+            .map(CnfSize::stats)
     }
+}
+
+fn without_symmetry(instance: Instance) -> Result<Instance> {
+    let refusal = || Error::Invalid("a problem that uses symmetry cannot be exported".into());
+    (!instance.uses_symmetry()).then_some(instance).ok_or_else(refusal)
 }
 
 fn describe(case: Case) -> Vec<String> {
@@ -149,21 +177,5 @@ fn describe(case: Case) -> Vec<String> {
             });
             [format!("Problem: {problem}")].into_iter().chain(found).collect()
         }
-    }
-}
-
-fn matrix_size(cover: &Cover) -> Stats {
-    Stats {
-        items: Some(cover.item_count() as u64),
-        options: Some(cover.option_count() as u64),
-        ..Stats::default()
-    }
-}
-
-fn formula_size(size: CnfSize) -> Stats {
-    Stats {
-        variables: Some(size.variables as u64),
-        clauses: Some(size.clauses),
-        ..Stats::default()
     }
 }

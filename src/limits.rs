@@ -27,6 +27,8 @@ pub(crate) const CERTIFIED: Limit = Limit { most: 1_000_000, unit: "solutions" }
 pub(crate) const UNITS: Limit = Limit { most: 1_000_000, unit: "units" };
 /// The length of an input file.
 pub(crate) const FILE_BYTES: Limit = Limit { most: 1 << 28, unit: "bytes" };
+/// The length of a piece file, whose parser needs far more memory than its text.
+pub(crate) const PIECE_FILE_BYTES: Limit = Limit { most: 1 << 20, unit: "bytes" };
 
 impl Limit {
     /// Refuses `subject`, such as "the board", if its `size` is past this limit.
@@ -51,6 +53,19 @@ pub(crate) fn default_memory() -> u64 {
         number("/sys/fs/cgroup/memory.max", ""),
     ];
     ceilings.into_iter().flatten().min().map_or(4 << 30, |bytes| bytes / 2)
+}
+
+/// For readers, which have no budget: refuses a task that needs more than [`default_memory`].
+pub(crate) fn require_memory(task: &str, bytes: u64) -> Result<()> {
+    const NEGLIGIBLE: u64 = 1 << 24;
+    if bytes < NEGLIGIBLE || bytes <= default_memory() {
+        return Ok(());
+    }
+    Err(Error::Limit(format!(
+        "{task} needs about {}, past the limit of {}: half of the memory that this process may use",
+        show_bytes(bytes),
+        show_bytes(default_memory())
+    )))
 }
 
 /// A number of bytes as people write it.

@@ -134,7 +134,7 @@ fn the_other_files_read_the_same_however_they_were_saved() {
         );
     }
     for bytes in PLACEMENTS.into_iter().flat_map(saved) {
-        assert_eq!(queens.check(&read_placement(bytes, &queens).unwrap()), Ok(()));
+        assert_eq!(queens.check(&read_placement(bytes, &queens).unwrap().value), Ok(()));
     }
 }
 
@@ -180,7 +180,7 @@ fn no_reader_panics_on_mutated_input() {
             );
         }
         let placement =
-            read_placement(&bytes, &queens).map(|placement| drop(queens.check(&placement)));
+            read_placement(&bytes, &queens).map(|placement| drop(queens.check(&placement.value)));
         let results = [
             board(&bytes).map(drop),
             read_cover(&bytes).map(drop),

@@ -35,10 +35,17 @@ pub struct Certified {
     pub question: Question,
     /// The problem, in words.
     pub subject: String,
-    /// The answer, in which `None` is "no solution". It holds only if nothing is `unchecked`.
-    pub answer: Option<Count>,
+    /// The answer that it claims, in which `None` is "no solution". See [`proved`](Self::proved).
+    pub claimed: Option<Count>,
     /// Each formula whose DRAT proof is left to an outside checker, with that proof.
     pub unchecked: Vec<(PathBuf, PathBuf)>,
+}
+
+impl Certified {
+    /// The claimed answer if all of its proof was checked, and `None` if any is `unchecked`.
+    pub fn proved(&self) -> Option<&Option<Count>> {
+        self.unchecked.is_empty().then_some(&self.claimed)
+    }
 }
 
 /// Checks the certificate in `folder`: it rebuilds the formulas from the problem, judges the
@@ -134,7 +141,7 @@ impl Checker<'_> {
         Ok(Certified {
             question,
             subject: question.subject(instance),
-            answer,
+            claimed: answer,
             unchecked: self.unchecked,
         })
     }

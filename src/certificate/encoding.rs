@@ -119,9 +119,7 @@ impl Encoder<'_> {
             if entries.is_empty() {
                 self.add([!input(option)])?;
             }
-            let exclusive = entries
-                .iter()
-                .filter(|entry| cover.bounds.get(entry.item.index()).is_none_or(|it| it.most == 1));
+            let exclusive = entries.iter().filter(|entry| cover.bounds_of(entry.item).most == 1);
             self.forbid(exclusive.flat_map(|entry| {
                 let rivals = uses[entry.item]
                     .iter()

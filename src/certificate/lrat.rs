@@ -5,7 +5,7 @@
 //! line `ID d IDS 0` deletes clauses. A proof must add the empty clause. Steps that need the RAT
 //! rule are rejected; our solver makes none.
 
-use std::io::BufRead;
+use std::io::{BufRead, Read};
 
 use rustc_hash::FxHashMap;
 
@@ -13,6 +13,7 @@ use crate::{
     budget::{Budget, Flow},
     cnf::{Cnf, Lit},
     error::Error,
+    limits,
 };
 
 struct Checker {
@@ -23,14 +24,18 @@ struct Checker {
 }
 
 /// Checks that `proof`, which errors call `name`, shows that `cnf` has no model.
-pub(super) fn check(cnf: &Cnf, proof: impl BufRead, name: &str, budget: &Budget) -> Flow {
+pub(super) fn check(cnf: &Cnf, mut proof: impl BufRead, name: &str, budget: &Budget) -> Flow {
     let clauses = (1..).zip(cnf.clauses.iter().map(Box::from)).collect();
     let mut checker = Checker { clauses, values: vec![None; cnf.variables], assigned: Vec::new() };
-    for (number, line) in (1u64..).zip(proof.lines()) {
+    let mut line = String::new();
+    for number in 1u64.. {
         budget.check()?;
-        let step = line
-            .map_err(|error| error.to_string())
-            .and_then(|line| checker.step(&line).map_err(String::from));
+        line.clear();
+        let step = match proof.by_ref().take(limits::FILE_BYTES.most).read_line(&mut line) {
+            Ok(0) => break,
+            Ok(_) => checker.step(&line).map_err(String::from),
+            Err(error) => Err(error.to_string()),
+        };
         if step.map_err(|why| Error::Rejected(format!("{name}, line {number}: {why}")))? {
             return Ok(());
         }

@@ -9,10 +9,11 @@ use super::{
     encoding, lines,
 };
 use crate::{
-    budget::Flow,
+    budget::{Budget, Flow},
     case::{BoardCase, Case, Size, Solution},
     cnf::Kind,
     count::Count,
+    cover::Cover,
     encode::Formula,
     engine::{self, Engine, LineCover, Task},
     error::{Error, Result},
@@ -34,9 +35,7 @@ pub(crate) fn require_certifiable(
     folder: &Path,
 ) -> Result<()> {
     let refusal = match instance {
-        Instance::Board(problem)
-            if problem.is_up_to_symmetry() || problem.invariant().is_some() =>
-        {
+        _ if instance.uses_symmetry() => {
             "a certificate lists every placement, so it cannot be made with --unique or --invariant"
         }
         _ if question == Question::Solve => "a certificate proves a count, a maximum or a minimum",
@@ -58,7 +57,7 @@ impl Solver {
     /// # let scratch = tempfile::tempdir()?;
     /// let folder = scratch.path().join("six-queens");
     /// let _ = Solver::new().certify(&Problem::queens(6)?, Question::Count, Proof::Lrat, &folder)?;
-    /// assert_eq!(check_certificate(&folder)?.answer, Some(4.into()));
+    /// assert_eq!(check_certificate(&folder)?.proved(), Some(&Some(4.into())));
     /// # Ok::<(), boardcover::Error>(())
     /// ```
     pub fn certify(
@@ -76,10 +75,11 @@ impl Solver {
             (Instance::Board(problem), Some(goal)) => {
                 writer.write(Instance::Board(&problem.clone().with_pieces(goal.pieces())))
             }
-            (instance, _) => writer.write(instance),
+            (Instance::Cover(cover), _) => writer.write_cover(cover),
+            (instance, None) => writer.write(instance),
         };
         let ending = written.and_then(|()| check::check(folder.path(), &strategy.budget));
-        let ending = ending.and_then(|certified| Ok(folder.keep().map(|()| certified.answer)?));
+        let ending = ending.and_then(|certified| Ok(folder.keep().map(|()| certified.claimed)?));
         strategy.finish(ending, None, None)
     }
 }
@@ -92,19 +92,19 @@ struct Writer<'a, 's> {
 }
 
 impl Writer<'_, '_> {
-    fn save(&self, name: &str, text: &str) -> Result<()> {
-        NewFile::create(&self.folder.join(name))?.fill(|out| Ok(out.write_all(text.as_bytes())?))
+    fn save(&self, name: &str, text: impl AsRef<[u8]>) -> Result<()> {
+        NewFile::create(&self.folder.join(name))?.save(text)
+    }
+
+    /// The proof is about the cover as the checker will read it.
+    fn write_cover(&mut self, cover: &Cover) -> Flow {
+        let text = format::cover_text(cover)?;
+        self.save(COVER, &text)?;
+        self.write(Instance::Cover(&format::read_cover(text)?.value))
     }
 
     fn write(&mut self, instance: Instance) -> Flow {
-        let problem = match instance {
-            Instance::Board(problem) => Some(problem),
-            Instance::Cover(cover) => {
-                NewFile::create(&self.folder.join(COVER))?
-                    .fill(|out| format::write_dlx(cover, &[], |_| None, out))?;
-                None
-            }
-        };
+        let problem = instance.problem();
         let goal = problem.and_then(|problem| Goal::of(problem.pieces()));
         let listed = self.solutions(instance, goal)?;
         let line = |solution| {
@@ -112,7 +112,7 @@ impl Writer<'_, '_> {
         };
         self.save(
             PLACEMENTS,
-            &listed.iter().map(|it| line(it).unwrap_or(format::NOTHING.into()) + "\n").join(""),
+            listed.iter().map(|it| line(it).unwrap_or(format::NOTHING.into()) + "\n").join(""),
         )?;
 
         let best = listed.first().map(Solution::size).filter(|_| goal.is_some());
@@ -128,8 +128,9 @@ impl Writer<'_, '_> {
             .filter(|_| !by_lines)
             .and_then(|(goal, best)| Claim::nothing_is_better(goal, best));
         let claims = count.into_iter().chain(optimum).collect_vec();
-        let groupings =
-            claims.first().map_or(Ok(Vec::new()), |claim| groupings(instance, claim.size))?;
+        let groupings = claims.first().map_or(Ok(Vec::new()), |claim| {
+            groupings(instance, claim.size, &self.strategy.budget)
+        })?;
         for claim in claims {
             self.write_claim(instance, claim, &groupings, &listed)?;
         }
@@ -146,7 +147,7 @@ impl Writer<'_, '_> {
         };
         Ok(self.save(
             MANIFEST,
-            &toml::to_string(&manifest).expect("a manifest has only strings, numbers and lists"),
+            toml::to_string(&manifest).expect("a manifest has only strings, numbers and lists"),
         )?)
     }
 
@@ -185,7 +186,7 @@ impl Writer<'_, '_> {
         };
         let Some(problem) = problem.filter(has_lines) else { return Ok(false) };
         let cover = LineCover::find(problem, &self.strategy.budget)?;
-        cover.iter().try_for_each(|cover| self.save(LINES, &lines::write(problem, cover)))?;
+        cover.iter().try_for_each(|cover| self.save(LINES, lines::write(problem, cover)))?;
         Ok(cover.is_some())
     }
 
@@ -215,13 +216,14 @@ impl Writer<'_, '_> {
     }
 }
 
-/// The groups that the `sat` engine counts by. They only shorten the proof: the encoding validates them.
-fn groupings(instance: Instance, size: Size) -> Result<Vec<Grouping>> {
+/// The groups that the `sat` engine counts by. They only shorten the proof: the encoding
+/// validates them.
+fn groupings(instance: Instance, size: Size, budget: &Budget) -> Flow<Vec<Grouping>> {
     let case = match instance {
         Instance::Board(problem) => Case::Board(BoardCase::new(problem, size)),
         Instance::Cover(cover) => Case::Cover(cover),
     };
-    let constraints = Formula::of(case)?.constraints;
+    let constraints = Formula::of(case, budget)?.constraints;
     let totals = constraints
         .blocks
         .iter()

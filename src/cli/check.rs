@@ -3,20 +3,17 @@
 use std::path::{Path, PathBuf};
 
 use clap::Args;
-use serde_json::json;
 
 use super::{
-    Status,
-    console::Console,
-    options::SearchOptions,
-    problem::{ProblemOptions, read_input},
+    Status, console::Console, input::Input, options::SearchOptions, problem::ProblemOptions,
 };
 use crate::{
     budget::Halt,
     certificate::{self, Certified},
-    error::{Error, Result},
+    error::Result,
     format,
     problem::{Pieces, Placement, Problem},
+    report::json,
     solve::{Answer, Goal, Strategy},
     verify,
 };
@@ -58,11 +55,10 @@ impl Check {
             Err(Halt::Failed(error)) => return Err(*error),
             Err(_) => None,
         };
-        let proved = certified.as_ref().filter(|certified| certified.unchecked.is_empty());
-        let answer = proved.map(|certified| verify::show(&certified.answer));
+        let answer = certified.as_ref().and_then(Certified::proved).map(verify::show);
         if console.is_json() {
-            let question = certified.as_ref().map(|certified| certified.question.name());
-            console.print(json!({"type": "result", "question": question, "answer": answer, "complete": answer.is_some()}))?;
+            let question = certified.as_ref().map_or("check", |it| it.question.name());
+            console.print(json::result(question, None, answer.as_deref()))?;
         } else {
             console.print(answer.as_deref().unwrap_or("unknown"))?;
         }
@@ -72,8 +68,8 @@ impl Check {
             Some(Certified { question, subject, unchecked, .. }) if unchecked.is_empty() => {
                 console.note(format_args!("the certificate proves this {question}: {subject}"));
             }
-            Some(Certified { subject, answer, unchecked, .. }) => {
-                let answer = verify::show(answer);
+            Some(Certified { subject, claimed, unchecked, .. }) => {
+                let answer = verify::show(claimed);
                 console.note(format_args!(
                     "{subject}: all holds but the DRAT proofs, which take an outside checker"
                 ));
@@ -89,14 +85,11 @@ impl Check {
     }
 
     fn check_placement(&self, path: &Path, console: &mut Console) -> Result<Status> {
-        if path == Path::new("-") && self.problem.reads_stdin() {
-            return Err(Error::Invalid("only one file can be standard input".into()));
-        }
         let subject = self.problem.single(console)?;
         let problem = subject.problem("--placement")?;
-        let (bytes, name) = read_input(path)?;
+        let input = Input::open(path)?;
         let placement =
-            format::read_placement(bytes, problem).map_err(|error| error.in_file(&name))?;
+            input.read_noted(console, |bytes| format::read_placement(bytes, problem))?;
         let verdict = match problem.check(&placement) {
             Ok(()) => self.check_optimality(problem, &placement, console)?,
             Err(violation) => Some(Err(violation.to_string())),
@@ -108,15 +101,16 @@ impl Check {
         };
         let fault = verdict.clone().and_then(Result::err);
         if console.is_json() {
-            console.print(json!({
-                "type": "result", "question": "check",
-                "rows": problem.board().rows(), "columns": problem.board().columns(), "pieces": placement.pieces(),
-                "answer": verdict.is_some().then_some(answer), "complete": verdict.is_some(), "reason": fault,
-            }))?;
+            let answer = verdict.is_some().then_some(answer);
+            let mut record = json::result("check", Some(problem.board()), answer);
+            record["pieces"] = placement.pieces().into();
+            record["reason"] = fault.clone().into();
+            console.print(record)?;
         } else {
             console.print(answer)?;
         }
         console.flush()?;
+        let name = input.name;
         match (fault, status) {
             (Some(fault), _) => {
                 console.error(format_args!("{name} is no placement of {problem}: {fault}"))

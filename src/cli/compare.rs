@@ -8,8 +8,10 @@ use itertools::Itertools;
 use super::{
     Status,
     console::Console,
-    options::{Format, LimitOptions, one_of},
-    problem::{ProblemOptions, Subject, SymmetryOptions},
+    options::{LimitOptions, one_of},
+    output::Format,
+    problem::{ProblemOptions, SymmetryOptions},
+    subject::Subject,
 };
 use crate::{
     cnf::Amo,
@@ -18,6 +20,7 @@ use crate::{
     error::{Error, Result},
     format::file::NewFile,
     report::{
+        self,
         comparison::{self, SizedHeat},
         plot,
     },
@@ -50,10 +53,12 @@ pub(super) struct Compare {
 #[derive(Args)]
 struct Field {
     /// The question
-    #[arg(long, value_name = "QUESTION", default_value_t, value_parser = one_of(Question::ALL, Question::name))]
+    #[arg(long, value_name = "QUESTION", default_value_t)]
+    #[arg(ignore_case = true, value_parser = one_of(Question::ALL, Question::name))]
     ask: Question,
     /// The engines to compare [default: all that fit]
-    #[arg(long, value_name = "A,B", value_delimiter = ',', ignore_case = true, value_parser = one_of(Engine::ALL, Engine::name))]
+    #[arg(long, value_name = "A,B", value_delimiter = ',')]
+    #[arg(ignore_case = true, value_parser = one_of(Engine::ALL, Engine::name))]
     engines: Vec<Engine>,
     /// Measured runs of each [default: up to 5, in about a second]
     #[arg(long, value_name = "R")]
@@ -62,7 +67,8 @@ struct Field {
     #[arg(long, value_name = "W")]
     warmup: Option<u32>,
     /// An at-most-one encoding for the sat engine; repeat it to compare several
-    #[arg(long, value_name = "NAME", value_delimiter = ',', ignore_case = true, value_parser = one_of(Amo::ALL, Amo::name))]
+    #[arg(long, value_name = "NAME", value_delimiter = ',')]
+    #[arg(ignore_case = true, value_parser = one_of(Amo::ALL, Amo::name))]
     amo: Vec<Amo>,
     /// A program for the sat engine, or varisat for the built-in one; repeat it to compare several
     #[arg(long, value_name = "COMMAND")]
@@ -95,7 +101,7 @@ impl Compare {
                 status = Status::CheckFailed;
             }
             title = field.title(&subject);
-            let is_over = heat.entries.is_empty() || console.interruption().is_some();
+            let is_over = heat.entries.is_empty() || !console.is_wanted();
             let size = subject
                 .index
                 .map(|side| side.to_string())
@@ -109,7 +115,7 @@ impl Compare {
             return Err(Error::Limit("the problem is past a limit of every engine".into()));
         }
         if let Some(file) = plot_file {
-            file.fill(|out| writeln!(out, "{}", plot::plot(&title, &heats)).map_err(Error::from))?;
+            file.save(plot::plot(&title, &heats) + "\n")?;
         }
         field.print_table(&heats, console)?;
         Ok(status)
@@ -143,7 +149,10 @@ impl Field {
     }
 
     fn title(&self, subject: &Subject) -> String {
-        let what = subject.problem("").map_or("an exact cover", |problem| problem.piece().plural());
+        let what = subject
+            .instance()
+            .problem()
+            .map_or("an exact cover", |problem| problem.piece().plural());
         let verb = match self.ask {
             Question::Count => "count",
             Question::Solve => "solve",
@@ -151,10 +160,7 @@ impl Field {
             Question::Min => "find the fewest",
         };
         let threads = self.limits.threads.map_or(1, |threads| threads.get());
-        format!(
-            "Median time to {verb} {what}, on {threads} thread{}",
-            if threads == 1 { "" } else { "s" }
-        )
+        format!("Median time to {verb} {what}, on {}", report::counted(threads as u64, "thread"))
     }
 
     fn report_heat(&self, subject: &Subject, heat: &Heat, console: &mut Console) -> Result<()> {

@@ -10,7 +10,8 @@ use super::{
     console::Console,
     ledger,
     options::SearchOptions,
-    problem::{ProblemOptions, Subject, SymmetryOptions},
+    problem::{ProblemOptions, SymmetryOptions},
+    subject::Subject,
 };
 use crate::{
     count,
@@ -84,7 +85,7 @@ fn by_size(solver: &Solver, subject: &Subject, console: &mut Console) -> Result<
         record["by_size"] = counts.iter().map(ToString::to_string).collect_vec().into();
         console.print(record)?;
     } else {
-        let index = subject.index.map_or(String::new(), |index| format!("{index} "));
+        let index = subject.prefix();
         let none = counts.is_empty().then(count::Count::default);
         for (pieces, count) in counts.iter().chain(&none).enumerate() {
             console.print(format_args!("{index}{pieces} {count}"))?;

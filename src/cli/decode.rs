@@ -1,19 +1,20 @@
 //! `boardcover decode`
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use clap::Args;
-use serde_json::json;
 
 use super::{
     Status,
     console::Console,
-    problem::read_input,
+    input::Input,
     solutions::{self, Printer},
 };
 use crate::{
     error::{Error, Result},
-    format::{self, Decoded},
+    format::Exported,
+    problem::Problem,
+    report::json,
 };
 
 /// Turn a SAT solver's model back into a board
@@ -32,13 +33,16 @@ pub(super) struct Decode {
 impl Decode {
     pub fn run(self, console: &mut Console) -> Result<Status> {
         console.accept_formats(solutions::FORMATS)?;
-        if self.cnf == Path::new("-") && self.solver_output == self.cnf {
-            return Err(Error::Invalid("only one of the two files can be standard input".into()));
-        }
-        let ((cnf, cnf_name), (output, output_name)) =
-            (read_input(&self.cnf)?, read_input(&self.solver_output)?);
-        let Decoded { picture, solution } =
-            format::decode((&cnf, &cnf_name), (&output, &output_name))?;
+        let (cnf, output) = (Input::open(&self.cnf)?, Input::open(&self.solver_output)?);
+        let exported = cnf.read(Exported::read)?;
+        let solution =
+            output.read(|bytes| exported.decode(bytes)).map_err(|error| match error {
+                Error::Rejected(why) => {
+                    Error::Rejected(format!("{}: {why} of {}", output.name, cnf.name))
+                }
+                other => other,
+            })?;
+        let picture = exported.picture;
         if picture.is_none() {
             console.accept_formats(&[])?;
         }
@@ -53,12 +57,7 @@ impl Decode {
             None => (None, "the solver gave up"),
         };
         if console.is_json() {
-            let board = picture.as_ref().map(|picture| picture.board());
-            console.print(json!({
-                "type": "result", "question": "decode",
-                "rows": board.map(|it| it.rows()), "columns": board.map(|it| it.columns()),
-                "answer": answer, "complete": answer.is_some(),
-            }))?;
+            console.print(json::result("decode", picture.as_ref().map(Problem::board), answer))?;
         } else if !matches!(solution, Some(Some(_))) {
             console.print(answer.unwrap_or("unknown"))?;
         }

@@ -4,10 +4,7 @@ use clap::Args;
 use serde_json::json;
 
 use super::{
-    Status,
-    console::Console,
-    options::SearchOptions,
-    problem::{ProblemOptions, Subject},
+    Status, console::Console, options::SearchOptions, problem::ProblemOptions, subject::Subject,
 };
 use crate::{
     error::Result,
@@ -54,8 +51,12 @@ impl Estimate {
         ];
         if console.is_json() {
             let mut record = json!({
-                "type": "estimate", "complete": true, "engine": outcome.engine.name(), "threads": solver.threads,
-                "rows": instance.board().map(|it| it.rows()), "columns": instance.board().map(|it| it.columns()),
+                "type": "estimate",
+                "complete": true,
+                "engine": outcome.engine.name(),
+                "threads": solver.threads,
+                "rows": instance.board().map(|it| it.rows()),
+                "columns": instance.board().map(|it| it.columns()),
                 "walks": estimate.walks,
             });
             for (name, figure) in figures {
@@ -64,7 +65,7 @@ impl Estimate {
             }
             console.print(record)?;
         } else {
-            let index = subject.index.map_or(String::new(), |index| format!("{index} "));
+            let index = subject.prefix();
             let shown = [
                 ("nodes", report::three_figures as fn(f64) -> String),
                 ("solutions", report::three_figures),
@@ -76,7 +77,8 @@ impl Estimate {
         }
         let status = console.conclude(&what, &outcome);
         console.note(format_args!(
-            "  from {} random walks; ± is twice the standard error; the time is for the whole board on {} threads",
+            "  from {} random walks; ± is twice the standard error; the time is for the whole \
+             board on {} threads",
             estimate.walks, solver.threads
         ));
         if let Some(better) = estimate.better {

@@ -57,8 +57,11 @@ impl Explain {
 }
 
 fn print(instance: Instance, solver: &Solver, console: &mut Console) -> Flow {
-    let case = Strategy::new(&solver.clone().engine(Engine::Auto)).resolve(instance)?;
-    let (matrix, clauses) = (Matrix::of(case)?, Clauses::of(case, solver)?);
+    let automatic = solver.clone().engine(Engine::Auto);
+    let mut strategy = Strategy::new(&automatic);
+    let case = strategy.resolve(instance)?;
+    let matrix = Matrix::of(case, &strategy.budget)?;
+    let clauses = Clauses::of(case, solver.settings.amo, &strategy.budget)?;
     if console.is_json() {
         return Ok(console.print(explanation::record(&matrix, &clauses))?);
     }
@@ -88,6 +91,6 @@ fn write_page(file: NewFile, instance: Instance, solver: &Solver) -> Flow {
     let case = strategy.resolve(instance)?;
     let trace = Trace::record(engine, case, &solver.settings, &strategy.budget)?;
     let title = format!("{}, by {engine}", Question::Count.subject(instance));
-    let page = page::page(&title, engine, case, &Matrix::of(case)?, &trace);
-    file.fill(|out| Ok(out.write_all(page.as_bytes())?))
+    let page = page::page(&title, engine, case, &Matrix::of(case, &strategy.budget)?, &trace);
+    Ok(file.save(page)?)
 }

@@ -29,7 +29,8 @@ Examples:
   boardcover export knights 8 --to wcnf")]
 pub(super) struct Export {
     /// The file format; wcnf asks for the optimum
-    #[arg(long, value_name = "FORMAT", ignore_case = true, value_parser = one_of(export::Export::ALL, export::Export::name))]
+    #[arg(long, value_name = "FORMAT")]
+    #[arg(ignore_case = true, value_parser = one_of(export::Export::ALL, export::Export::name))]
     to: export::Export,
     /// Write to this file, whole or not at all [default: standard output]
     #[arg(long, short, value_name = "FILE")]
@@ -83,9 +84,6 @@ impl Export {
                 match written {
                     Ok(outcome) => outcome,
                     Err(Unwritten::Stopped(outcome)) => *outcome,
-                    Err(Unwritten::Failed(Error::Output(error))) => {
-                        return Err(Error::file(path)(error));
-                    }
                     Err(Unwritten::Failed(error)) => return Err(error),
                 }
             }

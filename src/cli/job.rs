@@ -21,7 +21,7 @@ use crate::{
     engine::Engine,
     error::{Error, Result},
     format::file::NewFile,
-    job::{Shard, journal::Ledger, plan::Plan, work},
+    job::{Shard, ledger::Ledger, plan::Plan, work},
     report::{self, job},
     solve::Question,
 };
@@ -42,8 +42,16 @@ pub(super) struct Job {
 #[derive(Subcommand)]
 enum Action {
     /// Write the plan of a count to a new folder
+    #[command(after_help = "\
+Examples:
+  boardcover job plan queens 21 --units 2000 -o q21
+  boardcover job plan --cover pentominoes.dlx -o tilings")]
     Plan(Box<Planning>),
     /// Count the units that are not done yet
+    #[command(after_help = "\
+Examples:
+  boardcover job run q21
+  boardcover job run q21 --shard 3/16 --threads 1")]
     Run {
         /// The job's folder
         folder: PathBuf,
@@ -54,11 +62,13 @@ enum Action {
         search: SearchOptions,
     },
     /// Say how far a job has come
+    #[command(after_help = "Example:\n  boardcover job status q21")]
     Status {
         /// The job's folder
         folder: PathBuf,
     },
     /// Add the units up
+    #[command(after_help = "Example:\n  boardcover job merge q21 --csv subtotals.csv")]
     Merge {
         /// The job's folder
         folder: PathBuf,
@@ -67,6 +77,7 @@ enum Action {
         csv: Option<PathBuf>,
     },
     /// Recount a seeded sample of the finished units with a different engine
+    #[command(after_help = "Example:\n  boardcover job audit q21 --sample 3 --seed 7")]
     Audit {
         /// The job's folder
         folder: PathBuf,
@@ -77,6 +88,7 @@ enum Action {
         search: SearchOptions,
     },
     /// Print an sbatch array script, which is safe to requeue or submit again
+    #[command(after_help = "Example:\n  boardcover job slurm q21 --tasks 100 | sbatch")]
     Slurm {
         /// The job's folder
         folder: PathBuf,
@@ -136,9 +148,7 @@ impl Job {
                     (Plan::open(&folder)?, csv.as_deref().map(NewFile::create).transpose()?);
                 let ledger = ledger::read(&plan, console)?;
                 if let Some(file) = csv {
-                    file.fill(|out| {
-                        writeln!(out, "{}", job::subtotals(&ledger).csv()).map_err(Error::from)
-                    })?;
+                    file.save(job::subtotals(&ledger).csv() + "\n")?;
                 }
                 ledger::merge(&plan, &ledger, console)
             }
@@ -152,7 +162,7 @@ impl Job {
 
 fn status(plan: &Plan, console: &mut Console) -> Result<Status> {
     let ledger = ledger::read(plan, console)?;
-    let spent: f64 = ledger.done.values().map(|(_, record, _)| record.seconds).sum();
+    let spent = ledger.seconds();
     console.note(format_args!(
         "{}: {}",
         plan.folder.display(),
@@ -211,9 +221,14 @@ fn audit(
         let ((count, record, place), unit) = (&ledger.done[&done.unit], done.unit.index());
         let verdict = if *count == done.count { "agreed" } else { "disagreed" };
         if console.is_json() {
-            let (recorded, answer, engine) =
-                (count.to_string(), done.count.to_string(), done.engine.name());
-            console.print(json!({"type": "audit", "unit": unit, "recorded": recorded, "answer": answer, "engine": engine, "verdict": verdict}))?;
+            console.print(json!({
+                "type": "audit",
+                "unit": unit,
+                "recorded": count.to_string(),
+                "answer": done.count.to_string(),
+                "engine": done.engine.name(),
+                "verdict": verdict,
+            }))?;
         } else {
             console.print(format_args!("{unit} {} {verdict}", done.count))?;
         }

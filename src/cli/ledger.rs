@@ -3,20 +3,14 @@
 use std::path::Path;
 
 use itertools::Itertools;
-use serde_json::json;
 
-use super::{Status, console::Console, problem::Subject};
+use super::{Status, console::Console, subject::Subject};
 use crate::{
     budget::{Flow, Halt},
     engine::Engine,
     error::{Error, Result},
-    job::{
-        Shard,
-        journal::{Ledger, Writer},
-        plan::Plan,
-        work,
-    },
-    report::job,
+    job::{Shard, journal::Writer, ledger::Ledger, plan::Plan, work},
+    report::{job, json},
     solve::{Question, Solver},
 };
 
@@ -77,13 +71,15 @@ pub(super) fn merge(plan: &Plan, ledger: &Ledger, console: &mut Console) -> Resu
     if console.is_json() {
         let engine =
             ledger.done.values().map(|(_, record, _)| &record.engine).all_equal_value().ok();
-        console.print(json!({
-            "type": "result", "question": "count", "rows": board.map(|it| it.rows()), "columns": board.map(|it| it.columns()),
-            "pieces": plan.size, "answer": is_complete.then(|| total.to_string()), "complete": is_complete,
-            "lower": (!is_complete).then(|| total.to_string()), "upper": null, "engine": engine, "nodes": null,
-            "seconds": ledger.done.values().map(|(_, record, _)| record.seconds).sum::<f64>(),
-            "units": plan.units(), "done": ledger.done.len(),
-        }))?;
+        let total = total.to_string();
+        let mut record = json::result("count", board, is_complete.then_some(&total));
+        record["pieces"] = plan.size.into();
+        record["lower"] = (!is_complete).then_some(total).into();
+        record["engine"] = engine.cloned().into();
+        record["seconds"] = ledger.seconds().into();
+        record["units"] = plan.units().into();
+        record["done"] = ledger.done.len().into();
+        console.print(record)?;
     } else {
         console.print(format_args!("{}{total}", if is_complete { "" } else { ">=" }))?;
     }
@@ -108,8 +104,7 @@ pub(super) fn checkpoint(
         Ok(plan) => plan,
         Err(halt) => {
             let status = stopped(halt, "the planning", console)?;
-            let unknown =
-                json!({"type": "result", "question": "count", "answer": null, "complete": false});
+            let unknown = json::result("count", subject.instance().board(), None);
             return console
                 .print(if console.is_json() { unknown.to_string() } else { "unknown".into() })
                 .map(|()| status);

@@ -6,7 +6,7 @@ use clap::{Args, ValueEnum};
 use itertools::Itertools;
 use serde_json::{Map, Value};
 
-use super::{Status, console::Console, problem::read_pieces};
+use super::{Status, console::Console, input};
 use crate::{
     catalogue,
     engine::Engine,
@@ -47,7 +47,8 @@ impl List {
                 ("engine", &["name", "summary"], rows.collect())
             }
             Listed::Pieces => {
-                let rows = read_pieces(self.piece_file.as_deref())?.iter().map(piece_row).collect();
+                let rows =
+                    input::pieces(self.piece_file.as_deref())?.iter().map(piece_row).collect();
                 ("piece", &["name", "plural", "symbol", "leaps", "rides"], rows)
             }
             Listed::Sequences => {

@@ -2,30 +2,38 @@
 //!
 //! This module is public only so that `main.rs` can call it. It is no part of the API.
 
+mod answer;
 mod check;
 mod compare;
+mod completions;
 mod console;
 mod count;
 mod decode;
 mod estimate;
 mod explain;
 mod export;
+mod input;
 mod job;
 mod ledger;
 mod list;
+mod man;
 mod optimum;
 mod options;
+mod output;
 mod problem;
 mod sequences;
+mod sizes;
 mod solutions;
 mod solve;
+mod subject;
 mod verify;
+mod watch;
 
 use std::{io, process::ExitCode};
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 
-use self::{console::Console, options::OutputOptions};
+use self::{console::Console, output::OutputOptions};
 use crate::{
     error::{Error, Result},
     solve::Goal,
@@ -69,6 +77,8 @@ enum Command {
     Estimate(estimate::Estimate),
     Job(job::Job),
     List(list::List),
+    Completions(completions::Completions),
+    Man(man::Man),
 }
 
 /// How a command ended. The value is its exit status.
@@ -96,15 +106,23 @@ impl Command {
             Self::Estimate(command) => command.run(console),
             Self::Job(command) => command.run(console),
             Self::List(command) => command.run(console),
+            Self::Completions(command) => command.run(Cli::command(), console),
+            Self::Man(command) => command.run(Cli::command(), console),
         }
     }
 }
 
 /// Runs the command that the process was started with.
 pub fn main() -> ExitCode {
-    let Cli { command, output } = Cli::parse();
-    let mut console = Console::new(output);
-    let ending = command.run(&mut console);
+    let mut console = Console::new(OutputOptions::default());
+    let ending = match Cli::try_parse() {
+        Ok(Cli { command, output }) => {
+            console.options = output;
+            command.run(&mut console)
+        }
+        Err(usage) if usage.use_stderr() => usage.exit(),
+        Err(help) => help.print().map(|()| Status::Answered).map_err(Error::from),
+    };
     let flushed = console.flush();
     let status = match ending.and_then(|status| flushed.map(|()| status)) {
         Ok(status) => status,

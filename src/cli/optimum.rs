@@ -3,10 +3,7 @@
 use clap::Args;
 
 use super::{
-    Status,
-    console::Console,
-    options::{Format, SearchOptions},
-    problem::ProblemOptions,
+    Status, console::Console, options::SearchOptions, output::Format, problem::ProblemOptions,
     solutions::Printer,
 };
 use crate::{

@@ -1,10 +1,10 @@
-//! The options that several commands share.
+//! The options that set up a solver.
 
 use std::{num::NonZeroUsize, str::FromStr, time::Duration};
 
 use bytesize::ByteSize;
 use clap::{
-    Args, ValueEnum,
+    Args,
     builder::{PossibleValuesParser, TypedValueParser},
 };
 
@@ -24,45 +24,6 @@ where
     T: Copy + FromStr<Err = crate::error::Error> + Send + Sync + 'static,
 {
     PossibleValuesParser::new(all.iter().map(|&value| name(value))).try_map(|text| text.parse())
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, ValueEnum)]
-pub(super) enum Format {
-    #[default]
-    Text,
-    Json,
-    Squares,
-    Columns,
-    Fen,
-    Svg,
-    Csv,
-    Markdown,
-    Latex,
-}
-
-#[derive(Args)]
-#[command(next_help_heading = "Output")]
-pub(super) struct OutputOptions {
-    /// text or json; for solve and decode also squares, columns, fen, latex or svg; for max and min
-    /// also svg; for compare also csv, markdown or latex
-    #[arg(
-        long,
-        global = true,
-        value_enum,
-        default_value_t,
-        hide_possible_values = true,
-        ignore_case = true
-    )]
-    pub format: Format,
-    /// Show figures about the search
-    #[arg(long, global = true)]
-    pub stats: bool,
-    /// Write nothing to stderr but errors
-    #[arg(long, short, global = true)]
-    pub quiet: bool,
-    /// The seed for whatever samples at random
-    #[arg(long, global = true, default_value_t, value_name = "N")]
-    pub seed: u64,
 }
 
 #[derive(Args)]
@@ -105,10 +66,12 @@ impl LimitOptions {
 #[command(next_help_heading = "Search")]
 pub(super) struct SearchOptions {
     /// The method of search
-    #[arg(long, value_name = "NAME", default_value_t, ignore_case = true, value_parser = one_of(Engine::ALL, Engine::name))]
+    #[arg(long, value_name = "NAME", default_value_t)]
+    #[arg(ignore_case = true, value_parser = one_of(Engine::ALL, Engine::name))]
     pub engine: Engine,
     /// How a formula says "at most one"
-    #[arg(long, value_name = "NAME", default_value_t, ignore_case = true, value_parser = one_of(Amo::ALL, Amo::name))]
+    #[arg(long, value_name = "NAME", default_value_t)]
+    #[arg(ignore_case = true, value_parser = one_of(Amo::ALL, Amo::name))]
     amo: Amo,
     /// A program that the sat engine runs in place of varisat, such as cadical
     #[arg(long, value_name = "COMMAND")]

@@ -1,24 +1,19 @@
-//! The arguments that describe a problem, and reading the files that they name.
+//! The arguments that describe a problem.
 
-use std::{
-    io,
-    ops::RangeInclusive,
-    path::{Path, PathBuf},
-    str::FromStr,
-};
+use std::path::PathBuf;
 
 use clap::Args;
-use itertools::Itertools;
 
-use super::{Status, console::Console, options::one_of};
+use super::{Status, console::Console, input, options::one_of, sizes::Sizes, subject::Subject};
 use crate::{
-    cover::Cover,
-    error::{Error, Result, quoted},
-    format::{self, Legend, Reading, file},
-    limits,
-    problem::{Board, Cell, Piece, PieceSet, Pieces, Problem, Rule, Topology, Turn},
-    solve::{Goal, Instance},
+    error::{Error, Result},
+    format::Legend,
+    problem::{Board, Piece, Pieces, Problem, Rule, Topology, Turn},
+    solve::{Goal, OwnedInstance},
 };
+
+const BOARD_ARGUMENTS: [&str; 7] =
+    ["piece", "board", "pieces", "rule", "topology", "legend", "piece_file"];
 
 #[derive(Args, Default)]
 #[command(next_help_heading = "Problem")]
@@ -33,7 +28,7 @@ pub(super) struct ProblemOptions {
     #[arg(long, value_name = "FILE")]
     board: Option<PathBuf>,
     /// Take an exact-cover problem in Knuth's format instead of a board
-    #[arg(long, value_name = "FILE", conflicts_with_all = ["piece", "board", "pieces", "rule", "topology", "legend", "piece_file"])]
+    #[arg(long, value_name = "FILE", conflicts_with_all = BOARD_ARGUMENTS)]
     cover: Option<PathBuf>,
     /// How many pieces: a number, max, min or any [default: the board's shorter side, or min under
     /// a dominating rule]
@@ -62,97 +57,9 @@ pub(super) struct SymmetryOptions {
     #[arg(long, conflicts_with_all = ["cover", "invariant"])]
     unique: bool,
     /// Take only the placements that this turn leaves unchanged
-    #[arg(long, value_name = "TURN", conflicts_with = "cover", value_parser = one_of(Turn::ALL, Turn::name))]
+    #[arg(long, value_name = "TURN", conflicts_with = "cover")]
+    #[arg(ignore_case = true, value_parser = one_of(Turn::ALL, Turn::name))]
     invariant: Option<Turn>,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-enum Sizes {
-    One(u32, u32),
-    Range(RangeInclusive<u32>),
-}
-
-impl FromStr for Sizes {
-    type Err = Error;
-
-    fn from_str(text: &str) -> Result<Self> {
-        let side = |word: &str| {
-            let word = word.trim();
-            if word.is_empty() || !word.bytes().all(|byte| byte.is_ascii_digit()) {
-                return Err(Error::Invalid(
-                    "write a size as 8, 6x10 or 4..12; give a file with --board".into(),
-                ));
-            }
-            let side = word.parse().unwrap_or(u32::MAX);
-            limits::SIDE.check("the board", side.into()).map(|()| side)
-        };
-        if let Some((first, last)) = text.split_once("..") {
-            let (first, last) = (side(first)?, side(last.strip_prefix('=').unwrap_or(last))?);
-            let backwards =
-                || Error::Invalid(format!("the range runs backwards; write {last}..{first}"));
-            return (first <= last).then_some(Self::Range(first..=last)).ok_or_else(backwards);
-        }
-        let (rows, columns) = text.split_once(['x', 'X', '×']).unwrap_or((text, text));
-        Ok(Self::One(side(rows)?, side(columns)?))
-    }
-}
-
-/// One problem of those that the arguments describe.
-pub(super) struct Subject {
-    kind: Kind,
-    /// The board's side, if it is one of a range.
-    pub index: Option<u32>,
-}
-
-enum Kind {
-    Board(Problem),
-    Cover(Cover),
-}
-
-impl Subject {
-    pub fn instance(&self) -> Instance<'_> {
-        match &self.kind {
-            Kind::Board(problem) => Instance::Board(problem),
-            Kind::Cover(cover) => Instance::Cover(cover),
-        }
-    }
-
-    /// The problem, for `what` needs a board.
-    pub fn problem(&self, what: &str) -> Result<&Problem> {
-        match &self.kind {
-            Kind::Board(problem) => Ok(problem),
-            Kind::Cover(_) => {
-                Err(Error::Invalid(format!("{what} needs a piece and a board, not --cover")))
-            }
-        }
-    }
-}
-
-/// A file's bytes, and its name for messages.
-pub(super) fn read_input(path: &Path) -> Result<(Vec<u8>, String)> {
-    if path == Path::new("-") {
-        let name = "standard input";
-        return Ok((file::read_from(io::stdin(), Path::new(name))?, name.into()));
-    }
-    Ok((file::read(path)?, path.display().to_string()))
-}
-
-/// Reads a file, and passes on what the reader has to say about it.
-fn read_noted<T>(
-    path: &Path,
-    console: &Console,
-    read: impl FnOnce(&[u8]) -> Result<Reading<T>>,
-) -> Result<(T, String)> {
-    let (bytes, name) = read_input(path)?;
-    let Reading { value, notes } = read(&bytes).map_err(|error| error.in_file(&name))?;
-    notes.iter().for_each(|note| console.note(format_args!("{name}: {note}")));
-    Ok((value, name))
-}
-
-pub(super) fn read_pieces(path: Option<&Path>) -> Result<PieceSet> {
-    let Some(path) = path else { return Ok(PieceSet::built_in().clone()) };
-    let (bytes, name) = read_input(path)?;
-    format::read_pieces(bytes).map_err(|error| error.in_file(&name))
 }
 
 impl ProblemOptions {
@@ -169,7 +76,8 @@ impl ProblemOptions {
             || self.symmetry.invariant.is_some()
         {
             return Err(Error::Invalid(format!(
-                "{pieces} finds the number of pieces on a board, so it takes no --pieces, --cover, --unique or --invariant"
+                "{pieces} finds the number of pieces on a board, so it takes no --pieces, \
+                 --cover, --unique or --invariant"
             )));
         }
         if goal == Goal::Min {
@@ -183,12 +91,6 @@ impl ProblemOptions {
         let is_dominating = self.rule.is_some_and(Rule::needs_domination);
         self.pieces.get_or_insert(if is_dominating { Pieces::Min } else { Pieces::Max });
         self
-    }
-
-    pub fn reads_stdin(&self) -> bool {
-        [&self.board, &self.cover, &self.piece_file]
-            .iter()
-            .any(|path| path.as_deref() == Some(Path::new("-")))
     }
 
     /// The one problem of a command that takes no range.
@@ -207,7 +109,7 @@ impl ProblemOptions {
     ) -> Result<Status> {
         for subject in self.subjects(console)? {
             match run(&subject?, console)? {
-                Status::Answered if console.interruption().is_none() => {}
+                Status::Answered if console.is_wanted() => {}
                 status => return Ok(status),
             }
         }
@@ -218,25 +120,27 @@ impl ProblemOptions {
         &self,
         console: &Console,
     ) -> Result<Box<dyn Iterator<Item = Result<Subject>> + '_>> {
-        let one = |kind| Box::new(std::iter::once(Ok(Subject { kind, index: None })));
+        let one = |owned| Box::new(std::iter::once(Ok(Subject { owned, index: None })));
         if let Some(path) = &self.cover {
-            return Ok(one(Kind::Cover(read_cover(path, console)?)));
+            return Ok(one(OwnedInstance::Cover(input::cover(path, console)?)));
         }
         let usage = || {
             Error::Invalid("name a problem: PIECE SIZE, PIECE --board FILE, or --cover FILE".into())
         };
-        let piece =
-            read_pieces(self.piece_file.as_deref())?.get(self.piece.as_ref().ok_or_else(usage)?)?;
+        let piece = input::pieces(self.piece_file.as_deref())?
+            .get(self.piece.as_ref().ok_or_else(usage)?)?;
         let board = match (&self.size, &self.board) {
             (&Some(Sizes::One(rows, columns)), _) => Board::new(rows, columns)?,
             (Some(Sizes::Range(sides)), _) => {
                 self.note_default("as many pieces as a board has rows", console);
                 return Ok(Box::new(sides.clone().map(move |side| {
                     let problem = self.problem(piece.clone(), Board::square(side)?)?;
-                    Ok(Subject { kind: Kind::Board(problem), index: Some(side) })
+                    Ok(Subject { owned: OwnedInstance::Board(problem), index: Some(side) })
                 })));
             }
-            (None, Some(path)) => self.read_board(path, &piece, console)?,
+            (None, Some(path)) => {
+                input::board(path, &piece, &self.legend.clone().unwrap_or_default(), console)?
+            }
             (None, None) => return Err(usage()),
         };
         let problem = self.problem(piece, board)?;
@@ -250,7 +154,7 @@ impl ProblemOptions {
                 "the placed pieces at {a} and at {b} attack each other, so there is no placement"
             ));
         }
-        Ok(one(Kind::Board(problem)))
+        Ok(one(OwnedInstance::Board(problem)))
     }
 
     fn note_default(&self, nonattacking: &str, console: &Console) {
@@ -265,17 +169,6 @@ impl ProblemOptions {
         }
     }
 
-    fn read_board(&self, path: &Path, piece: &Piece, console: &Console) -> Result<Board> {
-        let legend = self.legend.clone().unwrap_or_default();
-        let (board, name) =
-            read_noted(path, console, |bytes| format::read_board(bytes, piece, &legend))?;
-        let tally = [(Cell::Hole, "hole"), (Cell::Wall, "wall"), (Cell::Placed, "placed piece")]
-            .map(|(cell, word)| (board.count(cell), word))
-            .map(|(count, word)| format!("{count} {word}{}", if count == 1 { "" } else { "s" }));
-        console.note(format_args!("{name}: a {} board with {}", board.size(), tally.join(", ")));
-        Ok(board)
-    }
-
     fn problem(&self, piece: Piece, board: Board) -> Result<Problem> {
         let board = board.with_topology(self.topology.unwrap_or_default())?;
         let problem = Problem::new(piece, board).with_rule(self.rule.unwrap_or_default())?;
@@ -286,17 +179,4 @@ impl ProblemOptions {
             _ => Ok(problem),
         }
     }
-}
-
-fn read_cover(path: &Path, console: &Console) -> Result<Cover> {
-    const NAMED: usize = 10;
-    let (cover, name) = read_noted(path, console, |bytes| format::read_cover(bytes))?;
-    let stranded = cover.uncoverable_items();
-    if !stranded.is_empty() {
-        let names = stranded.iter().take(NAMED).map(|item| quoted(item)).join(", ");
-        let more = if stranded.len() > NAMED { " and more" } else { "" };
-        console
-            .note(format_args!("{name}: no option covers {names}{more}, so there is no solution"));
-    }
-    Ok(cover)
 }

@@ -34,7 +34,7 @@ pub(super) fn run(id: &str, solver: &Solver, console: &mut Console) -> Result<St
         )));
     }
     let mut status = Status::Answered;
-    for sequence in wanted.into_iter().take_while(|_| !solver.cancel.is_cancelled()) {
+    for sequence in wanted {
         let terms = recompute(sequence, solver, solver.time_limit.unwrap_or(DEFAULT_TIME_LIMIT))?;
         print(sequence, &terms, console)?;
         for term in &terms {
@@ -42,6 +42,9 @@ pub(super) fn run(id: &str, solver: &Solver, console: &mut Console) -> Result<St
                 console.error(format_args!("{} at size {}: {why}", sequence.id, term.side));
                 status = Status::CheckFailed;
             }
+        }
+        if !console.is_wanted() {
+            break;
         }
     }
     Ok(status)
@@ -68,8 +71,13 @@ fn print(sequence: &Sequence, terms: &[Term], console: &mut Console) -> Result<(
         };
         if console.is_json() {
             console.print(json!({
-                "type": "term", "sequence": sequence.id, "size": term.side, "published": published, "answer": ours,
-                "engines": engines, "verdict": term.verification.verdict.name(),
+                "type": "term",
+                "sequence": sequence.id,
+                "size": term.side,
+                "published": published,
+                "answer": ours,
+                "engines": engines,
+                "verdict": term.verification.verdict.name(),
             }))?;
         }
         rows.push(vec![

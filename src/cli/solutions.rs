@@ -1,6 +1,6 @@
 //! Printing solutions, for `solve`, `max`, `min` and `decode`.
 
-use super::{console::Console, options::Format};
+use super::{console::Console, output::Format};
 use crate::{
     budget::Halt,
     case::Solution,

@@ -12,8 +12,9 @@ use super::{
     Status,
     console::Console,
     options::SearchOptions,
-    problem::{ProblemOptions, Subject, SymmetryOptions},
+    problem::{ProblemOptions, SymmetryOptions},
     solutions::{self, Printer},
+    subject::Subject,
 };
 use crate::{
     count::Count,
@@ -86,7 +87,7 @@ fn show(
     printer: &mut Printer,
     console: &mut Console,
 ) -> Result<Outcome<Count>> {
-    let (instance, problem) = (subject.instance(), subject.problem("").ok());
+    let (instance, problem) = (subject.instance(), subject.instance().problem());
     if limit == 1 {
         let outcome = solver.solve(&instance)?;
         if let Answer::Exact(Some(solution)) = &outcome.answer {
@@ -102,7 +103,7 @@ fn show(
             .print(problem, &solution, console)
             .and_then(|()| if is_awaited { console.flush() } else { Ok(()) });
         (shown, last) = (shown + 1, Instant::now());
-        if printed.is_err() || shown == limit {
+        if printed.is_err() || shown == limit || console.is_closed() {
             ControlFlow::Break(())
         } else {
             ControlFlow::Continue(())

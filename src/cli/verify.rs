@@ -10,8 +10,9 @@ use super::{
     Status,
     console::Console,
     options::{SearchOptions, one_of},
-    problem::{ProblemOptions, Subject, SymmetryOptions},
+    problem::{ProblemOptions, SymmetryOptions},
     sequences,
+    subject::Subject,
 };
 use crate::{
     certificate::{self, Proof},
@@ -34,11 +35,12 @@ Examples:
   boardcover verify --sequence A000170 --time-limit 5s")]
 pub(super) struct Verify {
     /// The question
-    #[arg(long, value_name = "QUESTION", default_value_t, value_parser = one_of(Question::ALL, Question::name))]
+    #[arg(long, value_name = "QUESTION", default_value_t)]
+    #[arg(ignore_case = true, value_parser = one_of(Question::ALL, Question::name))]
     ask: Question,
     /// The engines to compare [default: by the problem's size]
-    #[arg(long, value_name = "A,B", value_delimiter = ',', conflicts_with = "engine", ignore_case = true,
-          value_parser = one_of(Engine::ALL, Engine::name))]
+    #[arg(long, value_name = "A,B", value_delimiter = ',', conflicts_with = "engine")]
+    #[arg(ignore_case = true, value_parser = one_of(Engine::ALL, Engine::name))]
     engines: Vec<Engine>,
     /// Fail unless this is the answer
     #[arg(long, value_name = "N")]
@@ -47,11 +49,13 @@ pub(super) struct Verify {
     #[arg(long, value_name = "DIR")]
     certificate: Option<PathBuf>,
     /// The form of the certificate's proofs [default: lrat]
-    #[arg(long, requires = "certificate", value_name = "FORM", value_parser = one_of(Proof::ALL, Proof::name))]
+    #[arg(long, requires = "certificate", value_name = "FORM")]
+    #[arg(ignore_case = true, value_parser = one_of(Proof::ALL, Proof::name))]
     proof: Option<Proof>,
     /// Recompute the terms of a published sequence, such as A000170, or of all. The time limit is
     /// for each sequence, and 10s unless set
-    #[arg(long, value_name = "ID", conflicts_with_all = ["ProblemOptions", "SymmetryOptions", "ask", "engines", "expect", "certificate"])]
+    #[arg(long, value_name = "ID", conflicts_with_all = ["ProblemOptions", "SymmetryOptions"])]
+    #[arg(conflicts_with_all = ["ask", "engines", "expect", "certificate"])]
     sequence: Option<String>,
     /// Taken only to say why it cannot be.
     #[arg(long, hide = true)]
@@ -176,10 +180,9 @@ fn conclude(
             .iter()
             .map(|it| console.record(subject, question, &it.outcome))
             .collect_vec();
-        let mut record = records
-            .first()
-            .cloned()
-            .unwrap_or_else(|| json!({"type": "result", "question": question.name()}));
+        let mut record = records.first().cloned().unwrap_or_else(|| {
+            report::json::result(question.name(), subject.instance().board(), None)
+        });
         record["complete"] = answer.is_some().into();
         record["answer"] = answer.into();
         record["verdict"] = verification.verdict.name().into();

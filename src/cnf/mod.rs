@@ -17,6 +17,7 @@ use crate::{
     budget::{Budget, Flow},
     index::{Lists, index_type},
     limits,
+    stats::Stats,
 };
 
 index_type! {
@@ -54,6 +55,11 @@ impl Lit {
     pub fn number(self) -> i32 {
         let number = self.var().0 as i32 + 1;
         if self.is_positive() { number } else { -number }
+    }
+
+    /// Makes the literal true, and says whether that agrees with any earlier value.
+    pub fn assign(self, values: &mut [Option<bool>]) -> bool {
+        values[self.var().index()].replace(self.is_positive()) != Some(!self.is_positive())
     }
 
     pub fn holds_in(self, model: &[bool]) -> bool {
@@ -126,17 +132,38 @@ impl CnfSize {
         })?;
         Ok(Self { variables, clauses, literals })
     }
+
+    /// The memory for a [`Cnf`] of this size.
+    pub fn bytes(self) -> u64 {
+        4 * (self.literals + self.clauses)
+    }
+
+    pub fn stats(self) -> Stats {
+        let (variables, clauses) = (Some(self.variables as u64), Some(self.clauses));
+        Stats { variables, clauses, ..Stats::default() }
+    }
 }
 
-/// A formula in memory.
+/// A formula in conjunctive normal form. See [`Solver::encode`](crate::Solver::encode).
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Cnf {
-    pub variables: usize,
-    pub clauses: Lists<Lit>,
+pub struct Cnf {
+    pub(crate) variables: usize,
+    pub(crate) clauses: Lists<Lit>,
 }
 
 impl Cnf {
-    pub fn of(constraints: &Constraints, amo: Amo, budget: &Budget) -> Flow<Self> {
+    /// The variables are numbered from 1 to this.
+    pub fn variable_count(&self) -> usize {
+        self.variables
+    }
+
+    /// The clauses, none of them empty. As in DIMACS, a literal is its variable's number, with a
+    /// minus sign if it is negated.
+    pub fn clauses(&self) -> impl ExactSizeIterator<Item = impl ExactSizeIterator<Item = i32>> {
+        self.clauses.iter().map(|clause| clause.iter().map(|lit| lit.number()))
+    }
+
+    pub(crate) fn of(constraints: &Constraints, amo: Amo, budget: &Budget) -> Flow<Self> {
         let mut clauses = Lists::default();
         let variables = constraints.encode(amo, &mut |clause| {
             clauses.push(clause.iter().copied());
@@ -149,7 +176,7 @@ impl Cnf {
     ///
     /// Solvers may leave variables out. Those of the first `inputs` are taken as false, and the
     /// others get the values that the clauses force, or else false.
-    pub fn complete(
+    pub(crate) fn complete(
         &self,
         mut values: Vec<Option<bool>>,
         inputs: usize,

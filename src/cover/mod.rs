@@ -10,7 +10,10 @@ use std::{fmt, ops::RangeInclusive};
 
 pub use self::builder::CoverBuilder;
 pub(crate) use self::shape::Shape;
-use crate::index::{Lists, index_type};
+use crate::{
+    index::{Lists, index_type},
+    stats::Stats,
+};
 
 index_type! {
     /// An option of a [`Cover`]. Options are numbered in the order in which they were added.
@@ -146,10 +149,21 @@ impl Cover {
         item.index() < self.bounds.len()
     }
 
+    /// A secondary item has those of one that is covered at most once, colours aside.
+    pub(crate) fn bounds_of(&self, item: ItemId) -> Bounds {
+        self.bounds.get(item.index()).copied().unwrap_or(Bounds::AT_MOST_ONCE)
+    }
+
     /// The options that can be in a solution.
     pub(crate) fn usable_options(&self) -> impl Iterator<Item = (OptionId, &[Entry])> + Clone {
         let numbered = self.options.iter().enumerate();
         numbered.filter(|(_, entries)| !entries.is_empty()).map(|(at, it)| (OptionId::new(at), it))
+    }
+
+    /// The size of the matrix.
+    pub(crate) fn stats(&self) -> Stats {
+        let (items, options) = (Some(self.item_count() as u64), Some(self.option_count() as u64));
+        Stats { items, options, ..Stats::default() }
     }
 
     /// How many options each item is in.

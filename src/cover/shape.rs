@@ -10,7 +10,7 @@ use std::{cmp::Reverse, collections::BinaryHeap};
 
 use itertools::Itertools;
 
-use super::{Bounds, Cover, Entry, ItemId};
+use super::{Cover, Entry, ItemId};
 
 /// The counter of a matrix, and the packings that bound it.
 #[derive(Clone, Debug, Default)]
@@ -43,8 +43,7 @@ impl Shape {
 
 /// Whether each item can be in at most one option of a solution.
 fn exclusive_items(cover: &Cover) -> Vec<bool> {
-    let bounds = |item: ItemId| *cover.bounds.get(item.index()).unwrap_or(&Bounds::AT_MOST_ONCE);
-    let mut exclusive = cover.items().map(|item| bounds(item).most == 1).collect_vec();
+    let mut exclusive = cover.items().map(|item| cover.bounds_of(item).most == 1).collect_vec();
     for entry in cover.options.entries().iter().filter(|entry| entry.colour.is_some()) {
         exclusive[entry.item] = false;
     }

@@ -2,25 +2,23 @@
 //!
 //! `encodings/README.md` explains the formulation beside worked examples.
 
-use std::convert::Infallible;
-
 use itertools::Itertools;
 
 use super::{Formula, Inputs};
 use crate::{
     bipartite::{Left, Matching, Right},
+    budget::{Budget, Flow},
     case::{BoardCase, Size},
     cnf::{Constraints, Kind, Lit, Var},
-    error::Result,
     index::Lists,
     limits,
     problem::{Board, Problem, Square, Step},
 };
 
-pub(super) fn formula(case: BoardCase) -> Result<Formula> {
+pub(super) fn formula(case: BoardCase, budget: &Budget) -> Flow<Formula> {
     let BoardCase { problem, size, symmetry, refused } = case;
     let (board, rule) = (problem.board(), problem.rule());
-    let attacks = Attacks::new(problem)?;
+    let attacks = Attacks::new(problem, budget)?;
     let mut constraints = Constraints::new(attacks.sites.len());
     let all = constraints.input_lits();
 
@@ -43,13 +41,12 @@ pub(super) fn formula(case: BoardCase) -> Result<Formula> {
     }
     if rule.needs_domination() {
         let lines = attacks.lines.iter().flat_map(|lines| lines.members.iter());
-        limits::ENTRIES.check("the formula", lines.map(|line| (line.len() as u64).pow(2)).sum())?;
-        let dominators = all.clone().map(|site| attacks.dominators(site));
-        constraints.add(
-            "each square is occupied or attacked",
-            Kind::AtLeastOne,
-            dominators.collect(),
-        );
+        let pairs = lines.map(|line| (line.len() as u64).pow(2)).sum();
+        limits::ENTRIES.check("the formula", pairs)?;
+        budget.require_memory("the formula", 8 * pairs)?;
+        let dominators = all.clone().map(|site| budget.check().map(|()| attacks.dominators(site)));
+        let meaning = "each square is occupied or attacked";
+        constraints.add(meaning, Kind::AtLeastOne, dominators.try_collect()?);
     }
     // Implications round an orbit make all its variables equal.
     let images = attacks.sites.iter().filter_map(|&site| attacks.lit(symmetry.map(board, site)));
@@ -58,7 +55,7 @@ pub(super) fn formula(case: BoardCase) -> Result<Formula> {
     constraints.add("the symmetry maps pieces to pieces", Kind::AtLeastOne, implications);
 
     let groups =
-        if rule.forbids_attacks() { attacks.groups() } else { all.map(|it| [it]).collect() };
+        if rule.forbids_attacks() { attacks.groups(budget)? } else { all.map(|it| [it]).collect() };
     let total = Kind::Total { least: size.least, most: size.most };
     let all_used =
         |lines: &&Direction| rule.forbids_attacks() && lines.members.len() as u64 == size.least;
@@ -92,6 +89,8 @@ fn line_name(ride: Step) -> String {
 /// Who attacks whom, with sites named by their literals.
 struct Attacks {
     sites: Vec<Square>,
+    /// For each row, its squares' literals.
+    lits: Lists<Option<Lit>>,
     lines: Vec<Direction>,
     /// For each site, those a leap away, sorted.
     leaps: Lists<Lit>,
@@ -105,25 +104,38 @@ struct Direction {
 }
 
 impl Attacks {
-    fn new(problem: &Problem) -> Result<Self> {
+    fn new(problem: &Problem, budget: &Budget) -> Flow<Self> {
         let (board, piece) = (problem.board(), problem.piece());
         limits::FORMULATED_AREA.check("the board of a formula", board.area())?;
         let steps = piece.rides().len() + 2 * piece.leaps().len();
         limits::ENTRIES.check("the formula", board.area() * steps as u64)?;
+        budget.require_memory(
+            "the formula",
+            8 * board.area() + board.site_count() * (50 + 16 * steps as u64),
+        )?;
+        let mut unused = (0..).map(|number| Var::new(number).lit());
+        let mut lits = Lists::default();
+        for row in 0..board.rows() {
+            let cells = (0..board.columns()).map(|column| board.cell(Square::new(row, column)));
+            lits.push(cells.map(|cell| if cell.is_site() { unused.next() } else { None }));
+        }
         let sites = board.sites().collect();
-        let mut attacks = Self { sites, lines: Vec::new(), leaps: Lists::default() };
-        attacks.lines = piece.rides().iter().map(|&ride| attacks.direction(board, ride)).collect();
+        let mut attacks = Self { sites, lits, lines: Vec::new(), leaps: Lists::default() };
+        for &ride in piece.rides() {
+            budget.check()?;
+            attacks.lines.push(attacks.direction(board, ride));
+        }
         let a_leap_away = |&from: &Square| {
             let landings = |&leap: &Step| [board.step(from, leap), board.step(from, -leap)];
             let others = piece.leaps().iter().flat_map(landings).flatten().filter(|&to| to != from);
-            others.filter_map(|to| attacks.lit(to)).sorted().dedup()
+            budget.check().map(|()| others.filter_map(|to| attacks.lit(to)).sorted().dedup())
         };
-        attacks.leaps = attacks.sites.iter().map(a_leap_away).collect();
+        attacks.leaps = attacks.sites.iter().map(a_leap_away).try_collect()?;
         Ok(attacks)
     }
 
     fn lit(&self, square: Square) -> Option<Lit> {
-        self.sites.binary_search(&square).ok().map(|at| Var::new(at).lit())
+        self.lits.get(square.row as usize)[square.column as usize]
     }
 
     /// Links each site to the next one that `ride` reaches, and reads the lines off those chains.
@@ -158,13 +170,13 @@ impl Attacks {
     }
 
     /// A partition of the sites into as few groups of mutual attackers as is easy to find.
-    fn groups(&self) -> Lists<Lit> {
+    fn groups(&self, budget: &Budget) -> Flow<Lists<Lit>> {
         let mut partitions = self.lines.iter().map(|lines| lines.members.clone()).collect_vec();
         if let [first, second] = &self.lines[..] {
-            partitions.push(konig_groups(first, second));
+            partitions.push(konig_groups(first, second, budget)?);
         }
         partitions.push(self.leap_groups());
-        partitions.into_iter().min_by_key(Lists::len).expect("one was just pushed")
+        Ok(partitions.into_iter().min_by_key(Lists::len).expect("one was just pushed"))
     }
 
     fn leap_groups(&self) -> Lists<Lit> {
@@ -191,10 +203,10 @@ impl Attacks {
 
 /// Groups the sites by the fewest lines of two directions that cover them all. Whatever the
 /// matching does, each site joins a line that it is on, so it cannot change an answer.
-fn konig_groups(first: &Direction, second: &Direction) -> Lists<Lit> {
+fn konig_groups(first: &Direction, second: &Direction, budget: &Budget) -> Flow<Lists<Lit>> {
     let crossing = |site: &Lit| Right::new(second.line_of[site.var()]);
     let graph: Lists<Right> = first.members.iter().map(|line| line.iter().map(crossing)).collect();
-    let Ok(matching) = Matching::maximum(&graph, second.members.len(), || Ok::<_, Infallible>(()));
+    let matching = Matching::maximum(&graph, second.members.len(), budget)?;
     let group = |site: Lit| match first.line_of[site.var()] {
         line if matching.covers_left(Left::new(line)) => line,
         _ => first.members.len() + second.line_of[site.var()],
@@ -202,5 +214,5 @@ fn konig_groups(first: &Direction, second: &Direction) -> Lists<Lit> {
     let groups = Lists::grouped(first.members.len() + second.members.len(), || {
         first.members.entries().iter().map(|&site| (group(site), site))
     });
-    groups.iter().filter(|group| !group.is_empty()).map(|group| group.iter().copied()).collect()
+    Ok(groups.iter().filter(|group| !group.is_empty()).map(|group| group.iter().copied()).collect())
 }

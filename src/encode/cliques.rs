@@ -2,16 +2,20 @@
 
 use itertools::Itertools;
 
-use super::board_cover::SiteId;
-use crate::index::Lists;
+use super::geometry::SiteId;
+use crate::{
+    budget::{Budget, Flow},
+    index::Lists,
+};
 
 /// Cliques that between them contain every edge of a graph, whose lists of `neighbours` are
 /// sorted. Each edge not yet covered grows greedily; for kings that gives the 2 by 2 blocks.
-pub(super) fn covering_cliques(neighbours: &Lists<SiteId>) -> Lists<SiteId> {
+pub(super) fn covering_cliques(neighbours: &Lists<SiteId>, budget: &Budget) -> Flow<Lists<SiteId>> {
     let place = |from: SiteId, to: SiteId| neighbours[from].binary_search(&to).ok();
     let mut covered = neighbours.iter().map(|list| vec![false; list.len()]).collect_vec();
     let mut cliques = Lists::default();
     for first in (0..neighbours.len()).map(SiteId::new) {
+        budget.check()?;
         for (at, &second) in neighbours[first].iter().enumerate() {
             if covered[first][at] {
                 continue;
@@ -30,5 +34,5 @@ pub(super) fn covering_cliques(neighbours: &Lists<SiteId>) -> Lists<SiteId> {
             cliques.push(clique.into_iter().sorted());
         }
     }
-    cliques
+    Ok(cliques)
 }

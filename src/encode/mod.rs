@@ -1,20 +1,23 @@
 //! Translations of a problem into a matrix or a formula, and of their solutions back.
 //!
 //! A cross-check is only worth its independence, so a board's formula is built from the problem,
-//! never from its matrix: `board_cnf` finds its own lines, and shares no code with `board_cover`.
+//! never from its matrix: `board_cnf` finds its own lines, and shares no code with `geometry`.
 
 mod board_cnf;
 mod board_cover;
 mod cliques;
 mod cover_cnf;
+mod encoding;
+mod geometry;
 mod lines;
 
-pub(crate) use self::{board_cover::Geometry, lines::Lines};
+pub use self::encoding::Encoding;
+pub(crate) use self::{board_cover::BoardCover, geometry::Geometry, lines::Lines};
 use crate::{
+    budget::{Budget, Flow},
     case::{Case, Solution},
     cnf::{Constraints, Var},
     cover::OptionId,
-    error::Result,
     problem::Square,
 };
 
@@ -34,10 +37,13 @@ pub(crate) enum Inputs {
 }
 
 impl Formula {
-    pub fn of(case: Case) -> Result<Self> {
+    pub fn of(case: Case, budget: &Budget) -> Flow<Self> {
         match case {
-            Case::Board(case) => board_cnf::formula(case),
+            Case::Board(case) => board_cnf::formula(case, budget),
             Case::Cover(cover) => {
+                let size =
+                    cover.item_count() + cover.option_count() + cover.options.entries().len();
+                budget.require_memory("the formula", 40 * size as u64)?;
                 Ok(Self { constraints: cover_cnf::constraints(cover), inputs: Inputs::Options })
             }
         }

@@ -8,7 +8,7 @@
 use itertools::Itertools;
 
 use super::{
-    Method, Misfit, Run, Task,
+    Method, Misfit, Run, Task, fit,
     tree::{self, Glimpse, Node, Tree},
 };
 use crate::{
@@ -23,11 +23,11 @@ pub(super) struct Backtrack;
 
 impl Method for Backtrack {
     fn fits(&self, case: Case, _: Task) -> Result<(), Misfit> {
-        super::on_a_board(case).map(drop)
+        fit::on_a_board(case).map(drop)
     }
 
     fn search(&self, case: Case, run: &mut Run) -> Flow {
-        let tables = Tables::new(super::board_of(case), run)?;
+        let tables = Tables::new(fit::board_of(case), run)?;
         let size = |entries: usize| 4 * entries as u64;
         let (shared, each) = (size(tables.attacks.entries().len()), size(8 * tables.squares.len()));
         let threads = run.budget.threads_within("the table of attacks", shared, each)?;

@@ -4,7 +4,7 @@
 //! the last. The two runs clash only when n leaves 2 or 3 on division by 6, and then a few queens
 //! change places.
 
-use super::{Method, Misfit, Run, Task};
+use super::{Method, Misfit, Run, Task, fit};
 use crate::{
     budget::Flow,
     case::{Case, Size, Solution},
@@ -15,7 +15,7 @@ pub(super) struct Construct;
 
 impl Method for Construct {
     fn fits(&self, case: Case, task: Task) -> Result<(), Misfit> {
-        let case = super::queens_on_a_square(case)?;
+        let case = fit::queens_on_a_square(case)?;
         let n = case.problem.board().rows();
         match task {
             _ if !case.problem.board().is_open() => Err("takes only an open board"),
@@ -26,7 +26,7 @@ impl Method for Construct {
     }
 
     fn search(&self, case: Case, run: &mut Run) -> Flow {
-        let placement = placement(super::board_of(case).problem.board().rows());
+        let placement = placement(fit::board_of(case).problem.board().rows());
         run.alone(|worker| placement.map_or(Ok(()), |it| worker.found(|| Solution::Placement(it))))
     }
 

@@ -5,7 +5,7 @@
 //! many lines that between them cover every square, and no line holds two pieces: that is the
 //! proof that no placement is larger.
 
-use super::{Method, Misfit, Run, Task};
+use super::{Method, Misfit, Run, Task, fit};
 use crate::{
     bipartite::{Left, Matching, Right},
     budget::{Budget, Flow},
@@ -21,7 +21,7 @@ pub(super) struct ByMatching;
 
 impl Method for ByMatching {
     fn fits(&self, case: Case, task: Task) -> Result<(), Misfit> {
-        let case = super::on_a_board(case)?;
+        let case = fit::on_a_board(case)?;
         let piece = case.problem.piece();
         if piece.rides().len() != 2 || !piece.leaps().is_empty() {
             Err("takes only pieces that ride in two directions, such as bishops and rooks")
@@ -40,7 +40,7 @@ impl Method for ByMatching {
     }
 
     fn search(&self, case: Case, run: &mut Run) -> Flow {
-        let case = super::board_of(case);
+        let case = fit::board_of(case);
         let board = case.problem.board();
         let Some(best) = LineCover::find(case.problem, run.budget)? else { return Ok(()) };
         let pieces = best.placement.pieces().min(case.size.most);
@@ -77,7 +77,7 @@ impl LineCover {
     pub fn find(problem: &Problem, budget: &Budget) -> Flow<Option<Self>> {
         let board = problem.board();
         limits::AREA.check("the board of a matching", board.area())?;
-        budget.threads_within("the graph of lines", 12 * board.area(), 0)?;
+        budget.require_memory("the graph of lines", 12 * board.area())?;
         let [first, second] = [0, 1].map(|ride| Lines::new(board, problem.piece().rides()[ride]));
         let ends = |site| (Left::new(first.of(site).index()), Right::new(second.of(site).index()));
 
@@ -97,7 +97,7 @@ impl LineCover {
         let graph = Lists::grouped(first.count(), || {
             edges().map(|(_, (left, right))| (left.index(), right))
         });
-        let matching = Matching::maximum(&graph, second.count(), || budget.check())?;
+        let matching = Matching::maximum(&graph, second.count(), budget)?;
 
         // Where edges are joined two lines can cross twice, and only one crossing is taken.
         let (mut lines, mut is_used) = (Vec::new(), vec![false; first.count()]);

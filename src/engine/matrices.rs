@@ -7,7 +7,7 @@ use crate::{
     budget::Flow,
     case::{Case, Solution},
     cover::{Cover, OptionId},
-    encode::Geometry,
+    encode::{BoardCover, Geometry},
     stats::Stats,
 };
 
@@ -20,14 +20,10 @@ pub(super) fn for_each_matrix(
     run: &mut Run,
     mut search: impl FnMut(&Cover, &Decode, &mut Run) -> Flow,
 ) -> Flow {
-    run.budget.check()?;
+    let budget = run.budget;
+    budget.check()?;
     let mut measured = |cover: &Cover, decode: &Decode, since: Instant| {
-        run.tally.stats.absorb(Stats {
-            items: Some(cover.item_count() as u64),
-            options: Some(cover.option_count() as u64),
-            encoding_time: Some(since.elapsed()),
-            ..Stats::default()
-        });
+        run.tally.stats.absorb(Stats { encoding_time: Some(since.elapsed()), ..cover.stats() });
         run.budget.check()?;
         search(cover, decode, run)
     };
@@ -39,9 +35,9 @@ pub(super) fn for_each_matrix(
             since,
         ),
         Case::Board(case) => {
-            let geometry = Geometry::new(case)?;
+            let geometry = Geometry::new(case, budget)?;
             for way in geometry.ways() {
-                let board = geometry.cover(way);
+                let board = BoardCover::in_way(&geometry, way, budget)?;
                 measured(
                     &board.cover,
                     &|options| Solution::Placement(board.placement(options)),

@@ -3,16 +3,15 @@
 pub(crate) mod trace;
 
 use crate::{
-    budget::Flow,
+    budget::{Budget, Flow},
     case::Case,
-    cnf::{Lit, Var},
+    cnf::{Amo, Lit, Var},
     cover::Cover,
-    encode::{Formula, Geometry, Inputs},
+    encode::{BoardCover, Formula, Inputs},
     format,
     index::Lists,
     limits,
     problem::Square,
-    solve::Solver,
 };
 
 /// How many clauses of each kind are kept as examples.
@@ -29,15 +28,14 @@ pub(crate) struct Matrix {
 
 impl Matrix {
     /// The case has no symmetry, so there is one matrix.
-    pub fn of(case: Case) -> Flow<Self> {
+    pub fn of(case: Case, budget: &Budget) -> Flow<Self> {
         Ok(match case {
             Case::Cover(cover) => {
                 let labels = (1..=cover.option_count()).map(|number| number.to_string()).collect();
                 Self { cover: cover.clone(), labels, squares: Lists::default() }
             }
             Case::Board(case) => {
-                let geometry = Geometry::new(case)?;
-                let matrix = geometry.cover(geometry.ways()[0]);
+                let matrix = BoardCover::of(case, budget)?;
                 let name = |&square: &Square| format::square_name(case.problem.board(), square);
                 Self {
                     labels: matrix.squares.entries().iter().map(name).collect(),
@@ -65,8 +63,8 @@ pub(crate) struct Clauses {
 }
 
 impl Clauses {
-    pub fn of(case: Case, solver: &Solver) -> Flow<Self> {
-        let (Formula { constraints, inputs }, budget) = (Formula::of(case)?, solver.budget());
+    pub fn of(case: Case, amo: Amo, budget: &Budget) -> Flow<Self> {
+        let Formula { constraints, inputs } = Formula::of(case, budget)?;
         let variable = |var: Var| match (case, &inputs, var.index().checked_sub(constraints.inputs))
         {
             (_, _, Some(helper)) => format!("t{}'", helper + 1),
@@ -78,18 +76,12 @@ impl Clauses {
         let literal = |lit: &Lit| {
             format!("{}{}", if lit.is_positive() { "" } else { "¬" }, variable(lit.var()))
         };
-        let (mut all, mut literals) = (
-            Self {
-                inputs: constraints.inputs,
-                variables: constraints.variables,
-                groups: Vec::new(),
-            },
-            0,
-        );
+        let (inputs, variables) = (constraints.inputs, constraints.variables);
+        let (mut all, mut literals) = (Self { inputs, variables, groups: Vec::new() }, 0);
         for block in &constraints.blocks {
             let mut group =
                 ClauseGroup { meaning: block.meaning.clone(), clauses: 0, examples: Vec::new() };
-            all.variables = block.encode(solver.settings.amo, all.variables, &mut |clause| {
+            all.variables = block.encode(amo, all.variables, &mut |clause| {
                 (group.clauses, literals) = (group.clauses + 1, literals + clause.len() as u64);
                 if group.examples.len() < EXAMPLES {
                     group.examples.push(clause.iter().map(literal).collect());

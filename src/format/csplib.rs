@@ -78,12 +78,8 @@ impl<'a, I: Iterator<Item = Token<'a>>> Parser<'a, I> {
 
     fn number(&mut self) -> Result<(Token<'a>, u64)> {
         let (line, token) = self.next("a number")?;
-        if !token.bytes().all(|byte| byte.is_ascii_digit()) {
-            return Err(
-                line.error(token, format!("expected a number of 0 or more, not {}", quoted(token)))
-            );
-        }
-        Ok(((line, token), token.parse().unwrap_or(u64::MAX)))
+        let refusal = || format!("expected a number of 0 or more, not {}", quoted(token));
+        Ok(((line, token), text::number(token).ok_or_else(|| line.error(token, refusal()))?))
     }
 
     fn list(&mut self, board: &mut Board, cell: Cell, base: u64) -> Result<()> {
@@ -96,7 +92,8 @@ impl<'a, I: Iterator<Item = Token<'a>>> Parser<'a, I> {
             let side = u64::from(board.rows());
             if [row, column].iter().any(|number| !(base..base + side).contains(number)) {
                 let message = format!(
-                    "this square is off the board: the list counts {side} rows and columns from {base}"
+                    "this square is off the board: the list counts {side} rows and columns \
+                     from {base}"
                 );
                 return Err(line.error(token, message));
             }

@@ -2,7 +2,7 @@
 
 use std::{
     fs::{self, File},
-    io::{BufWriter, Read, Write},
+    io::{self, BufWriter, Read, Write},
     path::{Path, PathBuf},
 };
 
@@ -14,7 +14,10 @@ use crate::{
 };
 
 pub(crate) fn read(path: &Path) -> Result<Vec<u8>> {
-    read_from(File::open(path).map_err(Error::file(path))?, path)
+    let file = File::open(path).map_err(Error::file(path))?;
+    let length = file.metadata().map_or(0, |metadata| metadata.len());
+    limits::FILE_BYTES.check(&path.display().to_string(), length)?;
+    read_from(file, path)
 }
 
 /// Reads a stream to its end. Errors call it `name`.
@@ -22,6 +25,7 @@ pub(crate) fn read_from(source: impl Read, name: &Path) -> Result<Vec<u8>> {
     let mut bytes = Vec::new();
     source.take(limits::FILE_BYTES.most + 1).read_to_end(&mut bytes).map_err(Error::file(name))?;
     limits::FILE_BYTES.check(&name.display().to_string(), bytes.len() as u64)?;
+    bytes.shrink_to_fit();
     Ok(bytes)
 }
 
@@ -61,6 +65,10 @@ impl NewFile {
         Ok(Self { path: path.to_owned(), target })
     }
 
+    pub fn save(self, bytes: impl AsRef<[u8]>) -> Result<()> {
+        self.fill(|out| Ok(out.write_all(bytes.as_ref())?))
+    }
+
     /// Lets `write` fill the file, and puts it in place if that succeeds.
     pub fn fill<T, E: From<Error>>(
         self,
@@ -70,15 +78,32 @@ impl NewFile {
             Target::Beside(file, _) => file.as_file(),
             Target::Direct(file) => file,
         };
-        let mut out = BufWriter::new(file);
+        let mut out = BufWriter::new(Named { file, path: &self.path });
         let written = write(&mut out)?;
-        out.flush().map_err(Error::file(&self.path))?;
+        out.flush().map_err(Error::from)?;
         drop(out);
         if let Target::Beside(file, real) = self.target {
             file.as_file().sync_all().map_err(Error::file(&self.path))?;
             file.persist(real).map_err(|failure| Error::file(&self.path)(failure.error))?;
         }
         Ok(written)
+    }
+}
+
+/// A file whose errors name it, however far they travel.
+struct Named<'a> {
+    file: &'a File,
+    path: &'a Path,
+}
+
+impl Write for Named<'_> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        let named = |error: io::Error| io::Error::new(error.kind(), Error::file(self.path)(error));
+        self.file.write(bytes).map_err(named)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
     }
 }
 

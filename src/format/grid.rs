@@ -27,6 +27,11 @@ pub(super) fn fields(line: Line<'_>) -> impl Iterator<Item = &str> + Clone {
     line.text.split(is_separator).filter(|field| !field.is_empty())
 }
 
+/// The lines that hold more than separators.
+pub(super) fn lines(text: &str) -> impl Iterator<Item = Line<'_>> + Clone {
+    text::lines(text).filter(|&line| symbols(line).next().is_some())
+}
+
 fn symbols(line: Line<'_>) -> impl Iterator<Item = char> {
     line.text.chars().filter(|&symbol| !is_separator(symbol))
 }
@@ -38,10 +43,9 @@ fn width(line: Line) -> usize {
 /// The rows and columns that a line gives, if it has the form of a size: `5`, `4 6` or `4x6`.
 fn as_size(line: Line) -> Option<(usize, usize)> {
     let number = |word: &str| {
-        let is_number = !word.is_empty() && word.bytes().all(|byte| byte.is_ascii_digit());
         // A row such as 01 is no way to write a number.
-        (is_number && (word == "0" || !word.starts_with('0')))
-            .then(|| word.parse().unwrap_or(usize::MAX))
+        let number = text::number(word).filter(|_| word == "0" || !word.starts_with('0'))?;
+        Some(usize::try_from(number).unwrap_or(usize::MAX))
     };
     match fields(line).take(4).collect_vec()[..] {
         [rows, columns] | [rows, "x" | "X" | "×", columns] => number(rows).zip(number(columns)),
@@ -53,14 +57,14 @@ fn as_size(line: Line) -> Option<(usize, usize)> {
     }
 }
 
-struct Reader<'a> {
-    piece: &'a Piece,
-    legend: &'a Legend,
+pub(super) struct Reader<'a> {
+    pub piece: &'a Piece,
+    pub legend: &'a Legend,
 }
 
 pub(super) fn read(text: &str, piece: &Piece, legend: &Legend) -> Result<Reading<Board>> {
     let reader = Reader { piece, legend };
-    let all = text::lines(text).filter(|&line| symbols(line).next().is_some());
+    let all = lines(text);
     let titles = all.clone().take_while(|&line| reader.is_title(line));
     let mut rows = all.clone().skip(titles.clone().count());
     let Some(first) = rows.clone().next() else {
@@ -79,16 +83,20 @@ pub(super) fn read(text: &str, piece: &Piece, legend: &Legend) -> Result<Reading
     {
         return Err(reader.first_unknown_symbol(last));
     }
+    Ok(Reading { value: reader.board(first, size, rows)?, notes: title_notes(titles) })
+}
 
+/// Says which lines were skipped.
+pub(super) fn title_notes<'a>(mut titles: impl Iterator<Item = Line<'a>>) -> Vec<String> {
     const NOTED: usize = 3;
     let note = |line: Line| {
         format!("skipped line {}, {}, as a title", line.number, quoted(line.text.trim()))
     };
-    let mut notes = titles.clone().take(NOTED).map(note).collect_vec();
-    if let more @ 1.. = titles.skip(NOTED).count() {
-        notes.push(format!("skipped {more} more lines above the grid"));
+    let mut notes = titles.by_ref().take(NOTED).map(note).collect_vec();
+    if let more @ 1.. = titles.count() {
+        notes.push(format!("skipped {more} more lines of the title"));
     }
-    Ok(Reading { value: reader.board(first, size, rows)?, notes })
+    notes
 }
 
 impl Reader<'_> {
@@ -101,7 +109,11 @@ impl Reader<'_> {
         symbols(line).filter(|&symbol| self.cell(symbol).is_some()).count()
     }
 
-    fn is_title(&self, line: Line) -> bool {
+    pub fn could_be_row(&self, line: Line) -> bool {
+        self.known_symbols(line) == width(line)
+    }
+
+    pub fn is_title(&self, line: Line) -> bool {
         as_size(line).is_none() && 2 * self.known_symbols(line) < width(line)
     }
 
@@ -122,8 +134,8 @@ impl Reader<'_> {
     ) -> bool {
         let next_width = below.clone().next().map(width);
         let fits = below.count() == size.0 && next_width.is_none_or(|next| next == size.1);
-        let can_be_row = self.known_symbols(line) == width(line)
-            && next_width.is_none_or(|next| next == width(line));
+        let can_be_row =
+            self.could_be_row(line) && next_width.is_none_or(|next| next == width(line));
         fits || !can_be_row
     }
 
@@ -131,11 +143,13 @@ impl Reader<'_> {
         &self,
         first: Line,
         size: Option<(usize, usize)>,
-        rows: impl Iterator<Item = Line<'t>>,
+        rows: impl Iterator<Item = Line<'t>> + Clone,
     ) -> Result<Board> {
         let (height, columns) =
             size.map_or((None, width(first)), |(rows, columns)| (Some(rows), columns));
-        limits::SIDE.check("the board", height.unwrap_or(0).max(columns) as u64)?;
+        let sides = [height.unwrap_or_else(|| rows.clone().count()), columns].map(|it| it as u64);
+        limits::SIDE.check("the board", sides[0].max(sides[1]))?;
+        limits::AREA.check("the board", sides[0] * sides[1])?;
         let source = if size.is_some() { "the size line says" } else { "the first row has" };
         let (mut cells, mut count, mut indent) = (Vec::new(), 0, None);
         for line in rows {
@@ -160,11 +174,11 @@ impl Reader<'_> {
                 ));
             }
             count += 1;
-            limits::AREA.check("the board", cells.len() as u64)?;
         }
         match height {
             Some(height) if height != count && columns > 0 => Err(first.error_at_start(format!(
-                "the size line says {height} rows, but {count} follow; add the rest or correct the size"
+                "the size line says {height} rows, but {count} follow; add the rest or correct \
+                 the size"
             ))),
             _ => Board::from_cells(height.unwrap_or(count) as u32, columns as u32, cells),
         }
@@ -202,8 +216,8 @@ impl Reader<'_> {
         line.error(
             &line.text[at..],
             format!(
-                "unknown symbol {shown}; write . for an open square, * for a hole, # for a wall and \
-                 {} for a piece, or say what it means, as in --legend '{}=hole'",
+                "unknown symbol {shown}; write . for an open square, * for a hole, # for a wall \
+                 and {} for a piece, or say what it means, as in --legend '{}=hole'",
                 self.piece.symbol(),
                 shown.trim_matches('`')
             ),

@@ -12,24 +12,34 @@ mod grid;
 mod legend;
 mod opb;
 mod placement;
-mod solver_output;
 pub(crate) mod stored;
 pub(crate) mod text;
 
 pub(crate) use self::{
-    dimacs::{Decoded, decode, read_clauses, write_dimacs, write_plain_dimacs, write_wcnf},
-    dlx::write_dlx,
+    dimacs::{
+        read::{Exported, read_clauses},
+        solver_output::SolverOutput,
+        write::{write_dimacs, write_plain_dimacs, write_wcnf},
+    },
+    dlx::write::{cover_text, write_dlx},
     opb::write_opb,
-    placement::{NOTHING, line_of, parse_square, read_squares, square_name, symbol_at},
-    solver_output::SolverOutput,
+    placement::{
+        notation::{NOTHING, parse_square, square_name},
+        read::read_squares,
+        write::{line_of, symbol_at},
+    },
 };
 pub use self::{
-    dlx::read_cover,
+    dlx::read::read_cover,
     legend::Legend,
-    placement::{read_placement, write_columns, write_grid, write_squares},
+    placement::{
+        read::read_placement,
+        write::{write_columns, write_grid, write_squares},
+    },
 };
 use crate::{
     error::Result,
+    limits,
     problem::{Board, Piece, PieceSet},
 };
 
@@ -66,7 +76,15 @@ pub fn read_board(
     grid::read(&text, piece, legend)
 }
 
-/// Reads a piece file, and returns its pieces together with the built-in ones.
+/// Reads a piece file, and returns its pieces together with the built-in ones. The file's names
+/// take precedence.
+///
+/// ```
+/// let pieces = boardcover::format::read_pieces("[camel]\nleaps = [[1, 3]]")?;
+/// assert!(pieces.get("camels")?.moves_like(&pieces.get("leaper:3,1")?));
+/// # Ok::<(), boardcover::Error>(())
+/// ```
 pub fn read_pieces(bytes: impl AsRef<[u8]>) -> Result<PieceSet> {
+    limits::PIECE_FILE_BYTES.check("the piece file", bytes.as_ref().len() as u64)?;
     PieceSet::built_in().with_toml(&text::decode(bytes.as_ref())?.replace(text::is_odd_space, " "))
 }

@@ -2,7 +2,7 @@
 
 use std::io::Write;
 
-use super::dimacs::write_key;
+use super::dimacs::key::write_key;
 use crate::{
     budget::{Budget, Flow},
     case::Case,
@@ -64,7 +64,7 @@ pub(crate) fn write_opb(
     budget: &Budget,
     out: &mut dyn Write,
 ) -> Flow<(usize, usize)> {
-    let formula = Formula::of(case)?;
+    let formula = Formula::of(case, budget)?;
     let constraints = &formula.constraints;
     // The format has no formula without a variable or a constraint, so one is fixed as a stand-in.
     let needs_stand_in = constraints.variables == 0 || inequalities(constraints).next().is_none();

@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use super::text;
 use crate::{
     error::{Error, Result},
+    limits,
     problem::{Board, Cell, Piece, Problem, Square, Step},
 };
 
@@ -100,13 +101,15 @@ pub(crate) fn read_versioned<T: DeserializeOwned>(bytes: &[u8], version: u32) ->
         format: u32,
     }
     let text = text::decode(bytes)?;
-    let place = |error: toml::de::Error| {
-        Error::in_text(&text, error.span().map_or(0, |span| span.start), error.message())
-    };
+    // The parser sets room aside by the text's length, and makes a tree node of every number.
+    let values = text.matches([',', '[', '=']).count();
+    limits::require_memory("reading this file", (8 * text.len() + 400 * values) as u64)?;
+    let place = |error| Error::in_toml(&text, &error);
     match toml::from_str::<Versioned>(&text).map_err(place)?.format {
         found if found == version => toml::from_str(&text).map_err(place),
         found => Err(Error::Invalid(format!(
-            "format {found} is unknown to this release, which reads format {version}; upgrade boardcover"
+            "format {found} is unknown to this release, which reads format {version}; \
+             upgrade boardcover"
         ))),
     }
 }

@@ -4,10 +4,14 @@ use std::borrow::Cow;
 
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
 
-use crate::error::{Error, Result};
+use crate::{
+    error::{Error, Result},
+    limits,
+};
 
 /// Decodes text, and ends all its lines with a line feed alone.
 pub(crate) fn decode(bytes: &[u8]) -> Result<Cow<'_, str>> {
+    limits::FILE_BYTES.check("the text", bytes.len() as u64)?;
     // Without a byte-order mark, UTF-16 shows in the zero byte of its first character.
     let guess: &Encoding = match bytes {
         [1..=255, 0, ..] if bytes.len().is_multiple_of(2) => UTF_16LE,
@@ -15,8 +19,12 @@ pub(crate) fn decode(bytes: &[u8]) -> Result<Cow<'_, str>> {
         _ if str::from_utf8(bytes).is_ok() => UTF_8,
         _ => WINDOWS_1252,
     };
+    // A byte can become three, and a copy lives beside its original.
+    let copies = if guess == UTF_8 { 1 } else { 4 };
+    limits::require_memory("decoding this text", copies * bytes.len() as u64)?;
     let (mut text, encoding, is_damaged) = guess.decode(bytes);
     if text.contains('\r') {
+        limits::require_memory("decoding this text", (copies + 2) * bytes.len() as u64)?;
         text = text.replace("\r\n", "\n").replace('\r', "\n").into();
     }
     let is_fault = |symbol| symbol == '\0' || is_damaged && symbol == char::REPLACEMENT_CHARACTER;
@@ -38,6 +46,12 @@ pub(crate) fn is_space(symbol: char) -> bool {
 /// A space that TOML does not know.
 pub(crate) fn is_odd_space(symbol: char) -> bool {
     is_space(symbol) && !symbol.is_ascii()
+}
+
+/// The value of a word of digits alone, or `u64::MAX` if it is larger.
+pub(crate) fn number(word: &str) -> Option<u64> {
+    let is_number = !word.is_empty() && word.bytes().all(|byte| byte.is_ascii_digit());
+    is_number.then(|| word.parse().unwrap_or(u64::MAX))
 }
 
 /// A line of a text, which can point at its own parts.

@@ -1,20 +1,17 @@
-//! The results of units, as JSON Lines. Each writer has a file of its own, since appends from several
-//! hosts to one file are not safe on a cluster's file system.
+//! The results of units, as JSON Lines. Each writer has a file of its own, since appends from
+//! several hosts to one file are not safe on a cluster's file system.
 
 use std::{
-    collections::BTreeMap,
-    fs::{self, File},
-    io::{BufRead, BufReader, Write},
-    path::{Path, PathBuf},
+    fs::File,
+    io::Write,
+    path::PathBuf,
     sync::Mutex,
     time::{Duration, Instant, SystemTime},
 };
 
-use itertools::Itertools;
-use num_bigint::BigUint;
 use serde::{Deserialize, Serialize};
 
-use super::{UnitId, digest, plan::Plan, work::Done};
+use super::{digest, plan::Plan, work::Done};
 use crate::{
     count::Count,
     error::{Error, Result},
@@ -28,8 +25,8 @@ const SYNC_INTERVAL: Duration = Duration::from_secs(1);
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Record {
-    plan: String,
-    unit: u32,
+    pub plan: String,
+    pub unit: u32,
     pub count: String,
     pub engine: String,
     pub version: String,
@@ -45,7 +42,7 @@ impl Record {
     }
 
     /// `None` if the line is damaged.
-    fn read(line: &[u8]) -> Option<(Self, Count)> {
+    pub(super) fn read(line: &[u8]) -> Option<(Self, Count)> {
         let line = str::from_utf8(line).ok()?.trim().trim_start_matches('\u{feff}');
         let (fields, checksum) = line.rsplit_once(CHECKSUM)?;
         let record: Self = serde_json::from_str(line)
@@ -125,81 +122,5 @@ impl<'a> Writer<'a> {
             State::Open { file, path, .. } => file.sync_data().map_err(Error::file(path)),
             State::Unopened | State::Failed => Ok(()),
         }
-    }
-}
-
-/// What all the journals of a folder say.
-#[derive(Default)]
-pub(crate) struct Ledger {
-    /// Each finished unit's count, with its first record and where that is.
-    pub done: BTreeMap<UnitId, (Count, Record, String)>,
-    /// Lines that cannot be read. They are not counted, so their units are simply run again.
-    pub damaged: Vec<String>,
-    /// Sound records that cannot all be true, or that belong to another plan.
-    pub faults: Vec<String>,
-}
-
-impl Ledger {
-    pub fn read(plan: &Plan) -> Result<Self> {
-        let entries = fs::read_dir(&plan.folder)
-            .and_then(|entries| entries.map_ok(|it| it.path()).collect::<Result<Vec<_>, _>>());
-        let mut ledger = Self::default();
-        for path in entries.map_err(Error::file(&plan.folder))?.iter().sorted() {
-            if path.extension().is_some_and(|extension| extension == "jsonl") {
-                ledger.read_file(path, plan).map_err(Error::file(path))?;
-            }
-        }
-        Ok(ledger)
-    }
-
-    fn read_file(&mut self, path: &Path, plan: &Plan) -> std::io::Result<()> {
-        let (mut reader, mut line) = (BufReader::new(File::open(path)?), Vec::new());
-        for number in 1.. {
-            line.clear();
-            reader.read_until(b'\n', &mut line)?;
-            let place = format!("{}, line {number}", path.display());
-            match Record::read(&line) {
-                Some((record, count)) => self.enter(record, count, place, plan),
-                // A last line with no end was being written.
-                None if !line.ends_with(b"\n") => break,
-                None if line.trim_ascii().is_empty() => {}
-                None => self.damaged.push(place),
-            }
-        }
-        Ok(())
-    }
-
-    fn enter(&mut self, record: Record, count: Count, place: String, plan: &Plan) {
-        let unit = record.unit;
-        if record.plan != plan.fingerprint || unit as usize >= plan.units() {
-            return self
-                .faults
-                .push(format!("{place} is a record of another plan; move it out of the folder"));
-        }
-        let (first, _, first_place) = self.done.entry(UnitId::new(unit as usize)).or_insert((
-            count.clone(),
-            record,
-            place.clone(),
-        ));
-        if *first != count {
-            self.faults.push(format!(
-                "unit {unit} has the count {first} at {first_place}, but {count} at {place}"
-            ));
-        }
-    }
-
-    pub fn missing(&self, plan: &Plan) -> impl Iterator<Item = UnitId> {
-        (0..plan.units()).map(UnitId::new).filter(|unit| !self.done.contains_key(unit))
-    }
-
-    /// The answer if no unit is missing, and otherwise a lower bound.
-    pub fn total(&self, plan: &Plan) -> Result<Count> {
-        let sum: BigUint = self.done.values().map(|(count, ..)| &count.0).sum();
-        if self.done.len() == plan.units() && &sum % plan.divisor() != BigUint::ZERO {
-            return Err(Error::Rejected(
-                "the units do not add up to a multiple of the symmetries; audit them".into(),
-            ));
-        }
-        Ok(Count(sum / plan.divisor()))
     }
 }

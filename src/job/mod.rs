@@ -1,10 +1,12 @@
 //! Long counts, split into units whose results are kept in a folder.
 //!
 //! A `plan` names the problem and a frozen scheme that splits it: `prefix` or `halves`. `work`
-//! counts units, and the `journal` records them. `docs/long-runs.md` defines the folder's format.
+//! counts units, the `journal` records them, and the `ledger` adds them up. `docs/long-runs.md`
+//! defines the folder's format.
 
 mod halves;
 pub(crate) mod journal;
+pub(crate) mod ledger;
 pub(crate) mod plan;
 mod prefix;
 pub(crate) mod work;

@@ -8,7 +8,6 @@ use super::{digest, halves, prefix::Splitter};
 use crate::{
     budget::Flow,
     case::{BoardCase, Case, Size},
-    cover::Cover,
     engine::{Engine, Task},
     error::{Error, Result, quoted},
     format::{
@@ -19,8 +18,8 @@ use crate::{
     },
     limits,
     named::named,
-    problem::{Problem, Symmetry},
-    solve::{Instance, Solver, Strategy},
+    problem::Symmetry,
+    solve::{Instance, OwnedInstance, Question, Solver, Strategy},
 };
 
 const FORMAT_VERSION: u32 = 1;
@@ -58,11 +57,6 @@ struct PlanFile {
     problem: Option<StoredProblem>,
 }
 
-enum Subject {
-    Board(Problem),
-    Cover(Cover),
-}
-
 pub(crate) struct Plan {
     pub folder: PathBuf,
     pub fingerprint: String,
@@ -74,12 +68,7 @@ pub(crate) struct Plan {
     /// The symmetries, if placements are counted up to them; otherwise the identity alone.
     pub(super) group: Vec<Symmetry>,
     pub size: Option<u64>,
-    subject: Subject,
-}
-
-fn cover_text(cover: &Cover) -> Result<Vec<u8>> {
-    let mut text = Vec::new();
-    format::write_dlx(cover, &[], |_| None, &mut text).map(|()| text)
+    subject: OwnedInstance,
 }
 
 impl Plan {
@@ -127,12 +116,10 @@ impl Plan {
             invariant: board.and_then(|case| case.problem.invariant()).map(|turn| turn.to_string()),
             problem: board.map(|case| StoredProblem::of(case.problem)),
         };
-        let save = |name: &str, bytes: &[u8]| {
-            NewFile::create(&scratch.path().join(name))?
-                .fill(|out| out.write_all(bytes).map_err(Error::from))
-        };
+        let save =
+            |name: &str, bytes: &[u8]| NewFile::create(&scratch.path().join(name))?.save(bytes);
         if let Instance::Cover(cover) = instance {
-            save(COVER, &cover_text(cover)?)?;
+            save(COVER, &format::cover_text(cover)?)?;
         }
         save(
             PLAN,
@@ -157,19 +144,19 @@ impl Plan {
             (None, _) => {
                 let cover = read(COVER)?;
                 text += &cover;
-                Subject::Cover(
+                OwnedInstance::Cover(
                     format::read_cover(cover).map_err(|error| error.in_file(COVER))?.value,
                 )
             }
             (Some(stored), Some(turn)) => {
-                Subject::Board(stored.problem()?.invariant_under(turn.parse()?)?)
+                OwnedInstance::Board(stored.problem()?.invariant_under(turn.parse()?)?)
             }
             (Some(stored), None) if file.unique => {
                 let problem = stored.problem()?.up_to_symmetry()?;
                 group = problem.symmetries();
-                Subject::Board(problem)
+                OwnedInstance::Board(problem)
             }
-            (Some(stored), None) => Subject::Board(stored.problem()?),
+            (Some(stored), None) => OwnedInstance::Board(stored.problem()?),
         };
         let plan = Self {
             folder: folder.to_owned(),
@@ -201,15 +188,13 @@ impl Plan {
         let is_same = match (plan.instance(), instance) {
             (Instance::Board(stored), Instance::Board(asked)) => stored.has_placements_of(asked),
             (Instance::Cover(stored), Instance::Cover(asked)) => {
-                *stored == format::read_cover(cover_text(asked)?)?.value
+                *stored == format::read_cover(format::cover_text(asked)?)?.value
             }
             _ => false,
         };
         let other = || {
-            let (folder, subject) = (
-                quoted(&folder.display().to_string()),
-                crate::solve::Question::Count.subject(plan.instance()),
-            );
+            let (folder, subject) =
+                (quoted(&folder.display().to_string()), Question::Count.subject(plan.instance()));
             Error::Invalid(format!(
                 "{folder} belongs to another problem, {subject}; name a new folder"
             ))
@@ -218,10 +203,7 @@ impl Plan {
     }
 
     pub fn instance(&self) -> Instance<'_> {
-        match &self.subject {
-            Subject::Board(problem) => Instance::Board(problem),
-            Subject::Cover(cover) => Instance::Cover(cover),
-        }
+        self.subject.borrowed()
     }
 
     /// What the scheme splits.

@@ -91,10 +91,11 @@ impl<'a> Splitter<'a> {
         let rivals = match self.case {
             Case::Board(_) => self.conflicts.get(choice).to_vec(),
             Case::Cover(cover) => {
-                let exclusive =
-                    cover.options.get(choice).iter().filter(|it| {
-                        cover.bounds.get(it.item.index()).is_none_or(|it| it.most == 1)
-                    });
+                let exclusive = cover
+                    .options
+                    .get(choice)
+                    .iter()
+                    .filter(|it| cover.bounds_of(it.item).most == 1);
                 let rivals = |entry: &'a Entry| {
                     self.uses[entry.item].iter().filter(|it| it.1.is_none() || it.1 != entry.colour)
                 };

@@ -20,7 +20,7 @@ use crate::{
     },
     error::Error,
     problem::Problem,
-    solve::{Solver, Strategy},
+    solve::{Instance, Solver, Strategy},
 };
 
 /// A finished unit.
@@ -166,7 +166,7 @@ fn recount(
     strategy: &mut Strategy,
 ) -> Flow<BigUint> {
     let problem = halves::as_problem(queens, phase, division)?;
-    let case = crate::solve::Instance::Board(&problem).rough_case();
+    let case = Instance::Board(&problem).rough_case();
     if division.rank.is_none() {
         return Ok(strategy.count_exactly(case)? * division.weight);
     }

@@ -128,9 +128,7 @@ impl Board {
 
     /// Changes one square.
     pub fn set(&mut self, square: Square, cell: Cell) -> Result<()> {
-        if !self.contains(square) {
-            return Err(Error::Invalid(format!("{square} is off the {} board", self.size())));
-        }
+        self.require(square)?;
         if self.cells.is_empty() {
             limits::AREA.check("a board with holes, walls or placed pieces", self.area())?;
             self.cells = vec![Cell::Open; self.area() as usize];
@@ -183,6 +181,12 @@ impl Board {
 
     fn contains(&self, square: Square) -> bool {
         square.row < self.rows && square.column < self.columns
+    }
+
+    /// Refuses a square that is off the board.
+    pub(crate) fn require(&self, square: Square) -> Result<()> {
+        let refusal = || Error::Invalid(format!("{square} is off the {} board", self.size()));
+        self.contains(square).then_some(()).ok_or_else(refusal)
     }
 
     /// The position of a square in reading order.

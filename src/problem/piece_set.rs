@@ -3,19 +3,22 @@
 use std::{collections::BTreeMap, sync::LazyLock};
 
 use itertools::Itertools;
+use rustc_hash::FxHashSet;
 use serde::Deserialize;
 use toml::Spanned;
 
 use super::{Piece, Step};
 use crate::error::{Error, Result, did_you_mean, quoted};
 
-/// The pieces that can be called by name.
+/// The pieces that can be called by name: the built-in ones, and those of a
+/// [piece file](crate::format::read_pieces).
 ///
 /// ```
 /// use boardcover::PieceSet;
 ///
-/// let pieces = PieceSet::built_in().with_toml("[camel]\nleaps = [[1, 3]]")?;
-/// assert!(pieces.get("camels")?.moves_like(&pieces.get("leaper:3,1")?));
+/// let pieces = PieceSet::built_in();
+/// assert!(pieces.get("Knights")?.moves_like(&pieces.get("leaper:2,1")?));
+/// assert!(pieces.iter().any(|piece| piece.name() == "nightrider"));
 /// # Ok::<(), boardcover::Error>(())
 /// ```
 #[derive(Clone, Debug)]
@@ -47,18 +50,17 @@ impl PieceSet {
 
     /// These pieces and those of a piece file. The file's names take precedence, so that a piece
     /// added to a later release never changes what a file means.
-    pub fn with_toml(&self, text: &str) -> Result<Self> {
+    pub(crate) fn with_toml(&self, text: &str) -> Result<Self> {
         let tables: BTreeMap<Spanned<String>, Definition> =
-            toml::from_str(text).map_err(|error| {
-                Error::in_text(text, error.span().map_or(0, |span| span.start), error.message())
-            })?;
+            toml::from_str(text).map_err(|error| Error::in_toml(text, &error))?;
         if tables.is_empty() {
             return Err(Error::input("no piece is defined; start one with a line such as [camel]"));
         }
-        let mut pieces: Vec<Piece> = Vec::new();
+        let (mut pieces, mut taken) = (Vec::new(), FxHashSet::default());
         for (name, definition) in tables.iter().sorted_by_key(|(name, _)| name.span().start) {
             let piece = definition.piece(name, text)?;
-            if let Some(twice) = names(&piece).find(|name| find(&pieces, name).is_some()) {
+            if let Some(twice) = names(&piece).dedup().find(|&name| !taken.insert(name.to_owned()))
+            {
                 let message = format!("{} names two pieces; rename one", quoted(twice));
                 return Err(Error::in_text(text, name.span().start, message));
             }
@@ -89,7 +91,7 @@ impl PieceSet {
 
     fn part(&self, text: &str) -> Result<Piece> {
         let text = text.to_lowercase();
-        if let Some(piece) = find(&self.0, &text) {
+        if let Some(piece) = self.0.iter().find(|piece| names(piece).contains(&text.as_str())) {
             return Ok(piece.clone());
         }
         let (kind, numbers) = text.split_once(':').unwrap_or((&text, ""));
@@ -116,10 +118,6 @@ impl PieceSet {
 
 fn names(piece: &Piece) -> impl Iterator<Item = &str> {
     [piece.name(), piece.plural()].into_iter()
-}
-
-fn find<'a>(pieces: &'a [Piece], name: &str) -> Option<&'a Piece> {
-    pieces.iter().find(|piece| names(piece).contains(&name))
 }
 
 impl Definition {
@@ -149,7 +147,8 @@ impl Definition {
                 Err(Error::in_text(text, letter.span().start, message))
             }
         });
-        Ok(Piece::new(&name, leaps, rides)?.called(plural, letter.transpose()?))
+        let piece = Piece::new(&name, leaps, rides)?;
+        Ok(piece.called(plural, letter.transpose()?))
     }
 }
 

@@ -149,13 +149,8 @@ pub(crate) fn clauses(Clauses { inputs, variables, groups }: &Clauses) -> String
     );
     text += if variables > inputs { ", and helpers (t') that follow from those.\n" } else { ".\n" };
     for group in groups {
-        let _ = write!(
-            text,
-            "\n{}: {} clause{}\n",
-            group.meaning.escape_debug(),
-            group.clauses,
-            if group.clauses == 1 { "" } else { "s" }
-        );
+        let count = super::counted(group.clauses, "clause");
+        let _ = write!(text, "\n{}: {count}\n", group.meaning.escape_debug());
         let examples = group
             .examples
             .iter()

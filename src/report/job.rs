@@ -8,13 +8,20 @@ use serde_json::json;
 use super::table::{Align, Table};
 use crate::{
     error::{Error, Result},
-    job::{journal::Ledger, plan::Plan},
+    job::{ledger::Ledger, plan::Plan},
 };
 
 pub(crate) fn status(plan: &Plan, ledger: &Ledger, as_json: bool) -> String {
     let (done, units) = (ledger.done.len(), plan.units());
     if as_json {
-        json!({"type": "job", "plan": plan.fingerprint, "units": units, "done": done, "damaged": ledger.damaged}).to_string()
+        let record = json!({
+            "type": "job",
+            "plan": plan.fingerprint,
+            "units": units,
+            "done": done,
+            "damaged": ledger.damaged,
+        });
+        record.to_string()
     } else {
         format!("{done} of {units} units done")
     }

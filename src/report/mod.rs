@@ -71,9 +71,13 @@ pub(crate) fn formulation(stats: &Stats) -> Option<String> {
         .or(formula.map(|(variables, clauses)| format!("{variables} variables, {clauses} clauses")))
 }
 
-/// A line for each figure that a run has.
-pub(crate) fn stats(stats: &Stats) -> Vec<String> {
-    let counts = [
+/// A number with its noun: "1 hole", "2 holes".
+pub(crate) fn counted(count: u64, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+fn figures(stats: &Stats) -> [(&'static str, Option<u64>); 7] {
+    [
         ("items", stats.items),
         ("options", stats.options),
         ("variables", stats.variables),
@@ -81,12 +85,16 @@ pub(crate) fn stats(stats: &Stats) -> Vec<String> {
         ("nodes", stats.nodes),
         ("updates", stats.updates),
         ("states", stats.states),
-    ];
+    ]
+}
+
+/// A line for each figure that a run has.
+pub(crate) fn stats(stats: &Stats) -> Vec<String> {
     let others = [
         ("nodes at each depth", stats.profile.as_ref().map(|profile| profile.iter().join(" "))),
         ("encoding time", stats.encoding_time.map(|time| seconds(time.as_secs_f64()))),
     ];
-    let figures = counts
+    let figures = figures(stats)
         .into_iter()
         .map(|(name, count)| (name, count.map(|it| it.to_string())))
         .chain(others);

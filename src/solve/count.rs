@@ -49,7 +49,7 @@ impl Strategy<'_> {
             self.cut_short = ending.err();
             return Ok(classes.into());
         }
-        let uses_symmetry = problem.is_up_to_symmetry() || problem.invariant().is_some();
+        let uses_symmetry = Instance::Board(problem).uses_symmetry();
         if let Some(goal) = Goal::of(problem.pieces()).filter(|_| !uses_symmetry) {
             // A placement is optimal exactly when it is optimal on every part.
             let Some(optima) = self.optimal_parts(problem, goal)? else { return Ok(BigUint::ZERO) };

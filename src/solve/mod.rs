@@ -17,7 +17,11 @@ use std::{
     time::{Duration, Instant},
 };
 
-pub(crate) use self::{optimum::Goal, solvable::Instance, strategy::Strategy};
+pub(crate) use self::{
+    optimum::Goal,
+    solvable::{Instance, OwnedInstance},
+    strategy::Strategy,
+};
 pub use self::{
     outcome::{Answer, Outcome, Stopped},
     question::Question,

@@ -100,7 +100,7 @@ impl Strategy<'_> {
 
     /// The problem's independent parts, if it has several and they may be used.
     pub(super) fn parts(&mut self, problem: &Problem) -> Option<Vec<Part>> {
-        let parts = if self.solver.plain { None } else { parts::split(problem) };
+        let parts = if self.solver.plain { None } else { parts::split(problem, &self.budget) };
         self.took_shortcut |= parts.is_some();
         parts
     }

@@ -7,6 +7,7 @@
 use itertools::Itertools;
 
 use crate::{
+    budget::Budget,
     encode::Lines,
     index::Lists,
     limits,
@@ -15,6 +16,8 @@ use crate::{
 
 /// Splitting is skipped if the parts' boxes would take more squares than this.
 const MOST_SQUARES: u64 = 4 * limits::FORMULATED_AREA.most;
+/// Nor is it done if the parts, at about this much each, would pass the memory limit.
+const BYTES_A_PART: u64 = 600;
 
 pub(super) struct Part {
     pub problem: Problem,
@@ -47,12 +50,13 @@ impl Part {
 }
 
 /// The parts of a problem, if it has more than one.
-pub(super) fn split(problem: &Problem) -> Option<Vec<Part>> {
+pub(super) fn split(problem: &Problem, budget: &Budget) -> Option<Vec<Part>> {
     let board = problem.board();
     if board.area() > limits::FORMULATED_AREA.most {
         return None;
     }
     let members = components(problem);
+    budget.require_memory("the parts", BYTES_A_PART * members.len() as u64).ok()?;
     let boxes = members.iter().map(|sites| bounding_box(board, sites)).collect_vec();
     let squares: u64 = boxes.iter().map(|(_, size)| size.area()).sum();
     if members.len() < 2 || squares > MOST_SQUARES {

@@ -54,11 +54,7 @@ impl Question {
 
     /// Like [`suits`](Self::suits), with an error that names the engines that can.
     pub(crate) fn require(self, engine: Engine, instance: Instance) -> Result<()> {
-        self.suits(engine, instance).map_err(|reason| Error::Unsuitable {
-            engine: engine.name(),
-            reason: reason.to_owned(),
-            fitting: self.engines(instance).map(Engine::name).collect(),
-        })
+        engine.require(|engine| self.suits(engine, instance))
     }
 
     /// The real engines that can answer.

@@ -14,9 +14,11 @@ pub trait Solvable: Sealed<Self::Solution> {
 
 /// The half of [`Solvable`] that users cannot name.
 pub trait Sealed<S> {
+    #[doc(hidden)]
     fn instance(&self) -> Instance<'_>;
 
     /// Takes a solution of this instance out of its enum.
+    #[doc(hidden)]
     fn unwrap(solution: Solution) -> S;
 }
 
@@ -26,12 +28,35 @@ pub enum Instance<'a> {
     Cover(&'a Cover),
 }
 
-impl<'a> Instance<'a> {
-    pub(crate) fn board(self) -> Option<&'a Board> {
+pub(crate) enum OwnedInstance {
+    Board(Problem),
+    Cover(Cover),
+}
+
+impl OwnedInstance {
+    pub fn borrowed(&self) -> Instance<'_> {
         match self {
-            Self::Board(problem) => Some(problem.board()),
+            Self::Board(problem) => Instance::Board(problem),
+            Self::Cover(cover) => Instance::Cover(cover),
+        }
+    }
+}
+
+impl<'a> Instance<'a> {
+    pub(crate) fn problem(self) -> Option<&'a Problem> {
+        match self {
+            Self::Board(problem) => Some(problem),
             Self::Cover(_) => None,
         }
+    }
+
+    pub(crate) fn board(self) -> Option<&'a Board> {
+        self.problem().map(Problem::board)
+    }
+
+    /// Whether it is a board whose placements are taken up to symmetry, or must be invariant.
+    pub(crate) fn uses_symmetry(self) -> bool {
+        self.problem().is_some_and(|it| it.is_up_to_symmetry() || it.invariant().is_some())
     }
 
     /// The case that engines would be handed, with any size standing in for an unknown optimum.

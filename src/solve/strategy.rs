@@ -10,7 +10,7 @@ use crate::{
     case::{Case, Solution},
     count::Count,
     engine::{Engine, Method, Run, Task, Visitor},
-    error::{Error, Result},
+    error::Result,
     stats::{Stats, Tally},
 };
 
@@ -61,11 +61,7 @@ impl<'a> Strategy<'a> {
 
     /// Refuses a task that the engine that was asked for does not take.
     pub fn require(&self, case: Case, task: Task) -> Result<()> {
-        self.solver.engine.fits(case, task).map_err(|reason| Error::Unsuitable {
-            engine: self.solver.engine.name(),
-            reason: reason.to_owned(),
-            fitting: Engine::fitting(case, task).map(Engine::name).collect(),
-        })
+        self.solver.engine.require(|engine| engine.fits(case, task))
     }
 
     /// The engine for a task: the one that was asked for, if it fits, or else `auto`'s choice.

@@ -193,6 +193,6 @@ fn certificates_prove_what_brute_force_finds() {
         };
         let wanted = wanted.map(|answer| Count::from(answer as u64));
         assert_eq!(answer(certified).unwrap(), wanted);
-        assert_eq!(check_certificate(scratch.path()).unwrap().answer, wanted);
+        assert_eq!(check_certificate(scratch.path()).unwrap().proved(), Some(&wanted));
     });
 }

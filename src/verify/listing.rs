@@ -2,6 +2,7 @@
 
 use std::{collections::BTreeSet, ops::ControlFlow};
 
+use super::roster::ALLOWANCE;
 use crate::{
     case::Solution,
     count::Count,
@@ -43,7 +44,7 @@ impl<'a> Listings<'a> {
         let show =
             |solution: &Solution| format!("[{}]", format::line_of(instance.board(), solution));
         let (mut list, mut fault) = (BTreeSet::new(), None);
-        let listing = solver.clone().time_limit(solver.time_limit.unwrap_or(super::ALLOWANCE));
+        let listing = solver.clone().time_limit(solver.time_limit.unwrap_or(ALLOWANCE));
         let outcome = listing.for_each(&instance, |solution| {
             fault = match instance.check(&solution) {
                 Err(why) => Some(format!("{engine} lists {}, but {why}", show(&solution))),

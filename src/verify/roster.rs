@@ -1,5 +1,7 @@
 //! Which engines a cross-check calls on when none are named.
 
+use std::time::Duration;
+
 use itertools::Itertools;
 
 use crate::{
@@ -9,6 +11,8 @@ use crate::{
     solve::{Instance, Question},
 };
 
+/// How long an engine may take when the answer does not depend on it, unless a limit was set.
+pub(super) const ALLOWANCE: Duration = Duration::from_secs(10);
 /// Every engine is tried on a problem with up to this many squares or options.
 const SMALL: u64 = 400;
 

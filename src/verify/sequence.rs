@@ -47,8 +47,8 @@ pub(crate) fn recompute(sequence: &Sequence, solver: &Solver, time: Duration) ->
 
     let mut terms = Vec::new();
     for (side, problem, (trials, fault)) in computed {
-        let mut panel =
-            Panel { trials, fault, ..Panel::new(&confirmer, Instance::Board(&problem), question) };
+        let mut panel = Panel::new(&confirmer, Instance::Board(&problem), question);
+        (panel.trials, panel.fault) = (trials, fault);
         panel.seek_confirmation(FIRST_ALLOWANCE)?;
         let mut verification = panel.conclude();
         if let Some(value) = sequence.term(side) {

@@ -56,8 +56,7 @@ impl<'a> Matrix<'a> {
         let shape = Shape::of(cover);
         let sizes = cover.item_sizes();
         let most_options = shape.counter.map_or(u32::MAX, |counter| cover.bounds[counter].most);
-        let bounds =
-            |item: ItemId| *cover.bounds.get(item.index()).unwrap_or(&Bounds::AT_MOST_ONCE);
+        let bounds = |item: ItemId| cover.bounds_of(item);
         let can_fill_up = |item: ItemId| bounds(item).most < sizes[item].min(most_options);
         let is_counted = |item: ItemId| {
             let Bounds { least, most } = bounds(item);

@@ -5,7 +5,7 @@
 //! the opposite order; each pair is written side by side.
 
 use crate::{
-    cover::{Bounds, Cover, ItemId, OptionId},
+    cover::{Cover, ItemId, OptionId},
     index::index_type,
 };
 
@@ -60,7 +60,7 @@ impl Links {
         let head = ItemId::new(cover.item_count());
         let mut links = Self { nodes: Vec::new(), items: Vec::new(), updates: 0 };
         for item in cover.items().chain([head]) {
-            let bounds = cover.bounds.get(item.index()).unwrap_or(&Bounds::AT_MOST_ONCE);
+            let bounds = cover.bounds_of(item);
             // No item has nearly this many options, so larger bounds mean the same.
             let [need, room] = [bounds.least, bounds.most].map(|bound| bound.min(1 << 30) as i32);
             links.items.push(Item { left: item, right: item, len: 0, need, room });

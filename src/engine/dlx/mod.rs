@@ -36,6 +36,8 @@ impl Method for Dlx {
 
 /// With more primary items than this, a forced item is taken without looking for a dead one.
 const MANY_ITEMS: usize = 1000;
+/// The hunt for a better item ends after this many, or a deep search would take quadratic time.
+const MOST_COMPARED: usize = 4096;
 
 struct Dance<'a> {
     links: Links,
@@ -69,7 +71,10 @@ impl<'a> Dance<'a> {
     fn choose(&self) -> Option<(ItemId, i32)> {
         let mut best = None;
         let mut fewest = i32::MAX;
-        for item in self.links.active_items() {
+        for (compared, item) in self.links.active_items().enumerate() {
+            if compared >= MOST_COMPARED && best.is_some() {
+                break;
+            }
             let (options, need) = (self.links.len(item), self.links.need(item));
             let children = options + 1 - need;
             if children < fewest && (options > 0 || need > 0) {

@@ -31,6 +31,7 @@ use self::{
 use super::{
     Method, Misfit, Run, Task,
     cpu::{Isa, with_best_isa},
+    fit,
     pool::Worker,
 };
 use crate::{budget::Flow, case::Case};
@@ -42,12 +43,12 @@ pub(super) struct Join;
 
 impl Method for Join {
     fn fits(&self, case: Case, task: Task) -> Result<(), Misfit> {
-        let is_open = super::counting_n_queens(case, task)?.problem.board().is_open();
+        let is_open = fit::counting_n_queens(case, task)?.problem.board().is_open();
         if is_open { Ok(()) } else { Err("takes only an open board") }
     }
 
     fn search(&self, case: Case, run: &mut Run) -> Flow {
-        let n = super::board_of(case).problem.board().rows() as usize;
+        let n = fit::board_of(case).problem.board().rows() as usize;
         let phases = Phase::all(n);
         let mut total = None;
         for &phase in &phases {

@@ -46,17 +46,12 @@ impl Method for Sat {
     fn search(&self, case: Case, run: &mut Run) -> Flow {
         run.budget.check()?;
         let started = Instant::now();
-        let formula = Formula::of(case)?;
+        let formula = Formula::of(case, run.budget)?;
         let size = CnfSize::of(&formula.constraints, run.settings.amo, run.budget)?;
-        let ours = 4 * (size.literals + size.clauses);
-        let threads = run.budget.threads_within("the formula", ours, Embedded::bytes(size))?;
+        let threads =
+            run.budget.threads_within("the formula", size.bytes(), Embedded::bytes(size))?;
         let cnf = Cnf::of(&formula.constraints, run.settings.amo, run.budget)?;
-        run.tally.stats.absorb(Stats {
-            variables: Some(size.variables as u64),
-            clauses: Some(size.clauses),
-            encoding_time: Some(started.elapsed()),
-            ..Stats::default()
-        });
+        run.tally.stats.absorb(Stats { encoding_time: Some(started.elapsed()), ..size.stats() });
 
         let search = Search { formula: &formula, cnf: &cnf, settings: run.settings };
         let mut whole = Cube::default();

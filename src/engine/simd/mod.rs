@@ -10,7 +10,7 @@ use itertools::{Itertools, iproduct};
 use num_bigint::BigUint;
 
 use self::batches::{Batches, Row};
-use super::{Method, Misfit, Run, Task, cpu::with_best_isa};
+use super::{Method, Misfit, Run, Task, cpu::with_best_isa, fit};
 use crate::{
     budget::Flow,
     case::Case,
@@ -21,11 +21,11 @@ pub(super) struct Simd;
 
 impl Method for Simd {
     fn fits(&self, case: Case, task: Task) -> Result<(), Misfit> {
-        super::counting_n_queens(case, task).map(drop)
+        fit::counting_n_queens(case, task).map(drop)
     }
 
     fn search(&self, case: Case, run: &mut Run) -> Flow {
-        let problem = super::board_of(case).problem;
+        let problem = fit::board_of(case).problem;
         let allowed = allowed_columns(problem.board());
         let borders = borders(problem, &allowed);
         let (threads, stress) = (run.budget.threads, run.settings.stress);

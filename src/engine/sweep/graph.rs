@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 
 use super::{
     order::{self, Graph, Vertex},
-    plan::{Decisions, Fact, FactId, Move},
+    plan::{BYTES_A_DECISION, Decisions, Fact, FactId, Move},
 };
 use crate::{
     budget::{Budget, Flow},
@@ -22,6 +22,7 @@ use crate::{
 pub(super) fn decisions(case: BoardCase, budget: &Budget) -> Flow<(Decisions, Lists<Square>)> {
     let (problem, board) = (case.problem, case.problem.board());
     limits::FORMULATED_AREA.check("the board of a sweep", board.area())?;
+    budget.require_memory("the plan of the sweep", BYTES_A_DECISION * board.site_count())?;
     let is_first = |&site: &Square| case.symmetry.orbit(board, site).all(|other| site <= other);
     let orbits: Lists<Square> =
         board.sites().filter(is_first).map(|site| case.symmetry.orbit(board, site)).collect();
@@ -44,6 +45,7 @@ pub(super) fn decisions(case: BoardCase, budget: &Budget) -> Flow<(Decisions, Li
         graph.push(attacked.into_iter().filter(|&other| other != vertex));
         limits::ENTRIES.check("the table of attacks", graph.entries().len() as u64)?;
     }
+    budget.require_memory("the table of attacks", 12 * graph.entries().len() as u64)?;
 
     // By rows, by columns, and along each diagonal.
     let by_position = [(1, 0), (0, 1), (1, 1), (1, -1)].map(|(down, right): (i64, i64)| {
@@ -64,7 +66,8 @@ pub(super) fn decisions(case: BoardCase, budget: &Budget) -> Flow<(Decisions, Li
 
     let ruled_out = |vertex: Vertex| FactId::new(vertex.index());
     let mut is_decided = vec![false; graph.len()];
-    let decide = |vertex: Vertex| {
+    let decide = |vertex: Vertex| -> Flow<Vec<Move>> {
+        budget.check()?;
         is_decided[vertex] = true;
         let if_free = Move { needs_lowered: vec![ruled_out(vertex)], ..Move::default() };
         let take = Move {
@@ -80,12 +83,12 @@ pub(super) fn decisions(case: BoardCase, budget: &Budget) -> Flow<(Decisions, Li
         // Leaving the square empty is two moves, so that each keeps its states in order.
         let skips = [Move { needs_raised: vec![ruled_out(vertex)], ..Move::default() }, if_free];
         let may_skip = board.cell(orbits[vertex][0]) != Cell::Placed;
-        skips
+        Ok(skips
             .into_iter()
             .filter(|_| may_skip)
             .chain((!attacks_itself[vertex]).then_some(take))
-            .collect()
+            .collect())
     };
-    let decisions = order.into_iter().map(decide).collect();
+    let decisions = order.into_iter().map(decide).try_collect()?;
     Ok((Decisions { facts: vec![Fact::Flag; graph.len()], decisions, states }, orbits))
 }

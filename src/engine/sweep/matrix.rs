@@ -8,12 +8,12 @@ use rustc_hash::FxHashMap;
 
 use super::{
     order::{self, Graph, Vertex},
-    plan::{Decisions, Fact, FactId, Move},
+    plan::{BYTES_A_DECISION, Decisions, Fact, FactId, Move},
 };
 use crate::{
     budget::{Budget, Flow},
     case::Size,
-    cover::{Bounds, ColourId, Cover, ItemId, OptionId, Shape},
+    cover::{Bounds, ColourId, Cover, Entry, ItemId, OptionId, Shape},
     index::Lists,
     limits,
 };
@@ -24,7 +24,14 @@ pub(super) fn decisions(
     weight: impl Fn(OptionId) -> usize,
     budget: &Budget,
 ) -> Flow<(Decisions, Size)> {
+    let subjects = (cover.item_count() + cover.option_count()) as u64;
+    budget.require_memory("the plan of the sweep", BYTES_A_DECISION * subjects)?;
     let translation = Translation::new(cover);
+    // A move mentions each item of its option, and every colour of those items.
+    let colours = |entry: &Entry| 1 + translation.colours[entry.item].len() as u64;
+    let mentions = cover.options.entries().iter().map(colours).sum();
+    limits::ENTRIES.check("the plan of the sweep", mentions)?;
+    budget.require_memory("the plan of the sweep", BYTES_A_DECISION * subjects + 24 * mentions)?;
     let size = translation.counter.map_or(Size::ANY, |counter| match cover.bounds[counter] {
         Bounds { least: 0, most } if most as usize >= cover.option_count() => Size::ANY,
         Bounds { least, most } => Size { least: least.into(), most: most.into() },
@@ -37,8 +44,7 @@ pub(super) fn decisions(
     }
     let mut best: Option<Decisions> = None;
     for order in translation.orders() {
-        budget.check()?;
-        let candidate = translation.in_order(&order, &weight)?;
+        let candidate = translation.in_order(&order, &weight, budget)?;
         best = best.filter(|best| best.states.total <= candidate.states.total).or(Some(candidate));
     }
     Ok((best.expect("there are two orders or three"), size))
@@ -65,14 +71,12 @@ impl<'a> Translation<'a> {
         let (uses, counter) =
             (cover.uses(), Shape::counter_of(cover).filter(|&it| cover.bounds[it] != Bounds::ONCE));
         let most_options = counter.map_or(u32::MAX, |counter| cover.bounds[counter].most);
-        let fact = |item: ItemId| match cover.bounds.get(item.index()) {
-            None | Some(&(Bounds::ONCE | Bounds::AT_MOST_ONCE)) => Fact::Flag,
-            Some(&Bounds { least: 1, most })
-                if most >= most_options.min(uses[item].len() as u32) =>
-            {
+        let fact = |item: ItemId| match cover.bounds_of(item) {
+            Bounds::ONCE | Bounds::AT_MOST_ONCE => Fact::Flag,
+            Bounds { least: 1, most } if most >= most_options.min(uses[item].len() as u32) => {
                 Fact::RequiredFlag
             }
-            Some(&Bounds { least, most }) => {
+            Bounds { least, most } => {
                 Fact::Counter(Bounds { least, most: most.min(uses[item].len().max(1) as u32) })
             }
         };
@@ -89,7 +93,7 @@ impl<'a> Translation<'a> {
     }
 
     fn is_exact(&self, item: ItemId) -> bool {
-        self.cover.bounds.get(item.index()) == Some(&Bounds::ONCE)
+        self.cover.bounds_of(item) == Bounds::ONCE
     }
 
     fn exact_items_of(&self, option: OptionId) -> impl Iterator<Item = ItemId> {
@@ -133,12 +137,17 @@ impl<'a> Translation<'a> {
         orders
     }
 
-    fn in_order(&self, order: &[Subject], weight: impl Fn(OptionId) -> usize) -> Flow<Decisions> {
+    fn in_order(
+        &self,
+        order: &[Subject],
+        weight: impl Fn(OptionId) -> usize,
+        budget: &Budget,
+    ) -> Flow<Decisions> {
         let mut all = Decisions { facts: self.facts.clone(), ..Decisions::default() };
         let (mut item_is_decided, mut option_is_decided) =
             (vec![false; self.facts.len()], vec![false; self.cover.option_count()]);
-        let mut mentions = 0;
         for &subject in order {
+            budget.check()?;
             let mut choose = |option: OptionId| {
                 (!std::mem::replace(&mut option_is_decided[option], true))
                     .then(|| self.choose(option, weight(option)))
@@ -161,8 +170,6 @@ impl<'a> Translation<'a> {
                     None => continue,
                 },
             };
-            mentions += moves.iter().map(|it| it.needs_lowered.len() as u64).sum::<u64>();
-            limits::ENTRIES.check("the plan of the sweep", mentions)?;
             all.decisions.push(moves);
         }
         let mut bits = 0;

@@ -25,7 +25,7 @@ use super::{Method, Misfit, Run, Task};
 use crate::{
     budget::{Budget, Flow},
     case::{BoardCase, Case, Size},
-    encode::Geometry,
+    encode::BoardCover,
     index::Lists,
     problem::{Placement, Problem, Rule, Square},
 };
@@ -89,8 +89,7 @@ fn prepare(case: Case, budget: &Budget) -> Flow<Prepared> {
         }
         Case::Board(case) => {
             // Weights take care of the number of pieces, so one matrix does for every size.
-            let geometry = Geometry::new(BoardCase { size: Size::ANY, ..case })?;
-            let matrix = geometry.cover(geometry.ways()[0]);
+            let matrix = BoardCover::of(BoardCase { size: Size::ANY, ..case }, budget)?;
             let decisions =
                 matrix::decisions(&matrix.cover, |option| matrix.squares[option].len(), budget)?.0;
             Prepared { decisions, size: case.size, squares: matrix.squares }

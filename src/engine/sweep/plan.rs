@@ -12,6 +12,8 @@ use crate::{
 
 /// The longest key, in words.
 pub(super) const MOST_WORDS: usize = 16;
+/// Roughly what a square, an item or an option costs while a sweep is planned.
+pub(super) const BYTES_A_DECISION: u64 = 700;
 
 index_type! {
     /// One thing that a state remembers, from the first decision that mentions it to the last.

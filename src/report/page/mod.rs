@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 use super::{picture, svg::escape};
 use crate::{
     case::{Case, Solution},
-    cover::OptionId,
+    cover::{Entry, OptionId},
     engine::{
         Engine,
         tree::{Glimpse, Node},
@@ -47,7 +47,7 @@ pub(crate) fn page(
 ) -> String {
     let Matrix { cover, labels, squares } = matrix;
     let shows_matrix = cover.item_count() * cover.option_count() <= MOST_CELLS;
-    let entries = |option: &[crate::cover::Entry]| {
+    let entries = |option: &[Entry]| {
         option
             .iter()
             .map(|it| json!([it.item.index(), it.colour.map(|colour| &cover.colours[colour])]))
@@ -97,9 +97,7 @@ fn node(visit: &Visit, Matrix { cover, squares, .. }: &Matrix) -> Value {
         .flat_map(|&option| &cover.options[option])
         .filter(|it| it.colour.is_none())
         .for_each(|it| uses[it.item] += 1);
-    let covered = cover
-        .items()
-        .filter(|&item| uses[item] >= cover.bounds.get(item.index()).map_or(1, |it| it.most));
+    let covered = cover.items().filter(|&item| uses[item] >= cover.bounds_of(item).most);
     let mut live = vec!['0'; cover.option_count()];
     let (item, attackers) = match &visit.glimpse {
         Glimpse::Links { best, options } => {

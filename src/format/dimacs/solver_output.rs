@@ -1,9 +1,9 @@
 //! What SAT solvers print: the SAT Competition's `s` and `v` lines, or MiniSat's result file.
 
-use super::text::{self, Line};
 use crate::{
     cnf::Lit,
     error::{Error, Result, quoted},
+    format::text::{self, Line},
 };
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -45,7 +45,8 @@ impl SolverOutput {
                 _ => continue,
             };
             is_bare = first == "SAT";
-            if verdict.replace((line, said)).is_some() {
+            // CaDiCaL's `c UNKNOWN` is only a comment, which a verdict may follow.
+            if verdict.replace((line, said)).is_some_and(|(_, earlier)| earlier != Self::Unknown) {
                 return Err(line.error_at_start(
                     "a second verdict; give the output of one run, with one model",
                 ));
@@ -58,9 +59,12 @@ impl SolverOutput {
             Some((line, Self::Satisfiable(_))) => Err(line.error_at_start(
                 "the model is missing or cut short: it must follow, and end with 0",
             )),
+            Some((line, _)) if model.is_ended => Err(line
+                .error_at_start("a model goes with no such verdict; give the output of one run")),
             Some((_, verdict)) => Ok(verdict),
             None => Err(Error::input(
-                "no line says `s SATISFIABLE` or `s UNSATISFIABLE`; for MiniSat, give its result file",
+                "no line says `s SATISFIABLE` or `s UNSATISFIABLE`; for MiniSat, give its \
+                 result file",
             )),
         }
     }
@@ -80,7 +84,7 @@ impl Model {
             self.is_ended = word == "0";
             if !self.is_ended {
                 let lit = read_lit(line, word, self.values.len())?;
-                if self.values[lit.var()].replace(lit.is_positive()) == Some(!lit.is_positive()) {
+                if !lit.assign(&mut self.values) {
                     return Err(line.error(word, "this variable is both true and false"));
                 }
             }

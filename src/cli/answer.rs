@@ -1,0 +1,75 @@
+//! Printing an answer, and saying how it was reached.
+
+use super::{Status, console::Console, subject::Subject};
+use crate::{
+    count::Count,
+    error::Result,
+    report::{self, json},
+    solve::{Answer, Outcome, Question},
+};
+
+impl Console {
+    /// Prints the answer to a question, and concludes.
+    pub fn answer(
+        &mut self,
+        subject: &Subject,
+        question: Question,
+        outcome: &Outcome<Option<Count>>,
+    ) -> Result<Status> {
+        if self.is_json() {
+            self.print(self.record(subject, question, outcome))?;
+        } else {
+            let answer = report::answer(&outcome.answer, question);
+            match (subject.index, &outcome.answer) {
+                (None, _) => self.print(answer)?,
+                (Some(index), Answer::Exact(_)) => self.print(format_args!("{index} {answer}"))?,
+                // A range is a b-file, which has exact lines only.
+                (Some(index), Answer::Stopped(_)) => {
+                    self.note(format_args!("size {index}: {answer}"))
+                }
+            }
+        }
+        self.conclude(&question.subject(subject.instance()), outcome)
+    }
+
+    /// An answer as JSON.
+    pub fn record(
+        &self,
+        subject: &Subject,
+        question: Question,
+        outcome: &Outcome<Option<Count>>,
+    ) -> serde_json::Value {
+        let mut record = json::outcome(subject.instance(), question, outcome);
+        if self.options.stats {
+            record["profile"] = outcome.stats.profile.clone().into();
+        }
+        record
+    }
+
+    /// Says what was done, by which engine and how fast.
+    pub fn conclude<T>(&mut self, what: &str, outcome: &Outcome<T>) -> Result<Status> {
+        self.flush()?;
+        let (engine, time) = (outcome.engine, report::seconds(outcome.stats.time.as_secs_f64()));
+        let status = match &outcome.answer {
+            Answer::Exact(_) => {
+                self.note(format_args!("{what}: {engine} took {time}"));
+                Status::Answered
+            }
+            Answer::Stopped(stopped) => {
+                self.note(format_args!(
+                    "{what}: {engine} {} after {time}, with no full answer",
+                    stopped.reason
+                ));
+                Status::Incomplete
+            }
+        };
+        if self.options.stats {
+            self.show_figures(outcome);
+        }
+        Ok(status)
+    }
+
+    pub fn show_figures<T>(&self, outcome: &Outcome<T>) {
+        report::stats(&outcome.stats).iter().for_each(|line| self.note(format_args!("  {line}")));
+    }
+}

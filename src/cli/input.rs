@@ -1,0 +1,93 @@
+//! Reading the files that arguments name, and saying how they were read.
+
+use std::{
+    io,
+    path::Path,
+    sync::atomic::{AtomicBool, Ordering::Relaxed},
+};
+
+use itertools::Itertools;
+
+use super::console::Console;
+use crate::{
+    cover::Cover,
+    error::{Error, Result, quoted},
+    format::{self, Legend, Reading, file},
+    problem::{Board, Cell, Piece, PieceSet},
+    report,
+};
+
+/// A file, or standard input.
+pub(super) struct Input {
+    /// What messages call it.
+    pub name: String,
+    bytes: Vec<u8>,
+}
+
+impl Input {
+    pub fn open(path: &Path) -> Result<Self> {
+        static HAS_READ_STDIN: AtomicBool = AtomicBool::new(false);
+        if path != Path::new("-") {
+            return Ok(Self { name: path.display().to_string(), bytes: file::read(path)? });
+        }
+        if HAS_READ_STDIN.swap(true, Relaxed) {
+            return Err(Error::Invalid("only one file can be standard input".into()));
+        }
+        let name = "standard input";
+        Ok(Self { name: name.into(), bytes: file::read_from(io::stdin(), Path::new(name))? })
+    }
+
+    /// Calls a reader, whose errors then name this file.
+    pub fn read<T>(&self, reader: impl FnOnce(&[u8]) -> Result<T>) -> Result<T> {
+        reader(&self.bytes).map_err(|error| error.in_file(&self.name))
+    }
+
+    /// The same, and passes on what the reader has to say.
+    pub fn read_noted<T>(
+        &self,
+        console: &Console,
+        reader: impl FnOnce(&[u8]) -> Result<Reading<T>>,
+    ) -> Result<T> {
+        let Reading { value, notes } = self.read(reader)?;
+        notes.iter().for_each(|note| self.note(console, note));
+        Ok(value)
+    }
+
+    fn note(&self, console: &Console, note: &str) {
+        console.note(format_args!("{}: {note}", self.name));
+    }
+}
+
+pub(super) fn pieces(path: Option<&Path>) -> Result<PieceSet> {
+    match path {
+        Some(path) => Input::open(path)?.read(|bytes| format::read_pieces(bytes)),
+        None => Ok(PieceSet::built_in().clone()),
+    }
+}
+
+pub(super) fn board(
+    path: &Path,
+    piece: &Piece,
+    legend: &Legend,
+    console: &Console,
+) -> Result<Board> {
+    let input = Input::open(path)?;
+    let board = input.read_noted(console, |bytes| format::read_board(bytes, piece, legend))?;
+    let tally = [(Cell::Hole, "hole"), (Cell::Wall, "wall"), (Cell::Placed, "placed piece")]
+        .map(|(cell, word)| report::counted(board.count(cell), word));
+    input.note(console, &format!("a {} board with {}", board.size(), tally.join(", ")));
+    Ok(board)
+}
+
+pub(super) fn cover(path: &Path, console: &Console) -> Result<Cover> {
+    const NAMED: usize = 10;
+    let input = Input::open(path)?;
+    let cover = input.read_noted(console, |bytes| format::read_cover(bytes))?;
+    let stranded = cover.uncoverable_items();
+    if !stranded.is_empty() {
+        let names = stranded.iter().take(NAMED).map(|item| quoted(item)).join(", ");
+        let more = if stranded.len() > NAMED { " and more" } else { "" };
+        input.note(console, &format!("no option covers {names}{more}, so there is no solution"));
+    }
+    Ok(cover)
+}

@@ -1,0 +1,42 @@
+//! The options that every command takes.
+
+use clap::{Args, ValueEnum};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, ValueEnum)]
+pub(super) enum Format {
+    #[default]
+    Text,
+    Json,
+    Squares,
+    Columns,
+    Fen,
+    Svg,
+    Csv,
+    Markdown,
+    Latex,
+}
+
+#[derive(Args, Default)]
+#[command(next_help_heading = "Output")]
+pub(super) struct OutputOptions {
+    /// text or json; for solve and decode also squares, columns, fen, latex or svg; for max and min
+    /// also svg; for compare also csv, markdown or latex
+    #[arg(
+        long,
+        global = true,
+        value_enum,
+        default_value_t,
+        hide_possible_values = true,
+        ignore_case = true
+    )]
+    pub format: Format,
+    /// Show figures about the search
+    #[arg(long, global = true)]
+    pub stats: bool,
+    /// Write nothing to stderr but errors
+    #[arg(long, short, global = true)]
+    pub quiet: bool,
+    /// The seed for whatever samples at random
+    #[arg(long, global = true, default_value_t, value_name = "N")]
+    pub seed: u64,
+}

@@ -1,0 +1,105 @@
+//! What goes on beside a search: the progress bar, and the wait for Ctrl-C.
+
+use std::{
+    sync::{
+        Arc,
+        atomic::{AtomicUsize, Ordering::Relaxed},
+    },
+    thread,
+    time::{Duration, Instant},
+};
+
+use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
+use signal_hook::consts::{SIGINT, SIGTERM};
+
+use crate::{
+    budget::{CancelToken, Progress},
+    report,
+    solve::Solver,
+};
+
+/// How often the progress bar and the signals are looked at.
+const TICK: Duration = Duration::from_millis(100);
+/// A search gets no bar until nothing has been printed for this many ticks.
+const TICKS_BEFORE_BAR: usize = 5;
+/// After a signal, the time that a command gets to print its partial result.
+const GRACE: Duration = Duration::from_secs(5);
+const BAR_STEPS: u64 = 1_000_000;
+
+/// Clones share everything.
+#[derive(Clone)]
+pub(super) struct Watch {
+    cancel: CancelToken,
+    progress: Progress,
+    bar: ProgressBar,
+    /// The ticks since something was last written to the terminal.
+    idle_ticks: Arc<AtomicUsize>,
+    /// The exit status for the signal that arrived, or 0.
+    status: Arc<AtomicUsize>,
+}
+
+impl Watch {
+    /// From now on signals are caught.
+    pub fn start(shows_bar: bool) -> Self {
+        let style = ProgressStyle::with_template("{bar:30} {percent:>3}%  {elapsed} gone, {msg}");
+        let bar = ProgressBar::hidden().with_style(style.expect("the template is valid"));
+        bar.set_length(BAR_STEPS);
+        let (cancel, progress, idle_ticks, status) = Default::default();
+        let watch = Self { cancel, progress, bar, idle_ticks, status };
+        for signal in [SIGINT, SIGTERM] {
+            // If this fails the signal keeps its usual effect.
+            let status = 128 + signal as usize;
+            let _ = signal_hook::flag::register_usize(signal, watch.status.clone(), status);
+            let _ = signal_hook::flag::register(signal, watch.cancel.0.clone());
+        }
+        // The command works without this thread, only with no bar.
+        let twin = watch.clone();
+        let _ = thread::Builder::new().spawn(move || twin.run(shows_bar));
+        watch
+    }
+
+    /// Lets signals stop `solver`, and shows its progress.
+    pub fn attach(&self, solver: Solver) -> Solver {
+        Solver { progress: self.progress.clone(), ..solver.cancel_token(self.cancel.clone()) }
+    }
+
+    /// The exit status that tells of a signal, if one arrived.
+    pub fn interruption(&self) -> Option<u8> {
+        Some(self.status.load(Relaxed) as u8).filter(|&status| status > 0)
+    }
+
+    /// Makes way for other output.
+    pub fn clear_bar(&self) {
+        if self.idle_ticks.swap(0, Relaxed) > TICKS_BEFORE_BAR {
+            self.bar.finish_and_clear();
+            self.bar.set_draw_target(ProgressDrawTarget::hidden());
+            self.bar.reset();
+        }
+    }
+
+    fn run(&self, shows_bar: bool) {
+        let (mut last_share, mut since) = (0.0, Instant::now());
+        while self.interruption().is_none() {
+            thread::sleep(TICK);
+            let share = self.progress.share();
+            if share < std::mem::replace(&mut last_share, share) {
+                since = Instant::now();
+            }
+            if shows_bar && self.idle_ticks.fetch_add(1, Relaxed) >= TICKS_BEFORE_BAR {
+                self.draw(share, since.elapsed());
+            }
+        }
+        thread::sleep(GRACE);
+        std::process::exit(self.status.load(Relaxed) as i32);
+    }
+
+    fn draw(&self, share: f64, spent: Duration) {
+        if self.bar.is_hidden() {
+            self.bar.set_draw_target(ProgressDrawTarget::stderr());
+        }
+        let left = spent.as_secs_f64() * (1.0 - share) / share;
+        let left = left.is_finite().then(|| format!("about {} left", report::seconds(left)));
+        self.bar.set_message(left.unwrap_or("searching".into()));
+        self.bar.set_position((share * BAR_STEPS as f64) as u64);
+    }
+}

@@ -1,0 +1,129 @@
+//! Writes a cover.
+
+use std::{
+    borrow::Cow,
+    io::{self, Write},
+};
+
+use itertools::Itertools;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::{
+    cover::{Bounds, Cover, Entry, OptionId},
+    error::{Error, Result, quoted},
+};
+
+/// Knuth's programs take no longer names.
+const LONGEST_NAME: usize = 8;
+
+/// Writes a cover within the limits of Knuth's programs. `comments` go first, and `label` may
+/// give a comment for each option.
+pub(crate) fn write_dlx(
+    cover: &Cover,
+    comments: &[String],
+    label: impl Fn(OptionId) -> Option<String>,
+    out: &mut dyn Write,
+) -> Result<()> {
+    comments.iter().try_for_each(|comment| writeln!(out, "| {comment}"))?;
+    if cover.bounds.is_empty() {
+        // His format has no empty line of items.
+        return Ok(out.write_all(
+            b"| Nothing is left to choose, which is one solution.\nsettled\nsettled\n",
+        )?);
+    }
+    let names = item_names(cover, out)?;
+    let colours = ColourNames::new(cover, &names, out)?;
+    let declarations = cover.items().map(|item| match cover.bounds.get(item.index()) {
+        None if item.index() == cover.bounds.len() => format!("| {}", names[item]),
+        None | Some(&Bounds::ONCE) => names[item].to_string(),
+        Some(Bounds { least, most }) if least == most => format!("{most}|{}", names[item]),
+        Some(Bounds { least, most }) => format!("{least}:{most}|{}", names[item]),
+    });
+    writeln!(out, "{}", declarations.format(" "))?;
+    let word = |entry: &Entry| match colours.of(entry) {
+        Some(colour) => format!("{}:{colour}", names[entry.item]),
+        None => names[entry.item].to_string(),
+    };
+    for (at, entries) in cover.options.iter().enumerate() {
+        if let Some(label) = label(OptionId::new(at)) {
+            writeln!(out, "| {label}")?;
+        }
+        // A dropped option is written as one that readers drop again, so later numbers stay.
+        let placeholder = names.last().filter(|_| entries.is_empty()).map(|it| it.to_string());
+        writeln!(out, "{}", entries.iter().map(word).chain(placeholder).format(" "))?;
+    }
+    Ok(())
+}
+
+/// The text of a cover with no comments but those about its names.
+pub(crate) fn cover_text(cover: &Cover) -> Result<Vec<u8>> {
+    let mut text = Vec::new();
+    write_dlx(cover, &[], |_| None, &mut text).map(|()| text)
+}
+
+/// The items' own names where his programs can read them, and others noted in comments.
+fn item_names<'a>(cover: &'a Cover, out: &mut dyn Write) -> io::Result<Vec<Cow<'a, str>>> {
+    let fits =
+        |name: &str| name.len() <= LONGEST_NAME && name.bytes().all(|byte| byte.is_ascii_graphic());
+    let taken: FxHashSet<_> = cover.names.iter().filter(|name| name.starts_with('_')).collect();
+    let mut spare =
+        (1u32..).map(|number| format!("_{number:x}")).filter(|name| !taken.contains(name));
+    let mut rename = |name: &'a String| {
+        if fits(name) {
+            return Ok(name.into());
+        }
+        let short = spare.next().expect("there are more numbers than items");
+        writeln!(out, "| {short} stands for the item {}", name.escape_debug())?;
+        Ok(short.into())
+    };
+    cover.names.iter().map(&mut rename).collect()
+}
+
+/// A colour of one character for each colour of each item, unless all have one already.
+struct ColourNames<'a> {
+    cover: &'a Cover,
+    renamed: Option<FxHashMap<Entry, char>>,
+}
+
+impl<'a> ColourNames<'a> {
+    fn new(cover: &'a Cover, names: &[Cow<str>], out: &mut dyn Write) -> Result<Self> {
+        if cover
+            .colours
+            .iter()
+            .all(|name| matches!(name.as_bytes(), [byte] if byte.is_ascii_graphic()))
+        {
+            return Ok(Self { cover, renamed: None });
+        }
+        let signs =
+            ('!'..='~').filter(|sign| !sign.is_ascii_alphanumeric() && !":|".contains(*sign));
+        let alphabet =
+            ('1'..='9').chain('a'..='z').chain('A'..='Z').chain(['0']).chain(signs).collect_vec();
+        let mut renamed = FxHashMap::default();
+        let mut used = vec![0; cover.item_count()];
+        for &entry in cover.options.entries().iter().unique() {
+            let (item, Some(colour)) = (entry.item, entry.colour) else { continue };
+            let &short = alphabet.get(used[item]).ok_or_else(|| {
+                let (name, most) = (quoted(&cover.names[item]), alphabet.len());
+                Error::Limit(format!(
+                    "item {name} is past the limit of {most} colours in Knuth's format"
+                ))
+            })?;
+            used[item] += 1;
+            writeln!(
+                out,
+                "| {}:{short} stands for the colour {}",
+                names[item.index()],
+                cover.colours[colour].escape_debug()
+            )?;
+            renamed.insert(entry, short);
+        }
+        Ok(Self { cover, renamed: Some(renamed) })
+    }
+
+    fn of(&self, entry: &Entry) -> Option<char> {
+        match &self.renamed {
+            Some(renamed) => renamed.get(entry).copied(),
+            None => self.cover.colours[entry.colour?].chars().next(),
+        }
+    }
+}
