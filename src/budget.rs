@@ -17,6 +17,18 @@ use crate::{
 };
 
 /// Stops a run from another thread. Clones share one flag.
+///
+/// ```
+/// use boardcover::{Answer, CancelToken, Problem, Solver, Stop};
+///
+/// let (token, problem) = (CancelToken::new(), Problem::queens(20)?);
+/// let solver = Solver::new().cancel_token(token.clone());
+/// let run = std::thread::spawn(move || solver.count(&problem));
+/// token.cancel();
+/// let Answer::Stopped(stopped) = run.join().unwrap()?.answer else { panic!("it finished") };
+/// assert_eq!(stopped.reason, Stop::Cancelled);
+/// # Ok::<(), boardcover::Error>(())
+/// ```
 #[derive(Clone, Debug, Default)]
 pub struct CancelToken(pub(crate) Arc<AtomicBool>);
 

@@ -127,6 +127,14 @@ fn printable(symbol: char) -> char {
 }
 
 /// A mistake in a text. Its `Display` form shows the line and points at the spot.
+///
+/// ```
+/// use boardcover::{Error, format::read_cover};
+///
+/// let Err(Error::Input(mistake)) = read_cover("a b\na c") else { panic!("c is no item") };
+/// assert_eq!((mistake.line(), mistake.column()), (Some(2), Some(3)));
+/// # Ok::<(), boardcover::Error>(())
+/// ```
 #[derive(Debug)]
 pub struct InputError {
     message: String,

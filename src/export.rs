@@ -1,6 +1,6 @@
 //! Formulations for other programs, as files or in memory.
 
-use std::io::Write;
+use std::io::{BufWriter, Write};
 
 use itertools::Itertools;
 
@@ -34,7 +34,7 @@ pub enum Export {
 named!(Export, "export format": Dimacs = "dimacs", Dlx = "dlx", Opb = "opb", Wcnf = "wcnf");
 
 impl Solver {
-    /// Streams a problem's formulation to `out`, the same bytes every time.
+    /// Streams a problem's formulation to `out`, the same bytes every time, and flushes it.
     ///
     /// [`Pieces::Max`] and [`Pieces::Min`] are found first, except in [`Export::Wcnf`], which asks
     /// for them. There any other number of pieces stands for the most under the non-attacking rule,
@@ -53,16 +53,17 @@ impl Solver {
         &self,
         problem: &impl Solvable,
         to: Export,
-        mut out: impl Write,
+        out: impl Write,
     ) -> Result<Outcome<()>> {
         let instance = without_symmetry(problem.instance())?;
-        let mut strategy = Strategy::new(self);
+        let (mut strategy, mut out) = (Strategy::new(self), BufWriter::new(out));
         let written = match to {
             Export::Wcnf => self.write_optimisation(instance, &strategy, &mut out),
             _ => strategy
                 .resolve(instance)
                 .and_then(|case| self.write_case(case, to, &strategy, &mut out)),
         };
+        let written = written.and_then(|sizes| Ok(out.flush().map(|()| sizes)?));
         // The sizes are those of the file, not of any search for the optimum.
         let ending = written.map(|sizes| strategy.stats = sizes);
         strategy.finish(ending, None, None)

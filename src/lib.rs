@@ -17,9 +17,18 @@
 //! # Ok::<(), boardcover::Error>(())
 //! ```
 //!
-//! [`Solver::verify`] cross-checks an answer with independent engines, [`Solver::export`] writes
-//! the formulation for other programs, and [`format`](mod@format) reads and writes boards and
-//! placements.
+//! | To | Use |
+//! |---|---|
+//! | Count, find, list or optimise | [`Solver::count`], [`solve`](Solver::solve), [`for_each`](Solver::for_each), [`max`](Solver::max), [`min`](Solver::min) |
+//! | Judge a placement | [`Problem::check`] |
+//! | Cross-check or prove an answer | [`Solver::verify`], [`Solver::certify`], [`check_certificate`] |
+//! | Hand a problem to another solver | [`Solver::export`], [`Solver::encode`] |
+//! | Read and write files | [`format`](mod@format) |
+//!
+//! Every question gives an [`Outcome`], which is either exact or visibly [`Stopped`]. An enum that
+//! the command takes by name, such as [`Engine`], has `ALL`, `name`, `Display` and `FromStr`.
+//!
+//! The default feature `cli` builds the command. A library needs only `default-features = false`.
 
 // Some internals serve only the command.
 #![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]

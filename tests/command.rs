@@ -79,13 +79,86 @@ fn a_signal_ends_the_run_with_its_partial_result() {
 }
 
 #[test]
-fn a_closed_pipe_is_quiet_and_a_failed_write_is_not() {
-    assert_eq!(
-        run("set -o pipefail; boardcover solve rooks 20 --all -q | head -n 1").exits(0).stderr,
-        ""
-    );
-    if cfg!(target_os = "linux") {
-        run("boardcover count queens 8 > /dev/full").exits(2).says("cannot write");
+fn a_closed_pipe_is_quiet() {
+    for endless in
+        ["solve rooks 20 --all", "count rooks 1..9999 -k 1", "export queens 300 --to dimacs"]
+    {
+        let ran = run(&format!("set -o pipefail; boardcover {endless} -q | head -n 1"));
+        assert_eq!(ran.exits(0).stderr, "");
+    }
+}
+
+#[test]
+fn a_closed_pipe_does_not_hide_a_failed_check() {
+    // The pipe's reader is gone before the command starts.
+    let unread = |command: &str| run(&format!("exec 3> >(:); wait $!; {command} >&3"));
+    unread("echo a1 a2 | boardcover check rooks 2 --placement -").exits(1).says("attack");
+    unread("boardcover verify queens 6 --expect 5 --format json").exits(1);
+    unread("boardcover count queens 8 --time-limit 0").exits(3);
+    assert!(!unread("boardcover count queens 8").exits(0).stderr.contains("took"));
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_failed_write_is_an_error() {
+    for command in [
+        "count queens 8",
+        "solve queens 8",
+        "export queens 4 --to dlx",
+        "completions zsh",
+        "man",
+        "--help",
+    ] {
+        run(&format!("boardcover {command} > /dev/full")).exits(2).says("cannot write");
+    }
+    run("boardcover export queens 40 --to dimacs -o /dev/full")
+        .exits(2)
+        .says("/dev/full: No space");
+}
+
+#[test]
+fn bash_completes_commands_and_their_options() {
+    let complete = |words: &str, last: &str| {
+        run(&format!(
+            r#"source <(boardcover completions bash); COMP_WORDS=(boardcover {words} {last})
+            COMP_CWORD=$((${{#COMP_WORDS[@]}} - 1)); _boardcover boardcover {last} "${{COMP_WORDS[-2]}}"
+            echo "${{COMPREPLY[@]}}""#
+        ))
+    };
+    complete("", "ver").answers("verify");
+    complete("count queens 8 --engine", "sw").answers("sweep");
+    complete("job run", "--sh").answers("--shard");
+}
+
+#[test]
+fn every_command_has_a_man_page() {
+    let shell = Shell::new();
+    shell.run("boardcover man").exits(0).shows(".TH boardcover 1").shows("Exit status");
+    shell
+        .run("boardcover man -o pages && boardcover man job run | cmp - pages/boardcover-job-run.1")
+        .exits(0);
+    shell.run("cat pages/boardcover-count.1").shows(r"\-\-by\-size").shows("Examples");
+    shell.run("boardcover man cuont").exits(2).says("no command `cuont`");
+}
+
+#[test]
+fn every_json_result_has_the_same_first_fields() {
+    let fields = |command: &str| -> Vec<String> {
+        let ran = run(&format!("{command} --format json"));
+        let result: serde_json::Value =
+            ran.exits(0).stdout.lines().last().unwrap().parse().unwrap();
+        result.as_object().unwrap().keys().cloned().collect()
+    };
+    let shared = fields("boardcover count queens 4");
+    for command in [
+        "boardcover verify queens 4",
+        "boardcover export queens 4 --to dlx -o file",
+        "echo s UNSATISFIABLE | boardcover decode fixtures/cnf-1.cnf -",
+        "echo 2 4 1 3 | boardcover check queens 4 --placement -",
+        "boardcover check --certificate fixtures/certificates-1/queens",
+        "boardcover count queens 4 --checkpoint folder",
+    ] {
+        assert!(fields(command).starts_with(&shared), "{command}");
     }
 }
 
@@ -170,6 +243,16 @@ fn decode_checks_a_model_before_it_draws_it() {
     decode("s SATISFIABLE\\nv 1 2 3 4 0\\n").exits(1).says("falsifies clause 1");
     decode("s SATISFIABLE\\nv 2 8\\n").exits(2).says("cut short");
     decode("s UNSATISFIABLE\\n").answers("no solution");
+    decode("s UNSATISFIABLE\\nv 2 8 9 15 0\\n").exits(2).says("one run");
+    for damage in
+        ["/^c square 16 /d", "s/^c square 3 1 3/c square 3 1 2/", "s/^c board 4 4 Q/c board 4 4 </"]
+    {
+        run(&format!(
+            "sed '{damage}' fixtures/cnf-1.cnf > f; echo s UNSATISFIABLE | boardcover decode f -"
+        ))
+        .exits(2)
+        .says("comment");
+    }
     decode("c UNKNOWN\\n").exits(3).prints("unknown");
     run("echo 's SATISFIABLE' > o; echo v 2 8 9 15 0 >> o; boardcover decode fixtures/cnf-1.cnf o")
         .shows("..Q.");

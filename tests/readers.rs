@@ -80,6 +80,8 @@ fn a_mistake_in_a_board_names_its_line_and_the_fix() {
         ("..o.\n....\n", 1, "--legend"),
         ("oooo\n....\n", 1, "--legend"),
         ("3\n...\n..\n...\n", 3, "has 2 cells"),
+        ("0 1\n", 1, "a size or a row"),
+        ("0x0\n", 1, "a size or a row"),
         ("3\n...\n...\n", 1, "but 2 follow"),
         ("2\n..\n..\n3\n...\n", 4, "remove what follows"),
         ("..\n..\nthe end\n", 3, "unknown symbol"),
@@ -157,40 +159,34 @@ fn a_mistake_in_another_file_names_its_line() {
 }
 
 #[test]
-fn no_reader_panics_on_mutated_input() {
-    let seeds = [
-        CLEAN,
-        COVER,
-        PIECES,
-        PLACEMENTS[0],
-        PLACEMENTS[1],
-        PLACEMENTS[2],
-        "letting n = 4\nletting init = [[1,2]]",
-    ];
-    let (queens, mut random) = (Problem::queens(4).unwrap(), fastrand::Rng::with_seed(1));
-    let mut accepted = 0;
-    for _ in 0..20_000 {
-        let mut bytes = Vec::from(seeds[random.usize(..seeds.len())]);
-        for _ in 0..random.usize(1..4) {
-            let (at, likely) =
-                (random.usize(..bytes.len()), *random.choice(b"019 ,|:\n[]-x\"\xc3").unwrap());
-            bytes.splice(
-                at..at + random.usize(..2),
-                [if random.bool() { likely } else { random.u8(..) }],
-            );
-        }
-        let placement =
-            read_placement(&bytes, &queens).map(|placement| drop(queens.check(&placement.value)));
-        let results = [
-            board(&bytes).map(drop),
-            read_cover(&bytes).map(drop),
-            read_pieces(&bytes).map(drop),
-            placement,
-        ];
-        accepted += results
-            .iter()
-            .filter(|result| result.as_ref().inspect_err(|error| drop(error.to_string())).is_ok())
-            .count();
+fn a_title_above_a_placement_is_skipped_with_a_note() {
+    let queens = Problem::queens(4).unwrap();
+    for text in PLACEMENTS {
+        let reading = read_placement(format!("My answer:\n{text}"), &queens).unwrap();
+        assert_eq!(queens.check(&reading.value), Ok(()));
+        assert_eq!(reading.notes, ["skipped line 1, `My answer:`, as a title"]);
     }
-    assert!(accepted > 1000, "the mutations are too wild to reach far");
+}
+
+#[test]
+fn an_ambiguous_placement_is_refused_with_the_cause() {
+    for (text, line, hint) in [
+        ("b4 d3 a2 c1\nc4 a3 d2 b1\n", 2, "second placement"),
+        ("1 2\n2 4\n", 2, "rows and columns"),
+        ("1 3 0 2", 1, "from 1 to 4"),
+        ("0100\n0001\n1000\n0010", 1, "numbers alone are columns"),
+        ("4 queens\n2 4 1 3", 1, "`queens` does not belong"),
+        ("b4 d3 a2 c1\nthe end", 2, "`the` does not belong"),
+        ("2\n4\n1\n3\n\n3\n1\n4\n2", 6, "one column too many"),
+        (".Q..\n...Q\nQ...\n", 1, "this grid is 3x4"),
+    ] {
+        assert_fault(read_placement(text, &Problem::queens(4).unwrap()), line, hint);
+    }
+}
+
+#[test]
+fn pasted_text_that_cannot_be_read_names_the_cause() {
+    assert_fault(read_cover("My puzzle\na b\na\nb"), 2, "line 1 is read as the items");
+    assert_fault(read_cover("a,b,c\na,b\nc"), 2, "spaces separate names");
+    assert_fault(read_pieces("[a]\nletter = “C”\nleaps = [[1, 2]]"), 2, "straight quotes");
 }

@@ -50,6 +50,8 @@ impl Certified {
 
 /// Checks the certificate in `folder`: it rebuilds the formulas from the problem, judges the
 /// placements and checks the LRAT proofs. A false or damaged one gives [`Error::Rejected`].
+///
+/// [`Solver::certify`] writes such a folder, and has an example.
 pub fn check_certificate(folder: impl AsRef<Path>) -> Result<Certified> {
     match check(folder.as_ref(), &Solver::new().budget()) {
         Ok(certified) => Ok(certified),

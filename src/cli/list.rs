@@ -4,11 +4,11 @@ use std::path::PathBuf;
 
 use clap::{Args, ValueEnum};
 use itertools::Itertools;
-use serde_json::{Map, Value};
+use serde_json::Value;
 
 use super::{Status, console::Console, input};
 use crate::{
-    catalogue,
+    catalogue::{self, Sequence},
     engine::Engine,
     error::Result,
     problem::{Piece, Step},
@@ -39,49 +39,64 @@ enum Listed {
 impl List {
     pub fn run(self, console: &mut Console) -> Result<Status> {
         console.accept_formats(&[])?;
-        let (kind, titles, rows): (_, &[_], Vec<Vec<String>>) = match self.what {
-            Listed::Engines => {
-                let rows = Engine::ALL
-                    .iter()
-                    .map(|engine| vec![engine.to_string(), engine.summary().into()]);
-                ("engine", &["name", "summary"], rows.collect())
-            }
+        let records = match self.what {
+            Listed::Engines => Engine::ALL.iter().map(engine).collect_vec(),
             Listed::Pieces => {
-                let rows =
-                    input::pieces(self.piece_file.as_deref())?.iter().map(piece_row).collect();
-                ("piece", &["name", "plural", "symbol", "leaps", "rides"], rows)
+                input::pieces(self.piece_file.as_deref())?.iter().map(piece).collect()
             }
-            Listed::Sequences => {
-                let rows = catalogue::sequences().iter().map(|it| {
-                    vec![it.id.clone(), format!("{}..{}", it.first, it.last()), it.command()]
-                });
-                ("sequence", &["id", "sizes", "command"], rows.collect())
-            }
+            Listed::Sequences => catalogue::sequences().iter().map(sequence).collect(),
         };
-        if !console.is_json() {
-            let columns = titles.iter().map(|&title| (title, Align::Left)).collect();
-            return console.print(Table { columns, rows }.terminal()).map(|()| Status::Answered);
-        }
-        for row in rows {
-            let fields =
-                ["type"].iter().chain(titles).zip([kind.to_owned()].into_iter().chain(row));
-            let record: Map<_, _> =
-                fields.map(|(&title, cell)| (title.to_owned(), cell.into())).collect();
-            console.print(Value::from(record))?;
+        match console.is_json() {
+            true => records.iter().try_for_each(|record| console.print(record.json()))?,
+            false => console.print(table(&records).terminal())?,
         }
         Ok(Status::Answered)
     }
 }
 
+fn engine(engine: &Engine) -> Record {
+    Record("engine", vec![("name", engine.name().into()), ("summary", engine.summary().into())])
+}
+
 /// Steps are rows down and columns right, and each stands for its opposite too.
-fn piece_row(piece: &Piece) -> Vec<String> {
-    let steps =
-        |steps: &[Step]| steps.iter().map(|step| format!("{},{}", step.down, step.right)).join(" ");
-    vec![
-        piece.name().into(),
-        piece.plural().into(),
-        piece.symbol().into(),
-        steps(piece.leaps()),
-        steps(piece.rides()),
-    ]
+fn piece(piece: &Piece) -> Record {
+    let steps = |steps: &[Step]| steps.iter().map(|step| vec![step.down, step.right]).collect();
+    let fields = vec![
+        ("name", piece.name().into()),
+        ("plural", piece.plural().into()),
+        ("symbol", piece.symbol().to_string().into()),
+        ("leaps", steps(piece.leaps())),
+        ("rides", steps(piece.rides())),
+    ];
+    Record("piece", fields)
+}
+
+fn sequence(sequence: &Sequence) -> Record {
+    let fields = vec![
+        ("id", sequence.id.as_str().into()),
+        ("first", sequence.first.into()),
+        ("last", sequence.last().into()),
+        ("command", sequence.command().into()),
+    ];
+    Record("sequence", fields)
+}
+
+/// A type and its fields, which are shown as a line of JSON or as a row of a table.
+struct Record(&'static str, Vec<(&'static str, Value)>);
+
+impl Record {
+    fn json(&self) -> Value {
+        [("type", self.0.into())].into_iter().chain(self.1.clone()).collect()
+    }
+}
+
+fn table(records: &[Record]) -> Table {
+    let cell = |(_, value): &(_, Value)| match value {
+        Value::String(text) => text.clone(),
+        Value::Array(steps) => steps.iter().map(|it| format!("{},{}", it[0], it[1])).join(" "),
+        other => other.to_string(),
+    };
+    let columns = records.iter().take(1).flat_map(|it| &it.1).map(|it| (it.0, Align::Left));
+    let rows = records.iter().map(|record| record.1.iter().map(cell).collect());
+    Table { columns: columns.collect(), rows: rows.collect() }
 }

@@ -134,3 +134,23 @@ pub fn main() -> ExitCode {
     };
     ExitCode::from(console.interruption().unwrap_or(status as u8))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn assert_has_examples(command: &clap::Command) {
+        let help = command.get_after_help().map(ToString::to_string).unwrap_or_default();
+        let examples: Vec<_> = help.split(['\n', '|', '>', '(', ')']).map(str::trim).collect();
+        let examples = examples.iter().filter(|words| words.starts_with("boardcover "));
+        let parsed = examples.map(|example| Cli::try_parse_from(example.split(' ')).map(drop));
+        let parsed: Vec<()> = parsed.collect::<Result<_, _>>().unwrap();
+        assert!(!parsed.is_empty(), "{} has no example", command.get_name());
+        command.get_subcommands().for_each(assert_has_examples);
+    }
+
+    #[test]
+    fn every_command_has_examples_that_parse() {
+        assert_has_examples(&Cli::command());
+    }
+}

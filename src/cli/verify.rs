@@ -130,7 +130,7 @@ impl Verify {
 /// Says what each engine did.
 fn describe(subject: &Subject, question: Question, verification: &Verification, console: &Console) {
     console.note(format_args!("{}:", question.subject(subject.instance())));
-    for Trial { outcome, is_plain, judged } in &verification.trials {
+    for Trial { outcome, is_plain, judged, .. } in &verification.trials {
         let time = report::seconds(outcome.stats.time.as_secs_f64());
         let how = match (&outcome.answer, judged) {
             (Answer::Stopped(stopped), _) => {
@@ -140,6 +140,8 @@ fn describe(subject: &Subject, question: Question, verification: &Verification, 
             _ if !is_plain => "; uses symmetry or independent parts".into(),
             _ => String::new(),
         };
+        let helpers = outcome.engines.iter().filter(|&&engine| engine != outcome.engine).join(", ");
+        let how = if helpers.is_empty() { how } else { format!(", with {helpers}{how}") };
         console.note(format_args!(
             "  {:<9}  {} in {time}{how}",
             outcome.engine,

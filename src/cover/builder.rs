@@ -14,6 +14,19 @@ use crate::{
 /// Collects the items and options of a [`Cover`]. An item is declared before it is used.
 ///
 /// A call that fails changes nothing.
+///
+/// ```
+/// use boardcover::{Cover, Solver};
+///
+/// let mut rota = Cover::builder();
+/// rota.primary_times("staff", 2..=2)?.secondary("room")?;
+/// let ann = rota.option(["staff", "room:warm"])?;
+/// rota.option(["staff", "room:cool"])?;
+/// let cy = rota.option(["staff", "room:warm"])?;
+/// let selection = Solver::new().solve(&rota.build())?.exact().flatten();
+/// assert_eq!(selection.unwrap().options(), [ann, cy]);
+/// # Ok::<(), boardcover::Error>(())
+/// ```
 #[derive(Clone, Debug, Default)]
 pub struct CoverBuilder {
     /// In order of declaration, which `build` changes to put the primary items first.

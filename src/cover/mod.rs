@@ -16,7 +16,8 @@ use crate::{
 };
 
 index_type! {
-    /// An option of a [`Cover`]. Options are numbered in the order in which they were added.
+    /// An option of a [`Cover`]. Options are numbered in the order in which they were added, and
+    /// one can subscript a `Vec` that has something for each.
     pub struct OptionId
 }
 index_type! {

@@ -9,6 +9,7 @@ use itertools::Itertools;
 
 use super::{
     Method, Misfit, Run, Task, fit,
+    scout::Pace,
     tree::{self, Glimpse, Node, Tree},
 };
 use crate::{
@@ -206,6 +207,11 @@ impl Tree for Search<'_> {
     fn close(&mut self) {
         let (first, _) = self.levels.pop().expect("a node is open");
         self.choices.truncate(first);
+    }
+
+    fn pace(&self) -> Pace {
+        let attacks = self.tables.attacks.entries().len() / self.tables.squares.len().max(1);
+        Pace { seconds: 1e-9 * (20 + 2 * attacks) as f64, gain: 1.0 }
     }
 
     fn glimpse(&self) -> Glimpse {

@@ -2,7 +2,7 @@
 
 use num_bigint::BigUint;
 
-use super::{SatCommand, tree};
+use super::{Mission, SatCommand, tree};
 use crate::{
     budget::{Budget, Flow},
     case::{BoardCase, Case, Solution},
@@ -42,6 +42,24 @@ pub(crate) struct Settings {
     pub stress: bool,
 }
 
+/// What `auto` adds to a call, to learn whether it has picked the right engine.
+#[derive(Clone, Copy, Default)]
+pub(crate) enum Aid<'a> {
+    #[default]
+    None,
+    /// An engine that searches a tree only scouts it.
+    Scout(&'a Mission),
+    /// `sweep` and `sat` keep telling this the least that they now expect to cost, in seconds
+    /// reckoned from their work. It may call them off.
+    Referee(&'a dyn Fn(f64) -> Flow),
+}
+
+impl Aid<'_> {
+    pub fn expect(self, seconds: f64) -> Flow {
+        if let Self::Referee(referee) = self { referee(seconds) } else { Ok(()) }
+    }
+}
+
 /// One call of an engine.
 pub(crate) struct Run<'a> {
     pub budget: &'a Budget,
@@ -50,13 +68,15 @@ pub(crate) struct Run<'a> {
     pub visitor: Option<&'a mut Visitor<'a>>,
     /// If set, an engine that searches a tree hands that tree over instead.
     pub explorer: Option<&'a mut Explorer<'a>>,
+    pub aid: Aid<'a>,
     /// Kept up to date when the search stops early, so the count is a proved lower bound.
     pub tally: Tally,
 }
 
 impl<'a> Run<'a> {
     pub fn counting(budget: &'a Budget, settings: &'a Settings) -> Self {
-        Self { budget, settings, visitor: None, explorer: None, tally: Tally::default() }
+        let (visitor, explorer, aid, tally) = Default::default();
+        Self { budget, settings, visitor, explorer, aid, tally }
     }
 
     pub(super) fn absorb(&mut self, tally: Tally) {

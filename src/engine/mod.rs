@@ -15,6 +15,7 @@ mod pool;
 pub(crate) mod probe;
 mod registry;
 mod sat;
+mod scout;
 mod simd;
 mod sweep;
 pub(crate) mod tree;
@@ -24,9 +25,10 @@ pub(crate) use self::{
     cpu::portable_requested,
     join::least_bytes as join_bytes,
     matching::LineCover,
-    method::{Explorer, Method, Misfit, Run, Settings, Task, Visitor},
+    method::{Aid, Explorer, Method, Misfit, Run, Settings, Task, Visitor},
     registry::Encoder,
     sat::refute,
+    scout::Mission,
     sweep::forecast as sweep_forecast,
 };
 pub use self::{registry::Engine, sat::SatCommand};

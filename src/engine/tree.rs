@@ -4,7 +4,11 @@
 //! a tree, every thread walks its top. The root has a share of 1, a node divides its share equally
 //! among its children, and a subtree whose share is small enough is one ticket of the pool.
 
-use super::{Run, pool::Worker};
+use super::{
+    Aid, Run,
+    pool::Worker,
+    scout::{self, Pace},
+};
 use crate::{
     budget::Flow,
     case::Solution,
@@ -51,10 +55,23 @@ pub(crate) trait Tree {
     /// The choices that lead to the cursor.
     fn solution(&self) -> Solution;
 
+    fn pace(&self) -> Pace;
+
+    /// If the last child of the branch just opened chooses nothing, and so is unlike the others: a
+    /// guess at its share of the branch.
+    fn skipping_share(&self, _children: u32) -> Option<f64> {
+        None
+    }
+
+    /// Counts the solutions below the cursor by a formula, if one applies, and says whether it did.
+    fn count_in_bulk(&mut self, _: &mut Worker) -> bool {
+        false
+    }
+
     /// Searches all below the cursor in some faster way, if there is one. The nodes under it are
     /// added to the profile, in which the cursor is at `depth`.
-    fn shortcut(&mut self, _: &mut Worker, _: &mut Profile, _depth: usize) -> Option<Flow> {
-        None
+    fn shortcut(&mut self, worker: &mut Worker, _: &mut Profile, _depth: usize) -> Option<Flow> {
+        self.count_in_bulk(worker).then_some(Ok(()))
     }
 
     fn glimpse(&self) -> Glimpse {
@@ -98,6 +115,9 @@ pub(super) fn search<T: Tree>(
 ) -> Flow {
     if let Some(explore) = &mut run.explorer {
         return explore(&mut plant());
+    }
+    if let Aid::Scout(mission) = run.aid {
+        return run.alone(|worker| scout::scout(&mut plant(), mission, worker));
     }
     let threads = if choices < FEW_CHOICES && !run.settings.stress { 1 } else { threads };
     let tickets = if run.settings.stress { 3.0 } else { TICKETS_A_THREAD * threads as f64 };

@@ -77,7 +77,12 @@ pub(super) fn read(text: &str, piece: &Piece, legend: &Legend) -> Result<Reading
     };
     let size =
         as_size(first).filter(|&size| reader.is_size_line(first, size, rows.clone().skip(1)));
-    if size.is_some() {
+    let is_alone = rows.clone().nth(1).is_none();
+    if size.is_some() && is_alone && width(first) > 1 && reader.could_be_row(first) {
+        return Err(first.error_at_start(
+            "this could be a size or a row; put a size line above a row, or write 0 for no squares",
+        ));
+    } else if size.is_some() {
         rows.next();
     } else if let Some(last) = titles.clone().last().filter(|&last| reader.looks_like(last, first))
     {

@@ -15,6 +15,15 @@ use crate::{
 /// By default `.` and `1` are open; `*`, `x`, `X` and `0` are holes; `#` is a wall; and `@` or the
 /// piece's letter is a placed piece. A legend parsed from `0=open,1=hole,2=wall` overrides the
 /// symbols that it names.
+///
+/// ```
+/// use boardcover::{Cell, Piece, format::{Legend, read_board}};
+///
+/// let legend = Legend::default().with('o', Cell::Open)?.with('*', Cell::Wall)?;
+/// assert_eq!(legend, "o=open,*=wall".parse()?);
+/// assert_eq!(read_board("o*o", &Piece::rook(), &legend)?.value.count(Cell::Wall), 1);
+/// # Ok::<(), boardcover::Error>(())
+/// ```
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Legend(Vec<(char, Cell)>);
 

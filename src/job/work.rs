@@ -111,7 +111,7 @@ impl Crew<'_> {
                     (self.report)(Done {
                         unit,
                         count,
-                        engine: strategy.busiest_engine(),
+                        engine: strategy.main_engine(),
                         time: started.elapsed(),
                     })?;
                 }

@@ -118,7 +118,8 @@ impl Board {
         Ok(Self { cells, ..board })
     }
 
-    /// The same board with its edges joined as `topology` says.
+    /// The same board with its edges joined as `topology` says. A board with joined edges may
+    /// have up to 100 million squares.
     pub fn with_topology(self, topology: Topology) -> Result<Self> {
         if topology != Topology::Plane {
             limits::AREA.check("a board with joined edges", self.area())?;
@@ -126,7 +127,7 @@ impl Board {
         Ok(Self { topology, ..self })
     }
 
-    /// Changes one square.
+    /// Changes one square. It must be on the board, which may have up to 100 million squares.
     pub fn set(&mut self, square: Square, cell: Cell) -> Result<()> {
         self.require(square)?;
         if self.cells.is_empty() {

@@ -63,7 +63,7 @@ impl Problem {
     }
 
     /// The same problem under another rule. Under the dominating rules the number of pieces
-    /// defaults to [`Pieces::Min`].
+    /// defaults to [`Pieces::Min`], and the board may have up to 100 million squares.
     pub fn with_rule(self, rule: Rule) -> Result<Self> {
         if rule.needs_domination() {
             limits::AREA.check("a board to dominate", self.board.area())?;
@@ -73,12 +73,28 @@ impl Problem {
 
     /// The same problem, with placements that are rotations or reflections of each other taken
     /// as one. Only the symmetries that the board and the piece have are used.
+    ///
+    /// ```
+    /// use boardcover::{Problem, Solver};
+    ///
+    /// let classes = Problem::queens(8)?.up_to_symmetry()?;
+    /// assert_eq!(Solver::new().count(&classes)?.exact().unwrap(), 12);
+    /// # Ok::<(), boardcover::Error>(())
+    /// ```
     pub fn up_to_symmetry(self) -> Result<Self> {
         Self { unique: true, ..self }.with_one_use_of_symmetry()
     }
 
     /// Only those placements that `turn` leaves unchanged. The turn must be a symmetry of the
     /// board and the piece. [`Pieces::Max`] and [`Pieces::Min`] still refer to all placements.
+    ///
+    /// ```
+    /// use boardcover::{Problem, Solver, Turn};
+    ///
+    /// let symmetric = Problem::queens(8)?.invariant_under(Turn::Half)?;
+    /// assert_eq!(Solver::new().count(&symmetric)?.exact().unwrap(), 4);
+    /// # Ok::<(), boardcover::Error>(())
+    /// ```
     pub fn invariant_under(self, turn: Turn) -> Result<Self> {
         if !Symmetry::from(turn).keeps(&self.board, &self.piece) {
             return Err(Error::Invalid(format!(

@@ -51,6 +51,15 @@ impl Symmetry {
         Self { transpose, flip_rows, flip_columns }
     }
 
+    /// How often it is repeated to give the identity.
+    pub fn order(self) -> usize {
+        match self {
+            Self::IDENTITY => 1,
+            _ if self.transpose && self.flip_rows != self.flip_columns => 4,
+            _ => 2,
+        }
+    }
+
     /// The image of a square. Only a square board can be transposed.
     pub fn map(self, board: &Board, Square { row, column }: Square) -> Square {
         let (row, column) = if self.transpose { (column, row) } else { (row, column) };

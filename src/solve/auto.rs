@@ -1,37 +1,30 @@
-//! The choice of an engine, from the structure of a case.
+//! What the structure of a case says about the choice of an engine. `contest` settles the rest.
 
-use fastrand::Rng;
-use rustc_hash::FxHashSet;
-
+use super::{Goal, greedy};
 use crate::{
-    budget::{Budget, Flow},
+    budget::Budget,
     case::{BoardCase, Case},
     cover::Cover,
-    engine::{self, Engine, Settings, Task, probe},
-    problem::{Cell, Rule, Symmetry},
+    engine::{self, Engine, Task},
+    limits,
+    problem::{Cell, Problem, Rule, Step, Symmetry, Topology},
 };
 
 /// Past this area a board's bitsets are so long that following links is faster.
 const LARGE_BOARD: u64 = 128 * 128;
-
-/// On a larger board, planning a sweep would itself take seconds.
-const MOST_SWEPT: u64 = 250_000;
-/// The largest board whose placements are estimated directly.
-const SMALL_BOARD: u64 = 50 * 50;
+/// The same areas for finding non-attacking pieces, where the search goes deep and has no use for
+/// counting in bulk. Leapers have few links and many items.
+const LARGE_FOR_RIDERS: u64 = 50 * 50;
+const LARGE_FOR_LEAPERS: u64 = 25 * 25;
 /// From this many queens on, the join's tables pay for themselves.
 const JOIN_FROM: u64 = 12;
-
-/// A sweep that is quicker than this is taken without a look at the search.
-const NEGLIGIBLE_SECONDS: f64 = 0.002;
-/// A search for an optimum is hard to foresee, so a sweep is taken if it is quicker than this.
-const SECONDS_FOR_AN_OPTIMUM: f64 = 0.5;
-const SECONDS_A_NODE: f64 = 20e-9;
-const PROBES: u32 = 20;
 
 /// An engine that is made for just this kind of case.
 pub(super) fn specialist(case: Case, task: Task, budget: &Budget) -> Option<Engine> {
     let fits = |engine: &Engine| engine.fits(case, task).is_ok();
-    let Case::Board(BoardCase { problem, .. }) = case else { return None };
+    let Case::Board(on_board @ BoardCase { problem, size, symmetry, .. }) = case else {
+        return None;
+    };
     let (board, n) = (problem.board(), u64::from(problem.board().rows()));
     let suits = |engine: &Engine| match engine {
         Engine::Join => n >= JOIN_FROM && engine::join_bytes(n as usize) <= budget.memory,
@@ -39,77 +32,66 @@ pub(super) fn specialist(case: Case, task: Task, budget: &Budget) -> Option<Engi
         Engine::Simd => {
             4 * (board.count(Cell::Hole) + 2 * n * board.count(Cell::Placed)) <= board.area()
         }
+        // For leapers its first descent is the greedy one, and its tables are the cheapest.
+        Engine::Backtrack => {
+            (task, problem.rule(), symmetry)
+                == (Task::FindOne, Rule::Nonattacking, Symmetry::IDENTITY)
+                && problem.piece().rides().is_empty()
+                && greedy_pieces(on_board, budget).is_some_and(|pieces| pieces >= size.least)
+        }
         _ => true,
     };
-    [Engine::Construct, Engine::Matching, Engine::Join, Engine::Simd]
+    [Engine::Construct, Engine::Matching, Engine::Join, Engine::Simd, Engine::Backtrack]
         .into_iter()
         .filter(fits)
         .find(suits)
 }
 
-pub(super) fn pick(case: Case, task: Task, budget: &Budget) -> Engine {
-    if let Some(specialist) = specialist(case, task, budget) {
-        return specialist;
-    }
+/// The tree search that suits a case.
+pub(super) fn search(case: Case, task: Task, budget: &Budget) -> Engine {
     let prefers_links = match case {
-        Case::Board(case) => case.problem.board().area() > LARGE_BOARD,
+        Case::Board(BoardCase { problem, .. }) => {
+            let large = match problem.piece().rides() {
+                _ if task == Task::Count || problem.rule() != Rule::Nonattacking => LARGE_BOARD,
+                [] => LARGE_FOR_LEAPERS,
+                _ => LARGE_FOR_RIDERS,
+            };
+            problem.board().area() > large
+        }
         Case::Cover(cover) => is_large_and_sparse(cover, budget),
     };
-    let search = if prefers_links { Engine::Dlx } else { Engine::Bitset };
-    if prefers_sweep(case, task, search, budget) { Engine::Sweep } else { search }
+    if prefers_links { Engine::Dlx } else { Engine::Bitset }
 }
 
-fn prefers_sweep(case: Case, task: Task, search: Engine, budget: &Budget) -> bool {
-    let is_small = !matches!(case, Case::Board(case) if case.problem.board().area() > MOST_SWEPT);
-    let fits = is_small && Engine::Sweep.fits(case, task).is_ok();
-    let Some(sweep) = fits.then(|| engine::sweep_forecast(case, budget)).flatten() else {
-        return false;
+/// Whether a sweep could be planned at all. One square's attacks stand for those of all.
+pub(super) fn suits_sweep(case: Case, task: Task) -> bool {
+    let is_plannable = |problem: &Problem| {
+        let board = problem.board();
+        let attacks = || board.sites().next().map_or(0, |it| problem.attacks(it).count() as u64);
+        board.area() <= limits::FORMULATED_AREA.most
+            && attacks() * board.site_count() <= limits::ENTRIES.most
     };
-    if task != Task::Count || sweep.seconds < NEGLIGIBLE_SECONDS {
-        return sweep.seconds < SECONDS_FOR_AN_OPTIMUM;
-    }
-    let (mut nodes, mut random) = (0.0, Rng::with_seed(0));
-    let probed = search.explore(case, budget, &Settings::default(), &mut |tree| {
-        // A few walks nearly always fall short of the truth, so the highest estimate is the best.
-        let mut highest = 0f64;
-        for skew in probe::SKEWS {
-            let walks = (0..PROBES)
-                .map(|_| probe::walk(tree, skew, &mut random, budget).map(|walk| walk.nodes));
-            highest = highest.max(walks.sum::<Flow<f64>>()? / f64::from(PROBES));
-        }
-        nodes += highest;
-        Ok(())
-    });
-    if let Case::Board(case) = case {
-        // The search counts its last piece in bulk, so it has fewer nodes than placements.
-        nodes = nodes.max(placements(case, &mut random) / 16.0);
-    }
-    // The forecast errs on the high side, so a sweep that may not fit still beats an endless search.
-    let handicap = if sweep.bytes > budget.memory as f64 { 100.0 } else { 1.0 };
-    probed.is_err() || handicap * sweep.seconds < nodes * SECONDS_A_NODE
+    Engine::Sweep.fits(case, task).is_ok()
+        && !matches!(case, Case::Board(case) if !is_plannable(case.problem))
 }
 
-/// Estimates the non-attacking placements of a small board by dropping pieces on free squares at
-/// random. Walks down a tree miss most of them when many lines may stay empty.
-fn placements(case: BoardCase, random: &mut Rng) -> f64 {
-    let (problem, board) = (case.problem, case.problem.board());
-    let is_plain = problem.rule() == Rule::Nonattacking && case.symmetry == Symmetry::IDENTITY;
-    if !is_plain || board.area() > SMALL_BOARD || board.count(Cell::Placed) > 0 {
-        return 0.0;
-    }
-    let mut total = 0.0;
-    for _ in 0..PROBES {
-        let (mut free, mut ways) = (board.sites().collect::<Vec<_>>(), 1.0);
-        for pieces in 1..=case.size.most {
-            let Some(&square) = random.choice(&free) else { break };
-            // Each placement can be made in every order of its pieces.
-            ways *= free.len() as f64 / pieces as f64;
-            total += if case.size.contains(pieces) { ways } else { 0.0 };
-            let gone: FxHashSet<_> = problem.attacks(square).chain([square]).collect();
-            free.retain(|square| !gone.contains(square));
-        }
-    }
-    total / f64::from(PROBES)
+/// A SAT solver often settles non-attacking pieces where a search is lost in a barren subtree. It is
+/// slow to list many placements, and poor at domination and at rides that stride or wrap round.
+pub(super) fn suits_sat(case: Case, task: Task, budget: &Budget) -> bool {
+    let Case::Board(case) = case else { return false };
+    let (board, piece) = (case.problem.board(), case.problem.piece());
+    let is_plain =
+        |ride: &Step| board.topology() == Topology::Plane && ride.down.max(ride.right.abs()) == 1;
+    case.problem.rule() == Rule::Nonattacking
+        && piece.rides().iter().all(is_plain)
+        && (task != Task::Count
+            || greedy_pieces(case, budget).is_some_and(|it| it <= case.size.least))
+}
+
+/// How many non-attacking pieces fit if each takes the first free square.
+fn greedy_pieces(case: BoardCase, budget: &Budget) -> Option<u64> {
+    limits::FORMULATED_AREA.check("the board", case.problem.board().area()).ok()?;
+    greedy::placement(case.problem, Goal::Max, budget).ok().map(|placement| placement.pieces())
 }
 
 /// Compares the cost of a node. On bitsets it is a pass over every word of every primary item.

@@ -6,18 +6,21 @@ use itertools::Itertools;
 use num_bigint::BigUint;
 use num_traits::{One, Zero};
 
-use super::{Goal, Instance, Outcome, Strategy, auto, parts::Part, solvable::case_of};
+use super::{Goal, Instance, Outcome, Strategy, contest::Contest, parts::Part, solvable::case_of};
 use crate::{
     budget::Flow,
     case::{BoardCase, Case, Size},
     count::Count,
-    engine::{Engine, Task},
+    engine::{Aid, Engine, Method, Run, Task},
     error::{Error, Result},
     problem::{Cell, Problem, Rule, Symmetry},
 };
 
 /// A number of placements for each number of pieces, from 0.
 type Polynomial = Vec<BigUint>;
+
+/// On so few squares, one sweep is always quicker than a search for each number of pieces.
+const FEW_SITES: u64 = 12;
 
 impl Strategy<'_> {
     pub fn count(mut self, instance: Instance) -> Result<Outcome<Count>> {
@@ -151,10 +154,17 @@ impl Strategy<'_> {
         if self.cut_short.is_some() || case.size.least > case.size.most {
             return Polynomial::new();
         }
-        let engine = self.engine_to_count(Case::Board(case));
-        if let (Some(counts), _) =
-            self.call(engine, None, |method, run| method.count_by_size(case, run))
-        {
+        let at_once =
+            |method: &dyn Method, run: &mut Run| method.count_by_size(case, run).transpose();
+        let attempt = match self.settled_engine(Case::Board(case), Task::Count) {
+            Some(engine) => self.attempt(engine, None, Aid::None, at_once),
+            None if case.problem.board().site_count() <= FEW_SITES => {
+                self.attempt(Engine::Sweep, None, Aid::None, at_once)
+            }
+            None => Contest::open(self, Case::Board(case), Task::Count).sweep_or_search(at_once),
+        };
+        let engine = attempt.engine;
+        if let Some(counts) = self.accept(attempt).0.transpose() {
             return counts.map_err(|halt| self.cut_short = Some(halt)).unwrap_or_default();
         }
         let placed = case.problem.board().count(Cell::Placed);
@@ -163,8 +173,10 @@ impl Strategy<'_> {
             case.problem.rule() == Rule::Nonattacking && case.symmetry == Symmetry::IDENTITY;
         let mut counts = Polynomial::new();
         for pieces in case.size.least.max(placed)..=case.size.most {
-            let count =
-                self.count_case(Case::Board(BoardCase { size: Size::exactly(pieces), ..case }));
+            let case = Case::Board(BoardCase { size: Size::exactly(pieces), ..case });
+            let (ending, count) =
+                self.accept(self.attempt_search(engine, case, Task::Count, Aid::None));
+            self.cut_short = ending.err();
             let is_last = self.cut_short.is_some() || is_gapless && count.is_zero();
             counts.resize(pieces as usize, BigUint::ZERO);
             counts.push(count);
@@ -175,18 +187,11 @@ impl Strategy<'_> {
         counts
     }
 
-    /// An engine that takes the whole problem may not take Burnside's other terms.
-    fn engine_to_count(&self, case: Case) -> Engine {
-        self.pick(case, Task::Count).unwrap_or_else(|_| auto::pick(case, Task::Count, &self.budget))
-    }
-
-    /// One call of one engine.
     fn count_case(&mut self, case: Case) -> BigUint {
         if self.cut_short.is_some() {
             return BigUint::ZERO;
         }
-        let engine = self.engine_to_count(case);
-        let (ending, count) = self.call(engine, None, |method, run| method.search(case, run));
+        let (ending, count) = self.search(case, Task::Count);
         self.cut_short = ending.err();
         count
     }

@@ -66,7 +66,8 @@ impl Strategy<'_> {
         }
         self.require(instance.rough_case(), Task::FindOne)?;
         let case = self.resolve(instance)?;
-        self.first(self.pick(case, Task::FindOne)?, case)
+        self.require(case, Task::FindOne)?;
+        self.search(case, Task::FindOne).0
     }
 
     pub fn list(

@@ -1,6 +1,8 @@
 //! The strategy: choosing an engine, independent parts, symmetry and finding an optimum.
 
+mod attempt;
 mod auto;
+mod contest;
 mod count;
 mod greedy;
 mod list;
@@ -8,6 +10,7 @@ mod optimum;
 mod outcome;
 mod parts;
 mod question;
+mod referee;
 mod solvable;
 mod strategy;
 
@@ -41,6 +44,10 @@ use crate::{
 const MOST_THREADS: usize = 1024;
 
 /// Answers questions about a [`Problem`] or a [`Cover`](crate::Cover).
+///
+/// A solver is only a set of choices, so one can serve many problems and threads. A call that runs
+/// out of time or is cancelled still succeeds, with [`Answer::Stopped`]. It fails if the engine does
+/// not take the problem, or the problem is past a limit.
 ///
 /// ```
 /// use std::time::Duration;
@@ -95,7 +102,8 @@ impl Solver {
         }
     }
 
-    /// Uses this engine. A problem that it does not take gives [`Error::Unsuitable`](crate::Error).
+    /// Uses this engine. A problem that it does not take gives
+    /// [`Error::Unsuitable`](crate::Error::Unsuitable).
     #[must_use]
     pub fn engine(self, engine: Engine) -> Self {
         Self { engine, ..self }
@@ -107,7 +115,7 @@ impl Solver {
         Self { threads: threads.clamp(1, MOST_THREADS), ..self }
     }
 
-    /// Stops each call after this long.
+    /// Stops each call after this long, with what it has proved so far.
     #[must_use]
     pub fn time_limit(self, limit: Duration) -> Self {
         Self { time_limit: Some(limit), ..self }
@@ -132,8 +140,8 @@ impl Solver {
         self
     }
 
-    /// Makes the `sat` engine run this program in place of the built-in varisat. The command
-    /// `varisat` alone stands for the built-in one.
+    /// Makes [`Engine::Sat`] run this program in place of the built-in varisat. It does not select
+    /// that engine. The command `varisat` alone stands for the built-in solver.
     #[must_use]
     pub fn sat_solver(mut self, command: SatCommand) -> Self {
         self.settings.sat_command = Some(command).filter(|it| it.to_string() != "varisat");
@@ -166,11 +174,29 @@ impl Solver {
 
     /// Counts the placements of each number of pieces, from 0 to the largest that has one. The
     /// problem's own number of pieces is ignored.
+    ///
+    /// ```
+    /// use boardcover::{Board, Piece, Problem, Solver};
+    ///
+    /// let rooks = Problem::new(Piece::rook(), Board::square(3)?);
+    /// assert_eq!(Solver::new().count_by_size(&rooks)?.exact().unwrap(), [1, 9, 18, 6]);
+    /// # Ok::<(), boardcover::Error>(())
+    /// ```
     pub fn count_by_size(&self, problem: &Problem) -> Result<Outcome<Vec<Count>>> {
         Strategy::new(self).count_by_size(problem)
     }
 
     /// Finds one solution, or shows that there is none.
+    ///
+    /// ```
+    /// use boardcover::{Problem, Solver};
+    ///
+    /// let solver = Solver::new();
+    /// let placement = solver.solve(&Problem::queens(1000)?)?.exact().unwrap();
+    /// assert_eq!(placement.unwrap().pieces(), 1000);
+    /// assert_eq!(solver.solve(&Problem::queens(3)?)?.exact(), Some(None));
+    /// # Ok::<(), boardcover::Error>(())
+    /// ```
     pub fn solve<P: Solvable>(&self, problem: &P) -> Result<Outcome<Option<P::Solution>>> {
         Ok(Strategy::new(self).find_one(problem.instance())?.map(|found| found.map(P::unwrap)))
     }
@@ -204,7 +230,17 @@ impl Solver {
         Strategy::new(self).optimise(problem, Goal::Max)
     }
 
-    /// Finds a placement with the fewest pieces, as [`max`](Self::max) does for the most.
+    /// Finds a placement with the fewest pieces, as [`max`](Self::max) does for the most. The
+    /// problem keeps its rule, so give it a dominating one: no pieces at all are non-attacking.
+    ///
+    /// ```
+    /// use boardcover::{Problem, Rule, Solver};
+    ///
+    /// let problem = Problem::queens(8)?.with_rule(Rule::Dominating)?;
+    /// let fewest = Solver::new().min(&problem)?.exact().flatten();
+    /// assert_eq!(fewest.unwrap().pieces(), 5);
+    /// # Ok::<(), boardcover::Error>(())
+    /// ```
     pub fn min(&self, problem: &Problem) -> Result<Outcome<Option<Placement>>> {
         Strategy::new(self).optimise(problem, Goal::Min)
     }

@@ -7,14 +7,16 @@
 use itertools::Itertools;
 
 use super::{
-    Outcome, Strategy, greedy,
+    Outcome, Strategy,
+    contest::{Contest, Finding},
+    greedy,
     parts::{self, Part},
 };
 use crate::{
     budget::Flow,
     case::{BoardCase, Case, Size},
     count::Count,
-    engine::{Engine, Task},
+    engine::{Aid, Engine, Task},
     error::{Error, Result},
     limits,
     problem::{Cell, Pieces, Placement, Problem},
@@ -55,6 +57,16 @@ pub(super) struct Bracket {
     pub part: Part,
     pub best: Placement,
     bound: u64,
+}
+
+impl Bracket {
+    /// Takes an engine's word for the optimum of a part that is known to have a placement.
+    fn settle(&mut self, best: Option<Placement>) -> Flow {
+        let missed = || Error::Rejected("an engine finds no placement, but there is one".into());
+        self.best = best.ok_or_else(missed)?;
+        self.bound = self.best.pieces();
+        Ok(())
+    }
 }
 
 fn joined(brackets: &[Bracket]) -> Placement {
@@ -120,7 +132,7 @@ impl Strategy<'_> {
             brackets.push(Bracket { part: Part::whole(problem), bound: best.pieces(), best });
         } else if problem.clash().is_some() {
             // This names the engine that would have been used.
-            self.call(self.pick(case, goal.task())?, None, |_, _| ());
+            self.call(self.pick(case, goal.task())?, |_, _| ());
             return Ok(false);
         } else {
             limits::FORMULATED_AREA.check("the board of a search", problem.board().area())?;
@@ -149,20 +161,16 @@ impl Strategy<'_> {
         problem: &Problem,
         goal: Goal,
     ) -> Option<Flow<Option<Placement>>> {
-        self.call(engine, None, |method, run| method.optimum(problem, goal.task(), run)).0
+        self.call(engine, |method, run| method.optimum(problem, goal.task(), run))
     }
 
     fn close(&mut self, bracket: &mut Bracket, goal: Goal) -> Flow {
         let problem = &bracket.part.problem;
-        let engine = self.pick(Case::Board(BoardCase::new(problem, Size::ANY)), goal.task())?;
-        match (self.find_directly(engine, problem, goal), goal) {
-            (Some(found), _) => {
-                let missed =
-                    || Error::Rejected(format!("{engine} finds no placement, but there is one"));
-                bracket.best = found?.ok_or_else(missed)?;
-                bracket.bound = bracket.best.pieces();
-                Ok(())
-            }
+        let case = Case::Board(BoardCase::new(problem, Size::ANY));
+        self.require(case, goal.task())?;
+        let engine = self.settled_engine(case, goal.task());
+        match (engine.and_then(|engine| self.find_directly(engine, problem, goal)), goal) {
+            (Some(found), _) => bracket.settle(found?),
             (None, Goal::Max) => self.climb(engine, bracket),
             (None, Goal::Min) => self.descend(engine, bracket),
         }
@@ -170,35 +178,57 @@ impl Strategy<'_> {
 
     /// Asks for more pieces in growing strides. The engine has the last word even where counting
     /// lines has given the bound, so that engines can be checked against each other.
-    fn climb(&mut self, engine: Engine, bracket: &mut Bracket) -> Flow {
+    fn climb(&mut self, engine: Option<Engine>, bracket: &mut Bracket) -> Flow {
         let (mut stride, mut refuted) = (1, u64::MAX);
         while bracket.best.pieces() + 1 < refuted {
             let best = bracket.best.pieces();
             let wanted = (best + stride).min(bracket.bound).max(best + 1);
-            match self.find(engine, &bracket.part.problem, Size::at_least(wanted))? {
-                Some(better) => (bracket.best, stride) = (better, 2 * stride),
-                None => (bracket.bound, refuted, stride) = (wanted - 1, wanted, 1),
+            match self.find(engine, &bracket.part.problem, Size::at_least(wanted), Goal::Max)? {
+                Finding::Found(better) => (bracket.best, stride) = (better, 2 * stride),
+                Finding::Refuted => (bracket.bound, refuted, stride) = (wanted - 1, wanted, 1),
+                Finding::Optimum(best) => return bracket.settle(best),
             }
         }
         Ok(())
     }
 
     /// Refutes ever larger sizes, since the smaller ones are the cheapest.
-    fn descend(&mut self, engine: Engine, bracket: &mut Bracket) -> Flow {
+    fn descend(&mut self, engine: Option<Engine>, bracket: &mut Bracket) -> Flow {
         while bracket.bound < bracket.best.pieces() {
-            match self.find(engine, &bracket.part.problem, Size::at_most(bracket.bound))? {
-                Some(best) => bracket.best = best,
-                None => bracket.bound += 1,
+            match self.find(
+                engine,
+                &bracket.part.problem,
+                Size::at_most(bracket.bound),
+                Goal::Min,
+            )? {
+                Finding::Found(best) => bracket.best = best,
+                Finding::Refuted => bracket.bound += 1,
+                Finding::Optimum(best) => return bracket.settle(best),
             }
         }
         Ok(())
     }
 
-    fn find(&mut self, engine: Engine, problem: &Problem, size: Size) -> Flow<Option<Placement>> {
+    /// Looks for a placement of some size. With no `engine`, a contest picks one.
+    fn find(
+        &mut self,
+        engine: Option<Engine>,
+        problem: &Problem,
+        size: Size,
+        goal: Goal,
+    ) -> Flow<Finding> {
         let case = Case::Board(BoardCase::new(problem, size));
-        let found = self.first(engine, case)?.map(|it| it.into_placement());
-        found.iter().try_for_each(|placement| judge(problem, placement, size))?;
-        Ok(found)
+        let attempt = match engine {
+            Some(engine) => {
+                Finding::of(self.attempt_search(engine, case, Task::FindOne, Aid::None))
+            }
+            None => Contest::open(self, case, goal.task()).improve(problem),
+        };
+        let finding = self.accept(attempt).0?;
+        if let Finding::Found(placement) = &finding {
+            judge(problem, placement, size)?;
+        }
+        Ok(finding)
     }
 }
 

@@ -9,7 +9,8 @@ use crate::{budget::Stop, count::Count, engine::Engine, stats::Stats};
 pub struct Outcome<T> {
     /// The answer, unless the run stopped.
     pub answer: Answer<T>,
-    /// The engine that did the most work. It is [`Engine::Auto`] only if none had started.
+    /// The engine that was asked for, or the one that did the most of [`Engine::Auto`]'s work. It
+    /// is `Auto` itself only if none had started.
     pub engine: Engine,
     /// The number of pieces, if the placements asked about all have one that is known.
     pub pieces: Option<u64>,
@@ -17,6 +18,8 @@ pub struct Outcome<T> {
     pub stats: Stats,
     /// Whether the answer leans on symmetry or on independent parts.
     pub(crate) took_shortcut: bool,
+    /// Every engine whose word it rests on.
+    pub(crate) engines: Vec<Engine>,
 }
 
 /// An exact answer, or what was proved before the run stopped.
@@ -50,11 +53,11 @@ impl<T> Outcome<T> {
     }
 
     pub(crate) fn map<U>(self, change: impl FnOnce(T) -> U) -> Outcome<U> {
-        let Self { answer, engine, pieces, stats, took_shortcut } = self;
+        let Self { answer, engine, pieces, stats, took_shortcut, engines } = self;
         let answer = match answer {
             Answer::Exact(answer) => Answer::Exact(change(answer)),
             Answer::Stopped(stopped) => Answer::Stopped(stopped),
         };
-        Outcome { answer, engine, pieces, stats, took_shortcut }
+        Outcome { answer, engine, pieces, stats, took_shortcut, engines }
     }
 }

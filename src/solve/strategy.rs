@@ -2,16 +2,17 @@
 
 use std::time::{Duration, Instant};
 
+use itertools::Itertools;
 use num_bigint::BigUint;
 
-use super::{Answer, Outcome, Solver, Stopped, auto};
+use super::{Answer, Outcome, Solver, Stopped, attempt::Attempt, auto, contest::Contest};
 use crate::{
     budget::{Budget, Flow, Halt},
     case::{Case, Solution},
     count::Count,
-    engine::{Engine, Method, Run, Task, Visitor},
+    engine::{Aid, Engine, Method, Run, Task, Visitor},
     error::Result,
-    stats::{Stats, Tally},
+    stats::Stats,
 };
 
 pub(crate) struct Strategy<'a> {
@@ -64,11 +65,25 @@ impl<'a> Strategy<'a> {
         self.solver.engine.require(|engine| engine.fits(case, task))
     }
 
-    /// The engine for a task: the one that was asked for, if it fits, or else `auto`'s choice.
+    /// The engine that would take a task: the one that was asked for, if it fits, or else the one
+    /// that `auto` expects to end up with.
     pub fn pick(&self, case: Case, task: Task) -> Result<Engine> {
+        self.require(case, task)?;
+        Ok(self.settled_engine(case, task).unwrap_or_else(|| match task {
+            Task::Count if Contest::open(self, case, task).favours_sweep() => Engine::Sweep,
+            _ => auto::search(case, task, &self.budget),
+        }))
+    }
+
+    /// The engine for a task, unless that takes a [`Contest`].
+    pub(super) fn settled_engine(&self, case: Case, task: Task) -> Option<Engine> {
         match self.solver.engine {
-            Engine::Auto => Ok(auto::pick(case, task, &self.budget)),
-            engine => self.require(case, task).map(|()| engine),
+            Engine::Auto => auto::specialist(case, task, &self.budget),
+            engine if engine.fits(case, task).is_ok() => Some(engine),
+            // `simd` and `join` take only the first term of Burnside's lemma. They check each
+            // other, so their helpers for the other terms share no encoder either.
+            Engine::Simd => Some(Engine::Backtrack),
+            _ => Some(Engine::Bitset),
         }
     }
 
@@ -88,64 +103,64 @@ impl<'a> Strategy<'a> {
         engine.profile().expect("`pick` gives real engines").method
     }
 
-    /// Calls an engine. Returns what `call` does, and the number of solutions that it counted.
+    /// Enters an attempt in the accounts. Returns its result, and the solutions that it counted.
+    pub(super) fn accept<T>(&mut self, attempt: Attempt<T>) -> (T, BigUint) {
+        let Attempt { result, tally, engine, time } = attempt;
+        self.stats.absorb(tally.stats);
+        self.took_shortcut |= self.method(engine).uses_symmetry();
+        match self.engines.iter_mut().find(|(known, _)| *known == engine) {
+            Some((_, total)) => *total += time,
+            None => self.engines.push((engine, time)),
+        }
+        (result, tally.solutions)
+    }
+
+    /// Calls an engine for anything but a search.
     pub(super) fn call<T>(
         &mut self,
         engine: Engine,
-        mut visitor: Option<&mut Visitor>,
         call: impl FnOnce(&dyn Method, &mut Run) -> T,
-    ) -> (T, BigUint) {
-        let (method, started) = (self.method(engine), Instant::now());
-        let mut visitor = visitor.as_mut().map(|visit| |solution| visit(solution));
-        let mut run = Run {
-            budget: &self.budget,
-            settings: &self.solver.settings,
-            visitor: visitor.as_mut().map(|visit| visit as &mut Visitor),
-            explorer: None,
-            tally: Tally::default(),
-        };
-        self.budget.progress.restart();
-        let result = call(method, &mut run);
-        let Tally { solutions, stats } = run.tally;
-        self.stats.absorb(stats);
-        self.took_shortcut |= method.uses_symmetry();
-        match self.engines.iter_mut().find(|(known, _)| *known == engine) {
-            Some((_, time)) => *time += started.elapsed(),
-            None => self.engines.push((engine, started.elapsed())),
-        }
-        (result, solutions)
+    ) -> T {
+        self.accept(self.attempt(engine, None, Aid::None, call)).0
     }
 
-    /// The first solution that an engine finds.
-    pub(super) fn first(&mut self, engine: Engine, case: Case) -> Flow<Option<Solution>> {
-        let mut first = None;
-        let mut keep = |solution| {
-            first = Some(solution);
-            Err(Halt::Enough)
-        };
-        match self.call(engine, Some(&mut keep), |method, run| method.search(case, run)).0 {
-            Ok(()) | Err(Halt::Enough) => Ok(first),
-            Err(halt) => Err(halt),
-        }
+    /// Counts a case as it is, or finds its first solution. The count holds even if it stops.
+    pub(super) fn search(&mut self, case: Case, task: Task) -> (Flow<Option<Solution>>, BigUint) {
+        self.accept(match self.settled_engine(case, task) {
+            Some(engine) => self.attempt_search(engine, case, task, Aid::None),
+            None if task == Task::Count => Contest::open(self, case, task).count(),
+            None => Contest::open(self, case, task).find(),
+        })
     }
 
-    /// The count of a case as it is, by one call of one engine.
+    /// The count of a case as it is.
     pub fn count_exactly(&mut self, case: Case) -> Flow<BigUint> {
-        let (ending, count) =
-            self.call(self.pick(case, Task::Count)?, None, |method, run| method.search(case, run));
-        ending.map(|()| count)
+        self.require(case, Task::Count)?;
+        let (ending, count) = self.search(case, Task::Count);
+        ending.map(|_| count)
     }
 
     /// Shows `visit` each solution of a case as it is.
     pub fn list_case(&mut self, case: Case, visit: &mut Visitor) -> Flow {
-        self.call(self.pick(case, Task::List)?, Some(visit), |method, run| method.search(case, run))
-            .0
+        self.require(case, Task::List)?;
+        let attempt = match self.settled_engine(case, Task::List) {
+            Some(engine) => {
+                self.attempt(engine, Some(visit), Aid::None, |method, run| method.search(case, run))
+            }
+            None => Contest::open(self, case, Task::List).list(visit),
+        };
+        self.accept(attempt).0
     }
 
-    /// The engine that has worked longest, or else the one that was asked for.
-    pub fn busiest_engine(&self) -> Engine {
-        let busiest = self.engines.iter().max_by_key(|(_, time)| time);
-        busiest.map_or(self.solver.engine, |&(engine, _)| engine)
+    pub(super) fn has_used(&self, engine: Engine) -> bool {
+        self.engines.iter().any(|&(used, _)| used == engine)
+    }
+
+    /// The engine that was asked for, or under `auto` the one that has worked longest.
+    pub fn main_engine(&self) -> Engine {
+        let asked = self.solver.engine;
+        let main = self.engines.iter().max_by_key(|&&(engine, time)| (engine == asked, time));
+        main.map_or(asked, |&(engine, _)| engine)
     }
 
     /// Wraps up. The bounds are those that hold if the run has stopped.
@@ -155,7 +170,7 @@ impl<'a> Strategy<'a> {
         lower: Option<Count>,
         upper: Option<Count>,
     ) -> Result<Outcome<T>> {
-        let engine = self.busiest_engine();
+        let engine = self.main_engine();
         let answer = match self.cut_short.map_or(ending, Err) {
             Ok(answer) => Answer::Exact(answer),
             Err(Halt::Stopped(reason)) => {
@@ -170,6 +185,7 @@ impl<'a> Strategy<'a> {
             pieces: self.pieces,
             stats: Stats { time: self.started.elapsed(), ..self.stats },
             took_shortcut: self.took_shortcut,
+            engines: self.engines.iter().map(|it| it.0).chain([engine]).unique().collect(),
         })
     }
 }

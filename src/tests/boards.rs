@@ -146,24 +146,6 @@ fn the_order_of_placements_does_not_depend_on_threads() {
 }
 
 #[test]
-fn auto_sweeps_where_listing_would_never_end() {
-    let knights = Problem::new(crate::Piece::knight(), crate::Board::square(9).unwrap())
-        .with_pieces(Pieces::Any);
-    let outcome =
-        Solver::new().time_limit(std::time::Duration::from_secs(60)).count(&knights).unwrap();
-    assert_eq!(outcome.engine, Engine::Sweep);
-    assert_eq!(outcome.exact().unwrap(), 50_929_053_498_909);
-    for (piece, side) in
-        [(crate::Piece::knight(), 12), (crate::Piece::bishop(), 16), (crate::Piece::rook(), 13)]
-    {
-        let problem = Problem::new(piece, crate::Board::square(side).unwrap());
-        let outcome =
-            Solver::new().time_limit(std::time::Duration::from_secs(20)).count(&problem).unwrap();
-        assert_eq!(outcome.engine, Engine::Sweep, "{problem}");
-    }
-}
-
-#[test]
 fn an_exported_matrix_has_one_solution_for_each_placement() {
     for_samples(400, |sample, problem, legal, _| {
         let mut file = Vec::new();

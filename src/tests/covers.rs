@@ -133,3 +133,11 @@ fn dancing_links_does_knuths_work_on_eight_queens() {
     let stats = solver.count(&crate::Problem::queens(8).unwrap()).unwrap().stats;
     assert_eq!((stats.nodes, stats.updates), (Some(1049), Some(16_680)));
 }
+
+#[test]
+fn a_cover_with_no_primary_item_can_be_certified() {
+    let (mut builder, scratch) = (Cover::builder(), tempfile::tempdir().unwrap());
+    builder.secondary("x").unwrap();
+    let certified = Solver::new().certify(&builder.build(), Question::Count, Proof::Lrat, &scratch);
+    assert_eq!(answer(certified).flatten().unwrap(), 1);
+}

@@ -1,13 +1,17 @@
 //! Tests that reach inside the crate: to shrink thresholds, to force the portable code, or to plant
 //! a wrong engine. Every random test is seeded, and names the seed that fails.
 
+mod auto;
 mod boards;
 mod covers;
 mod encodings;
 #[cfg(feature = "cli")]
 mod jobs;
+#[cfg(feature = "cli")]
+mod mutations;
 mod oracle;
 mod queens;
+mod round_trips;
 mod verification;
 
 use fastrand::Rng;

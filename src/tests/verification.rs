@@ -38,13 +38,7 @@ impl Method for Faulty {
                 .as_mut()
                 .map_or(Ok(()), |visit| visit(Solution::Placement(squares.into_iter().collect())))
         };
-        let mut honest = Run {
-            budget,
-            settings,
-            visitor: Some(&mut tamper),
-            explorer: None,
-            tally: Default::default(),
-        };
+        let mut honest = Run { visitor: Some(&mut tamper), ..Run::counting(budget, settings) };
         Engine::Dlx.profile().unwrap().method.search(case, &mut honest)
     }
 }
@@ -155,4 +149,24 @@ fn published_counts_of_classes_fit_the_published_totals() {
             assert!(classes <= total && total <= classes * 8u8, "{totals} at {side}");
         }
     }
+}
+
+#[test]
+fn an_engine_that_helped_auto_does_not_confirm_it() {
+    let problem = Problem::new(Piece::knight(), Board::square(30).unwrap());
+    let solver = Solver::new().time_limit(Duration::from_secs(120));
+    let verification =
+        solver.verify(&problem, Question::Max, &[Engine::Auto, Engine::Sat]).unwrap();
+    let used = &verification.trials[0].outcome.engines;
+    assert!(used.contains(&Engine::Sat) && used.len() > 1, "{used:?}");
+    assert!(verification.trials.iter().all(|trial| trial.exact() == Some(&Some(450.into()))));
+    assert_eq!(verification.verdict, Verdict::Unconfirmed);
+}
+
+#[test]
+fn the_two_queen_counters_share_no_helper_for_burnsides_lemma() {
+    let classes = Problem::queens(9).unwrap().up_to_symmetry().unwrap();
+    let verification =
+        Solver::new().verify(&classes, Question::Count, &[Engine::Join, Engine::Simd]);
+    assert_eq!(verification.unwrap().verdict, Verdict::Agreed(Some(46.into())));
 }

@@ -61,7 +61,12 @@ impl<'a> Panel<'a> {
             }
             outcome => outcome?,
         };
-        let mut trial = Trial { is_plain: !outcome.took_shortcut, judged: None, outcome };
+        let stands_for = match engine {
+            Engine::Auto => (outcome.engines.len() <= 1).then_some(outcome.engine),
+            _ => Some(engine),
+        };
+        let is_plain = !outcome.took_shortcut;
+        let mut trial = Trial { outcome, is_plain, judged: None, stands_for };
         if let (Question::Count, Some(Some(count))) = (self.question, trial.exact()) {
             trial.judged = self.listings.add(&solver.engine(trial.outcome.engine), count)?;
             trial.is_plain |= trial.judged.is_some();
@@ -91,13 +96,13 @@ impl<'a> Panel<'a> {
     pub fn hear_others(&mut self) -> Result<()> {
         let others = roster::fastest_first(self.instance, self.question);
         for &engine in &others {
-            if !self.has_heard(engine) && self.effort(engine) == Effort::Small {
+            if !self.has_run(engine) && self.effort(engine) == Effort::Small {
                 self.invite(engine, false, ALLOWANCE)?;
             }
         }
         self.seek_confirmation(ALLOWANCE)?;
         for engine in others {
-            if !self.has_heard(engine) {
+            if !self.has_run(engine) {
                 self.left_out.push((engine, "the problem is too large for it".into()));
             }
         }
@@ -109,12 +114,13 @@ impl<'a> Panel<'a> {
         loop {
             let mut hopeful = roster::fastest_first(self.instance, self.question);
             hopeful.retain(|&engine| self.could_confirm(engine));
+            hopeful.sort_by_key(|&engine| !self.finished().any(|it| self.confirms(engine, it)));
             if hopeful.is_empty() || self.solver.is_called_off() {
                 return Ok(());
             }
             for &engine in &hopeful {
                 if self.could_confirm(engine) {
-                    self.trials.retain(|trial| trial.outcome.engine != engine);
+                    self.trials.retain(|trial| trial.stands_for != Some(engine));
                     self.invite(
                         engine,
                         false,
@@ -126,8 +132,13 @@ impl<'a> Panel<'a> {
         }
     }
 
+    /// Like `has_heard`, but it is enough to have done most of `auto`'s work.
+    fn has_run(&self, engine: Engine) -> bool {
+        self.has_heard(engine) || self.trials.iter().any(|trial| trial.outcome.engine == engine)
+    }
+
     fn has_heard(&self, engine: Engine) -> bool {
-        self.trials.iter().any(|trial| trial.outcome.engine == engine)
+        self.trials.iter().any(|trial| trial.stands_for == Some(engine))
             || self.left_out.iter().any(|&(known, _)| known == engine)
     }
 
@@ -135,12 +146,12 @@ impl<'a> Panel<'a> {
     fn could_confirm(&self, engine: Engine) -> bool {
         let ran_out_of_allowance = |trial: &Trial| {
             matches!(&trial.outcome.answer, Answer::Stopped(it) if it.reason == Stop::TimeLimit)
-                && trial.outcome.engine == engine
+                && trial.stands_for == Some(engine)
                 && self.solver.time_limit.is_none()
         };
         !self.is_confirmed()
             && self.fault.is_none()
-            && self.finished().all(|done| self.are_independent(done.outcome.engine, engine))
+            && self.finished().all(|done| done.stands_for.is_none() || self.confirms(engine, done))
             && (!self.has_heard(engine) || self.trials.iter().any(ran_out_of_allowance))
             && self.effort(engine) != Effort::Hopeless
     }
@@ -153,7 +164,8 @@ impl<'a> Panel<'a> {
         let is_general =
             |engine: Engine| engine.profile().is_some_and(|it| !it.method.uses_symmetry());
         let candidates = roster::fastest_first(self.instance, self.question).into_iter();
-        let heard = |&engine: &Engine| self.finished().any(|trial| trial.outcome.engine == engine);
+        let heard =
+            |&engine: &Engine| self.finished().any(|trial| trial.stands_for == Some(engine));
         match candidates
             .filter(heard)
             .find(|&it| is_general(it) && self.effort(it) == Effort::Small)
@@ -174,9 +186,15 @@ impl<'a> Panel<'a> {
         a != b && (matches!(self.instance, Instance::Cover(_)) || !share_encoder)
     }
 
+    /// Whether an engine is independent of all that a trial rests on.
+    fn confirms(&self, engine: Engine, trial: &Trial) -> bool {
+        trial.outcome.engines.iter().all(|&used| self.are_independent(used, engine))
+    }
+
     fn is_confirmed(&self) -> bool {
-        let engines = self.finished().map(|trial| trial.outcome.engine);
-        engines.tuple_combinations().any(|(a, b)| self.are_independent(a, b))
+        self.finished().tuple_combinations().any(|(first, second)| {
+            first.outcome.engines.iter().all(|&engine| self.confirms(engine, second))
+        })
     }
 
     /// How some trial contradicts the first that finished.

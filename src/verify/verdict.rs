@@ -66,6 +66,8 @@ pub struct Trial {
     pub is_plain: bool,
     /// How many solutions it also listed, each of which was judged.
     pub judged: Option<u64>,
+    /// The engine that the trial stands for. It is none if `auto` mixed several.
+    pub(crate) stands_for: Option<Engine>,
 }
 
 impl Trial {

@@ -15,6 +15,7 @@ use crate::{
         cpu::Isa,
         matrices::Decode,
         pool::Worker,
+        scout::Pace,
         tree::{Node, Profile, Tree},
     },
 };
@@ -105,6 +106,8 @@ impl<'a, I: Isa> Search<'a, I> {
             return if optional == 0 { Err(Node::Solution) } else { Ok((best.0, optional + 1)) };
         }
         let need = matrix.shape.counter.map_or(0, |counter| self.need(counter));
+        // Leaving an item unused gains most in the packing that has the fewest to spare.
+        let mut tightest = (u32::MAX, u32::MAX, best.0);
         for packing in matrix.shape.packings.iter().filter(|_| need > 0) {
             let (mut usable, mut smallest) = (0, (best.0, u32::MAX - 1));
             for &item in packing {
@@ -119,11 +122,11 @@ impl<'a, I: Isa> Search<'a, I> {
             }
             // Only with items to spare may one of them go unused.
             let children = smallest.1 + u32::from(usable > need);
-            if children < best.1 {
-                best = (smallest.0, children);
+            if (usable, children) < (tightest.0, tightest.1) {
+                tightest = (usable, children, smallest.0);
             }
         }
-        Ok(best)
+        Ok(if tightest.1 < best.1 { (tightest.2, tightest.1) } else { best })
     }
 
     /// The covering bound. An option's *gain* is the number of needy items that it satisfies. If
@@ -224,7 +227,7 @@ impl<'a, I: Isa> Search<'a, I> {
 
     /// Counts what is below the cursor without visiting it, if a formula can.
     #[inline(always)]
-    fn count_in_bulk(&mut self, counter: ItemId, worker: &mut Worker) -> Option<Flow> {
+    fn count_by_formula(&mut self, counter: ItemId, worker: &mut Worker) -> bool {
         let (need, room) = (self.need(counter), self.room(counter));
         let (live, needy) = (self.live.get(self.levels.len()), self.needy.get(self.levels.len()));
         if room == 1 {
@@ -232,9 +235,9 @@ impl<'a, I: Isa> Search<'a, I> {
         } else if self.matrix.is_free && bits::size(needy) == u32::from(need > 0) {
             worker.count_many(&subsets(bits::size(live), need, room));
         } else {
-            return None;
+            return false;
         }
-        Some(Ok(()))
+        true
     }
 }
 
@@ -322,10 +325,36 @@ impl<I: Isa> Tree for Search<'_, I> {
                 report,
             );
         }
-        let counter = self.matrix.shape.counter.filter(|_| !worker.lists())?;
-        self.isa.run(
-            #[inline(always)]
-            || self.count_in_bulk(counter, worker),
-        )
+        self.count_in_bulk(worker).then_some(Ok(()))
+    }
+
+    #[inline]
+    fn count_in_bulk(&mut self, worker: &mut Worker) -> bool {
+        self.matrix.shape.counter.filter(|_| !worker.lists()).is_some_and(|counter| {
+            self.isa.run(
+                #[inline(always)]
+                || self.count_by_formula(counter, worker),
+            )
+        })
+    }
+
+    /// The options that the counter needs are taken to fall evenly on the live ones.
+    fn skipping_share(&self, children: u32) -> Option<f64> {
+        let (depth, need) = (self.levels.len() - 1, self.need(self.matrix.shape.counter?));
+        let live = self.live.get(depth);
+        let options = bits::common(self.levels[depth].options, live);
+        let missed = 1.0 - f64::from(options) / f64::from(bits::size(live));
+        (children > options && need > 0).then(|| missed.powf(need.into()))
+    }
+
+    fn pace(&self) -> Pace {
+        let Matrix { cover, shape, usable, needs_one, .. } = self.matrix;
+        let sets = cover.bounds.len() / 3 + shape.packings.iter().map(Vec::len).sum::<usize>();
+        let is_bounded = shape.counter.is_some() && bits::size(needs_one) > 1;
+        let gains = if is_bounded { cover.option_count() * (3 + needs_one.len()) / 2 } else { 0 };
+        let nanoseconds = 60 + (10 + sets) * (8 + usable.len()) / 3 + gains;
+        // A narrow matrix is all searched by the kernel.
+        let gain = self.kernel.as_ref().map_or(1.0, |_| if usable.len() <= 4 { 16.0 } else { 5.0 });
+        Pace { seconds: 1e-9 * nanoseconds as f64, gain }
     }
 }

@@ -10,6 +10,7 @@ use self::links::{Link, Links};
 use super::{
     Method, Misfit, Run, Task,
     matrices::{Decode, for_each_matrix},
+    scout::Pace,
     tree::{self, Glimpse, Node, Tree},
 };
 use crate::{
@@ -161,6 +162,12 @@ impl Tree for Dance<'_> {
     fn solution(&self) -> Solution {
         let chosen = self.levels.iter().filter(|level| level.cursor != Links::header(level.item));
         (self.decode)(&chosen.map(|level| self.links.option_of(level.cursor)).collect::<Vec<_>>())
+    }
+
+    fn pace(&self) -> Pace {
+        let compared = self.links.active_items().take(MOST_COMPARED).count();
+        let counted: usize = self.shape.packings.iter().map(Vec::len).sum();
+        Pace { seconds: 1e-9 * (30 + compared + counted) as f64, gain: 1.0 }
     }
 
     fn glimpse(&self) -> Glimpse {

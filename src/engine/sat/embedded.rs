@@ -1,6 +1,10 @@
 //! The varisat solver. Its types stay in this file.
 
-use std::io::{self, Write};
+use std::{
+    cell::Cell,
+    io::{self, Write},
+    rc::Rc,
+};
 
 use varisat::{ExtendFormula, ProofFormat, Solver};
 use varisat_lrat::WriteLrat;
@@ -9,33 +13,65 @@ use super::Backend;
 use crate::{
     budget::{Budget, Flow, Halt},
     cnf::{Cnf, CnfSize, Lit},
-    engine::pool::Signal,
+    engine::{Aid, pool::Signal},
     error::Error,
 };
+
+/// The length of a proof measures the work that went into it.
+const SECONDS_A_BYTE: f64 = 150e-9;
 
 pub(super) struct Embedded<'a> {
     solver: Solver<'a>,
     variables: usize,
-    signal: Signal<'a>,
+    guard: Guard<'a>,
     clause: Vec<varisat::Lit>,
+}
+
+/// Decides when a solver must stop. Clones share the reason.
+#[derive(Clone)]
+struct Guard<'a> {
+    signal: Signal<'a>,
+    aid: Aid<'a>,
+    reason: Rc<Cell<Option<Halt>>>,
+}
+
+impl<'a> Guard<'a> {
+    fn new(signal: Signal<'a>, aid: Aid<'a>) -> Self {
+        Self { signal, aid, reason: Rc::default() }
+    }
+
+    fn tripwire<W>(&self, out: W) -> Tripwire<'a, W> {
+        Tripwire { guard: self.clone(), out, written: 0 }
+    }
 }
 
 /// varisat cannot be interrupted, but it does give up when it cannot write its proof. So it always
 /// writes one, if only to a sink, through this, which fails when it is time to stop.
-struct Tripwire<'a, W>(Signal<'a>, W);
+struct Tripwire<'a, W> {
+    guard: Guard<'a>,
+    out: W,
+    written: u64,
+}
 
 impl<W: Write> Write for Tripwire<'_, W> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.0.check().map_err(|_| io::Error::other("stopped"))?;
-        self.1.write(bytes)
+        let Guard { signal, aid, reason } = &self.guard;
+        self.written += bytes.len() as u64;
+        let spent = self.written as f64 * SECONDS_A_BYTE;
+        if let Err(halt) = signal.check().and_then(|()| aid.expect(spent)) {
+            reason.set(reason.take().or(Some(halt)));
+            return Err(io::Error::other("stopped"));
+        }
+        self.out.write(bytes)
     }
 
     fn flush(&mut self) -> io::Result<()> {
-        self.1.flush()
+        self.out.flush()
     }
 }
 
-/// Says whether a formula has no model, and if so writes the proof: LRAT `with_hints`, or else DRAT.
+/// Says whether a formula has no model, and if so writes the proof: LRAT `with_hints`, and
+/// otherwise DRAT.
 ///
 /// varisat's proofs are valid only from a solver that gets all its clauses and is then run once.
 pub(crate) fn refute(
@@ -44,23 +80,23 @@ pub(crate) fn refute(
     out: &mut dyn Write,
     budget: &Budget,
 ) -> Flow<bool> {
-    let signal = Signal::solitary(budget);
+    let guard = Guard::new(Signal::solitary(budget), Aid::None);
     if !with_hints {
         let mut solver = Solver::new();
-        solver.write_proof(Tripwire(signal, out), ProofFormat::Drat);
-        return solve_once(solver, cnf, signal);
+        solver.write_proof(guard.tripwire(out), ProofFormat::Drat);
+        return solve_once(solver, cnf, guard);
     }
     let mut lrat = WriteLrat::new(out, false);
     let mut solver = Solver::new();
-    solver.write_proof(Tripwire(signal, io::sink()), ProofFormat::Varisat);
+    solver.write_proof(guard.tripwire(io::sink()), ProofFormat::Varisat);
     solver.add_proof_processor(&mut lrat);
-    let is_refuted = solve_once(solver, cnf, signal)?;
+    let is_refuted = solve_once(solver, cnf, guard)?;
     lrat.flush().map_err(|error| Error::Solver(format!("cannot write the proof: {error}")))?;
     Ok(is_refuted)
 }
 
-fn solve_once<'a>(solver: Solver<'a>, cnf: &Cnf, signal: Signal<'a>) -> Flow<bool> {
-    let mut loaded = Embedded::load(solver, cnf, &[], signal)?;
+fn solve_once<'a>(solver: Solver<'a>, cnf: &Cnf, guard: Guard<'a>) -> Flow<bool> {
+    let mut loaded = Embedded::load(solver, cnf, &[], guard)?;
     let is_refuted = loaded.solve()?.is_none();
     loaded.solver.close_proof().map_err(|error| loaded.halt(error))?;
     Ok(is_refuted)
@@ -73,20 +109,20 @@ impl<'a> Embedded<'a> {
     }
 
     /// A solver for `cnf` with `units` true.
-    pub fn new(cnf: &Cnf, units: &[Lit], signal: Signal<'a>) -> Flow<Self> {
-        let mut solver = Solver::new();
-        solver.write_proof(Tripwire(signal, io::sink()), ProofFormat::Varisat);
-        Self::load(solver, cnf, units, signal)
+    pub fn new(cnf: &Cnf, units: &[Lit], signal: Signal<'a>, aid: Aid<'a>) -> Flow<Self> {
+        let (mut solver, guard) = (Solver::new(), Guard::new(signal, aid));
+        solver.write_proof(guard.tripwire(io::sink()), ProofFormat::Varisat);
+        Self::load(solver, cnf, units, guard)
     }
 
-    fn load(mut solver: Solver<'a>, cnf: &Cnf, units: &[Lit], signal: Signal<'a>) -> Flow<Self> {
+    fn load(mut solver: Solver<'a>, cnf: &Cnf, units: &[Lit], guard: Guard<'a>) -> Flow<Self> {
         // A variable that is in no clause would be missing from the models.
         for _ in 0..cnf.variables {
             solver.new_var();
         }
-        let mut this = Self { solver, variables: cnf.variables, signal, clause: Vec::new() };
+        let mut this = Self { solver, variables: cnf.variables, guard, clause: Vec::new() };
         for clause in units.chunks(1).chain(cnf.clauses.iter()) {
-            signal.check()?;
+            this.guard.signal.check()?;
             this.add_clause(clause);
         }
         Ok(this)
@@ -94,10 +130,8 @@ impl<'a> Embedded<'a> {
 
     /// Why the solver gave up.
     fn halt(&self, error: impl std::error::Error) -> Halt {
-        self.signal
-            .check()
-            .err()
-            .unwrap_or_else(|| Error::Solver(format!("varisat failed: {error}")).into())
+        let failure = || Error::Solver(format!("varisat failed: {error}")).into();
+        self.guard.reason.take().unwrap_or_else(failure)
     }
 }
 

@@ -14,7 +14,7 @@ use itertools::Itertools;
 pub(crate) use self::embedded::refute;
 pub use self::outside::SatCommand;
 use self::{embedded::Embedded, outside::Outside};
-use super::{Method, Misfit, Run, Settings, Task, pool::Worker};
+use super::{Aid, Method, Misfit, Run, Settings, Task, pool::Worker};
 use crate::{
     budget::Flow,
     case::Case,
@@ -55,11 +55,15 @@ impl Method for Sat {
 
         let search = Search { formula: &formula, cnf: &cnf, settings: run.settings };
         let mut whole = Cube::default();
-        let mut is_exhausted = false;
-        run.alone(|worker| search.enumerate(&mut whole, worker).map(|done| is_exhausted = done))?;
+        let (mut is_exhausted, aid) = (false, run.aid);
+        run.alone(|worker| {
+            search.enumerate(&mut whole, aid, worker).map(|done| is_exhausted = done)
+        })?;
         if is_exhausted {
             return Ok(());
         }
+        // With many models there is no end in sight.
+        aid.expect(f64::INFINITY)?;
         let mut cubes = vec![whole];
         while cubes.len() < SHARED_CUBES && search.can_split(&cubes[0]) {
             cubes = cubes.iter().flat_map(|cube| search.split(cube)).collect();
@@ -95,7 +99,7 @@ impl Search<'_> {
     fn exhaust(&self, cube: Cube, worker: &mut Worker) -> Flow {
         let mut pending = vec![cube];
         while let Some(mut cube) = pending.pop() {
-            if !self.enumerate(&mut cube, worker)? {
+            if !self.enumerate(&mut cube, Aid::None, worker)? {
                 pending.extend(self.split(&cube).into_iter().rev());
             }
         }
@@ -119,7 +123,7 @@ impl Search<'_> {
     }
 
     /// Reports new models of a cube until it should be split, and says whether they were all.
-    fn enumerate(&self, cube: &mut Cube, worker: &mut Worker) -> Flow<bool> {
+    fn enumerate(&self, cube: &mut Cube, aid: Aid, worker: &mut Worker) -> Flow<bool> {
         let enough = if self.settings.stress { 2 } else { MODELS_A_CUBE };
         let should_split = |cube: &Cube| cube.known.len() >= enough && self.can_split(cube);
         if should_split(cube) {
@@ -132,7 +136,7 @@ impl Search<'_> {
         }
         let mut solver: Box<dyn Backend> = match &self.settings.sat_command {
             Some(command) => Box::new(Outside::new(command, self.cnf, &units, worker.signal)?),
-            None => Box::new(Embedded::new(self.cnf, &units, worker.signal)?),
+            None => Box::new(Embedded::new(self.cnf, &units, worker.signal, aid)?),
         };
         cube.known.iter().for_each(|model| solver.add_clause(&constraints.blocking_clause(model)));
         while !should_split(cube) {

@@ -29,6 +29,13 @@ use crate::{
 ///
 /// It is split into words as a shell would, but no shell runs it. The path of a DIMACS file is
 /// added as the last argument, and for MiniSat a result file after that.
+///
+/// ```
+/// use boardcover::{Engine, Solver};
+///
+/// let solver = Solver::new().engine(Engine::Sat).sat_solver("cadical -q".parse()?);
+/// # Ok::<(), boardcover::Error>(())
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct SatCommand(Vec<String>);
 

@@ -95,6 +95,10 @@ impl Counts {
 }
 
 impl Values for Counts {
+    fn words(&self) -> usize {
+        self.stride()
+    }
+
     #[inline(always)]
     fn has_room(&self, state: usize, weight: usize) -> bool {
         self.terms.is_none_or(|terms| {

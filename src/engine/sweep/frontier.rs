@@ -11,6 +11,7 @@ use super::{
     key::{Key, Masks, Transition},
     memory::Memory,
     plan::{MOST_WORDS, Plan},
+    states::Reckoning,
 };
 use crate::{
     budget::{Flow, Stop},
@@ -45,6 +46,11 @@ pub(super) trait Values {
         true
     }
 
+    /// How many words each state has.
+    fn words(&self) -> usize {
+        1
+    }
+
     /// Makes the values of `states` new states: one for each run of `edges`.
     /// `weights` has the weight of each move.
     fn gather(
@@ -73,7 +79,9 @@ fn sweep_keys<const W: usize>(plan: &Plan, values: &mut impl Values, run: &mut R
     let mut memory = Memory::new(run.budget);
     let (mut keys, mut next, mut moved, mut edges) =
         (vec![Key([0; W])], Vec::new(), Vec::new(), Vec::new());
-    for (moves, forgotten) in plan.decisions.iter().zip(&plan.forgotten) {
+    let mut reckoning = Reckoning::default();
+    for (at, (moves, forgotten)) in plan.decisions.iter().zip(&plan.forgotten).enumerate() {
+        let tries = keys.len() * moves.len() * W;
         run.tally.stats.absorb(Stats { states: Some(keys.len() as u64), ..Stats::default() });
         let weights: Vec<usize> =
             moves.iter().map(|it| it.choice.map_or(0, |(_, weight)| weight)).collect();
@@ -101,6 +109,9 @@ fn sweep_keys<const W: usize>(plan: &Plan, values: &mut impl Values, run: &mut R
         u32::try_from(next.len()).map_err(|_| Stop::MemoryLimit)?;
         std::mem::swap(&mut keys, &mut next);
         values.gather(&edges, keys.len(), &weights, &mut memory)?;
+        let nanoseconds = 3 * tries + edges.len() * (14 + values.words());
+        let expected = reckoning.step(plan.states, at, keys.len(), 1e-9 * nanoseconds as f64);
+        expected.map_or(Ok(()), |seconds| run.aid.expect(seconds))?;
         run.budget.progress.advance(1.0 / plan.decisions.len() as f64);
     }
     Ok(!keys.is_empty())

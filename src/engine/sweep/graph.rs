@@ -4,7 +4,6 @@
 //! Remembering what is ruled out, rather than where the pieces are, merges far more states.
 
 use itertools::Itertools;
-use rustc_hash::FxHashMap;
 
 use super::{
     order::{self, Graph, Vertex},
@@ -26,18 +25,17 @@ pub(super) fn decisions(case: BoardCase, budget: &Budget) -> Flow<(Decisions, Li
     let is_first = |&site: &Square| case.symmetry.orbit(board, site).all(|other| site <= other);
     let orbits: Lists<Square> =
         board.sites().filter(is_first).map(|site| case.symmetry.orbit(board, site)).collect();
-    let numbered = orbits
-        .iter()
-        .enumerate()
-        .flat_map(|(at, orbit)| orbit.iter().map(move |&it| (it, Vertex::new(at))));
-    let vertex_of: FxHashMap<Square, Vertex> = numbered.collect();
+    let mut vertex_of = vec![Vertex::default(); board.area() as usize];
+    for (vertex, orbit) in (0..).map(Vertex::new).zip(orbits.iter()) {
+        orbit.iter().for_each(|&square| vertex_of[board.index(square)] = vertex);
+    }
 
     let (mut graph, mut attacks_itself) = (Graph::default(), Vec::new());
     for (vertex, orbit) in (0..).map(Vertex::new).zip(orbits.iter()) {
         budget.check()?;
         let attacked = problem
             .attacks(orbit[0])
-            .map(|square| vertex_of[&square])
+            .map(|square| vertex_of[board.index(square)])
             .sorted()
             .dedup()
             .collect_vec();

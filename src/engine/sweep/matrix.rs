@@ -18,6 +18,11 @@ use crate::{
     limits,
 };
 
+/// Items are seldom independent, so real frontiers have about this share of the bits that their
+/// facts take, and hardly any has less than the second.
+const TIGHTNESS: f64 = 0.6;
+const LEAST_TIGHTNESS: f64 = 0.2;
+
 /// The decisions in the best order found, and the number of options that a counter item asks for.
 pub(super) fn decisions(
     cover: &Cover,
@@ -172,13 +177,15 @@ impl<'a> Translation<'a> {
             };
             all.decisions.push(moves);
         }
-        let mut bits = 0;
-        for [new, old] in all.lifetimes() {
+        let (mut bits, mut cut) = (0, 0f64);
+        for ([new, old], moves) in all.lifetimes().into_iter().zip(&all.decisions) {
             let width = |facts: Vec<FactId>| {
                 facts.into_iter().map(|fact| self.facts[fact].bits()).sum::<u32>()
             };
             bits = bits + width(new) - width(old);
-            all.states.add_cut(bits.into());
+            // A state has no more successors than there are moves.
+            cut = (cut + (moves.len() as f64).log2()).min(bits.into());
+            all.states.add_cut(TIGHTNESS * cut, LEAST_TIGHTNESS * cut);
         }
         Ok(all)
     }

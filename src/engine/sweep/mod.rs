@@ -17,6 +17,7 @@ mod matrix;
 mod memory;
 mod order;
 mod plan;
+mod states;
 
 use num_bigint::BigUint;
 
@@ -29,6 +30,9 @@ use crate::{
     index::Lists,
     problem::{Placement, Problem, Rule, Square},
 };
+
+const SECONDS_A_STATE: f64 = 20e-9;
+const SECONDS_A_TERM: f64 = 4e-9;
 
 pub(super) struct Sweep;
 
@@ -43,14 +47,14 @@ impl Method for Sweep {
     }
 
     fn search(&self, case: Case, run: &mut Run) -> Flow {
-        let Prepared { decisions, size, .. } = prepare(case, run.budget)?;
+        let Prepared { decisions, size, .. } = start(case, run)?;
         let counts = count(&decisions, size, size != Size::ANY, run)?;
         run.tally.solutions += counts.iter().sum::<BigUint>();
         Ok(())
     }
 
     fn count_by_size(&self, case: BoardCase, run: &mut Run) -> Option<Flow<Vec<BigUint>>> {
-        let prepared = prepare(Case::Board(case), run.budget);
+        let prepared = start(Case::Board(case), run);
         Some(prepared.and_then(|it| count(&it.decisions, it.size, true, run)))
     }
 
@@ -61,7 +65,7 @@ impl Method for Sweep {
         run: &mut Run,
     ) -> Option<Flow<Option<Placement>>> {
         let find = |run: &mut Run| {
-            let prepared = prepare(Case::Board(BoardCase::new(problem, Size::ANY)), run.budget)?;
+            let prepared = start(Case::Board(BoardCase::new(problem, Size::ANY)), run)?;
             let mut best = best::Best::new(task == Task::Max);
             let plan = Plan::compile(&prepared.decisions)?;
             let choices = frontier::sweep(&plan, &mut best, run)?.then(|| best.choices(&plan));
@@ -79,6 +83,13 @@ struct Prepared {
     size: Size,
     /// For a board, the squares of each choice.
     squares: Lists<Square>,
+}
+
+/// Prepares a case, and gives a referee the chance to call off a hopeless one.
+fn start(case: Case, run: &Run) -> Flow<Prepared> {
+    let prepared = prepare(case, run.budget)?;
+    run.aid.expect(prepared.decisions.states.fewest * SECONDS_A_STATE)?;
+    Ok(prepared)
 }
 
 fn prepare(case: Case, budget: &Budget) -> Flow<Prepared> {
@@ -114,7 +125,7 @@ fn count(decisions: &Decisions, size: Size, by_size: bool, run: &mut Run) -> Flo
     Ok(counts)
 }
 
-/// A guess at a sweep's cost, which errs on the high side.
+/// A guess at a sweep's cost.
 pub(crate) struct Forecast {
     pub seconds: f64,
     pub bytes: f64,
@@ -122,8 +133,6 @@ pub(crate) struct Forecast {
 
 /// `None` if the case is too large to plan.
 pub(crate) fn forecast(case: Case, budget: &Budget) -> Option<Forecast> {
-    const SECONDS_A_STATE: f64 = 20e-9;
-    const SECONDS_A_TERM: f64 = 4e-9;
     let Prepared { decisions, size, .. } = prepare(case, budget).ok()?;
     Plan::compile(&decisions).ok()?;
     let terms =

@@ -5,7 +5,7 @@
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
-use super::plan::States;
+use super::states::States;
 use crate::index::{Lists, index_type};
 
 index_type! {
@@ -21,6 +21,8 @@ const MOST_FOR_GREEDY: usize = 3000;
 
 /// Real frontiers have at most about this share of the bits that the bounds allow.
 const TIGHTNESS: f64 = 0.8;
+/// Hardly any has less than this share.
+const LEAST_TIGHTNESS: f64 = 0.45;
 
 pub(super) fn vertices(graph: &Graph) -> impl Iterator<Item = Vertex> + use<> {
     (0..graph.len()).map(Vertex::new)
@@ -67,7 +69,8 @@ pub(super) fn states(graph: &Graph, order: &[Vertex], most: u64) -> States {
         } else {
             f64::INFINITY
         };
-        states.add_cut(TIGHTNESS * (ahead.sharers.len() as f64).min(behind.bits).min(few_pieces));
+        let bits = (ahead.sharers.len() as f64).min(behind.bits).min(few_pieces);
+        states.add_cut(TIGHTNESS * bits, LEAST_TIGHTNESS * bits);
     }
     states
 }

@@ -1,11 +1,11 @@
 //! Decisions in terms of flags and counters, and the same in terms of the bits of a key.
 
-use std::collections::BTreeSet;
+use itertools::iproduct;
 
-use itertools::Itertools;
-
+use super::states::States;
 use crate::{
     cover::Bounds,
+    engine::bits::low_bits,
     error::{Error, Result},
     index::index_type,
 };
@@ -43,20 +43,6 @@ pub(super) struct Move {
 impl Move {
     fn facts(&self) -> impl Iterator<Item = FactId> {
         self.needs_raised.iter().chain(&self.needs_lowered).chain(&self.raises).copied()
-    }
-}
-
-/// Estimated numbers of states.
-#[derive(Clone, Copy, Default)]
-pub(super) struct States {
-    pub total: f64,
-    pub peak: f64,
-}
-
-impl States {
-    pub fn add_cut(&mut self, bits: f64) {
-        let states = bits.min(900.0).exp2();
-        *self = Self { total: self.total + states, peak: self.peak.max(states) };
     }
 }
 
@@ -116,6 +102,7 @@ impl Fact {
 /// Decisions whose facts have places in a key. A place is used again once its fact is forgotten.
 pub(super) struct Plan<'a> {
     pub decisions: &'a [Vec<Move>],
+    pub states: &'a States,
     pub fields: Vec<Option<Field>>,
     /// For each decision, the facts that no later one mentions.
     pub forgotten: Vec<Vec<FactId>>,
@@ -126,34 +113,36 @@ impl<'a> Plan<'a> {
     pub fn compile(decisions: &'a Decisions) -> Result<Self> {
         let too_wide = || {
             Error::Limit(format!(
-                "the sweep's frontier is past the limit of {} bits in memory",
+                "the sweep's frontier is past the limit of {} bits",
                 64 * MOST_WORDS
             ))
         };
         // The top bit of a key stays clear, so that a key of all ones can mark an end.
-        let mut free: BTreeSet<u32> = (0..64 * MOST_WORDS as u32 - 1).collect();
+        let mut taken = [0u64; MOST_WORDS];
+        taken[MOST_WORDS - 1] = 1 << 63;
         let (mut fields, mut forgotten, mut words) =
             (vec![None; decisions.facts.len()], Vec::new(), 1);
         for [new, old] in decisions.lifetimes() {
             for id in new {
                 let (fact, bits) = (decisions.facts[id], decisions.facts[id].bits());
-                let fits = |&start: &u32| {
-                    start % 64 + bits <= 64 && (start..start + bits).all(|bit| free.contains(&bit))
-                };
-                let start = free.iter().copied().find(fits).ok_or_else(too_wide)?;
-                for bit in start..start + bits {
-                    free.remove(&bit);
-                }
-                let (word, shift) = (start as usize / 64, start % 64);
-                fields[id] = Some(Field { word, shift, mask: ((1 << bits) - 1) << shift, fact });
-                words = words.max((start + bits) as usize / 64 + 1);
+                let mask = |shift: u32| low_bits(bits as usize) << shift;
+                let mut places = iproduct!(0..MOST_WORDS, 0..=64 - bits);
+                let (word, shift) = places
+                    .find(|&(word, shift)| taken[word] & mask(shift) == 0)
+                    .ok_or_else(too_wide)?;
+                taken[word] |= mask(shift);
+                fields[id] = Some(Field { word, shift, mask: mask(shift), fact });
+                words = words.max(word + 1 + usize::from(shift + bits == 64));
             }
-            let released = old.iter().filter_map(|&id| fields[id]).collect_vec();
-            free.extend(released.iter().flat_map(|it| {
-                (0..it.fact.bits()).map(|bit| 64 * it.word as u32 + it.shift + bit)
-            }));
+            old.iter().filter_map(|&id| fields[id]).for_each(|it| taken[it.word] &= !it.mask);
             forgotten.push(old);
         }
-        Ok(Self { decisions: &decisions.decisions, fields, forgotten, words })
+        Ok(Self {
+            decisions: &decisions.decisions,
+            states: &decisions.states,
+            fields,
+            forgotten,
+            words,
+        })
     }
 }

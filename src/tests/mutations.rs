@@ -1,0 +1,217 @@
+//! No reader panics on damaged input, and damage to a stored folder never changes its answer.
+
+use std::{
+    fs,
+    path::{Path, PathBuf},
+    time::Duration,
+};
+
+use fastrand::Rng;
+use itertools::Itertools;
+use tempfile::TempDir;
+
+use crate::{
+    Count, Piece, Problem, Result, Solver,
+    budget::Halt,
+    certificate,
+    format::{self, Exported, Legend},
+    job::{UnitId, ledger::Ledger, plan::Plan, work},
+};
+
+/// Reads bytes, and uses what it has read.
+type Reader = fn(&[u8]) -> Result<()>;
+
+const CNF: &str = include_str!("../../tests/fixtures/cnf-1.cnf");
+const MODEL: &str = "c hello\ns SATISFIABLE\nv -1 2 8\nv 9 15 0\n";
+
+const READERS: [(Reader, &[&str]); 6] = [
+    (
+        board,
+        &[
+            "3 4\n1 1 0 1\n0 1 # 0\n1 B 1 0\n",
+            "Title\n.*\n#.",
+            "letting n = 4\nletting init = [[1,2]]",
+        ],
+    ),
+    (cover, &["| note\na 1:2|b |x y\na x:1\nb x:red y\nx\n"]),
+    (pieces, &["[camel]\nletter = \"C\"\nleaps = [[1, 3]]\noriented-rides = [[0, 2]]\n"]),
+    (placement, &[".Q..\n...Q\nQ...\n..Q.\n", "b4 d3 a2 c1\n", "Title\n2\n4\n1\n3\n"]),
+    (formula, &[CNF, "c boardcover cnf 1\nc options 15\np cnf 15 1\n2 8 0\n"]),
+    (solver_output, &[MODEL, "SAT\n2 8 9 15 0\n", "s UNSATISFIABLE\n"]),
+];
+
+fn board(bytes: &[u8]) -> Result<()> {
+    let board = format::read_board(bytes, &Piece::bishop(), &Legend::default())?.value;
+    Problem::new(Piece::bishop(), board).clash();
+    Ok(())
+}
+
+fn cover(bytes: &[u8]) -> Result<()> {
+    let cover = format::read_cover(bytes)?.value;
+    let copy = format::read_cover(format::cover_text(&cover)?).expect("we wrote it").value;
+    assert_eq!(copy.option_count(), cover.option_count());
+    Ok(())
+}
+
+fn pieces(bytes: &[u8]) -> Result<()> {
+    let pieces = format::read_pieces(bytes)?;
+    assert!(pieces.iter().all(|piece| pieces.get(piece.plural()).is_ok()));
+    Ok(())
+}
+
+fn placement(bytes: &[u8]) -> Result<()> {
+    let queens = Problem::queens(4)?;
+    let placement = format::read_placement(bytes, &queens)?.value;
+    let _ = queens.check(&placement);
+    format::write_grid(&queens, &placement, Vec::new()).expect("it is on the board");
+    Ok(())
+}
+
+fn formula(bytes: &[u8]) -> Result<()> {
+    Exported::read(bytes)?.decode(MODEL.as_bytes()).map(drop)
+}
+
+fn solver_output(bytes: &[u8]) -> Result<()> {
+    if let Some(Some(solution)) = Exported::read(CNF.as_bytes())?.decode(bytes)? {
+        assert_eq!(Problem::queens(4)?.check(&solution.into_placement()), Ok(()));
+    }
+    Ok(())
+}
+
+/// Changes, cuts out or repeats a few bytes.
+fn mutate(original: &[u8], random: &mut Rng) -> Vec<u8> {
+    const LIKELY: &[&str] = &[
+        "0",
+        "1",
+        "9",
+        " ",
+        ",",
+        "|",
+        ":",
+        "\n",
+        "\r",
+        "[",
+        "]",
+        "-",
+        "x",
+        "\"",
+        "é",
+        "\u{feff}",
+        "4294967296",
+        "99999999999999999999",
+    ];
+    let mut bytes = original.to_vec();
+    for _ in 0..random.usize(1..4) {
+        let start = random.usize(..=bytes.len());
+        let end = bytes.len().min(start + *super::pick(&[0, 1, 1, 1, 3, 30], random));
+        let new = match random.u8(..5) {
+            0 => vec![random.u8(..)],
+            1 => bytes[start..end].repeat(2 * random.usize(..2)),
+            _ => super::pick(LIKELY, random).as_bytes().to_vec(),
+        };
+        bytes.splice(start..end, new);
+    }
+    bytes
+}
+
+/// Whether the bytes are accepted. A refusal must be safe to print.
+fn accepts(reader: Reader, bytes: &[u8]) -> bool {
+    let refusal = reader(bytes).err().map(|error| error.to_string());
+    assert!(refusal.iter().all(|text| !text.contains(|it: char| it.is_control() && it != '\n')));
+    refusal.is_none()
+}
+
+#[test]
+fn no_reader_panics_on_mutated_input() {
+    for (reader, samples) in READERS {
+        assert!(samples.iter().all(|sample| accepts(reader, sample.as_bytes())), "{samples:?}");
+        let accepted = (0..3000).filter(|&seed| {
+            let mut random = Rng::with_seed(seed);
+            let bytes = mutate(super::pick(samples, &mut random).as_bytes(), &mut random);
+            println!("seed {seed}: {}", bytes.escape_ascii());
+            accepts(reader, &bytes)
+        });
+        assert!((30..2900).contains(&accepted.count()), "the mutations are too wild or too tame");
+    }
+}
+
+/// A scratch copy of a released folder, and what it answers when it is whole.
+struct Folder {
+    copy: TempDir,
+    files: Vec<(PathBuf, Vec<u8>)>,
+    read: fn(&Path) -> Option<Count>,
+    answer: Count,
+}
+
+fn entries(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
+    fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()).sorted()
+}
+
+impl Folder {
+    fn all() -> Vec<Self> {
+        let fixtures = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures");
+        let certificates =
+            entries(&fixtures.join("certificates-1")).map(|it| Self::new(&it, proved));
+        certificates
+            .chain(entries(&fixtures.join("jobs-1")).map(|it| Self::new(&it, merged)))
+            .collect()
+    }
+
+    fn new(original: &Path, read: fn(&Path) -> Option<Count>) -> Self {
+        let copy = tempfile::tempdir().unwrap();
+        let file =
+            |path: PathBuf| (copy.path().join(path.file_name().unwrap()), fs::read(path).unwrap());
+        let files = entries(original).map(file).collect_vec();
+        files.iter().for_each(|(path, bytes)| fs::write(path, bytes).unwrap());
+        Self { answer: read(copy.path()).expect("it is whole"), copy, files, read }
+    }
+
+    /// Whether the folder still gives an answer with one file replaced.
+    fn survives(&self, file: usize, bytes: &[u8]) -> bool {
+        let (path, original) = &self.files[file];
+        fs::write(path, bytes).unwrap();
+        let answer = (self.read)(self.copy.path());
+        fs::write(path, original).unwrap();
+        // A certificate's own file may come to state another problem, with its true answer.
+        let may_differ = path.ends_with("certificate.toml");
+        assert!(may_differ || answer.iter().all(|answer| *answer == self.answer));
+        answer.is_some()
+    }
+}
+
+fn proved(folder: &Path) -> Option<Count> {
+    let solver = Solver::new().time_limit(Duration::from_secs(10));
+    certificate::check(folder, &solver.budget()).ok()?.proved()?.clone()
+}
+
+/// Counts whatever the journals lack, and adds it to what they have.
+fn merged(folder: &Path) -> Option<Count> {
+    let plan = Plan::open(folder).ok()?;
+    let ledger = Ledger::read(&plan).ok().filter(|ledger| ledger.faults.is_empty())?;
+    // With no record left, nothing ties the plan to the original.
+    ledger.done.first_key_value()?;
+    let (solver, missing) =
+        (Solver::new().threads(1), ledger.missing(&plan).collect::<Vec<UnitId>>());
+    let sum = std::sync::Mutex::new(
+        ledger.done.values().map(|(count, ..)| &count.0).sum::<num_bigint::BigUint>(),
+    );
+    let add = |done: work::Done| {
+        *sum.lock().unwrap() += done.count.0;
+        Ok::<_, Halt>(())
+    };
+    work::count(&plan, &missing, &solver, &solver.budget(), &add).unwrap();
+    Some(Count(sum.into_inner().unwrap() / plan.divisor()))
+}
+
+#[test]
+fn a_damaged_folder_is_refused_or_gives_the_true_answer() {
+    for folder in Folder::all() {
+        let survived = (0..200).filter(|&seed| {
+            let mut random = Rng::with_seed(seed);
+            let file = random.usize(..folder.files.len());
+            println!("seed {seed}: {}", folder.files[file].0.display());
+            folder.survives(file, &mutate(&folder.files[file].1, &mut random))
+        });
+        assert!((1..150).contains(&survived.count()), "the mutations are too wild or too tame");
+    }
+}

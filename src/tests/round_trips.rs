@@ -1,0 +1,184 @@
+//! Whatever is written reads back the same, on random problems.
+
+use std::ops::ControlFlow;
+
+use fastrand::Rng;
+use itertools::Itertools;
+
+use super::{answer, boards, covers, pick};
+use crate::{
+    Board, Cell, Cover, Export, Placement, Problem, Solvable, Solver, Topology,
+    case::Solution,
+    cnf::Cnf,
+    format::{self, Exported, Legend, stored::StoredProblem},
+    problem::Step,
+    solve::Instance,
+};
+
+/// The same text with random line ends, margins, blank lines and encoding.
+fn resave(text: &str, random: &mut Rng) -> Vec<u8> {
+    let end = pick(&["\n", "\r\n", "\r", " \n", "\n\n", "\n  ", "\u{a0}\r\n"], random);
+    let text = format!("{}{}", pick(&["", "\u{feff}"], random), text.lines().join(end));
+    match random.u8(..4) {
+        0 => text.encode_utf16().flat_map(u16::to_le_bytes).collect(),
+        1 => text.encode_utf16().flat_map(u16::to_be_bytes).collect(),
+        _ => text.into_bytes(),
+    }
+}
+
+fn written(write: impl FnOnce(&mut Vec<u8>) -> crate::Result<()>) -> Option<String> {
+    let mut bytes = Vec::new();
+    write(&mut bytes).ok().map(|()| String::from_utf8(bytes).unwrap())
+}
+
+fn some_solutions<P: Solvable>(problem: &P) -> Vec<P::Solution> {
+    let mut solutions = Vec::new();
+    answer(Solver::new().for_each(problem, |solution| {
+        solutions.push(solution);
+        if solutions.len() < 4 { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+    }));
+    solutions
+}
+
+fn plain(board: &Board) -> Board {
+    board.clone().with_topology(Topology::Plane).unwrap()
+}
+
+#[test]
+fn a_board_reads_back_from_any_spelling() {
+    boards::for_samples(1000, |_, problem, _, random| {
+        let board = problem.board();
+        let separator = pick(&["", " ", ",", ";", "\t", ", ", "\u{a0}"], random);
+        let mut symbol = |square| match board.cell(square) {
+            Cell::Open => *pick(&['.', '1'], random),
+            Cell::Hole => *pick(&['*', 'x', 'X', '0'], random),
+            Cell::Wall => '#',
+            Cell::Placed => *pick(&['@', problem.piece().symbol()], random),
+        };
+        let symbols = board.squares().map(&mut symbol).collect_vec();
+        let rows =
+            symbols.chunks(board.columns().max(1) as usize).map(|row| row.iter().join(separator));
+        let size = format!("{} {}", board.rows(), board.columns());
+        let size = if size == "0 0" { "0".into() } else { size };
+        // Without a size line, a tiny grid of digits can look like one.
+        let size = (board.area() <= 3 || random.bool()).then_some(size);
+        let title = random.bool().then(|| "A title, with words".to_owned());
+        let text = title.into_iter().chain(size).chain(rows).join("\n");
+        let read = format::read_board(resave(&text, random), problem.piece(), &Legend::default());
+        assert_eq!(read.unwrap().value, plain(board), "{text}");
+    });
+}
+
+#[test]
+fn a_board_reads_back_from_csplibs_form() {
+    for seed in 0..300 {
+        let mut random = Rng::with_seed(seed);
+        let mut board = Board::square(random.u32(1..12)).unwrap();
+        for square in board.squares() {
+            board.set(square, *pick(&[Cell::Open, Cell::Hole, Cell::Placed], &mut random)).unwrap();
+        }
+        let list = |cell, base| {
+            let squares = board.exceptions().filter(|&(_, own)| own == cell);
+            squares.map(|(it, _)| format!("[{}, {}]", it.row + base, it.column + base)).join(",\n")
+        };
+        let (n, blocks, init) = (board.rows(), list(Cell::Hole, 1), list(Cell::Placed, 0));
+        let text = format!("letting n = {n}\nletting blocks = [{blocks}]\nletting init = [{init}]");
+        let bytes = resave(&text, &mut random);
+        let read = format::read_board(bytes, &crate::Piece::queen(), &Legend::default());
+        assert_eq!(read.unwrap().value, board, "seed {seed}");
+    }
+}
+
+#[test]
+fn a_placement_reads_back_from_each_form() {
+    type Writer = fn(&Problem, &Placement, &mut Vec<u8>) -> crate::Result<()>;
+    let writers: [Writer; 3] = [
+        |problem, placement, out| format::write_grid(problem, placement, out),
+        |problem, placement, out| format::write_squares(problem, placement, out),
+        |problem, placement, out| format::write_columns(problem, placement, out),
+    ];
+    let mut trips = [0; 3];
+    boards::for_samples(1000, |_, problem, _, random| {
+        for placement in some_solutions(problem) {
+            for (write, trips) in writers.iter().zip(&mut trips) {
+                let Some(text) = written(|out| write(problem, &placement, out)) else { continue };
+                let read = format::read_placement(resave(&text, random), problem);
+                assert_eq!(read.unwrap().value, placement, "{text}");
+                *trips += 1;
+            }
+        }
+    });
+    assert!(trips.iter().all(|&trips| trips > 50), "{trips:?}");
+}
+
+#[test]
+fn a_piece_reads_back_from_a_piece_file() {
+    boards::for_samples(300, |_, problem, _, random| {
+        let list = |steps: &[Step]| steps.iter().map(|it| [it.down, it.right]).collect_vec();
+        let (leaps, rides) = (list(problem.piece().leaps()), list(problem.piece().rides()));
+        let text = format!("[own]\noriented-leaps = {leaps:?}\noriented-rides = {rides:?}");
+        let pieces = format::read_pieces(resave(&text, random)).unwrap();
+        assert!(pieces.get("owns").unwrap().moves_like(problem.piece()));
+    });
+}
+
+#[test]
+fn a_problem_reads_back_from_a_folders_form() {
+    boards::for_samples(300, |_, problem, _, _| {
+        let problem = problem.on(problem.board().clone()).with_pieces(problem.pieces());
+        let text = toml::to_string(&StoredProblem::of(&problem)).unwrap();
+        assert_eq!(toml::from_str::<StoredProblem>(&text).unwrap().problem().unwrap(), problem);
+    });
+}
+
+#[test]
+fn a_cover_reads_back_once_its_names_are_short() {
+    let text = |cover: &Cover| String::from_utf8(format::cover_text(cover).unwrap()).unwrap();
+    covers::for_samples(500, |cover, _, random| {
+        let short = format::read_cover(text(cover)).unwrap().value;
+        assert_eq!(format::read_cover(resave(&text(&short), random)).unwrap().value, short);
+    });
+}
+
+/// What a solver might print for a solution. Only the true inputs are given.
+fn solver_output(inputs: &[usize], random: &mut Rng) -> String {
+    let lits = inputs.iter().map(|input| input + 1).chain([0]).collect_vec();
+    if random.bool() {
+        return format!("SAT\n{}\n", lits.iter().join(" "));
+    }
+    let lines = lits.chunks(random.usize(1..5)).map(|it| format!("v {}\n", it.iter().join(" ")));
+    format!("c a solver\ns SATISFIABLE\n{}c done\n", lines.format(""))
+}
+
+fn assert_decodes(instance: Instance, random: &mut Rng) {
+    let solver = Solver::new().amo(*pick(crate::Amo::ALL, random));
+    let text = written(|out| solver.export(&instance, Export::Dimacs, out).map(drop)).unwrap();
+    let encoding = answer(solver.encode(&instance)).unwrap();
+    let read: Cnf = format::read_clauses(&text).unwrap();
+    assert_eq!(&read, encoding.cnf());
+
+    let exported = Exported::read(&resave(&text, random)).unwrap();
+    for solution in some_solutions(&instance) {
+        let inputs = match &solution {
+            Solution::Placement(placement) => instance
+                .board()
+                .unwrap()
+                .sites()
+                .positions(|it| placement.contains(it))
+                .collect_vec(),
+            Solution::Selection(it) => it.options().iter().map(|option| option.index()).collect(),
+        };
+        assert_eq!(encoding.decode(inputs.iter().map(|&it| it as i32 + 1)).unwrap(), solution);
+        let output = resave(&solver_output(&inputs, random), random);
+        assert_eq!(exported.decode(&output).unwrap(), Some(Some(solution)));
+    }
+}
+
+#[test]
+fn a_model_of_an_export_decodes_to_its_solution() {
+    boards::for_samples(400, |_, problem, _, random| {
+        let problem = problem.on(problem.board().clone()).with_pieces(problem.pieces());
+        assert_decodes(Instance::Board(&problem), random);
+    });
+    covers::for_samples(200, |cover, _, random| assert_decodes(Instance::Cover(cover), random));
+}

@@ -1,0 +1,231 @@
+//! What has been released stays. This file and its fixture only ever grow.
+#![allow(clippy::type_complexity, reason = "signatures are spelled out on purpose")]
+
+#[cfg(all(unix, feature = "cli"))]
+mod common;
+
+use std::{
+    fmt::{Debug, Display},
+    hash::Hash,
+    ops::ControlFlow,
+    path::{Path, PathBuf},
+    str::FromStr,
+    time::Duration,
+};
+
+use boardcover::{format::*, *};
+
+type Answered<T> = Result<Outcome<T>>;
+
+/// The compiler checks every signature here.
+const _: () = {
+    let _: fn(u32, u32) -> Square = Square::new;
+    let _: [fn(Square) -> u32; 2] = [Square::row, Square::column];
+    let _: fn(u32, u32) -> Result<Board> = Board::new;
+    let _: fn(u32) -> Result<Board> = Board::square;
+    let _: fn(Board, Topology) -> Result<Board> = Board::with_topology;
+    let _: fn(&mut Board, Square, Cell) -> Result<()> = Board::set;
+    let _: fn(&Board, Square) -> Option<Cell> = Board::get;
+    let _: [fn(&Board) -> u32; 2] = [Board::rows, Board::columns];
+    let _: fn(&Board) -> Topology = Board::topology;
+    let _: fn(&Board, Cell) -> u64 = Board::count;
+
+    let _: [fn() -> Piece; 5] =
+        [Piece::queen, Piece::bishop, Piece::rook, Piece::king, Piece::knight];
+    let _: [fn(&Piece) -> &str; 2] = [Piece::name, Piece::plural];
+    let _: fn(&Piece) -> char = Piece::symbol;
+    let _: fn(&Piece, &Piece) -> bool = Piece::moves_like;
+    let _: fn() -> &'static PieceSet = PieceSet::built_in;
+    let _: fn(&PieceSet, &str) -> Result<Piece> = PieceSet::get;
+    let _: fn(&PieceSet) -> Vec<&Piece> = |it| it.iter().collect();
+
+    let _: fn(Vec<Square>) -> Placement = Placement::from_iter;
+    let _: fn(&Placement) -> &[Square] = Placement::squares;
+    let _: fn(&Placement) -> u64 = Placement::pieces;
+    let _: fn(&Placement, Square) -> bool = Placement::contains;
+
+    let _: fn(Piece, Board) -> Problem = Problem::new;
+    let _: fn(u32) -> Result<Problem> = Problem::queens;
+    let _: fn(Problem, Pieces) -> Problem = Problem::with_pieces;
+    let _: fn(Problem, Rule) -> Result<Problem> = Problem::with_rule;
+    let _: fn(Problem) -> Result<Problem> = Problem::up_to_symmetry;
+    let _: fn(Problem, Turn) -> Result<Problem> = Problem::invariant_under;
+    let _: fn(&Problem) -> (&Piece, &Board, Rule, Pieces) =
+        |it| (it.piece(), it.board(), it.rule(), it.pieces());
+    let _: fn(&Problem) -> (bool, Option<Turn>) = |it| (it.is_up_to_symmetry(), it.invariant());
+    let _: fn(&Problem, &Placement) -> Result<(), Violation> = Problem::check;
+    let _: fn(&Problem) -> Option<(Square, Square)> = Problem::clash;
+
+    let _: fn() -> CoverBuilder = Cover::builder;
+    let _: fn(&mut CoverBuilder) -> Result<OptionId> =
+        |it| it.primary("a")?.primary_times("b", 0..=2)?.secondary("c")?.option(["a"]);
+    let _: fn(CoverBuilder) -> Cover = CoverBuilder::build;
+    let _: [fn(&Cover) -> usize; 2] = [Cover::item_count, Cover::option_count];
+    let _: fn(&Cover, OptionId) -> Option<(&str, Option<&str>)> = |it, id| it.items_of(id).next();
+    let _: fn(&Cover) -> Vec<&str> = Cover::uncoverable_items;
+    let _: fn(OptionId) -> usize = OptionId::index;
+    let _: fn(Vec<OptionId>) -> Selection = Selection::from_iter;
+    let _: fn(&Selection) -> &[OptionId] = Selection::options;
+
+    let _: fn() -> Solver = Solver::new;
+    let _: fn(Solver, Engine) -> Solver = Solver::engine;
+    let _: fn(Solver, usize) -> Solver = Solver::threads;
+    let _: fn(Solver, Duration) -> Solver = Solver::time_limit;
+    let _: fn(Solver, u64) -> Solver = Solver::memory_limit;
+    let _: fn(Solver, CancelToken) -> Solver = Solver::cancel_token;
+    let _: fn(Solver, Amo) -> Solver = Solver::amo;
+    let _: fn(Solver, SatCommand) -> Solver = Solver::sat_solver;
+    let _: fn(&Solver, &Problem) -> Answered<Count> = Solver::count;
+    let _: fn(&Solver, &Problem) -> Answered<Vec<Count>> = Solver::count_by_size;
+    let _: fn(&Solver, &Problem) -> Answered<Option<Placement>> = Solver::solve;
+    let _: fn(&Solver, &Cover) -> Answered<Option<Selection>> = Solver::solve;
+    let _: fn(&Solver, &Cover) -> Answered<Count> =
+        |it, cover| it.for_each(cover, |_: Selection| ControlFlow::Break(()));
+    let _: fn(&Solver, &Problem) -> Answered<Option<Placement>> = Solver::max;
+    let _: fn(&Solver, &Problem) -> Answered<Option<Placement>> = Solver::min;
+    let _: fn(&Solver, &Problem, Export, Vec<u8>) -> Answered<()> = Solver::export;
+    let _: fn(&Solver, &Problem) -> Answered<Encoding<Placement>> = Solver::encode;
+    let _: fn(&Solver, &Cover, Question, &[Engine]) -> Result<Verification> = Solver::verify;
+    let _: fn(&Solver, &Cover, Question, Proof, PathBuf) -> Answered<Option<Count>> =
+        Solver::certify;
+    let _: (fn() -> CancelToken, fn(&CancelToken)) = (CancelToken::new, CancelToken::cancel);
+    let _: fn(&CancelToken) -> bool = CancelToken::is_cancelled;
+    let _: fn(Engine) -> &'static str = Engine::summary;
+
+    let _: fn(Outcome<u8>) -> Option<u8> = Outcome::exact;
+    let _: fn(Outcome<u8>) -> (Answer<u8>, Engine, Option<u64>, Stats) =
+        |it| (it.answer, it.engine, it.pieces, it.stats);
+    let _: fn(Answer<u8>) -> Result<u8, Stopped> = |it| match it {
+        Answer::Exact(answer) => Ok(answer),
+        Answer::Stopped(stopped) => Err(stopped),
+    };
+    let _: fn(Stopped) -> (Stop, [Option<Count>; 2]) = |it| (it.reason, [it.lower, it.upper]);
+    let _ = [Stop::TimeLimit, Stop::MemoryLimit, Stop::Cancelled];
+    let _: fn(Stats) -> [Option<u64>; 7] =
+        |it| [it.nodes, it.updates, it.states, it.items, it.options, it.variables, it.clauses];
+    let _: fn(Stats) -> (Option<Vec<u64>>, Option<Duration>, Duration) =
+        |it| (it.profile, it.encoding_time, it.time);
+    let _: fn(Count) -> (bool, Option<u64>, Option<u128>) =
+        |it| (it.is_zero() || it == 1 || it > 2.into(), it.to_u64(), it.to_u128());
+
+    let _: fn(&Encoding<u8>) -> (&Cnf, usize, Result<u8>) =
+        |it| (it.cnf(), it.input_count(), it.decode([1]));
+    let _: fn(&Cnf) -> (usize, Vec<i32>) =
+        |it| (it.variable_count(), it.clauses().flatten().collect());
+
+    let _: fn(Verification) -> (Verdict, Vec<Trial>, Option<Published>) =
+        |it| (it.verdict, it.trials, it.published);
+    let _: fn(Verification) -> Vec<(Engine, String)> = |it| it.left_out;
+    let _: fn(&mut Verification, &Count, &str) = Verification::compare_with;
+    let _: fn(&Verdict) -> &'static str = Verdict::name;
+    let _: fn(Verdict) -> Result<Option<Count>, Option<String>> = |it| match it {
+        Verdict::Agreed(answer) => Ok(answer),
+        Verdict::Disagreed(why) => Err(Some(why)),
+        Verdict::Unconfirmed => Err(None),
+    };
+    let _: fn(Trial) -> (Outcome<Option<Count>>, bool, Option<u64>) =
+        |it| (it.outcome, it.is_plain, it.judged);
+    let _: fn(&Problem, Question) -> Option<Published> = published;
+    let _: fn(Published) -> (&'static str, Count) = |it| (it.sequence, it.value);
+    let _: fn(&Path) -> Result<Certified> = |folder| check_certificate(folder);
+    let _: fn(&Certified) -> Option<&Option<Count>> = Certified::proved;
+    let _: fn(Certified) -> (Question, String, Option<Count>) =
+        |it| (it.question, it.subject, it.claimed);
+    let _: fn(Certified) -> Vec<(PathBuf, PathBuf)> = |it| it.unchecked;
+
+    let _: fn(Vec<u8>, &Piece, &Legend) -> Result<Reading<Board>> = read_board;
+    let _: fn(Vec<u8>) -> Result<Reading<Cover>> = read_cover;
+    let _: fn(Vec<u8>) -> Result<PieceSet> = read_pieces;
+    let _: fn(Vec<u8>, &Problem) -> Result<Reading<Placement>> = read_placement;
+    let _: fn(Reading<u8>) -> (u8, Vec<String>) = |it| (it.value, it.notes);
+    let _: fn(Legend, char, Cell) -> Result<Legend> = Legend::with;
+    type Writer = fn(&Problem, &Placement, Vec<u8>) -> Result<()>;
+    let _: [Writer; 3] = [write_grid, write_squares, write_columns];
+
+    let _: fn(&InputError) -> (&str, Option<usize>, Option<usize>) =
+        |it| (it.message(), it.line(), it.column());
+    let _: fn(Error) -> String = |it| match it {
+        Error::Input(error) => error.message().to_owned(),
+        Error::Invalid(why) | Error::Limit(why) | Error::Solver(why) | Error::Rejected(why) => why,
+        Error::Unsuitable { engine, reason, fitting, .. } => {
+            engine.to_owned() + &reason + fitting[0]
+        }
+        Error::File { path, source, .. } => format!("{} {}", path.display(), source.kind()),
+        Error::Output(error) => error.kind().to_string(),
+        _ => String::new(),
+    };
+    let _: fn(Violation) -> Option<Square> = |it| match it {
+        Violation::OffBoard(square) | Violation::Repeated(square) | Violation::Missing(square) => {
+            Some(square)
+        }
+        Violation::Undominated(square) | Violation::Forbidden(square, Cell::Hole) => Some(square),
+        Violation::Attack(first, second) => Some(first.min(second)),
+        Violation::NotInvariant(Turn::Half)
+        | Violation::WrongNumber { wanted: 0u64, found: 1u64, .. } => None,
+        _ => None,
+    };
+
+    const fn is_plain_data<T: Clone + Debug + Send + Sync + 'static>() {}
+    is_plain_data::<(Problem, Board, Piece, PieceSet, Placement, Cover, CoverBuilder, Selection)>();
+    is_plain_data::<(
+        Solver,
+        CancelToken,
+        Outcome<Count>,
+        Verification,
+        Certified,
+        Encoding<Placement>,
+    )>();
+    const fn is_error<T: std::error::Error + Send + Sync + 'static>() {}
+    let _ = (is_error::<Error>(), is_error::<InputError>(), is_error::<Violation>());
+};
+
+#[track_caller]
+fn assert_named<T>(variants: &[T], names: &str)
+where
+    T: Copy + Debug + Display + Eq + Hash + FromStr<Err = Error>,
+{
+    let parsed: Vec<T> = names.split(' ').map(|name| name.parse().unwrap()).collect();
+    assert_eq!(parsed, variants);
+    assert!(variants.iter().map(T::to_string).eq(names.split(' ')));
+}
+
+#[test]
+fn every_released_name_keeps_its_meaning() {
+    use Engine::*;
+    assert_named(
+        &[Auto, Backtrack, Dlx, Sat, Bitset, Matching, Simd, Join, Construct, Sweep],
+        "auto backtrack dlx sat bitset matching simd join construct sweep",
+    );
+    assert_named(
+        &[Amo::Auto, Amo::Pairwise, Amo::Sequential, Amo::Bitwise, Amo::Commander, Amo::Product],
+        "auto pairwise sequential bitwise commander product",
+    );
+    assert_named(
+        &[Rule::Nonattacking, Rule::Dominating, Rule::IndependentDominating],
+        "nonattacking dominating independent-dominating",
+    );
+    assert_named(&[Cell::Open, Cell::Hole, Cell::Wall, Cell::Placed], "open hole wall placed");
+    assert_named(&[Topology::Plane, Topology::Cylinder, Topology::Torus], "plane cylinder torus");
+    assert_named(&[Turn::Half, Turn::Quarter], "half-turn quarter-turn");
+    assert_named(&[Pieces::Exactly(8), Pieces::Max, Pieces::Min, Pieces::Any], "8 max min any");
+    assert_named(
+        &[Question::Count, Question::Solve, Question::Max, Question::Min],
+        "count solve max min",
+    );
+    assert_named(&[Export::Dimacs, Export::Dlx, Export::Opb, Export::Wcnf], "dimacs dlx opb wcnf");
+    assert_named(&[Proof::Lrat, Proof::Drat], "lrat drat");
+}
+
+/// A line of the fixture is a command, a colon, and words that the command prints.
+#[test]
+#[cfg(all(unix, feature = "cli"))]
+fn every_released_option_field_and_piece_is_still_there() {
+    for line in include_str!("fixtures/surface-1.txt").lines() {
+        let (arguments, released) = line.split_once(": ").unwrap();
+        let ran = common::run(&format!("boardcover {arguments}"));
+        let words: Vec<&str> = ran.exits(0).stdout.split([' ', '\n', ',', '"']).collect();
+        for word in released.split(' ') {
+            assert!(words.contains(&word), "`{arguments}` has lost {word}");
+        }
+    }
+}
