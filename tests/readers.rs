@@ -24,6 +24,7 @@ fn saved(text: &str) -> Vec<Vec<u8>> {
         text.replace(' ', "\u{a0}"),
         format!("\u{feff}{text}"),
         text.trim_end().to_owned(),
+        format!("\n```text\n{text}\n```\n"),
     ];
     let windows_1252 = text.bytes().map(|byte| if byte == b' ' { 0xa0 } else { byte }).collect();
     let others = [
@@ -80,6 +81,7 @@ fn a_mistake_in_a_board_names_its_line_and_the_fix() {
         ("..o.\n....\n", 1, "--legend"),
         ("oooo\n....\n", 1, "--legend"),
         ("3\n...\n..\n...\n", 3, "has 2 cells"),
+        ("\n```\n..\n.o\n```", 4, "--legend"),
         ("0 1\n", 1, "a size or a row"),
         ("0x0\n", 1, "a size or a row"),
         ("3\n...\n...\n", 1, "but 2 follow"),

@@ -32,6 +32,14 @@ pub(super) fn lines(text: &str) -> impl Iterator<Item = Line<'_>> + Clone {
     text::lines(text).filter(|&line| symbols(line).next().is_some())
 }
 
+/// Refuses an endless row at once, since reading one takes several passes.
+pub(super) fn require_narrow(row: &str) -> Result<()> {
+    let most = limits::SIDE.most as usize;
+    let is_wide =
+        row.len() > most && row.chars().filter(|&it| !is_separator(it)).nth(most).is_some();
+    if is_wide { Err(limits::SIDE.passed_by("the board")) } else { Ok(()) }
+}
+
 fn symbols(line: Line<'_>) -> impl Iterator<Item = char> {
     line.text.chars().filter(|&symbol| !is_separator(symbol))
 }
@@ -65,6 +73,7 @@ pub(super) struct Reader<'a> {
 pub(super) fn read(text: &str, piece: &Piece, legend: &Legend) -> Result<Reading<Board>> {
     let reader = Reader { piece, legend };
     let all = lines(text);
+    all.clone().try_for_each(|line| require_narrow(line.text))?;
     let titles = all.clone().take_while(|&line| reader.is_title(line));
     let mut rows = all.clone().skip(titles.clone().count());
     let Some(first) = rows.clone().next() else {

@@ -34,8 +34,15 @@ pub(crate) fn decode(bytes: &[u8]) -> Result<Cow<'_, str>> {
                 format!("this is not text in {}; save the file as plain text", encoding.name());
             Err(Error::in_text(&text, offset, message))
         }
-        None => Ok(text),
+        None => Ok(unfenced(&text).map(Cow::Owned).unwrap_or(text)),
     }
+}
+
+/// The inside of a Markdown code block, if the text is one. Its lines keep their numbers.
+fn unfenced(text: &str) -> Option<String> {
+    let inside = text.trim_matches(is_space).strip_prefix("```")?.strip_suffix("```")?;
+    let above = &text[..text.len() - text.trim_start_matches(is_space).len()];
+    Some(format!("{above}{}", &inside[inside.find('\n')?..]))
 }
 
 /// White space, and the invisible characters that come with text copied from a web page.

@@ -45,6 +45,7 @@ pub fn read_placement(bytes: impl AsRef<[u8]>, problem: &Problem) -> Result<Read
     if first.words().eq(["no", "solution"]) {
         return Err(first.error_at_start("this says that there is no placement to check"));
     }
+    require_room(&text)?;
     let grid = grid::Reader { piece: problem.piece(), legend: &Legend::default() };
     let is_title = |&line: &Line| {
         let listed = fields(line).filter(|word| is_column(word) || is_square(word));
@@ -61,13 +62,21 @@ pub fn read_placement(bytes: impl AsRef<[u8]>, problem: &Problem) -> Result<Read
     if !is_list && lines.clone().any(is_row) {
         return read_grid(&text, first, problem);
     }
-    let bytes = text.len() + 2 * size_of::<Square>() * words.count();
-    limits::require_memory("reading this placement", bytes as u64)?;
     let value = match is_column(first_word) {
         true => read_columns(lines, board)?,
         false => read_listed_squares(lines, board)?,
     };
     Ok(Reading { value, notes: grid::title_notes(all.take_while(is_title)) })
+}
+
+fn require_room(text: &str) -> Result<()> {
+    let mut squares = 0;
+    for word in grid::lines(text).flat_map(fields) {
+        grid::require_narrow(word)?;
+        squares += usize::from(word.len() > 1 || is_column(word));
+    }
+    let bytes = text.len() + 2 * size_of::<Square>() * squares;
+    limits::require_memory("reading this placement", bytes as u64)
 }
 
 fn no_placement(line: Line, word: &str) -> Error {
