@@ -13,8 +13,8 @@ use matrices::{Matrix, dominoes, langford, queens};
 const RUNS: usize = 5;
 
 fn ours(matrix: &Matrix) -> boardcover::Result<u64> {
-    let count = Solver::new().engine(Engine::Dlx).threads(1).count(&matrix.cover()?)?.exact();
-    Ok(count.and_then(|count| count.to_u64()).expect("the count is small, and has no limit"))
+    let count = Solver::new().engine(Engine::Dlx).threads(1).count(&matrix.cover()?)?.exact()?;
+    Ok(count.to_u64().expect("the count is small"))
 }
 
 fn theirs(matrix: &Matrix) -> u64 {

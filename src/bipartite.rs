@@ -59,7 +59,8 @@ impl<'a> Matching<'a> {
         self.layer[left] == UNREACHED
     }
 
-    /// A start that leaves few phases: vertices with few neighbours are served first, on both sides.
+    /// A start that leaves few phases: vertices with few neighbours are served first, on both
+    /// sides.
     fn match_greedily(&mut self) {
         let mut degrees = vec![0u32; self.of_right.len()];
         self.neighbours.entries().iter().for_each(|&right| degrees[right] += 1);

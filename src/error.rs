@@ -23,11 +23,12 @@ pub enum Error {
     #[error("the {engine} engine {reason}; {}", suggest_engines(fitting))]
     #[non_exhaustive]
     Unsuitable {
-        /// The engine that was asked for.
+        /// The name of the engine that was asked for.
         engine: &'static str,
         /// What it cannot do.
         reason: String,
-        /// The engines that would take the problem.
+        /// The names of those that would take the problem. Each parses to an
+        /// [`Engine`](crate::Engine).
         fitting: Vec<&'static str>,
     },
     /// A file could not be read or written.
@@ -39,9 +40,12 @@ pub enum Error {
         /// What the system said.
         source: io::Error,
     },
-    /// A stream could not be written.
-    #[error("cannot write the output: {0}")]
-    Output(#[from] io::Error),
+    /// A stream failed, such as one that was given to a writer.
+    #[error(transparent)]
+    Io(#[from] io::Error),
+    /// What `?` makes of a [`Stopped`](crate::Stopped) run. No call gives this by itself.
+    #[error("{0}")]
+    Stopped(String),
     /// An outside SAT solver could not be run, or gave no usable answer.
     #[error("{0}")]
     Solver(String),

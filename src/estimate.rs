@@ -72,7 +72,7 @@ pub(crate) fn estimate(
     })?;
     let mut strategy = Strategy::new(solver);
     let ending = strategy.resolve(instance).and_then(|case| {
-        let engine = strategy.pick(case, Task::List)?;
+        let engine = strategy.tree_engine(case);
         let mut estimate = sample(solver, engine, case, seed, &strategy.budget)?;
         estimate.better =
             Some(strategy.pick(case, Task::Count)?).filter(|&better| better != engine);

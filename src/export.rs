@@ -37,8 +37,9 @@ impl Solver {
     /// Streams a problem's formulation to `out`, the same bytes every time, and flushes it.
     ///
     /// [`Pieces::Max`] and [`Pieces::Min`] are found first, except in [`Export::Wcnf`], which asks
-    /// for them. There any other number of pieces stands for the most under the non-attacking rule,
-    /// and for the fewest under the others. If the run stops, `out` holds no whole file.
+    /// for them. It takes no other number of pieces, and by default asks for the most under the
+    /// non-attacking rule and the fewest under the others. If the run stops, `out` holds no whole
+    /// file.
     ///
     /// ```
     /// use boardcover::{Export, Problem, Solver};
@@ -75,7 +76,7 @@ impl Solver {
     /// use boardcover::{Problem, Solver};
     ///
     /// let problem = Problem::queens(4)?;
-    /// let encoding = Solver::new().encode(&problem)?.exact().unwrap();
+    /// let encoding = Solver::new().encode(&problem)?.exact()?;
     /// assert_eq!(encoding.cnf().variable_count(), 16);
     /// assert!(encoding.cnf().clauses().any(|clause| clause.eq([1, 2, 3, 4])));
     ///
@@ -147,6 +148,10 @@ impl Solver {
             )
             .into());
         };
+        if let Some(Pieces::Exactly(_) | Pieces::Any) = problem.given_pieces() {
+            let message = "wcnf asks for the optimum; give --pieces max or min, or leave it out";
+            return Err(Error::Invalid(message.into()).into());
+        }
         let by_rule = if problem.rule() == Rule::Nonattacking { Goal::Max } else { Goal::Min };
         let maximise = Goal::of(problem.pieces()).unwrap_or(by_rule) == Goal::Max;
         let comments = [format!(

@@ -6,24 +6,22 @@
 //! use boardcover::{Board, Cell, Piece, Problem, Solver, Square};
 //!
 //! // How many ways do 8 queens fit on a chessboard?
-//! let count = Solver::new().count(&Problem::queens(8)?)?.exact();
-//! assert_eq!(count.unwrap(), 92);
+//! let count = Solver::new().count(&Problem::queens(8)?)?.exact()?;
+//! assert_eq!(count, 92);
 //!
 //! // How many bishops fit on a 5 by 5 board whose centre is a wall?
 //! let mut board = Board::square(5)?;
 //! board.set(Square::new(2, 2), Cell::Wall)?;
-//! let best = Solver::new().max(&Problem::new(Piece::bishop(), board))?.exact().flatten();
+//! let best = Solver::new().max(&Problem::new(Piece::bishop(), board))?.exact()?;
 //! assert_eq!(best.unwrap().pieces(), 10);
 //! # Ok::<(), boardcover::Error>(())
 //! ```
 //!
-//! | To | Use |
-//! |---|---|
-//! | Count, find, list or optimise | [`Solver::count`], [`solve`](Solver::solve), [`for_each`](Solver::for_each), [`max`](Solver::max), [`min`](Solver::min) |
-//! | Judge a placement | [`Problem::check`] |
-//! | Cross-check or prove an answer | [`Solver::verify`], [`Solver::certify`], [`check_certificate`] |
-//! | Hand a problem to another solver | [`Solver::export`], [`Solver::encode`] |
-//! | Read and write files | [`format`](mod@format) |
+//! A solver can [`count`](Solver::count), [`solve`](Solver::solve), [list](Solver::for_each), and
+//! find the [`max`](Solver::max) or [`min`](Solver::min). It can [`verify`](Solver::verify) an
+//! answer with independent engines, or [`certify`](Solver::certify) it. It can also hand a problem
+//! to other solvers, [as a file](Solver::export) or [in memory](Solver::encode). The module
+//! [`format`](mod@format) reads and writes users' files.
 //!
 //! Every question gives an [`Outcome`], which is either exact or visibly [`Stopped`]. An enum that
 //! the command takes by name, such as [`Engine`], has `ALL`, `name`, `Display` and `FromStr`.

@@ -92,7 +92,8 @@ const _: () = {
     let _: fn(&CancelToken) -> bool = CancelToken::is_cancelled;
     let _: fn(Engine) -> &'static str = Engine::summary;
 
-    let _: fn(Outcome<u8>) -> Option<u8> = Outcome::exact;
+    let _: fn(Outcome<u8>) -> Result<u8, Stopped> = Outcome::exact;
+    let _: (fn(Stopped) -> Error, fn(std::io::Error) -> Error) = (Error::from, Error::from);
     let _: fn(Outcome<u8>) -> (Answer<u8>, Engine, Option<u64>, Stats) =
         |it| (it.answer, it.engine, it.pieces, it.stats);
     let _: fn(Answer<u8>) -> Result<u8, Stopped> = |it| match it {
@@ -122,6 +123,7 @@ const _: () = {
         Verdict::Agreed(answer) => Ok(answer),
         Verdict::Disagreed(why) => Err(Some(why)),
         Verdict::Unconfirmed => Err(None),
+        _ => Ok(None),
     };
     let _: fn(Trial) -> (Outcome<Option<Count>>, bool, Option<u64>) =
         |it| (it.outcome, it.is_plain, it.judged);
@@ -151,7 +153,8 @@ const _: () = {
             engine.to_owned() + &reason + fitting[0]
         }
         Error::File { path, source, .. } => format!("{} {}", path.display(), source.kind()),
-        Error::Output(error) => error.kind().to_string(),
+        Error::Stopped(why) => why,
+        Error::Io(error) => error.kind().to_string(),
         _ => String::new(),
     };
     let _: fn(Violation) -> Option<Square> = |it| match it {
@@ -176,7 +179,12 @@ const _: () = {
         Encoding<Placement>,
     )>();
     const fn is_error<T: std::error::Error + Send + Sync + 'static>() {}
-    let _ = (is_error::<Error>(), is_error::<InputError>(), is_error::<Violation>());
+    let _ = (
+        is_error::<Error>(),
+        is_error::<InputError>(),
+        is_error::<Violation>(),
+        is_error::<Stopped>(),
+    );
 };
 
 #[track_caller]

@@ -82,6 +82,11 @@ fn a_mistake_in_a_board_names_its_line_and_the_fix() {
         ("oooo\n....\n", 1, "--legend"),
         ("3\n...\n..\n...\n", 3, "has 2 cells"),
         ("\n```\n..\n.o\n```", 4, "--legend"),
+        ("B,,,\n,,,\n,,,\n,,,\n", 1, "none is open"),
+        ("x\t\t\nx\t\t\n", 1, "none is open"),
+        ("x,,,\n,x,,\n,,x,\n,,,x\n", 2, "different fields"),
+        ("R N K .\n. . . .\n", 1, "unknown symbol `R`"),
+        ("K.RN\n....\n", 1, "unknown symbol `K`"),
         ("0 1\n", 1, "a size or a row"),
         ("0x0\n", 1, "a size or a row"),
         ("3\n...\n...\n", 1, "but 2 follow"),
@@ -175,6 +180,8 @@ fn an_ambiguous_placement_is_refused_with_the_cause() {
     for (text, line, hint) in [
         ("b4 d3 a2 c1\nc4 a3 d2 b1\n", 2, "second placement"),
         ("1 2\n2 4\n", 2, "rows and columns"),
+        ("XX..\n...X\nX...\n..X.", 1, "write Q for each piece"),
+        (".1..\n...1\n1...\n..1.", 1, "write Q for each piece"),
         ("1 3 0 2", 1, "from 1 to 4"),
         ("0100\n0001\n1000\n0010", 1, "numbers alone are columns"),
         ("4 queens\n2 4 1 3", 1, "`queens` does not belong"),
@@ -191,4 +198,16 @@ fn pasted_text_that_cannot_be_read_names_the_cause() {
     assert_fault(read_cover("My puzzle\na b\na\nb"), 2, "line 1 is read as the items");
     assert_fault(read_cover("a,b,c\na,b\nc"), 2, "spaces separate names");
     assert_fault(read_pieces("[a]\nletter = “C”\nleaps = [[1, 2]]"), 2, "straight quotes");
+}
+
+#[test]
+fn dots_that_a_word_processor_joined_are_squares() {
+    assert_eq!(board("……\n..*…\n").unwrap(), board("......\n..*...\n").unwrap());
+}
+
+#[test]
+fn a_row_of_empty_cells_is_skipped_with_a_note() {
+    let reading = read_board("1\t0\n\t\n1\t1\n\t\n", &Piece::rook(), &Legend::default()).unwrap();
+    assert_eq!(reading.value.rows(), 2);
+    assert_eq!(reading.notes, ["skipped line 2, a row of empty cells"]);
 }

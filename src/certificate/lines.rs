@@ -1,7 +1,8 @@
 //! A maximum proved by lines: no line holds two pieces, so if some lines cover every square that
 //! could take a piece, there are no more pieces than lines.
 //!
-//! The file has a line of text for each: a square on it, and the ride that it follows, as `c3 1,-1`.
+//! The file has a line of text for each: a square on it, and the ride that it follows, as `c3
+//! 1,-1`.
 
 use itertools::Itertools;
 

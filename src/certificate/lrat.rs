@@ -1,8 +1,8 @@
 //! A checker for LRAT proofs that shares nothing with any solver.
 //!
-//! The formula's clauses are numbered from 1. A line `ID LITERALS 0 HINTS 0` adds a clause: with its
-//! literals assumed false, each hinted clause in turn must force a literal, until one is false. A
-//! line `ID d IDS 0` deletes clauses. A proof must add the empty clause. Steps that need the RAT
+//! The formula's clauses are numbered from 1. A line `ID LITERALS 0 HINTS 0` adds a clause: with
+//! its literals assumed false, each hinted clause in turn must force a literal, until one is false.
+//! A line `ID d IDS 0` deletes clauses. A proof must add the empty clause. Steps that need the RAT
 //! rule are rejected; our solver makes none.
 
 use std::io::{BufRead, Read};

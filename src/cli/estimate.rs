@@ -78,8 +78,9 @@ impl Estimate {
         let status = console.conclude(&what, &outcome);
         console.note(format_args!(
             "  from {} random walks; ± is twice the standard error; the time is for the whole \
-             board on {} threads",
-            estimate.walks, solver.threads
+             board on {}",
+            estimate.walks,
+            report::counted(solver.threads as u64, "thread")
         ));
         if let Some(better) = estimate.better {
             console.note(format_args!(

@@ -14,7 +14,6 @@ use crate::{
     error::{Error, Result},
     export,
     format::file::NewFile,
-    problem::Pieces,
     report,
     solve::{Answer, Outcome, Question},
 };
@@ -63,11 +62,6 @@ impl Export {
             ));
         }
         if self.to == export::Export::Wcnf {
-            if let Some(Pieces::Exactly(_) | Pieces::Any) = self.problem.pieces {
-                return Err(Error::Invalid(
-                    "wcnf asks for the optimum; give --pieces max or min, or leave it out".into(),
-                ));
-            }
             self.problem = self.problem.optimal_by_default();
         }
         let subject = self.problem.single(console)?;

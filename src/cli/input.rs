@@ -75,7 +75,7 @@ pub(super) fn board(
     let board = input.read_noted(console, |bytes| format::read_board(bytes, piece, legend))?;
     let tally = [(Cell::Hole, "hole"), (Cell::Wall, "wall"), (Cell::Placed, "placed piece")]
         .map(|(cell, word)| report::counted(board.count(cell), word));
-    input.note(console, &format!("a {} board with {}", board.size(), tally.join(", ")));
+    input.note(console, &format!("a board of {} with {}", board.size(), tally.join(", ")));
     Ok(board)
 }
 

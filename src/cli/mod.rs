@@ -3,6 +3,7 @@
 //! This module is public only so that `main.rs` can call it. It is no part of the API.
 
 mod answer;
+mod audit;
 mod check;
 mod compare;
 mod completions;
@@ -63,10 +64,10 @@ enum Command {
     Count(count::Count),
     Solve(solve::Solve),
     /// Find the most pieces that fit
-    #[command(after_help = optimum::MAX_EXAMPLES)]
+    #[command(after_help = optimum::MAX_EXAMPLES, mut_args = optimum::hide_refused)]
     Max(optimum::Optimum),
     /// Find the fewest pieces that dominate a board
-    #[command(after_help = optimum::MIN_EXAMPLES)]
+    #[command(after_help = optimum::MIN_EXAMPLES, mut_args = optimum::hide_refused)]
     Min(optimum::Optimum),
     Verify(verify::Verify),
     Compare(compare::Compare),
@@ -126,7 +127,11 @@ pub fn main() -> ExitCode {
     let flushed = console.flush();
     let status = match ending.and_then(|status| flushed.map(|()| status)) {
         Ok(status) => status,
-        Err(Error::Output(error)) if error.kind() == io::ErrorKind::BrokenPipe => Status::Answered,
+        Err(Error::Io(error)) if error.kind() == io::ErrorKind::BrokenPipe => Status::Answered,
+        Err(Error::Io(error)) => {
+            console.error(format_args!("cannot write the output: {error}"));
+            Status::BadInput
+        }
         Err(error) => {
             console.error(&error);
             if matches!(error, Error::Rejected(_)) { Status::CheckFailed } else { Status::BadInput }

@@ -1,6 +1,6 @@
 //! `boardcover max` and `boardcover min`
 
-use clap::Args;
+use clap::{Arg, Args};
 
 use super::{
     Status, console::Console, options::SearchOptions, output::Format, problem::ProblemOptions,
@@ -23,6 +23,12 @@ Examples:
   boardcover min queens 8
   boardcover min queens 8 --rule independent-dominating
 To see such a placement, use solve with --rule dominating.";
+
+/// These two are parsed only to say why they cannot be taken.
+pub(super) fn hide_refused(argument: Arg) -> Arg {
+    let is_refused = ["cover", "pieces"].contains(&argument.get_id().as_str());
+    argument.hide(is_refused)
+}
 
 #[derive(Args)]
 pub(super) struct Optimum {

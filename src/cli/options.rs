@@ -92,10 +92,11 @@ impl SearchOptions {
     pub fn solver(&self, console: &mut Console) -> Solver {
         let mut solver = self.solver_for_each_call(console);
         solver.time_limit = solver.time_limit.map(|limit| limit.saturating_sub(console.elapsed()));
-        if self.sat_solver.is_some() && self.engine == Engine::Auto {
-            solver.engine(Engine::Sat)
-        } else {
-            solver
+        match (&self.sat_solver, self.engine) {
+            (None, _) | (_, Engine::Sat) => {}
+            (_, Engine::Auto) => solver.engine = Engine::Sat,
+            (_, engine) => console.note(format_args!("{engine} does not use --sat-solver")),
         }
+        solver
     }
 }

@@ -34,7 +34,7 @@ pub(super) struct ProblemOptions {
     /// a dominating rule]
     #[arg(long, short = 'k', value_name = "K")]
     pub pieces: Option<Pieces>,
-    /// What the pieces must do [default: nonattacking, but dominating for a minimum]
+    /// What the pieces must do [default: nonattacking, but dominating for the question min]
     #[arg(long, ignore_case = true, value_parser = one_of(Rule::ALL, Rule::name))]
     rule: Option<Rule>,
     /// Which edges are joined [default: plane]
@@ -162,6 +162,9 @@ impl ProblemOptions {
             Rule::Nonattacking => nonattacking,
             _ => "the fewest pieces that dominate",
         };
+        if self.pieces == Some(Pieces::Min) && self.rule.is_none() {
+            console.note("no piece is needed to be non-attacking; see --rule dominating");
+        }
         if self.pieces.is_none() {
             console.note(format_args!(
                 "by default {default}; see --pieces K, --pieces max and --pieces any"

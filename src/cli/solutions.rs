@@ -8,7 +8,7 @@ use crate::{
     error::Result,
     format,
     problem::{Pieces, Placement, Problem},
-    report::{json, picture},
+    report::{diagram, json, picture},
     solve::Solver,
 };
 
@@ -54,7 +54,7 @@ impl Printer {
             Format::Fen => console.print(picture::fen(problem, placement)?),
             Format::Latex => console.print(picture::latex(problem, placement)?),
             Format::Svg => {
-                picture::require_drawable(problem, self.gallery.len() + 1)?;
+                diagram::require_drawable(problem, self.gallery.len() + 1)?;
                 self.gallery.push((problem.clone(), placement.clone(), None));
                 Ok(())
             }
@@ -92,7 +92,7 @@ impl Printer {
         console: &mut Console,
     ) -> Result<()> {
         match self.gallery.first() {
-            Some((problem, ..)) => console.print(picture::gallery(&title(problem), &self.gallery)),
+            Some((problem, ..)) => console.print(diagram::gallery(&title(problem), &self.gallery)),
             None => Ok(()),
         }
     }

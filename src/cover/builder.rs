@@ -23,7 +23,7 @@ use crate::{
 /// let ann = rota.option(["staff", "room:warm"])?;
 /// rota.option(["staff", "room:cool"])?;
 /// let cy = rota.option(["staff", "room:warm"])?;
-/// let selection = Solver::new().solve(&rota.build())?.exact().flatten();
+/// let selection = Solver::new().solve(&rota.build())?.exact()?;
 /// assert_eq!(selection.unwrap().options(), [ann, cy]);
 /// # Ok::<(), boardcover::Error>(())
 /// ```

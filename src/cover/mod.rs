@@ -72,7 +72,7 @@ impl Bounds {
 /// shifts.option(["early", "van"])?;
 /// shifts.option(["late", "van"])?;
 /// shifts.option(["late"])?;
-/// assert_eq!(Solver::new().count(&shifts.build())?.exact().unwrap(), 1);
+/// assert_eq!(Solver::new().count(&shifts.build())?.exact()?, 1);
 /// # Ok::<(), boardcover::Error>(())
 /// ```
 #[derive(Clone, Debug, Default, PartialEq, Eq)]

@@ -49,7 +49,8 @@ struct Tables<'a> {
     /// The lines that have no placed piece. No line can hold two pieces.
     lines: Lists<Site>,
     /// For each site, the sites that the case's symmetry ties to it, itself first. It is empty
-    /// if one of them is on an earlier line, which then makes the choice for all, or if it is refused.
+    /// if one of them is on an earlier line, which then makes the choice for all, or if it is
+    /// refused.
     orbits: Lists<Site>,
     /// For each number of lines, the sites that nothing can dominate once so many are decided.
     deadlines: Lists<Site>,

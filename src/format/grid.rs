@@ -7,6 +7,7 @@ use itertools::Itertools;
 
 use super::{
     Legend, Reading,
+    blanks::{self, FIELD_SEPARATORS, empty_first_fields},
     text::{self, Line, is_space},
 };
 use crate::{
@@ -14,9 +15,6 @@ use crate::{
     limits,
     problem::{Board, Cell, Piece},
 };
-
-/// Separators that a spreadsheet writes once between fields, so that two enclose an empty one.
-const FIELD_SEPARATORS: [char; 3] = [',', ';', '\t'];
 
 #[inline]
 pub(super) fn is_separator(symbol: char) -> bool {
@@ -72,6 +70,9 @@ pub(super) struct Reader<'a> {
 
 pub(super) fn read(text: &str, piece: &Piece, legend: &Legend) -> Result<Reading<Board>> {
     let reader = Reader { piece, legend };
+    // Word processors turn three dots into one character.
+    let is_corrected = text.contains('…') && reader.cell('…').is_none();
+    let text = if is_corrected { &text.replace('…', "...") } else { text };
     let all = lines(text);
     all.clone().try_for_each(|line| require_narrow(line.text))?;
     let titles = all.clone().take_while(|&line| reader.is_title(line));
@@ -97,7 +98,12 @@ pub(super) fn read(text: &str, piece: &Piece, legend: &Legend) -> Result<Reading
     {
         return Err(reader.first_unknown_symbol(last));
     }
-    Ok(Reading { value: reader.board(first, size, rows)?, notes: title_notes(titles) })
+    let (board, mut notes) = (reader.board(first, size, rows.clone())?, title_notes(titles));
+    if size.is_none() {
+        let last = rows.last().unwrap_or(first);
+        notes.extend(blanks::check(text, first.number..=last.number, &board)?);
+    }
+    Ok(Reading { value: board, notes })
 }
 
 /// Says which lines were skipped.
@@ -134,9 +140,10 @@ impl Reader<'_> {
     /// Whether a line with few known symbols is, all the same, shaped like a row of the grid.
     fn looks_like(&self, line: Line, row: Line) -> bool {
         let unknown = symbols(line).filter(|&symbol| self.cell(symbol).is_none());
+        let has_marks = symbols(line).any(|it| !it.is_alphanumeric() && self.cell(it).is_some());
         width(line) == width(row)
             && fields(line).count() == fields(row).count()
-            && unknown.unique().count() <= 2
+            && (has_marks || fields(line).count() == width(line) || unknown.unique().count() <= 2)
     }
 
     /// `11` could be a size or a row. It is a size if it fits the grid below, or cannot be a row.
@@ -237,17 +244,4 @@ impl Reader<'_> {
             ),
         )
     }
-}
-
-/// How many empty fields start a row whose cells are in fields.
-fn empty_first_fields(line: Line) -> usize {
-    let cells = line.text.trim_start_matches(is_separator);
-    let margin = &line.text[..line.text.len() - cells.len()];
-    let is_used = |&separator: &char| cells.trim_end_matches(is_separator).contains(separator);
-    FIELD_SEPARATORS
-        .into_iter()
-        .filter(|&it| margin.contains(it))
-        .filter(is_used)
-        .map(|it| margin.matches(it).count())
-        .sum()
 }

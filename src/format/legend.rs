@@ -40,6 +40,8 @@ impl Legend {
             return Err(Error::Invalid(format!("the legend gives {shown} two meanings; keep one")));
         }
         self.0.push((symbol, cell));
+        self.0.sort_by_key(|&(symbol, _)| symbol);
+        self.0.dedup();
         Ok(self)
     }
 

@@ -5,6 +5,7 @@
 //! [`Error::Input`](crate::Error::Input) that shows the line. The writers of placements neither
 //! buffer nor flush.
 
+mod blanks;
 mod csplib;
 mod dimacs;
 mod dlx;

@@ -18,7 +18,8 @@ use crate::{
 /// Neighbouring leaves read the same parts of the tables, so a few stay together.
 const BUNDLE: usize = 4;
 
-/// Each phase with the numbers of its units. There are `units` of them, or one a phase if that is more.
+/// Each phase with the numbers of its units. There are `units` of them, or one a phase if that is
+/// more.
 pub(super) fn phases(n: usize, units: usize) -> Vec<(Phase, Range<usize>)> {
     let cost = |phase: Phase| {
         phase.divisions().count() as u128

@@ -179,7 +179,8 @@ impl Plan {
         })
     }
 
-    /// Opens the plan in a folder if it is for this problem, or else writes one if the folder is free.
+    /// Opens the plan in a folder if it is for this problem, or else writes one if the folder is
+    /// free.
     pub fn resume(folder: &Path, instance: Instance, solver: &Solver) -> Flow<Self> {
         if !folder.join(PLAN).exists() {
             return Self::create(folder, instance, None, solver);

@@ -1,8 +1,8 @@
 //! The scheme `prefix-1`, which splits any problem. **It is frozen**: stored journals depend on it.
 //!
 //! A *choice* is a square (or an orbit of squares) or an option. Each step takes a group of open
-//! choices of which at most one can be made, and branches on which it is, or none. A *leaf* is where
-//! some number of steps leads: the problem with some choices forced in, and some forced out.
+//! choices of which at most one can be made, and branches on which it is, or none. A *leaf* is
+//! where some number of steps leads: the problem with some choices forced in, and some forced out.
 
 use itertools::Itertools;
 
@@ -219,7 +219,8 @@ impl<'a> Splitter<'a> {
                 let (mut board, refused) =
                     (case.problem.board().clone(), squares(Status::Refused).sorted().collect_vec());
                 squares(Status::Taken).try_for_each(|square| board.set(square, Cell::Placed))?;
-                // A square that need not be dominated is as good as a hole, which every engine takes.
+                // A square that need not be dominated is as good as a hole, which every engine
+                // takes.
                 let (holes, refused) =
                     refused.split_at(if case.problem.rule().needs_domination() {
                         0

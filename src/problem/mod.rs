@@ -78,7 +78,7 @@ impl Problem {
     /// use boardcover::{Problem, Solver};
     ///
     /// let classes = Problem::queens(8)?.up_to_symmetry()?;
-    /// assert_eq!(Solver::new().count(&classes)?.exact().unwrap(), 12);
+    /// assert_eq!(Solver::new().count(&classes)?.exact()?, 12);
     /// # Ok::<(), boardcover::Error>(())
     /// ```
     pub fn up_to_symmetry(self) -> Result<Self> {
@@ -92,7 +92,7 @@ impl Problem {
     /// use boardcover::{Problem, Solver, Turn};
     ///
     /// let symmetric = Problem::queens(8)?.invariant_under(Turn::Half)?;
-    /// assert_eq!(Solver::new().count(&symmetric)?.exact().unwrap(), 4);
+    /// assert_eq!(Solver::new().count(&symmetric)?.exact()?, 4);
     /// # Ok::<(), boardcover::Error>(())
     /// ```
     pub fn invariant_under(self, turn: Turn) -> Result<Self> {
@@ -146,6 +146,11 @@ impl Problem {
     /// The turn that placements must be [invariant under](Self::invariant_under), if any.
     pub fn invariant(&self) -> Option<Turn> {
         self.invariant
+    }
+
+    /// The number of pieces, unless it is the default.
+    pub(crate) fn given_pieces(&self) -> Option<Pieces> {
+        self.pieces
     }
 
     /// Whether the two ask for the same placements, whatever their pieces are called.

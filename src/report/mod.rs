@@ -1,6 +1,7 @@
 //! Tables and pictures. Everything here returns text; only `cli` prints.
 
 pub(crate) mod comparison;
+pub(crate) mod diagram;
 pub(crate) mod explanation;
 pub(crate) mod job;
 pub(crate) mod json;

@@ -75,8 +75,8 @@ pub(super) fn suits_sweep(case: Case, task: Task) -> bool {
         && !matches!(case, Case::Board(case) if !is_plannable(case.problem))
 }
 
-/// A SAT solver often settles non-attacking pieces where a search is lost in a barren subtree. It is
-/// slow to list many placements, and poor at domination and at rides that stride or wrap round.
+/// A SAT solver often settles non-attacking pieces where a search is lost in a barren subtree. It
+/// is slow to list many placements, and poor at domination and at rides that stride or wrap round.
 pub(super) fn suits_sat(case: Case, task: Task, budget: &Budget) -> bool {
     let Case::Board(case) = case else { return false };
     let (board, piece) = (case.problem.board(), case.problem.piece());

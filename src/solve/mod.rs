@@ -46,8 +46,8 @@ const MOST_THREADS: usize = 1024;
 /// Answers questions about a [`Problem`] or a [`Cover`](crate::Cover).
 ///
 /// A solver is only a set of choices, so one can serve many problems and threads. A call that runs
-/// out of time or is cancelled still succeeds, with [`Answer::Stopped`]. It fails if the engine does
-/// not take the problem, or the problem is past a limit.
+/// out of time or is cancelled still succeeds, with [`Answer::Stopped`]. It fails if the engine
+/// does not take the problem, or the problem is past a limit.
 ///
 /// ```
 /// use std::time::Duration;
@@ -179,7 +179,7 @@ impl Solver {
     /// use boardcover::{Board, Piece, Problem, Solver};
     ///
     /// let rooks = Problem::new(Piece::rook(), Board::square(3)?);
-    /// assert_eq!(Solver::new().count_by_size(&rooks)?.exact().unwrap(), [1, 9, 18, 6]);
+    /// assert_eq!(Solver::new().count_by_size(&rooks)?.exact()?, [1, 9, 18, 6]);
     /// # Ok::<(), boardcover::Error>(())
     /// ```
     pub fn count_by_size(&self, problem: &Problem) -> Result<Outcome<Vec<Count>>> {
@@ -192,9 +192,9 @@ impl Solver {
     /// use boardcover::{Problem, Solver};
     ///
     /// let solver = Solver::new();
-    /// let placement = solver.solve(&Problem::queens(1000)?)?.exact().unwrap();
+    /// let placement = solver.solve(&Problem::queens(1000)?)?.exact()?;
     /// assert_eq!(placement.unwrap().pieces(), 1000);
-    /// assert_eq!(solver.solve(&Problem::queens(3)?)?.exact(), Some(None));
+    /// assert_eq!(solver.solve(&Problem::queens(3)?)?.exact()?, None);
     /// # Ok::<(), boardcover::Error>(())
     /// ```
     pub fn solve<P: Solvable>(&self, problem: &P) -> Result<Outcome<Option<P::Solution>>> {
@@ -202,6 +202,7 @@ impl Solver {
     }
 
     /// Shows each solution to `visit` until it breaks, and answers with how many it was shown.
+    /// After a break, that is not the number of solutions.
     ///
     /// ```
     /// use std::ops::ControlFlow;
@@ -212,7 +213,7 @@ impl Solver {
     ///     corners += u32::from(placement.squares()[0].column() == 0);
     ///     ControlFlow::Continue(())
     /// })?;
-    /// assert_eq!(outcome.exact().unwrap(), 92);
+    /// assert_eq!(outcome.exact()?, 92);
     /// assert_eq!(corners, 4);
     /// # Ok::<(), boardcover::Error>(())
     /// ```
@@ -225,7 +226,8 @@ impl Solver {
     }
 
     /// Finds a placement with the most pieces, or `None` if there is no placement at all. The
-    /// problem's own number of pieces and use of symmetry are ignored.
+    /// problem's own number of pieces and use of symmetry are ignored, so [`Problem::check`] accepts
+    /// the result only under [`Pieces::Max`](crate::Pieces::Max) or the right number.
     pub fn max(&self, problem: &Problem) -> Result<Outcome<Option<Placement>>> {
         Strategy::new(self).optimise(problem, Goal::Max)
     }
@@ -237,7 +239,7 @@ impl Solver {
     /// use boardcover::{Problem, Rule, Solver};
     ///
     /// let problem = Problem::queens(8)?.with_rule(Rule::Dominating)?;
-    /// let fewest = Solver::new().min(&problem)?.exact().flatten();
+    /// let fewest = Solver::new().min(&problem)?.exact()?;
     /// assert_eq!(fewest.unwrap().pieces(), 5);
     /// # Ok::<(), boardcover::Error>(())
     /// ```

@@ -1,6 +1,6 @@
 //! What a run ends with. A stopped run has a type of its own, so it cannot pass for an answer.
 
-use crate::{budget::Stop, count::Count, engine::Engine, stats::Stats};
+use crate::{budget::Stop, count::Count, engine::Engine, error::Error, stats::Stats};
 
 /// An answer, and how it was reached.
 #[derive(Clone, Debug)]
@@ -32,7 +32,8 @@ pub enum Answer<T> {
 }
 
 /// A run that did not finish.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("the run {reason}")]
 #[non_exhaustive]
 pub struct Stopped {
     /// Why it stopped.
@@ -43,12 +44,29 @@ pub struct Stopped {
     pub upper: Option<Count>,
 }
 
+impl From<Stopped> for Error {
+    fn from(stopped: Stopped) -> Self {
+        Self::Stopped(stopped.to_string())
+    }
+}
+
 impl<T> Outcome<T> {
-    /// The answer if it is exact, and `None` if the run stopped.
-    pub fn exact(self) -> Option<T> {
+    /// The exact answer, or else how the run stopped, which `?` can pass on.
+    ///
+    /// ```
+    /// use std::time::Duration;
+    /// use boardcover::{Problem, Solver, Stop};
+    ///
+    /// let (problem, solver) = (Problem::queens(8)?, Solver::new());
+    /// assert_eq!(solver.count(&problem)?.exact()?, 92);
+    /// let hurried = solver.time_limit(Duration::ZERO).count(&problem)?;
+    /// assert_eq!(hurried.exact().unwrap_err().reason, Stop::TimeLimit);
+    /// # Ok::<(), boardcover::Error>(())
+    /// ```
+    pub fn exact(self) -> Result<T, Stopped> {
         match self.answer {
-            Answer::Exact(answer) => Some(answer),
-            Answer::Stopped(_) => None,
+            Answer::Exact(answer) => Ok(answer),
+            Answer::Stopped(stopped) => Err(stopped),
         }
     }
 

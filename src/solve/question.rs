@@ -21,7 +21,7 @@ pub enum Question {
     Solve,
     /// What is the largest number of pieces?
     Max,
-    /// What is the smallest?
+    /// What is the smallest? The problem keeps its rule, as in [`Solver::min`].
     Min,
 }
 named!(Question, "question": Count = "count", Solve = "solve", Max = "max", Min = "min");

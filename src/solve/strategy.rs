@@ -75,6 +75,14 @@ impl<'a> Strategy<'a> {
         }))
     }
 
+    /// The engine that was asked for, or the tree search that `auto` would count a case with.
+    pub fn tree_engine(&self, case: Case) -> Engine {
+        match self.solver.engine {
+            Engine::Auto => auto::search(case, Task::Count, &self.budget),
+            engine => engine,
+        }
+    }
+
     /// The engine for a task, unless that takes a [`Contest`].
     pub(super) fn settled_engine(&self, case: Case, task: Task) -> Option<Engine> {
         match self.solver.engine {

@@ -38,7 +38,7 @@ fn the_engine_that_is_far_ahead_wins() {
         let problem = problem(piece, size, rule, pieces);
         let outcome = patient().ask(Instance::Board(&problem), question).unwrap();
         assert!(outcome.engines.contains(&winner), "{problem}: {:?}", outcome.engines);
-        assert!(outcome.exact().flatten().is_some(), "{problem}");
+        assert!(outcome.exact().unwrap().is_some(), "{problem}");
     }
 }
 

@@ -123,7 +123,7 @@ fn depth_is_not_limited_by_the_call_stack() {
     }
     let outcome = Solver::new().solve(&builder.build()).unwrap();
     assert_eq!(outcome.engine, Engine::Dlx);
-    assert_eq!(outcome.exact().flatten().unwrap().options().len(), 200_000);
+    assert_eq!(outcome.exact().unwrap().unwrap().options().len(), 200_000);
 }
 
 /// Knuth's DLX1 reports these figures for the queens in this order, from the centre outwards.

@@ -1,4 +1,5 @@
-//! Each encoding on every assignment of up to 8 inputs: a legal one must extend to exactly one model.
+//! Each encoding on every assignment of up to 8 inputs: a legal one must extend to exactly one
+//! model.
 
 use crate::{
     Amo, Solver,

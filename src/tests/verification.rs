@@ -125,7 +125,7 @@ fn the_first_terms_of_every_published_sequence_are_reproduced() {
                 .ask(crate::solve::Instance::Board(&problem), sequence.question())
                 .unwrap()
                 .exact()
-                .flatten();
+                .unwrap();
             assert_eq!(ours, sequence.term(side), "{} at {side}", sequence.id);
             assert_eq!(
                 ours,

@@ -35,6 +35,7 @@ impl Verification {
 
 /// The conclusion of a cross-check.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Verdict {
     /// Two engines that share no encoder finished, and every engine is consistent with this
     /// answer. `None` is "no solution".

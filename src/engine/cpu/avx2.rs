@@ -86,7 +86,8 @@ impl BitXor for Register {
     intrinsics! { fn bitxor(self, other: Self) -> Self = Self(_mm256_xor_si256(self.0, other.0)); }
 }
 
-/// For each selection of parts that are `width` lanes wide, the order that brings them to the front.
+/// For each selection of parts that are `width` lanes wide, the order that brings them to the
+/// front.
 const fn orders<const SELECTIONS: usize>(width: u32, selected: usize) -> [__m256i; SELECTIONS] {
     let mut orders = [ZERO; SELECTIONS];
     let mut selection = 0;

@@ -186,7 +186,8 @@ impl<'a, I: Isa> Matcher<'a, I> {
 /// For each bit, how many masks of a sample have it.
 #[inline(always)]
 fn frequencies<I: Isa>(isa: I, masks: &[u64]) -> [u8; 64] {
-    // Sum k counts bit k of every byte, in that byte. Neighbours are alike, so the sample is spread.
+    // Sum k counts bit k of every byte, in that byte. Neighbours are alike, so the sample is
+    // spread.
     let (mut sums, low_bits) = ([isa.words([0; 4]); 8], isa.words([0x0101_0101_0101_0101; 4]));
     let stride = (masks.len() / SAMPLE).max(1);
     for group in 0..SAMPLE.min(masks.len()) / 4 {

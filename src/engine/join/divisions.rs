@@ -5,16 +5,16 @@
 //! rows with columns, and are used in one of two ways.
 //!
 //! **Odd n.** The middle row's queen is at some distance a from the centre, and the middle column's
-//! at some distance b. Unless both are 0 they differ, or the two would share a diagonal. Exactly one
-//! of a solution's eight images has the first queen right of the centre, the second above it, and
-//! b < a.
+//! at some distance b. Unless both are 0 they differ, or the two would share a diagonal. Exactly
+//! one of a solution's eight images has the first queen right of the centre, the second above it,
+//! and b < a.
 //!
 //! **Even n, or a queen on the centre.** Going out from the middle, the columns on the left have
 //! their queens in a pattern of top and bottom halves. So do those on the right, and the rows above
 //! and below have patterns of left and right. A pattern's *rank* records where it changes, so that
 //! flipping the board leaves the ranks alone, and transposing it swaps the columns' ranks with the
-//! rows'. A division knows the higher rank of its columns, and skips the halves whose rank is higher
-//! still: they are counted in their transposed form.
+//! rows'. A division knows the higher rank of its columns, and skips the halves whose rank is
+//! higher still: they are counted in their transposed form.
 //!
 //! Stored jobs refer to these divisions, their order and their weights, so **they are frozen**.
 
@@ -50,8 +50,8 @@ pub(super) fn rank(len: usize, side: impl Fn(usize) -> bool) -> u64 {
     (1..len).map(|at| u64::from(side(at - 1) != side(at)) << (64 - at)).sum()
 }
 
-/// How many of a rank's top bits count: all, or as many as fit beside a half's diagonals. Any number
-/// would be right, and fewer only make more ties.
+/// How many of a rank's top bits count: all, or as many as fit beside a half's diagonals. Any
+/// number would be right, and fewer only make more ties.
 pub(super) fn rank_length(n: usize) -> usize {
     (n / 2).saturating_sub(1).min(64 - 2 * n.saturating_sub(1 + n % 2))
 }

@@ -1,16 +1,17 @@
 //! How a half board is cut into two strips, and what each bit of their masks means.
 //!
 //! A half is seen with the midline at its foot, and a row is named by its *gap*: the number of rows
-//! between it and the middle. The *inner* strip has the smaller gaps. From the lowest bit, a mask has:
+//! between it and the middle. The *inner* strip has the smaller gaps. From the lowest bit, a mask
+//! has:
 //!
-//! - the diagonals that cross the midline, first those that run to the right and then those that run
-//!   to the left. Upside down the two directions trade places, so bit i of one half meets bit
+//! - the diagonals that cross the midline, first those that run to the right and then those that
+//!   run to the left. Upside down the two directions trade places, so bit i of one half meets bit
 //!   [`Layout::opposite`] of the other;
 //! - the other diagonals that cross from the outer strip to the inner one;
 //! - at the top, as much of the half's rank as fits.
 //!
-//! Where that is too much for one word, the layout is *wide*: the diagonals between the strips get a
-//! word of their own.
+//! Where that is too much for one word, the layout is *wide*: the diagonals between the strips get
+//! a word of their own.
 
 use super::divisions;
 use crate::engine::bits::low_bits;

@@ -1,10 +1,10 @@
 //! Counts n queens by meeting in the middle.
 //!
-//! A *division* fixes the set of columns that the top half of the board uses; the bottom half takes the
-//! others. Then two halves make a solution exactly when they share no diagonal. So the engine lists
-//! the halves of each side (`halves`, from the tables of `strips`), keeps of each only the diagonals
-//! that cross the midline (`layout`), and counts the disjoint pairs (`disjoint`, `sliced`).
-//! `divisions` uses the board's eight symmetries to do about an eighth of that work.
+//! A *division* fixes the set of columns that the top half of the board uses; the bottom half takes
+//! the others. Then two halves make a solution exactly when they share no diagonal. So the engine
+//! lists the halves of each side (`halves`, from the tables of `strips`), keeps of each only the
+//! diagonals that cross the midline (`layout`), and counts the disjoint pairs (`disjoint`,
+//! `sliced`). `divisions` uses the board's eight symmetries to do about an eighth of that work.
 //!
 //! Matching on bit slices, and the use of symmetry for odd n, are ideas from Evgeny Kluev's
 //! counter, <https://github.com/EvgenyKluev/N-Queens-Count-Sol>.
@@ -72,7 +72,8 @@ impl Method for Join {
     }
 }
 
-/// Builds a phase's tables, and hands them to `count` with the number of threads that fit in memory.
+/// Builds a phase's tables, and hands them to `count` with the number of threads that fit in
+/// memory.
 fn with_tables(
     phase: Phase,
     run: &mut Run,

@@ -176,8 +176,8 @@ fn avoiding<V: Vector, const GROUPS: usize>(
     set
 }
 
-/// Transposes four 64 by 64 matrices of bits at once, one in each word, by swapping ever smaller blocks.
-/// Only the first `wanted` rows are finished.
+/// Transposes four 64 by 64 matrices of bits at once, one in each word, by swapping ever smaller
+/// blocks. Only the first `wanted` rows are finished.
 #[inline(always)]
 fn transpose<I: Isa>(isa: I, rows: &mut [I::Vector; 64], wanted: usize) {
     for first in 0..8 {
@@ -188,7 +188,8 @@ fn transpose<I: Isa>(isa: I, rows: &mut [I::Vector; 64], wanted: usize) {
     }
 }
 
-/// Swaps three sizes of block among eight rows that are `STRIDE` apart, while those are in registers.
+/// Swaps three sizes of block among eight rows that are `STRIDE` apart, while those are in
+/// registers.
 #[inline(always)]
 fn swap_blocks<I: Isa, const STRIDE: usize>(isa: I, rows: &mut [I::Vector; 64], first: usize) {
     let mut eight: [I::Vector; 8] = array::from_fn(|at| rows[first + at * STRIDE]);

@@ -20,7 +20,8 @@ use crate::{
 /// Which strip a table is for.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Strip {
-    /// Read four at a time, so each set's placements are padded with ones, which clash with anything.
+    /// Read four at a time, so each set's placements are padded with ones, which clash with
+    /// anything.
     Inner,
     /// Read one at a time, with seams that are ready to test an inner strip with.
     Outer,

@@ -24,7 +24,8 @@ impl States {
     }
 
     /// The states of all later frontiers, given that there are `states` after `decision`. The
-    /// forecast is taken to stay as far off, in bits, as it is here, and half its growth to come true.
+    /// forecast is taken to stay as far off, in bits, as it is here, and half its growth to come
+    /// true.
     fn after(&self, decision: usize, states: f64) -> f64 {
         let Some([now, later @ ..]) = self.bits.get(decision..) else { return 0.0 };
         let scale = (states.max(1.0).log2() / now.max(1.0)).min(1.0);

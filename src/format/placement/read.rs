@@ -11,7 +11,7 @@ use crate::{
         text::{self, Line},
     },
     limits,
-    problem::{Board, Placement, Problem, Square},
+    problem::{Board, Cell, Placement, Problem, Square},
 };
 
 fn is_column(word: &str) -> bool {
@@ -85,12 +85,28 @@ fn no_placement(line: Line, word: &str) -> Error {
 }
 
 fn read_grid(text: &str, first: Line, problem: &Problem) -> Result<Reading<Placement>> {
-    let Reading { value: drawn, notes } = grid::read(text, problem.piece(), &Legend::default())?;
+    let Reading { value: drawn, mut notes } =
+        grid::read(text, problem.piece(), &Legend::default())?;
     let (size, wanted) = (drawn.size(), problem.board().size());
     if size != wanted {
         let message = format!("this grid is {size}, but the board is {wanted}; give one placement");
         return Err(first.error_at_start(message));
     }
+    // People also draw pieces as X or 1, and attacked squares as x. Only the first would mislead.
+    let is_stray = |&(square, cell): &(Square, Cell)| {
+        !cell.is_site() && problem.board().cell(square).is_site()
+    };
+    let stray = drawn.exceptions().find(is_stray);
+    let mixes_open_symbols =
+        grid::lines(text).any(|line| line.text.contains('.') && line.text.contains('1'));
+    if drawn.count(Cell::Placed) == 0 && (stray.is_some() || mixes_open_symbols) {
+        let symbol = problem.piece().symbol();
+        let message = format!("this grid has marks but no piece; write {symbol} for each piece");
+        return Err(first.error_at_start(message));
+    }
+    notes.extend(
+        stray.map(|(square, cell)| format!("{square} is drawn as a {cell}, and is taken as empty")),
+    );
     Ok(Reading { value: drawn.placed().collect(), notes })
 }
 

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 use serde_json::{Value, json};
 
-use super::{picture, svg::escape};
+use super::{diagram, svg::escape};
 use crate::{
     case::{Case, Solution},
     cover::{Entry, OptionId},
@@ -60,7 +60,7 @@ pub(crate) fn page(
     let data = json!({
         "engine": engine.name(),
         "isCut": trace.is_cut,
-        "glyph": board.map(|problem| picture::glyph(problem.piece())),
+        "glyph": board.map(|problem| diagram::glyph(problem.piece())),
         "squares": squares.entries().iter().map(|it| [it.row, it.column]).collect_vec(),
         "labels": labels,
         "items": cover.names,
@@ -70,7 +70,7 @@ pub(crate) fn page(
     });
     // With no `<` in it, nothing in the data can end the script.
     let data = data.to_string().replace('<', "\\u003c");
-    let drawing = board.map_or(String::new(), picture::empty_board);
+    let drawing = board.map_or(String::new(), diagram::empty_board);
     let parts = [
         &escape(title),
         include_str!("page.css"),
