@@ -41,7 +41,7 @@ fn main() -> boardcover::Result<()> {
             assert_eq!(timed(&mut their_time, || theirs(&matrix)), count, "{}", matrix.name);
         }
         let ratio = their_time.div_duration_f64(our_time);
-        println!("| {} | {count} | {our_time:.0?} | {their_time:.0?} | {ratio:.2} |", matrix.name);
+        println!("| {} | {count} | {our_time:.3?} | {their_time:.3?} | {ratio:.2} |", matrix.name);
     }
     Ok(())
 }

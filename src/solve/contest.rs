@@ -24,7 +24,7 @@ use crate::{
 };
 
 /// A SAT solver cannot tell how far it has come, so it may spend this share of a rival's cost.
-const GAMBLE: f64 = 0.4;
+const GAMBLE: f64 = 0.5;
 /// The seconds in which `sat` may show that a list is short.
 const GLANCE: f64 = 0.01;
 

@@ -18,6 +18,8 @@ const GROWTH: f64 = 4.0;
 const SCOUTING: f64 = 0.15;
 /// A count that looks this many times dearer than its challenger is scouted no further.
 const HOPELESS: f64 = 200.0;
+/// Nobody notices a scout of so many seconds.
+const MOMENT: f64 = 0.02;
 /// A search is taken to have this many threads, and a challenger one.
 const THREADS: f64 = 2.0;
 /// A challenger that expects to cost more than a day is called off in any case.
@@ -34,8 +36,8 @@ pub(super) struct Referee<'a> {
     /// The seconds of the last scout, and those that it expects of the search.
     scouted: Cell<f64>,
     outlook: Cell<f64>,
-    /// Whether that is markedly more than the scout before expected.
-    is_rising: Cell<bool>,
+    /// The outlook of the scout before.
+    earlier: Cell<f64>,
     /// A scout that came to the end of the search.
     finished: RefCell<Option<Searched>>,
 }
@@ -43,8 +45,8 @@ pub(super) struct Referee<'a> {
 impl<'a> Referee<'a> {
     pub fn new(strategy: &'a Strategy<'a>, case: Case<'a>, task: Task) -> Self {
         let search = auto::search(case, task, &strategy.budget);
-        let (scouted, outlook, is_rising, finished) = Default::default();
-        Self { strategy, case, task, search, scouted, outlook, is_rising, finished }
+        let (scouted, outlook, earlier, finished) = Default::default();
+        Self { strategy, case, task, search, scouted, outlook, earlier, finished }
     }
 
     /// Sends the first scout.
@@ -98,7 +100,7 @@ impl<'a> Referee<'a> {
         } else {
             // With no outlook, the search is past a limit.
             let outlook = mission.outlook.get().unwrap_or(f64::INFINITY);
-            self.is_rising.set(outlook > 1.5 * self.outlook.replace(outlook));
+            self.earlier.set(self.outlook.replace(outlook));
         }
     }
 
@@ -113,12 +115,18 @@ impl<'a> Referee<'a> {
     fn needs_scouting(&self, seconds: f64) -> bool {
         let (next, outlook) = (GROWTH * self.scouted.get(), self.outlook.get());
         if !self.is_cheaper(seconds) {
-            // A search can be far larger than its start suggests. Its outlook then keeps rising.
-            return seconds < MOST_SECONDS && next < seconds && self.is_rising.get();
+            // A search can be far larger than its start suggests, and then scouts disagree.
+            let earlier = self.earlier.get();
+            let is_steady = (0.5 * earlier..=1.5 * earlier).contains(&outlook);
+            let is_affordable = next < seconds.min(MOMENT.max(outlook.max(earlier) / GROWTH));
+            return seconds < MOST_SECONDS && is_affordable && !is_steady;
         }
-        // A search for one solution may be lucky at any time, but a count may not.
-        0.0 < next
-            && next < SCOUTING * seconds
-            && (self.task != Task::Count || outlook < HOPELESS * seconds)
+        let share = match self.task {
+            Task::Count if outlook > HOPELESS * seconds => 0.0,
+            // A search for one solution may be lucky, however large it is.
+            _ if self.is_endless() => SCOUTING / GROWTH,
+            _ => SCOUTING,
+        };
+        0.0 < next && next < share * seconds
     }
 }

@@ -352,7 +352,7 @@ impl<I: Isa> Tree for Search<'_, I> {
         let sets = cover.bounds.len() / 3 + shape.packings.iter().map(Vec::len).sum::<usize>();
         let is_bounded = shape.counter.is_some() && bits::size(needs_one) > 1;
         let gains = if is_bounded { cover.option_count() * (3 + needs_one.len()) / 2 } else { 0 };
-        let nanoseconds = 60 + (10 + sets) * (8 + usable.len()) / 3 + gains;
+        let nanoseconds = 40 + 4 * usable.len() + sets * (10 + usable.len()) / 3 + gains;
         // A narrow matrix is all searched by the kernel.
         let gain = self.kernel.as_ref().map_or(1.0, |_| if usable.len() <= 4 { 16.0 } else { 5.0 });
         Pace { seconds: 1e-9 * nanoseconds as f64, gain }

@@ -109,7 +109,7 @@ fn sweep_keys<const W: usize>(plan: &Plan, values: &mut impl Values, run: &mut R
         u32::try_from(next.len()).map_err(|_| Stop::MemoryLimit)?;
         std::mem::swap(&mut keys, &mut next);
         values.gather(&edges, keys.len(), &weights, &mut memory)?;
-        let nanoseconds = 3 * tries + edges.len() * (14 + values.words());
+        let nanoseconds = 4 * tries + edges.len() * (20 + values.words());
         let expected = reckoning.step(plan.states, at, keys.len(), 1e-9 * nanoseconds as f64);
         expected.map_or(Ok(()), |seconds| run.aid.expect(seconds))?;
         run.budget.progress.advance(1.0 / plan.decisions.len() as f64);
