@@ -113,10 +113,8 @@ impl Heat {
             }
         }
         if !answers.iter().map(|(_, answer)| answer).all_equal() {
-            let said = answers
-                .iter()
-                .unique()
-                .map(|(label, answer)| format!("{label} says {}", verify::show(answer)));
+            let said =
+                answers.iter().unique().map(|(label, answer)| format!("{label} says {answer}"));
             heat.conflict = Some(said.format(", ").to_string());
         }
         Ok(heat)
@@ -137,7 +135,7 @@ impl Contender {
         instance: Instance,
         question: Question,
         repeats: Repeats,
-        answers: &mut Vec<(String, Option<Count>)>,
+        answers: &mut Vec<(String, String)>,
     ) -> Result<Entry> {
         let mut warmups_left = repeats.warmup.unwrap_or(Repeats::WARMUP);
         let (mut samples, mut spent) = (Vec::new(), Duration::ZERO);
@@ -146,7 +144,8 @@ impl Contender {
             let Answer::Exact(answer) = &outcome.answer else {
                 return Ok(Entry { label: self.label.clone(), outcome, timing: None });
             };
-            answers.push((self.label.clone(), answer.clone()));
+            let table = outcome.by_size.as_ref().map(|counts| counts.iter().join(" "));
+            answers.push((self.label.clone(), table.unwrap_or_else(|| verify::show(answer))));
             spent += outcome.stats.time;
             let is_slow = spent > Repeats::PATIENCE;
             if warmups_left > 0 && (repeats.warmup.is_some() || !is_slow) {

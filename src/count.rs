@@ -21,6 +21,10 @@ use crate::error::{Error, quoted};
 pub struct Count(pub(crate) BigUint);
 
 impl Count {
+    pub(crate) fn total(counts: &[Self]) -> Self {
+        Self(counts.iter().map(|count| &count.0).sum())
+    }
+
     /// Whether the count is 0.
     pub fn is_zero(&self) -> bool {
         self.0.is_zero()

@@ -57,12 +57,15 @@ mod index;
 #[cfg(feature = "cli")]
 mod job;
 mod limits;
+mod memory;
 mod named;
 mod problem;
+mod prove;
 #[cfg(feature = "cli")]
 mod report;
 mod solve;
 mod stats;
+mod sumcheck;
 #[cfg(test)]
 mod tests;
 mod verify;

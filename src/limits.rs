@@ -23,12 +23,22 @@ pub(crate) const LITERALS: Limit = Limit { most: 200_000_000, unit: "literals" }
 pub(crate) const STEPS: Limit = Limit { most: 1024, unit: "steps" };
 /// The solutions that a certificate lists.
 pub(crate) const CERTIFIED: Limit = Limit { most: 1_000_000, unit: "solutions" };
+/// The steps of one claim of a sum-check.
+pub(crate) const PROOF_STEPS: Limit = Limit { most: 4_000_000, unit: "steps" };
+/// The values in the rounds of one claim that we write.
+pub(crate) const PROOF_VALUES: Limit = Limit { most: 6_000_000, unit: "values" };
+/// The values that one fact of a sum-check can have.
+pub(crate) const FACT_VALUES: Limit = Limit { most: 4096, unit: "values" };
 /// The units of a job.
 pub(crate) const UNITS: Limit = Limit { most: 1_000_000, unit: "units" };
 /// The length of an input file.
 pub(crate) const FILE_BYTES: Limit = Limit { most: 1 << 28, unit: "bytes" };
 /// The length of a piece file, whose parser needs far more memory than its text.
 pub(crate) const PIECE_FILE_BYTES: Limit = Limit { most: 1 << 20, unit: "bytes" };
+/// The length of a table of values to compare with.
+pub(crate) const B_FILE_BYTES: Limit = Limit { most: 1 << 24, unit: "bytes" };
+/// The length of a count that another program wrote. Reading it takes quadratic time.
+pub(crate) const DIGITS: Limit = Limit { most: 100_000, unit: "digits" };
 
 impl Limit {
     /// Refuses `subject`, such as "the board", if its `size` is past this limit.

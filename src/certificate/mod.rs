@@ -1,19 +1,21 @@
 //! Certificates: folders that prove an answer to someone who does not trust our search.
 //!
-//! `write` makes one, and `check` reads it. The checker rests on the judge of a placement,
-//! `encoding`, `lines` and `lrat`, and on no engine. `docs/certificates.md` defines the format.
+//! Format 1 lists the solutions and refutes a formula: `write` makes it, and `listed` checks it. That
+//! checker rests on the judge of a placement, `encoding`, `lines` and `lrat`, and on no engine.
+//! Format 2 is a sum-check, which `folder` only stores. `docs/certificates.md` defines both.
 
-mod check;
 mod encoding;
+mod folder;
 mod lines;
+mod listed;
 mod lrat;
 mod write;
 
 use serde::{Deserialize, Serialize};
 
-pub use self::check::{Certified, check_certificate};
+pub use self::folder::{Certified, check_certificate};
 #[cfg(feature = "cli")]
-pub(crate) use self::{check::check, write::require_certifiable};
+pub(crate) use self::folder::{check, require_certifiable, write_sumcheck};
 use crate::{case::Size, format::stored::StoredProblem, named::named, solve::Goal};
 
 const FORMAT_VERSION: u32 = 1;
@@ -31,8 +33,12 @@ pub enum Proof {
     Lrat,
     /// The SAT Competition's form, for outside checkers such as `rate` and `drat-trim`.
     Drat,
+    /// A polynomial for each square or option, however many solutions there are. It takes whatever
+    /// [`Engine::Sweep`](crate::Engine::Sweep) can count. The proof is probabilistic: forging one
+    /// takes about 2^100 hashes. The folder also has a checker in Python.
+    Sumcheck,
 }
-named!(Proof, "proof format": Lrat = "lrat", Drat = "drat");
+named!(Proof, "proof format": Lrat = "lrat", Drat = "drat", Sumcheck = "sumcheck");
 
 /// A partition of the variables, numbered from 1, into groups that have at most one true each.
 type Grouping = Vec<Vec<u32>>;

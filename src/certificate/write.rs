@@ -1,12 +1,12 @@
-//! Writes a certificate. It appears under its name only once it has passed its own check.
+//! Writes a certificate of format 1.
 
 use std::{ops::ControlFlow, path::Path};
 
 use itertools::Itertools;
 
 use super::{
-    COVER, Claim, FORMAT_VERSION, Grouping, LINES, MANIFEST, Manifest, PLACEMENTS, Proof, check,
-    encoding, lines,
+    COVER, Claim, FORMAT_VERSION, Grouping, LINES, MANIFEST, Manifest, PLACEMENTS, Proof, encoding,
+    lines,
 };
 use crate::{
     budget::{Budget, Flow},
@@ -17,70 +17,27 @@ use crate::{
     encode::Formula,
     engine::{self, Engine, LineCover, Task},
     error::{Error, Result},
-    format::{
-        self,
-        file::{NewFile, NewFolder},
-        stored::StoredProblem,
-    },
+    format::{self, file::NewFile, stored::StoredProblem},
     limits,
     problem::{Pieces, Problem},
-    solve::{Goal, Instance, Outcome, Question, Solvable, Solver, Strategy},
+    solve::{Goal, Instance, Question, Strategy},
     verify,
 };
 
-/// Refuses what no certificate can state, and a folder that is in use.
-pub(crate) fn require_certifiable(
+pub(super) fn write(
     instance: Instance,
     question: Question,
+    proof: Proof,
     folder: &Path,
-) -> Result<()> {
-    let refusal = match instance {
-        _ if instance.uses_symmetry() => {
-            "a certificate lists every placement, so it cannot be made with --unique or --invariant"
+    strategy: &mut Strategy,
+) -> Flow {
+    let mut writer = Writer { strategy, folder, question, proof };
+    match (instance, question.goal()) {
+        (Instance::Board(problem), Some(goal)) => {
+            writer.write(Instance::Board(&problem.clone().with_pieces(goal.pieces())))
         }
-        _ if question == Question::Solve => "a certificate proves a count, a maximum or a minimum",
-        Instance::Cover(_) if question != Question::Count => {
-            "a certificate for a cover proves a count"
-        }
-        _ => return NewFolder::create(folder).map(drop),
-    };
-    Err(Error::Invalid(refusal.into()))
-}
-
-impl Solver {
-    /// Answers a question, and writes a folder that proves the answer. The folder must be new or
-    /// empty, and is written whole or not at all. In the answer, `None` is "no solution".
-    ///
-    /// ```
-    /// use boardcover::{Problem, Proof, Question, Solver, check_certificate};
-    ///
-    /// # let scratch = tempfile::tempdir()?;
-    /// let folder = scratch.path().join("six-queens");
-    /// let _ = Solver::new().certify(&Problem::queens(6)?, Question::Count, Proof::Lrat, &folder)?;
-    /// assert_eq!(check_certificate(&folder)?.proved(), Some(&Some(4.into())));
-    /// # Ok::<(), boardcover::Error>(())
-    /// ```
-    pub fn certify(
-        &self,
-        problem: &impl Solvable,
-        question: Question,
-        proof: Proof,
-        folder: impl AsRef<Path>,
-    ) -> Result<Outcome<Option<Count>>> {
-        require_certifiable(problem.instance(), question, folder.as_ref())?;
-        let folder = NewFolder::create(folder.as_ref())?;
-        let mut strategy = Strategy::new(self);
-        let mut writer = Writer { strategy: &mut strategy, folder: folder.path(), question, proof };
-        let written = match (problem.instance(), question.goal()) {
-            (Instance::Board(problem), Some(goal)) => {
-                writer.write(Instance::Board(&problem.clone().with_pieces(goal.pieces())))
-            }
-            (Instance::Cover(cover), _) => writer.write_cover(cover),
-            (instance, None) => writer.write(instance),
-        };
-        let ending = written.and_then(|()| check::check(folder.path(), &strategy.budget));
-        let ending = ending.and_then(|certified| Ok(folder.keep().map(|()| certified.claimed)?));
-        strategy.finish(ending, None, None)
+        (Instance::Cover(cover), _) => writer.write_cover(cover),
+        (instance, None) => writer.write(instance),
     }
 }
 

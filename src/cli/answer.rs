@@ -4,9 +4,13 @@ use super::{Status, console::Console, subject::Subject};
 use crate::{
     count::Count,
     error::Result,
+    format::stored,
+    problem::Board,
     report::{self, json},
-    solve::{Answer, Outcome, Question},
+    solve::{Answer, Instance, Outcome, Question},
 };
+
+const MOST_SQUARES_SHOWN: u64 = 2500;
 
 impl Console {
     /// Prints the answer to a question, and concludes.
@@ -18,6 +22,8 @@ impl Console {
     ) -> Result<Status> {
         if self.is_json() {
             self.print(self.record(subject, question, outcome))?;
+        } else if let Some(counts) = &outcome.by_size {
+            self.print(report::by_size(counts, &subject.prefix()))?;
         } else {
             let answer = report::answer(&outcome.answer, question);
             match (subject.index, &outcome.answer) {
@@ -67,6 +73,16 @@ impl Console {
             self.show_figures(outcome);
         }
         Ok(status)
+    }
+
+    /// Shows where a board's holes, walls and placed pieces are, if it has any and is not huge.
+    pub fn show_grid(&self, instance: Instance) {
+        let is_worth_showing =
+            |board: &&Board| !board.is_open() && board.area() <= MOST_SQUARES_SHOWN;
+        if let Some(board) = instance.board().filter(is_worth_showing) {
+            self.note("  with * for a hole, # for a wall and @ for a placed piece:");
+            stored::grid_of(board).lines().for_each(|row| self.note(format_args!("    {row}")));
+        }
     }
 
     pub fn show_figures<T>(&self, outcome: &Outcome<T>) {

@@ -1,6 +1,6 @@
 //! `boardcover job audit`
 
-use std::sync::Mutex;
+use std::collections::BTreeMap;
 
 use itertools::Itertools;
 use serde_json::json;
@@ -12,9 +12,9 @@ use super::{
     options::SearchOptions,
 };
 use crate::{
-    engine::Engine,
+    engine::{Engine, Reliances},
     error::Result,
-    job::{plan::Plan, work},
+    job::{audit::Audit, plan::Plan},
 };
 
 pub(super) fn audit(
@@ -34,30 +34,14 @@ pub(super) fn audit(
     }
     fastrand::Rng::with_seed(console.options.seed).shuffle(&mut units);
     units.truncate(sample);
-    let auditor = |unit: &_| match solver.engine {
-        Engine::Auto => work::second_opinion(plan, &ledger.done[unit].1.engine),
-        engine => engine,
-    };
-    let (budget, recounts) = (solver.budget(), Mutex::new(Vec::new()));
-    let keep = |done| {
-        recounts.lock().expect("nothing panics with the lock").push(done);
-        Ok(())
-    };
-    let groups = units.iter().copied().sorted().into_group_map_by(auditor);
-    let ending = groups.into_iter().try_for_each(|(engine, units)| {
-        work::count(plan, &units, &solver.clone().engine(engine), &budget, &keep)
-    });
+    let mut audit = Audit { plan, ledger: &ledger, recounts: BTreeMap::new() };
+    let ending = audit.run(&units, &solver);
 
     let mut status = ending
         .map_or_else(|halt| stopped(halt, "the audit", console), |()| Ok(Status::Answered))?;
-    for done in recounts
-        .into_inner()
-        .expect("nothing panics with the lock")
-        .into_iter()
-        .sorted_by_key(|done| done.unit)
-    {
+    for done in audit.recounts.values() {
         let ((count, record, place), unit) = (&ledger.done[&done.unit], done.unit.index());
-        let verdict = if *count == done.count { "agreed" } else { "disagreed" };
+        let verdict = if audit.agrees(done) { "agreed" } else { "disagreed" };
         if console.is_json() {
             console.print(json!({
                 "type": "audit",
@@ -66,11 +50,12 @@ pub(super) fn audit(
                 "answer": done.count.to_string(),
                 "engine": done.engine.name(),
                 "verdict": verdict,
+                "shared": audit.shared(done).names(),
             }))?;
         } else {
             console.print(format_args!("{unit} {} {verdict}", done.count))?;
         }
-        if *count != done.count {
+        if !audit.agrees(done) {
             let first = record.engine.escape_debug();
             console.error(format_args!(
                 "unit {unit}: {first} recorded {count} at {place}, but {} counts {}",
@@ -78,6 +63,11 @@ pub(super) fn audit(
             ));
             status = Status::CheckFailed;
         }
+    }
+    console.flush()?;
+    let shared: Reliances = audit.recounts.values().flat_map(|done| audit.shared(done)).collect();
+    if !shared.is_empty() {
+        console.note(format_args!("the records and the recounts both relied on {shared}"));
     }
     Ok(status)
 }

@@ -13,8 +13,8 @@ use crate::{
     error::Result,
     format,
     problem::{Pieces, Placement, Problem},
-    report::json,
-    solve::{Answer, Goal, Strategy},
+    report::{self, json},
+    solve::{Answer, Goal, OwnedInstance, Question, Strategy},
     verify,
 };
 
@@ -50,15 +50,26 @@ impl Check {
     }
 
     fn check_certificate(&self, folder: &Path, console: &mut Console) -> Result<Status> {
-        let certified = match certificate::check(folder, &self.search.solver(console).budget()) {
-            Ok(certified) => Some(certified),
-            Err(Halt::Failed(error)) => return Err(*error),
-            Err(_) => None,
-        };
+        let (certified, owned) =
+            match certificate::check(folder, &self.search.solver(console).budget()) {
+                Ok((certified, owned)) => (Some(certified), Some(owned)),
+                Err(Halt::Failed(error)) => return Err(*error),
+                Err(_) => (None, None),
+            };
+        let instance = owned.as_ref().map(OwnedInstance::borrowed);
         let answer = certified.as_ref().and_then(Certified::proved).map(verify::show);
+        let by_size = certified.as_ref().and_then(|it| it.by_size.as_deref());
         if console.is_json() {
-            let question = certified.as_ref().map_or("check", |it| it.question.name());
-            console.print(json::result(question, None, answer.as_deref()))?;
+            let question = certified.as_ref().map(|it| it.question);
+            let mut record =
+                json::result(question.unwrap_or_default(), instance, answer.as_deref());
+            if question.is_none() {
+                record["question"] = "check".into();
+            }
+            by_size.into_iter().for_each(|counts| record["by_size"] = json::by_size(counts));
+            console.print(record)?;
+        } else if let Some(counts) = by_size {
+            console.print(report::by_size(counts, ""))?;
         } else {
             console.print(answer.as_deref().unwrap_or("unknown"))?;
         }
@@ -66,7 +77,8 @@ impl Check {
         match &certified {
             None => console.note("the check stopped before it was done"),
             Some(Certified { question, subject, unchecked, .. }) if unchecked.is_empty() => {
-                console.note(format_args!("the certificate proves this {question}: {subject}"));
+                let what = if by_size.is_some() { "table" } else { question.name() };
+                console.note(format_args!("the certificate proves this {what}: {subject}"));
             }
             Some(Certified { subject, claimed, unchecked, .. }) => {
                 let answer = verify::show(claimed);
@@ -81,6 +93,7 @@ impl Check {
                 });
             }
         }
+        instance.into_iter().for_each(|instance| console.show_grid(instance));
         Ok(if answer.is_some() { Status::Answered } else { Status::Incomplete })
     }
 
@@ -102,7 +115,8 @@ impl Check {
         let fault = verdict.clone().and_then(Result::err);
         if console.is_json() {
             let answer = verdict.is_some().then_some(answer);
-            let mut record = json::result("check", Some(problem.board()), answer);
+            let mut record = json::result(Question::Count, Some(subject.instance()), answer);
+            record["question"] = "check".into();
             record["pieces"] = placement.pieces().into();
             record["reason"] = fault.clone().into();
             console.print(record)?;

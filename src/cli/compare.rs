@@ -8,7 +8,7 @@ use itertools::Itertools;
 use super::{
     Status,
     console::Console,
-    options::{LimitOptions, one_of},
+    options::{self, LimitOptions, one_of},
     output::Format,
     problem::{ProblemOptions, SymmetryOptions},
     subject::Subject,
@@ -73,6 +73,9 @@ struct Field {
     /// A program for the sat engine, or varisat for the built-in one; repeat it to compare several
     #[arg(long, value_name = "COMMAND")]
     sat_solver: Vec<SatCommand>,
+    /// A model counter to run on the formula, such as ganak; repeat it to compare several
+    #[arg(long, value_name = "COMMAND")]
+    model_counter: Vec<SatCommand>,
     #[command(flatten)]
     limits: LimitOptions,
 }
@@ -81,7 +84,8 @@ impl Compare {
     pub fn run(self, console: &mut Console) -> Result<Status> {
         console.accept_formats(&[Format::Csv, Format::Markdown, Format::Latex])?;
         let (field, problem) = (self.field, self.problem.with_symmetry(self.symmetry));
-        let problem = field.ask.goal().into_iter().try_fold(problem, ProblemOptions::for_goal)?;
+        let problem = problem.for_question(field.ask)?;
+        field.model_counter.iter().try_for_each(|_| options::require_counting(field.ask))?;
         let subjects = problem.subjects(console)?;
         let plot_file = self.plot.as_deref().map(NewFile::create).transpose()?;
         let mut contenders = field.contenders(console);
@@ -131,21 +135,25 @@ impl Field {
         let base = if self.limits.threads.is_none() { base.threads(1) } else { base };
         let all =
             Engine::ALL.iter().filter(|&&engine| engine != Engine::Auto && self.engines.is_empty());
-        let mut contenders = Vec::new();
+        let mut variants = Vec::new();
         for &engine in self.engines.iter().chain(all).unique() {
-            let mut variants = vec![(vec![engine.to_string()], base.clone().engine(engine))];
+            let mut own = vec![(vec![engine.to_string()], base.clone().engine(engine))];
             if engine == Engine::Sat {
-                variants = vary(variants, &self.sat_solver, Solver::sat_solver);
-                variants = vary(variants, &self.amo, Solver::amo);
+                own = vary(vary(own, &self.sat_solver, Solver::sat_solver), &self.amo, Solver::amo);
             }
-            let contender = |(words, solver): (Vec<String>, _)| Contender {
-                label: words.join(" "),
-                solver,
-                is_out: false,
-            };
-            contenders.extend(variants.into_iter().map(contender));
+            variants.extend(own);
         }
-        contenders
+        for counter in &self.model_counter {
+            let solver = base.clone().engine(Engine::Sat).model_counter(counter.clone());
+            variants.extend(vary(
+                vec![(vec![counter.to_string()], solver)],
+                &self.amo,
+                Solver::amo,
+            ));
+        }
+        let contender =
+            |(words, solver): Variant| Contender { label: words.join(" "), solver, is_out: false };
+        variants.into_iter().map(contender).collect()
     }
 
     fn title(&self, subject: &Subject) -> String {
@@ -154,7 +162,7 @@ impl Field {
             .problem()
             .map_or("an exact cover", |problem| problem.piece().plural());
         let verb = match self.ask {
-            Question::Count => "count",
+            Question::Count | Question::BySize => "count",
             Question::Solve => "solve",
             Question::Max => "find the most",
             Question::Min => "find the fewest",

@@ -13,8 +13,9 @@ use super::{
 use crate::{
     error::{Error, Result},
     format::Exported,
-    problem::Problem,
+    problem::{Board, Problem},
     report::json,
+    solve::Question,
 };
 
 /// Turn a SAT solver's model back into a board
@@ -57,7 +58,13 @@ impl Decode {
             None => (None, "the solver gave up"),
         };
         if console.is_json() {
-            console.print(json::result("decode", picture.as_ref().map(Problem::board), answer))?;
+            // The formula has the board's squares, but does not say what the problem was.
+            let (mut record, board) =
+                (json::result(Question::Solve, None, answer), picture.as_ref().map(Problem::board));
+            record["question"] = "decode".into();
+            record["rows"] = board.map(Board::rows).into();
+            record["columns"] = board.map(Board::columns).into();
+            console.print(record)?;
         } else if !matches!(solution, Some(Some(_))) {
             console.print(answer.unwrap_or("unknown"))?;
         }

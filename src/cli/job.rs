@@ -164,8 +164,9 @@ fn status(plan: &Plan, console: &mut Console) -> Result<Status> {
     console.note(format_args!(
         "{}: {}",
         plan.folder.display(),
-        Question::Count.subject(plan.instance())
+        Question::Count.full_subject(plan.instance())
     ));
+    console.show_grid(plan.instance());
     if !ledger.done.is_empty() {
         let left = spent / ledger.done.len() as f64 * ledger.missing(plan).count() as f64;
         console.note(format_args!(

@@ -66,13 +66,13 @@ pub(super) fn run(plan: &Plan, shard: Shard, solver: &Solver, console: &Console)
 
 /// Prints the total, or a bound and the gaps.
 pub(super) fn merge(plan: &Plan, ledger: &Ledger, console: &mut Console) -> Result<Status> {
-    let (total, is_complete, board) =
-        (ledger.total(plan)?, ledger.done.len() == plan.units(), plan.instance().board());
+    let (total, is_complete) = (ledger.total(plan)?, ledger.done.len() == plan.units());
     if console.is_json() {
         let engine =
             ledger.done.values().map(|(_, record, _)| &record.engine).all_equal_value().ok();
         let total = total.to_string();
-        let mut record = json::result("count", board, is_complete.then_some(&total));
+        let mut record =
+            json::result(Question::Count, Some(plan.instance()), is_complete.then_some(&total));
         record["pieces"] = plan.size.into();
         record["lower"] = (!is_complete).then_some(total).into();
         record["engine"] = engine.cloned().into();
@@ -84,7 +84,7 @@ pub(super) fn merge(plan: &Plan, ledger: &Ledger, console: &mut Console) -> Resu
         console.print(format_args!("{}{total}", if is_complete { "" } else { ">=" }))?;
     }
     console.flush()?;
-    let subject = Question::Count.subject(plan.instance());
+    let subject = Question::Count.full_subject(plan.instance());
     if is_complete {
         console.note(format_args!("{subject}: all {} units are done", plan.units()));
         return Ok(Status::Answered);
@@ -104,7 +104,7 @@ pub(super) fn checkpoint(
         Ok(plan) => plan,
         Err(halt) => {
             let status = stopped(halt, "the planning", console)?;
-            let unknown = json::result("count", subject.instance().board(), None);
+            let unknown = json::result(Question::Count, Some(subject.instance()), None);
             return console
                 .print(if console.is_json() { unknown.to_string() } else { "unknown".into() })
                 .map(|()| status);

@@ -4,6 +4,7 @@
 
 mod answer;
 mod audit;
+mod b_file;
 mod check;
 mod compare;
 mod completions;
@@ -27,6 +28,7 @@ mod sizes;
 mod solutions;
 mod solve;
 mod subject;
+mod verdict;
 mod verify;
 mod watch;
 

@@ -12,7 +12,8 @@ use super::console::Console;
 use crate::{
     cnf::Amo,
     engine::{Engine, SatCommand},
-    solve::Solver,
+    error::Error,
+    solve::{Question, Solver},
 };
 
 /// Parses one of the library's named enums, and lists the names in the help.
@@ -21,7 +22,7 @@ pub(super) fn one_of<T>(
     name: fn(T) -> &'static str,
 ) -> impl TypedValueParser<Value = T> + use<T>
 where
-    T: Copy + FromStr<Err = crate::error::Error> + Send + Sync + 'static,
+    T: Copy + FromStr<Err = Error> + Send + Sync + 'static,
 {
     PossibleValuesParser::new(all.iter().map(|&value| name(value))).try_map(|text| text.parse())
 }
@@ -99,4 +100,11 @@ impl SearchOptions {
         }
         solver
     }
+}
+
+/// Refuses a question that a model counter cannot answer.
+pub(super) fn require_counting(question: Question) -> crate::Result<()> {
+    let refusal =
+        || Error::Invalid(format!("--model-counter counts, so it cannot go with --ask {question}"));
+    question.counts().then_some(()).ok_or_else(refusal)
 }

@@ -1,6 +1,6 @@
 //! The arguments that describe a problem.
 
-use std::path::PathBuf;
+use std::{ops::RangeInclusive, path::PathBuf};
 
 use clap::Args;
 
@@ -9,7 +9,7 @@ use crate::{
     error::{Error, Result},
     format::Legend,
     problem::{Board, Piece, Pieces, Problem, Rule, Topology, Turn},
-    solve::{Goal, OwnedInstance},
+    solve::{Goal, OwnedInstance, Question},
 };
 
 const BOARD_ARGUMENTS: [&str; 7] =
@@ -67,6 +67,16 @@ impl ProblemOptions {
         Self { symmetry, ..self }
     }
 
+    /// The options for a question, which may itself settle the number of pieces.
+    pub fn for_question(mut self, question: Question) -> Result<Self> {
+        if question == Question::BySize && *self.pieces.get_or_insert(Pieces::Any) != Pieces::Any {
+            return Err(Error::Invalid(
+                "--by-size counts every number of pieces; leave --pieces out".into(),
+            ));
+        }
+        question.goal().into_iter().try_fold(self, Self::for_goal)
+    }
+
     /// The options for a question that itself asks for the most or the fewest pieces.
     pub fn for_goal(mut self, goal: Goal) -> Result<Self> {
         let pieces = goal.pieces();
@@ -91,6 +101,14 @@ impl ProblemOptions {
         let is_dominating = self.rule.is_some_and(Rule::needs_domination);
         self.pieces.get_or_insert(if is_dominating { Pieces::Min } else { Pieces::Max });
         self
+    }
+
+    /// The sides of the boards, if they are square and given by their size.
+    pub fn sides(&self) -> Option<RangeInclusive<u32>> {
+        match self.size.clone()? {
+            Sizes::One(rows, columns) => (rows == columns).then_some(rows..=rows),
+            Sizes::Range(sides) => Some(sides),
+        }
     }
 
     /// The one problem of a command that takes no range.

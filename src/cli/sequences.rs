@@ -53,11 +53,8 @@ pub(super) fn run(id: &str, solver: &Solver, console: &mut Console) -> Result<St
 fn print(sequence: &Sequence, terms: &[Term], console: &mut Console) -> Result<()> {
     let mut rows = Vec::new();
     for term in terms {
-        let finished = term
-            .verification
-            .trials
-            .iter()
-            .filter_map(|trial| Some((trial.outcome.engine.name(), trial.exact()?)));
+        let runs = term.verification.runs();
+        let finished = runs.filter_map(|(name, outcome)| Some((name, outcome.exact_answer()?)));
         let (engines, answers): (Vec<_>, Vec<_>) = finished.unzip();
         let (published, ours) = (
             sequence.term(term.side).map(|it| it.to_string()),

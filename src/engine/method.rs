@@ -36,6 +36,8 @@ pub(crate) type Explorer<'a> = dyn FnMut(&mut dyn tree::Tree) -> Flow + 'a;
 pub(crate) struct Settings {
     pub amo: Amo,
     pub sat_command: Option<SatCommand>,
+    /// A program that `sat` has count the models, where it would list them.
+    pub model_counter: Option<SatCommand>,
     /// Use no processor features.
     pub portable: bool,
     /// Shrink every threshold, so that small problems take the paths of large ones. For tests.

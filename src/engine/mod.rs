@@ -14,6 +14,7 @@ mod method;
 mod pool;
 pub(crate) mod probe;
 mod registry;
+mod reliance;
 mod sat;
 mod scout;
 mod simd;
@@ -26,9 +27,9 @@ pub(crate) use self::{
     join::least_bytes as join_bytes,
     matching::LineCover,
     method::{Aid, Explorer, Method, Misfit, Run, Settings, Task, Visitor},
-    registry::Encoder,
+    reliance::{Reliance, Reliances},
     sat::refute,
     scout::Mission,
-    sweep::forecast as sweep_forecast,
+    sweep::{Order as SweepOrder, forecast as sweep_forecast, order as sweep_order},
 };
 pub use self::{registry::Engine, sat::SatCommand};

@@ -1,12 +1,13 @@
 //! The list of engines. A new one is a variant of [`Engine`] and an entry in [`Engine::profile`].
 
 use super::{
-    Explorer, Method, Misfit, Run, Settings, Task, backtrack, bitset, construct, dlx, join,
-    matching, sat, simd, sweep,
+    Explorer, Method, Misfit, Reliance, Reliances, Run, Settings, Task, backtrack, bitset,
+    construct, dlx, join, matching, sat, simd, sweep,
 };
 use crate::{
     budget::{Budget, Flow},
     case::Case,
+    cover::Shape,
     error::{Error, Result},
     named::named,
 };
@@ -50,20 +51,10 @@ named!(Engine, "engine":
     Sweep = "sweep",
 );
 
-/// Where an engine gets its picture of a board. Engines that share one can share a mistake.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Encoder {
-    /// It works from the problem itself.
-    Own,
-    /// The squares that each piece attacks, found by walking.
-    Attacks,
-    Lines,
-    Cnf,
-}
-
 pub(crate) struct Profile {
     pub method: &'static dyn Method,
-    pub encoder: Encoder,
+    /// Where it gets its picture of a board, unless it works from the problem itself.
+    encoder: Option<Reliance>,
     pub summary: &'static str,
 }
 
@@ -74,39 +65,37 @@ impl Engine {
             Self::Auto => return None,
             Self::Backtrack => (
                 &backtrack::Backtrack,
-                Encoder::Attacks,
+                Some(Reliance::Attacks),
                 "the textbook baseline; every board problem",
             ),
-            Self::Dlx => (&dlx::Dlx, Encoder::Lines, "Dancing Links; every problem"),
-            Self::Sat => (&sat::Sat, Encoder::Cnf, "a SAT solver; every problem"),
+            Self::Dlx => (&dlx::Dlx, Some(Reliance::Lines), "Dancing Links; every problem"),
+            Self::Sat => (&sat::Sat, Some(Reliance::Formula), "a SAT solver; every problem"),
             Self::Bitset => (
                 &bitset::Bitset,
-                Encoder::Lines,
+                Some(Reliance::Lines),
                 "exact cover on bitsets; every problem that fits in memory",
             ),
             Self::Matching => (
                 &matching::ByMatching,
-                Encoder::Lines,
+                Some(Reliance::Lines),
                 "bipartite matching; the most bishops or rooks",
             ),
             Self::Simd => (
                 &simd::Simd,
-                Encoder::Own,
+                None,
                 "vectorised backtracking; counts n queens, also with holes and placed queens",
             ),
-            Self::Join => (
-                &join::Join,
-                Encoder::Own,
-                "a join of half boards; counts n queens on an open board",
-            ),
+            Self::Join => {
+                (&join::Join, None, "a join of half boards; counts n queens on an open board")
+            }
             Self::Construct => (
                 &construct::Construct,
-                Encoder::Own,
+                None,
                 "a closed form; one placement of n queens on an open board",
             ),
             Self::Sweep => (
                 &sweep::Sweep,
-                Encoder::Attacks,
+                Some(Reliance::Attacks),
                 "frontier dynamic programming; counts and optima without listing",
             ),
         };
@@ -132,15 +121,22 @@ impl Engine {
             .map_or("the default; picks an engine from the problem's structure", |it| it.summary)
     }
 
-    /// Where the engine gets its picture of this case.
-    pub(crate) fn encoder(self, case: Case) -> Option<Encoder> {
-        let needs_matrix =
-            matches!(case, Case::Board(case) if case.problem.rule().needs_domination());
-        if self == Self::Sweep && needs_matrix {
-            Some(Encoder::Lines)
-        } else {
-            Some(self.profile()?.encoder)
-        }
+    /// What the engine's answer for this case rests on.
+    pub(crate) fn relies_on(self, case: Case) -> Reliances {
+        let encoder = match case {
+            Case::Board(case) if self == Self::Sweep && case.problem.rule().needs_domination() => {
+                Some(Reliance::Lines)
+            }
+            Case::Board(_) => self.profile().and_then(|profile| profile.encoder),
+            // A cover needs no encoder, but every engine makes use of a counting item.
+            Case::Cover(cover) => Shape::counter_of(cover).map(|_| Reliance::Shape),
+        };
+        [Reliance::Search(self)].into_iter().chain(encoder).collect()
+    }
+
+    /// Whether the engine itself leans on the board's symmetry.
+    pub(crate) fn uses_symmetry(self) -> bool {
+        self.profile().is_some_and(|profile| profile.method.uses_symmetry())
     }
 
     /// Whether the engine takes this task, and if not, why.

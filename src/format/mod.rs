@@ -5,6 +5,7 @@
 //! [`Error::Input`](crate::Error::Input) that shows the line. The writers of placements neither
 //! buffer nor flush.
 
+mod b_file;
 mod blanks;
 mod csplib;
 mod dimacs;
@@ -18,7 +19,9 @@ pub(crate) mod stored;
 pub(crate) mod text;
 
 pub(crate) use self::{
+    b_file::{BFile, read_b_file},
     dimacs::{
+        model_count::read_model_count,
         read::{Exported, read_clauses},
         solver_output::SolverOutput,
         write::{write_dimacs, write_plain_dimacs, write_wcnf},

@@ -5,8 +5,8 @@
 
 use itertools::Itertools;
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
+use sha2::{Digest, Sha256};
 
-use super::text;
 use crate::{
     error::{Error, Result},
     limits,
@@ -23,8 +23,8 @@ pub(crate) struct StoredProblem {
     plural: String,
     symbol: char,
     /// Each step stands for itself and its opposite.
-    leaps: Vec<[i32; 2]>,
-    rides: Vec<[i32; 2]>,
+    leaps: Vec<(i32, i32)>,
+    rides: Vec<(i32, i32)>,
     rule: String,
     pieces: String,
     topology: String,
@@ -38,13 +38,7 @@ impl StoredProblem {
     /// Any use of symmetry is left out.
     pub fn of(problem: &Problem) -> Self {
         let (piece, board) = (problem.piece(), problem.board());
-        let steps = |steps: &[Step]| steps.iter().map(|step| [step.down, step.right]).collect();
-        let symbol = |square| {
-            SYMBOLS.iter().find(|&&(_, cell)| cell == board.cell(square)).map_or('?', |it| it.0)
-        };
-        let row = |row| {
-            (0..board.columns()).map(move |column| symbol(Square::new(row, column))).chain(['\n'])
-        };
+        let steps = |steps: &[Step]| steps.iter().map(|step| (step.down, step.right)).collect();
         Self {
             piece: piece.name().into(),
             plural: piece.plural().into(),
@@ -56,60 +50,84 @@ impl StoredProblem {
             topology: board.topology().to_string(),
             rows: board.rows(),
             columns: board.columns(),
-            grid: (!board.is_open()).then(|| (0..board.rows()).flat_map(row).collect()),
+            grid: (!board.is_open()).then(|| grid_of(board)),
         }
     }
 
     pub fn problem(&self) -> Result<Problem> {
-        let steps = |steps: &[[i32; 2]]| -> Result<Vec<Step>> {
-            steps.iter().map(|&[down, right]| Step::new(down.into(), right.into())).collect()
+        let piece =
+            piece_of(&self.piece, &self.plural, Some(self.symbol), &self.leaps, &self.rides)?;
+        let board = match &self.grid {
+            Some(grid) => board_of(self.rows, self.columns, grid),
+            None => Board::new(self.rows, self.columns),
         };
-        let printable = |name: &str| name.replace(char::is_control, " ");
-        let piece = Piece::new(&printable(&self.piece), steps(&self.leaps)?, steps(&self.rides)?)?;
-        let piece = piece
-            .called(printable(&self.plural), Some(self.symbol).filter(char::is_ascii_uppercase));
-        let board = self.board()?.with_topology(self.topology.parse()?)?;
-        Ok(Problem::new(piece, board)
+        Ok(Problem::new(piece, board?.with_topology(self.topology.parse()?)?)
             .with_rule(self.rule.parse()?)?
             .with_pieces(self.pieces.parse()?))
     }
-
-    fn board(&self) -> Result<Board> {
-        let Some(grid) = &self.grid else { return Board::new(self.rows, self.columns) };
-        let rows = grid.split_whitespace().collect_vec();
-        let fits = rows.len() == self.rows as usize
-            && rows.iter().all(|row| row.len() == self.columns as usize);
-        let cell =
-            |symbol| SYMBOLS.iter().find(|&&(known, _)| known == symbol).map(|&(_, cell)| cell);
-        let cells = rows
-            .iter()
-            .flat_map(|row| row.chars())
-            .map(cell)
-            .collect::<Option<_>>()
-            .filter(|_| fits);
-        let damaged = || {
-            Error::input("the grid must be `rows` lines of `columns` symbols, each one of . * # @")
-        };
-        Board::from_cells(self.rows, self.columns, cells.ok_or_else(damaged)?)
-    }
 }
 
-/// Reads a TOML file whose `format` key must be `version`.
-pub(crate) fn read_versioned<T: DeserializeOwned>(bytes: &[u8], version: u32) -> Result<T> {
+pub(crate) fn piece_of(
+    name: &str,
+    plural: &str,
+    symbol: Option<char>,
+    leaps: &[(i32, i32)],
+    rides: &[(i32, i32)],
+) -> Result<Piece> {
+    let steps = |steps: &[(i32, i32)]| -> Result<Vec<Step>> {
+        steps.iter().map(|&(down, right)| Step::new(down.into(), right.into())).collect()
+    };
+    let printable = |name: &str| name.replace(char::is_control, " ");
+    let piece = Piece::new(&printable(name), steps(leaps)?, steps(rides)?)?;
+    Ok(piece.called(printable(plural), symbol.filter(char::is_ascii_uppercase)))
+}
+
+/// A line for each row, with a symbol for each square.
+pub(crate) fn grid_of(board: &Board) -> String {
+    let symbol = |square| {
+        SYMBOLS.iter().find(|&&(_, cell)| cell == board.cell(square)).map_or('?', |it| it.0)
+    };
+    let row = |row| {
+        (0..board.columns()).map(move |column| symbol(Square::new(row, column))).chain(['\n'])
+    };
+    (0..board.rows()).flat_map(row).collect()
+}
+
+pub(crate) fn board_of(rows: u32, columns: u32, grid: &str) -> Result<Board> {
+    let lines = grid.split_whitespace().collect_vec();
+    let fits = (lines.len() == rows as usize || columns == 0)
+        && lines.iter().all(|line| line.len() == columns as usize);
+    let cell = |symbol| SYMBOLS.iter().find(|&&(known, _)| known == symbol).map(|&(_, cell)| cell);
+    let cells = lines.iter().flat_map(|line| line.chars()).map(cell).collect::<Option<_>>();
+    let damaged =
+        || Error::input("the grid must be `rows` lines of `columns` symbols, each one of . * # @");
+    Board::from_cells(rows, columns, cells.filter(|_| fits).ok_or_else(damaged)?)
+}
+
+/// The `format` key of a TOML file, which must be from 1 to `newest`.
+pub(crate) fn version(text: &str, newest: u32) -> Result<u32> {
     #[derive(Deserialize)]
     struct Versioned {
         format: u32,
     }
-    let text = text::decode(bytes)?;
     // The parser sets room aside by the text's length, and makes a tree node of every number.
     let values = text.matches([',', '[', '=']).count();
     limits::require_memory("reading this file", (8 * text.len() + 400 * values) as u64)?;
-    let place = |error| Error::in_toml(&text, &error);
-    match toml::from_str::<Versioned>(&text).map_err(place)?.format {
-        found if found == version => toml::from_str(&text).map_err(place),
+    match read::<Versioned>(text)?.format {
+        found if (1..=newest).contains(&found) => Ok(found),
         found => Err(Error::Invalid(format!(
-            "format {found} is unknown to this release, which reads format {version}; \
+            "format {found} is unknown to this release, which reads up to format {newest}; \
              upgrade boardcover"
         ))),
     }
+}
+
+/// Reads a TOML file whose [`version`] is known.
+pub(crate) fn read<T: DeserializeOwned>(text: &str) -> Result<T> {
+    toml::from_str(text).map_err(|error| Error::in_toml(text, &error))
+}
+
+/// The first 64 bits of a text's SHA-256, in hexadecimal.
+pub(crate) fn digest(text: &str) -> String {
+    Sha256::digest(text)[..8].iter().map(|byte| format!("{byte:02x}")).collect()
 }

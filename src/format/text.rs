@@ -5,6 +5,7 @@ use std::borrow::Cow;
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
 
 use crate::{
+    count::Count,
     error::{Error, Result},
     limits,
 };
@@ -59,6 +60,12 @@ pub(crate) fn is_odd_space(symbol: char) -> bool {
 pub(crate) fn number(word: &str) -> Option<u64> {
     let is_number = !word.is_empty() && word.bytes().all(|byte| byte.is_ascii_digit());
     is_number.then(|| word.parse().unwrap_or(u64::MAX))
+}
+
+/// The value of a `word` of this line, which may be a count of any size.
+pub(crate) fn count(line: Line, word: &str) -> Result<Count> {
+    limits::DIGITS.check(&format!("the number on line {}", line.number), word.len() as u64)?;
+    word.parse().map_err(|_| line.error(word, "expected a count in digits alone, as in 92"))
 }
 
 /// A line of a text, which can point at its own parts.

@@ -11,10 +11,11 @@ use std::{
 
 use serde::{Deserialize, Serialize};
 
-use super::{digest, plan::Plan, work::Done};
+use super::{plan::Plan, work::Done};
 use crate::{
     count::Count,
     error::{Error, Result},
+    format::stored::digest,
 };
 
 /// The checksum is the last field, and covers the text before it.
@@ -29,6 +30,9 @@ pub(crate) struct Record {
     pub unit: u32,
     pub count: String,
     pub engine: String,
+    /// What the count relied on. The first release did not record that.
+    #[serde(default)]
+    pub relied: Vec<String>,
     pub version: String,
     pub seconds: f64,
     pub finished: String,
@@ -81,6 +85,7 @@ impl<'a> Writer<'a> {
             unit: done.unit.index() as u32,
             count: done.count.to_string(),
             engine: done.engine.to_string(),
+            relied: done.relied.names().into_iter().map(String::from).collect(),
             version: env!("CARGO_PKG_VERSION").into(),
             seconds: done.time.as_micros() as f64 / 1e6,
             finished: humantime::format_rfc3339_seconds(SystemTime::now()).to_string(),

@@ -4,6 +4,7 @@
 //! counts units, the `journal` records them, and the `ledger` adds them up. `docs/long-runs.md`
 //! defines the folder's format.
 
+pub(crate) mod audit;
 mod halves;
 pub(crate) mod journal;
 pub(crate) mod ledger;
@@ -14,7 +15,6 @@ pub(crate) mod work;
 use std::str::FromStr;
 
 use itertools::Itertools;
-use sha2::{Digest, Sha256};
 
 use crate::{
     error::{Error, quoted},
@@ -53,11 +53,6 @@ impl FromStr for Shard {
             ))),
         }
     }
-}
-
-/// The first 64 bits of a text's SHA-256, in hexadecimal.
-fn digest(text: &str) -> String {
-    Sha256::digest(text)[..8].iter().map(|byte| format!("{byte:02x}")).collect()
 }
 
 /// Deals things to `hands` in rounds. Each round starts at another hand, so that no pattern in

@@ -4,11 +4,11 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-use super::{digest, halves, prefix::Splitter};
+use super::{UnitId, halves, prefix::Splitter};
 use crate::{
     budget::Flow,
     case::{BoardCase, Case, Size},
-    engine::{Engine, Task},
+    engine::{Engine, Reliance, Task},
     error::{Error, Result, quoted},
     format::{
         self,
@@ -137,7 +137,8 @@ impl Plan {
                 .map_err(|error| error.in_file(&path.display().to_string()))
         };
         let mut text = read(PLAN)?;
-        let file: PlanFile = stored::read_versioned(text.as_bytes(), FORMAT_VERSION)
+        let file: PlanFile = stored::version(&text, FORMAT_VERSION)
+            .and_then(|_| stored::read(&text))
             .map_err(|it| it.in_file(PLAN))?;
         let mut group = vec![Symmetry::IDENTITY];
         let subject = match (&file.problem, &file.invariant) {
@@ -160,7 +161,7 @@ impl Plan {
         };
         let plan = Self {
             folder: folder.to_owned(),
-            fingerprint: digest(&text),
+            fingerprint: stored::digest(&text),
             engine: file.engine.parse()?,
             scheme: file.scheme.parse()?,
             split_units: file.units as usize,
@@ -194,8 +195,10 @@ impl Plan {
             _ => false,
         };
         let other = || {
-            let (folder, subject) =
-                (quoted(&folder.display().to_string()), Question::Count.subject(plan.instance()));
+            let (folder, subject) = (
+                quoted(&folder.display().to_string()),
+                Question::Count.full_subject(plan.instance()),
+            );
             Error::Invalid(format!(
                 "{folder} belongs to another problem, {subject}; name a new folder"
             ))
@@ -215,6 +218,14 @@ impl Plan {
             }
             cover => cover,
         }
+    }
+
+    /// What any count of a unit relies on, whichever engine makes it.
+    pub(super) fn relied_for(&self, unit: UnitId) -> Option<Reliance> {
+        if unit.index() >= self.split_units {
+            return Some(Reliance::Burnside);
+        }
+        (self.scheme == Scheme::Halves || self.steps > 0).then_some(Reliance::Splitter)
     }
 
     pub fn units(&self) -> usize {

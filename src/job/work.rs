@@ -15,7 +15,7 @@ use crate::{
     case::{BoardCase, Case, Solution},
     count::Count,
     engine::{
-        Engine, Run, Task, Visitor,
+        Engine, Reliance, Reliances, Run, Task, Visitor,
         join::{self, Division, Phase},
     },
     error::Error,
@@ -29,6 +29,7 @@ pub(crate) struct Done {
     /// Its solutions, each with the weight that the plan gives it.
     pub count: Count,
     pub engine: Engine,
+    pub relied: Reliances,
     pub time: Duration,
 }
 
@@ -43,8 +44,10 @@ pub(crate) fn count(
     budget: &Budget,
     report: &Report,
 ) -> Flow {
-    let report =
-        |done: Done| report(done).inspect(|()| budget.progress.advance(1.0 / units.len() as f64));
+    let report = |mut done: Done| {
+        done.relied.extend(plan.relied_for(done.unit));
+        report(done).inspect(|()| budget.progress.advance(1.0 / units.len() as f64))
+    };
     let crew = Crew { solver, budget, report: &report };
     let (split, symmetric) =
         units.split_at(units.partition_point(|unit| unit.index() < plan.split_units));
@@ -75,16 +78,6 @@ pub(crate) fn count(
         .share(symmetric, |unit, strategy| strategy.count_exactly(term(unit)))
 }
 
-/// A quick engine, other than `first`, that can recount a unit.
-pub(crate) fn second_opinion(plan: &Plan, first: &str) -> Engine {
-    let is_queens = plan.scheme == Scheme::Prefix
-        && plan.divisor() == 1
-        && Engine::Simd.fits(plan.case(), Task::Count).is_ok();
-    let engines =
-        [Engine::Simd, Engine::Bitset, Engine::Dlx].into_iter().skip(usize::from(!is_queens));
-    engines.into_iter().find(|engine| engine.name() != first).unwrap_or(Engine::Dlx)
-}
-
 #[derive(Clone, Copy)]
 struct Crew<'a> {
     solver: &'a Solver,
@@ -112,6 +105,7 @@ impl Crew<'_> {
                         unit,
                         count,
                         engine: strategy.main_engine(),
+                        relied: strategy.relied,
                         time: started.elapsed(),
                     })?;
                 }
@@ -143,6 +137,7 @@ impl Crew<'_> {
                         unit: own[at],
                         count: Count(count.into()),
                         engine: Engine::Join,
+                        relied: [Reliance::Search(Engine::Join)].into_iter().collect(),
                         time,
                     })
                 };

@@ -51,6 +51,11 @@ impl Symmetry {
         Self { transpose, flip_rows, flip_columns }
     }
 
+    /// Its position in [`ALL`](Self::ALL).
+    pub fn index(self) -> usize {
+        Self::ALL.iter().position(|&it| it == self).expect("there are only eight")
+    }
+
     /// How often it is repeated to give the identity.
     pub fn order(self) -> usize {
         match self {

@@ -9,6 +9,7 @@ use super::table::{Align, Table};
 use crate::{
     error::{Error, Result},
     job::{ledger::Ledger, plan::Plan},
+    solve::Question,
 };
 
 pub(crate) fn status(plan: &Plan, ledger: &Ledger, as_json: bool) -> String {
@@ -20,6 +21,7 @@ pub(crate) fn status(plan: &Plan, ledger: &Ledger, as_json: bool) -> String {
             "units": units,
             "done": done,
             "damaged": ledger.damaged,
+            "problem": super::json::problem(plan.instance(), Question::Count),
         });
         record.to_string()
     } else {

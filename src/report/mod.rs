@@ -48,7 +48,9 @@ pub(crate) fn three_figures(value: f64) -> String {
 pub(crate) fn bound(stopped: &Stopped, question: Question) -> String {
     match (question, &stopped.lower, &stopped.upper) {
         (Question::Min, _, Some(upper)) => format!("<={upper}"),
-        (Question::Count | Question::Max, Some(lower), _) => format!(">={lower}"),
+        (Question::Count | Question::BySize | Question::Max, Some(lower), _) => {
+            format!(">={lower}")
+        }
         _ => "unknown".into(),
     }
 }
@@ -59,6 +61,17 @@ pub(crate) fn answer(answer: &Answer<Option<Count>>, question: Question) -> Stri
         Answer::Exact(exact) => verify::show(exact),
         Answer::Stopped(stopped) => bound(stopped, question),
     }
+}
+
+/// A line for each size and its count, after `prefix`.
+pub(crate) fn by_size(counts: &[Count], prefix: &str) -> String {
+    let none = counts.is_empty().then(Count::default);
+    counts
+        .iter()
+        .chain(&none)
+        .enumerate()
+        .map(|(size, count)| format!("{prefix}{size} {count}"))
+        .join("\n")
 }
 
 /// The size of the formulation, if the engine has one.

@@ -11,7 +11,7 @@ use crate::{
     budget::Flow,
     case::{BoardCase, Case, Size},
     count::Count,
-    engine::{Aid, Engine, Method, Run, Task},
+    engine::{Aid, Engine, Method, Reliance, Run, Task},
     error::{Error, Result},
     problem::{Cell, Problem, Rule, Symmetry},
 };
@@ -21,6 +21,11 @@ type Polynomial = Vec<BigUint>;
 
 /// On so few squares, one sweep is always quicker than a search for each number of pieces.
 const FEW_SITES: u64 = 12;
+
+fn trimmed(mut counts: Polynomial) -> Polynomial {
+    while counts.pop_if(|count| count.is_zero()).is_some() {}
+    counts
+}
 
 impl Strategy<'_> {
     pub fn count(mut self, instance: Instance) -> Result<Outcome<Count>> {
@@ -37,12 +42,22 @@ impl Strategy<'_> {
     pub fn count_by_size(mut self, problem: &Problem) -> Result<Outcome<Vec<Count>>> {
         let case = case_of(problem, Size::ANY);
         self.require(Case::Board(case), Task::Count)?;
-        let counts = self.burnside(case, Self::count_each_size).map(|mut counts| {
-            while counts.pop_if(|count| count.is_zero()).is_some() {}
-            counts.into_iter().map(Count).collect_vec()
-        });
-        let lower = counts.as_ref().ok().map(|counts| Count(counts.iter().map(|it| &it.0).sum()));
+        let counts = self.burnside(case, Self::count_each_size);
+        let counts = counts.map(|counts| trimmed(counts).into_iter().map(Count).collect_vec());
+        let lower = counts.as_ref().ok().map(|counts| Count::total(counts));
         self.finish(counts, lower, None)
+    }
+
+    /// One term of Burnside's lemma: the count of a case that has one size, or any.
+    pub fn count_term(&mut self, case: BoardCase) -> Flow<BigUint> {
+        let count = self.count_in_parts(case);
+        self.cut_short.take().map_or(count, Err)
+    }
+
+    /// The same for each size, up to the largest that has a placement.
+    pub fn count_terms(&mut self, case: BoardCase) -> Flow<Polynomial> {
+        let counts = self.count_each_size(case).map(trimmed);
+        self.cut_short.take().map_or(counts, Err)
     }
 
     fn count_placements(&mut self, problem: &Problem) -> Flow<BigUint> {
@@ -76,7 +91,7 @@ impl Strategy<'_> {
         if !case.problem.is_up_to_symmetry() {
             return count(self, case);
         }
-        self.took_shortcut = true;
+        self.relied.extend([Reliance::Burnside]);
         let group = case.problem.symmetries();
         let mut sums = Polynomial::new();
         for &symmetry in &group {
@@ -94,7 +109,7 @@ impl Strategy<'_> {
     }
 
     /// A symmetry can tie parts together, so only cases without one are split.
-    fn parts_to_count(&mut self, case: BoardCase) -> Option<Vec<Part>> {
+    pub(super) fn parts_to_count(&mut self, case: BoardCase) -> Option<Vec<Part>> {
         let is_whole = case.symmetry != Symmetry::IDENTITY
             || self.whole_board_engine(Case::Board(case), Task::Count).is_some();
         if is_whole { None } else { self.parts(case.problem) }
@@ -118,6 +133,7 @@ impl Strategy<'_> {
     }
 
     fn count_each_size(&mut self, case: BoardCase) -> Flow<Polynomial> {
+        self.relied.extend([Reliance::Capacity]);
         Ok(match self.parts_to_count(case) {
             Some(parts) => self.multiply_parts(&parts, case.size),
             None => self.polynomial(BoardCase {
@@ -129,6 +145,7 @@ impl Strategy<'_> {
 
     /// The product of the parts' polynomials. Only its terms within `size` are right.
     fn multiply_parts(&mut self, parts: &[Part], size: Size) -> Polynomial {
+        self.relied.extend([Reliance::Capacity]);
         let capacities = parts.iter().map(Part::capacity).collect_vec();
         let total: u64 = capacities.iter().sum();
         let mut product = vec![BigUint::one()];
@@ -164,7 +181,7 @@ impl Strategy<'_> {
             None => Contest::open(self, Case::Board(case), Task::Count).sweep_or_search(at_once),
         };
         let engine = attempt.engine;
-        if let Some(counts) = self.accept(attempt).0.transpose() {
+        if let Some(counts) = self.accept(Case::Board(case), attempt).0.transpose() {
             return counts.map_err(|halt| self.cut_short = Some(halt)).unwrap_or_default();
         }
         let placed = case.problem.board().count(Cell::Placed);
@@ -175,7 +192,7 @@ impl Strategy<'_> {
         for pieces in case.size.least.max(placed)..=case.size.most {
             let case = Case::Board(BoardCase { size: Size::exactly(pieces), ..case });
             let (ending, count) =
-                self.accept(self.attempt_search(engine, case, Task::Count, Aid::None));
+                self.accept(case, self.attempt_search(engine, case, Task::Count, Aid::None));
             self.cut_short = ending.err();
             let is_last = self.cut_short.is_some() || is_gapless && count.is_zero();
             counts.resize(pieces as usize, BigUint::ZERO);

@@ -4,9 +4,11 @@ mod attempt;
 mod auto;
 mod contest;
 mod count;
+mod description;
 mod greedy;
 mod list;
 mod optimum;
+mod order;
 mod outcome;
 mod parts;
 mod question;
@@ -145,6 +147,12 @@ impl Solver {
     #[must_use]
     pub fn sat_solver(mut self, command: SatCommand) -> Self {
         self.settings.sat_command = Some(command).filter(|it| it.to_string() != "varisat");
+        self
+    }
+
+    /// Makes [`Engine::Sat`] count with this program. A cross-check runs it as well as `sat`.
+    pub(crate) fn model_counter(mut self, command: SatCommand) -> Self {
+        self.settings.model_counter = Some(command);
         self
     }
 

@@ -16,7 +16,7 @@ use crate::{
     budget::Flow,
     case::{BoardCase, Case, Size},
     count::Count,
-    engine::{Aid, Engine, Task},
+    engine::{Aid, Engine, Reliance, Task},
     error::{Error, Result},
     limits,
     problem::{Cell, Pieces, Placement, Problem},
@@ -113,7 +113,7 @@ impl Strategy<'_> {
     /// The problem's independent parts, if it has several and they may be used.
     pub(super) fn parts(&mut self, problem: &Problem) -> Option<Vec<Part>> {
         let parts = if self.solver.plain { None } else { parts::split(problem, &self.budget) };
-        self.took_shortcut |= parts.is_some();
+        self.relied.extend(parts.as_ref().map(|_| Reliance::Parts));
         parts
     }
 
@@ -132,7 +132,8 @@ impl Strategy<'_> {
             brackets.push(Bracket { part: Part::whole(problem), bound: best.pieces(), best });
         } else if problem.clash().is_some() {
             // This names the engine that would have been used.
-            self.call(self.pick(case, goal.task())?, |_, _| ());
+            self.call(self.pick(case, goal.task())?, case, |_, _| ());
+            self.relied.extend([Reliance::Optimum]);
             return Ok(false);
         } else {
             limits::FORMULATED_AREA.check("the board of a search", problem.board().area())?;
@@ -161,7 +162,8 @@ impl Strategy<'_> {
         problem: &Problem,
         goal: Goal,
     ) -> Option<Flow<Option<Placement>>> {
-        self.call(engine, |method, run| method.optimum(problem, goal.task(), run))
+        let case = Case::Board(BoardCase::new(problem, Size::ANY));
+        self.call(engine, case, |method, run| method.optimum(problem, goal.task(), run))
     }
 
     fn close(&mut self, bracket: &mut Bracket, goal: Goal) -> Flow {
@@ -169,10 +171,13 @@ impl Strategy<'_> {
         let case = Case::Board(BoardCase::new(problem, Size::ANY));
         self.require(case, goal.task())?;
         let engine = self.settled_engine(case, goal.task());
-        match (engine.and_then(|engine| self.find_directly(engine, problem, goal)), goal) {
-            (Some(found), _) => bracket.settle(found?),
-            (None, Goal::Max) => self.climb(engine, bracket),
-            (None, Goal::Min) => self.descend(engine, bracket),
+        if let Some(found) = engine.and_then(|engine| self.find_directly(engine, problem, goal)) {
+            return bracket.settle(found?);
+        }
+        self.relied.extend([Reliance::Optimum]);
+        match goal {
+            Goal::Max => self.climb(engine, bracket),
+            Goal::Min => self.descend(engine, bracket),
         }
     }
 
@@ -224,7 +229,7 @@ impl Strategy<'_> {
             }
             None => Contest::open(self, case, goal.task()).improve(problem),
         };
-        let finding = self.accept(attempt).0?;
+        let finding = self.accept(case, attempt).0?;
         if let Finding::Found(placement) = &finding {
             judge(problem, placement, size)?;
         }

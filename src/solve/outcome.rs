@@ -1,6 +1,12 @@
 //! What a run ends with. A stopped run has a type of its own, so it cannot pass for an answer.
 
-use crate::{budget::Stop, count::Count, engine::Engine, error::Error, stats::Stats};
+use crate::{
+    budget::Stop,
+    count::Count,
+    engine::{Engine, Reliance, Reliances},
+    error::Error,
+    stats::Stats,
+};
 
 /// An answer, and how it was reached.
 #[derive(Clone, Debug)]
@@ -16,10 +22,10 @@ pub struct Outcome<T> {
     pub pieces: Option<u64>,
     /// Figures about the search.
     pub stats: Stats,
-    /// Whether the answer leans on symmetry or on independent parts.
-    pub(crate) took_shortcut: bool,
-    /// Every engine whose word it rests on.
-    pub(crate) engines: Vec<Engine>,
+    /// The count for each size, if the question was [`Question::BySize`](crate::Question::BySize).
+    pub(crate) by_size: Option<Vec<Count>>,
+    /// All that the answer rests on.
+    pub(crate) relied: Reliances,
 }
 
 /// An exact answer, or what was proved before the run stopped.
@@ -70,12 +76,25 @@ impl<T> Outcome<T> {
         }
     }
 
+    pub(crate) fn exact_answer(&self) -> Option<&T> {
+        match &self.answer {
+            Answer::Exact(answer) => Some(answer),
+            Answer::Stopped(_) => None,
+        }
+    }
+
+    /// Whether the answer leans on symmetry or on independent parts.
+    pub(crate) fn took_shortcut(&self) -> bool {
+        [Reliance::Parts, Reliance::Burnside].into_iter().any(|it| self.relied.contains(it))
+            || self.relied.engines().any(Engine::uses_symmetry)
+    }
+
     pub(crate) fn map<U>(self, change: impl FnOnce(T) -> U) -> Outcome<U> {
-        let Self { answer, engine, pieces, stats, took_shortcut, engines } = self;
+        let Self { answer, engine, pieces, stats, by_size, relied } = self;
         let answer = match answer {
             Answer::Exact(answer) => Answer::Exact(change(answer)),
             Answer::Stopped(stopped) => Answer::Stopped(stopped),
         };
-        Outcome { answer, engine, pieces, stats, took_shortcut, engines }
+        Outcome { answer, engine, pieces, stats, by_size, relied }
     }
 }

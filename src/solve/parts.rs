@@ -30,13 +30,14 @@ impl Part {
         Self { problem: problem.on(problem.board().clone()), corner: Square::default() }
     }
 
+    /// Where a square of this part lies on the whole board.
+    pub fn on_whole(&self, square: Square) -> Square {
+        Square::new(self.corner.row + square.row, self.corner.column + square.column)
+    }
+
     /// The squares of a placement of this part, on the whole board.
-    pub fn lift<'a>(&self, placement: &'a Placement) -> impl Iterator<Item = Square> + use<'a> {
-        let corner = self.corner;
-        placement
-            .squares()
-            .iter()
-            .map(move |it| Square::new(corner.row + it.row, corner.column + it.column))
+    pub fn lift(&self, placement: &Placement) -> impl Iterator<Item = Square> {
+        placement.squares().iter().map(|&square| self.on_whole(square))
     }
 
     /// A bound on the number of pieces that takes no search: no line holds two.

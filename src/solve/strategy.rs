@@ -2,7 +2,6 @@
 
 use std::time::{Duration, Instant};
 
-use itertools::Itertools;
 use num_bigint::BigUint;
 
 use super::{Answer, Outcome, Solver, Stopped, attempt::Attempt, auto, contest::Contest};
@@ -10,7 +9,7 @@ use crate::{
     budget::{Budget, Flow, Halt},
     case::{Case, Solution},
     count::Count,
-    engine::{Aid, Engine, Method, Run, Task, Visitor},
+    engine::{Aid, Engine, Method, Reliances, Run, Task, Visitor},
     error::Result,
     stats::Stats,
 };
@@ -20,7 +19,7 @@ pub(crate) struct Strategy<'a> {
     pub budget: Budget,
     /// The number of pieces, once it is known.
     pub(super) pieces: Option<u64>,
-    pub(super) took_shortcut: bool,
+    pub relied: Reliances,
     /// Set when a count is cut short. Later counts are then skipped and come out as 0, so any
     /// sum or product of counts is still a lower bound.
     pub(super) cut_short: Option<Halt>,
@@ -52,7 +51,7 @@ impl<'a> Strategy<'a> {
             solver,
             budget,
             pieces: None,
-            took_shortcut: false,
+            relied: Reliances::default(),
             cut_short: None,
             stats: Stats::default(),
             started: Instant::now(),
@@ -112,10 +111,10 @@ impl<'a> Strategy<'a> {
     }
 
     /// Enters an attempt in the accounts. Returns its result, and the solutions that it counted.
-    pub(super) fn accept<T>(&mut self, attempt: Attempt<T>) -> (T, BigUint) {
+    pub(super) fn accept<T>(&mut self, case: Case, attempt: Attempt<T>) -> (T, BigUint) {
         let Attempt { result, tally, engine, time } = attempt;
         self.stats.absorb(tally.stats);
-        self.took_shortcut |= self.method(engine).uses_symmetry();
+        self.relied.extend(engine.relies_on(case));
         match self.engines.iter_mut().find(|(known, _)| *known == engine) {
             Some((_, total)) => *total += time,
             None => self.engines.push((engine, time)),
@@ -127,18 +126,22 @@ impl<'a> Strategy<'a> {
     pub(super) fn call<T>(
         &mut self,
         engine: Engine,
+        case: Case,
         call: impl FnOnce(&dyn Method, &mut Run) -> T,
     ) -> T {
-        self.accept(self.attempt(engine, None, Aid::None, call)).0
+        self.accept(case, self.attempt(engine, None, Aid::None, call)).0
     }
 
     /// Counts a case as it is, or finds its first solution. The count holds even if it stops.
     pub(super) fn search(&mut self, case: Case, task: Task) -> (Flow<Option<Solution>>, BigUint) {
-        self.accept(match self.settled_engine(case, task) {
-            Some(engine) => self.attempt_search(engine, case, task, Aid::None),
-            None if task == Task::Count => Contest::open(self, case, task).count(),
-            None => Contest::open(self, case, task).find(),
-        })
+        self.accept(
+            case,
+            match self.settled_engine(case, task) {
+                Some(engine) => self.attempt_search(engine, case, task, Aid::None),
+                None if task == Task::Count => Contest::open(self, case, task).count(),
+                None => Contest::open(self, case, task).find(),
+            },
+        )
     }
 
     /// The count of a case as it is.
@@ -157,7 +160,7 @@ impl<'a> Strategy<'a> {
             }
             None => Contest::open(self, case, Task::List).list(visit),
         };
-        self.accept(attempt).0
+        self.accept(case, attempt).0
     }
 
     pub(super) fn has_used(&self, engine: Engine) -> bool {
@@ -192,8 +195,8 @@ impl<'a> Strategy<'a> {
             engine,
             pieces: self.pieces,
             stats: Stats { time: self.started.elapsed(), ..self.stats },
-            took_shortcut: self.took_shortcut,
-            engines: self.engines.iter().map(|it| it.0).chain([engine]).unique().collect(),
+            by_size: None,
+            relied: self.relied,
         })
     }
 }

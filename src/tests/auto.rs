@@ -37,7 +37,7 @@ fn the_engine_that_is_far_ahead_wins() {
     ] {
         let problem = problem(piece, size, rule, pieces);
         let outcome = patient().ask(Instance::Board(&problem), question).unwrap();
-        assert!(outcome.engines.contains(&winner), "{problem}: {:?}", outcome.engines);
+        assert!(outcome.relied.engines().any(|it| it == winner), "{problem}: {}", outcome.relied);
         assert!(outcome.exact().unwrap().is_some(), "{problem}");
     }
 }
@@ -67,7 +67,9 @@ fn under_stress_each_contender_wins_some_small_case() {
         let mut solver = Solver::new();
         solver.settings.stress = true;
         for pieces in [Pieces::Any, Pieces::Max] {
-            winners.extend(solver.count(&problem.clone().with_pieces(pieces)).unwrap().engines);
+            winners.extend(
+                solver.count(&problem.clone().with_pieces(pieces)).unwrap().relied.engines(),
+            );
         }
     });
     assert!(

@@ -181,7 +181,7 @@ impl Folder {
 
 fn proved(folder: &Path) -> Option<Count> {
     let solver = Solver::new().time_limit(Duration::from_secs(10));
-    certificate::check(folder, &solver.budget()).ok()?.proved()?.clone()
+    certificate::check(folder, &solver.budget()).ok()?.0.proved()?.clone()
 }
 
 /// Counts whatever the journals lack, and adds it to what they have.

@@ -157,7 +157,7 @@ fn an_engine_that_helped_auto_does_not_confirm_it() {
     let solver = Solver::new().time_limit(Duration::from_secs(120));
     let verification =
         solver.verify(&problem, Question::Max, &[Engine::Auto, Engine::Sat]).unwrap();
-    let used = &verification.trials[0].outcome.engines;
+    let used: Vec<_> = verification.trials[0].relied.engines().collect();
     assert!(used.contains(&Engine::Sat) && used.len() > 1, "{used:?}");
     assert!(verification.trials.iter().all(|trial| trial.exact() == Some(&Some(450.into()))));
     assert_eq!(verification.verdict, Verdict::Unconfirmed);

@@ -2,14 +2,14 @@
 
 use std::{collections::BTreeSet, ops::ControlFlow};
 
-use super::roster::ALLOWANCE;
+use super::ALLOWANCE;
 use crate::{
     case::Solution,
     count::Count,
-    engine::{Engine, Task},
+    engine::{Engine, Reliances, Task},
     error::{Error, Result},
     format,
-    solve::{Answer, Instance, Solver},
+    solve::{Instance, Solver},
 };
 
 /// Solutions are listed only if there are at most this many.
@@ -33,8 +33,8 @@ impl<'a> Listings<'a> {
     }
 
     /// Lists the solutions that the solver's engine has counted, if it can and they are few.
-    /// Returns how many were judged if the list was whole.
-    pub fn add(&mut self, solver: &Solver, counted: &Count) -> Result<Option<u64>> {
+    /// If the list was whole, returns how many were judged and what the listing relied on.
+    pub fn add(&mut self, solver: &Solver, counted: &Count) -> Result<Option<(u64, Reliances)>> {
         let (instance, engine) = (self.instance, solver.engine);
         if counted.to_u64().is_none_or(|count| count > MOST_LISTED)
             || engine.fits(instance.rough_case(), Task::List).is_err()
@@ -55,13 +55,13 @@ impl<'a> Listings<'a> {
             let is_over = fault.is_some() || list.len() as u64 > MOST_LISTED;
             if is_over { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
         });
-        let is_whole = match outcome {
+        let whole = match outcome {
             // The whole board can be past a limit that its parts were not.
-            Err(Error::Limit(_)) => false,
-            outcome => matches!(outcome?.answer, Answer::Exact(_)) && fault.is_none(),
+            Err(Error::Limit(_)) => None,
+            outcome => Some(outcome?).filter(|it| it.exact_answer().is_some() && fault.is_none()),
         };
         let listed = list.len() as u64;
-        if is_whole {
+        if whole.is_some() {
             let miscount = (*counted != listed)
                 .then(|| format!("{engine} counts {counted} but lists {listed}"));
             let (other, known) = self.first.get_or_insert_with(|| (engine, list.clone()));
@@ -75,6 +75,6 @@ impl<'a> Listings<'a> {
                 .or(miscount);
         }
         self.fault = self.fault.take().or(fault);
-        Ok(is_whole.then_some(listed))
+        Ok(whole.map(|outcome| (listed, outcome.relied)))
     }
 }

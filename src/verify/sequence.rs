@@ -1,11 +1,11 @@
 //! Recomputes a published sequence for as long as there is time.
 //!
-//! In the first half of the time one engine goes as far as it can. In the second, independent
-//! engines confirm its terms, again from the first.
+//! One engine first goes as far as it can in part of the time. In the rest, independent engines or
+//! proofs confirm its terms, again from the first.
 
 use std::time::{Duration, Instant};
 
-use super::{Panel, Verdict, Verification};
+use super::{CrossCheck, Verdict, Verification, Way};
 use crate::{
     catalogue::Sequence,
     error::{Error, Result},
@@ -33,24 +33,24 @@ pub(crate) fn recompute(sequence: &Sequence, solver: &Solver, time: Duration) ->
     let mut computed = Vec::new();
     for side in sequence.first.. {
         let problem = sequence.problem(side)?;
-        let mut panel = Panel::new(&leader, Instance::Board(&problem), question);
-        match panel.hear(leader.engine, false, None) {
+        let mut check = CrossCheck::new(&leader, Instance::Board(&problem), question);
+        match check.run(Way::Engine(leader.engine), None) {
             Err(Error::Limit(_)) => break,
-            heard => heard?,
+            ran => ran?,
         }
-        if panel.finished().next().is_none() && panel.fault.is_none() {
+        if check.finished().next().is_none() && check.fault.is_none() {
             break;
         }
-        let found = (panel.trials, panel.fault.or(panel.listings.fault()));
+        let found = (check.trials, check.fault.or(check.listings.fault()));
         computed.push((side, problem, found));
     }
 
     let mut terms = Vec::new();
     for (side, problem, (trials, fault)) in computed {
-        let mut panel = Panel::new(&confirmer, Instance::Board(&problem), question);
-        (panel.trials, panel.fault) = (trials, fault);
-        panel.seek_confirmation(FIRST_ALLOWANCE)?;
-        let mut verification = panel.conclude();
+        let mut check = CrossCheck::new(&confirmer, Instance::Board(&problem), question);
+        (check.trials, check.fault) = (trials, fault);
+        check.confirm(FIRST_ALLOWANCE)?;
+        let mut verification = check.conclude();
         if let Some(value) = sequence.term(side) {
             verification.compare_with(&value, "the published value");
         }

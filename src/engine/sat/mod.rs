@@ -6,13 +6,14 @@
 
 mod embedded;
 mod outside;
+mod process;
 
 use std::time::Instant;
 
 use itertools::Itertools;
 
 pub(crate) use self::embedded::refute;
-pub use self::outside::SatCommand;
+pub use self::process::SatCommand;
 use self::{embedded::Embedded, outside::Outside};
 use super::{Aid, Method, Misfit, Run, Settings, Task, pool::Worker};
 use crate::{
@@ -53,6 +54,10 @@ impl Method for Sat {
         let cnf = Cnf::of(&formula.constraints, run.settings.amo, run.budget)?;
         run.tally.stats.absorb(Stats { encoding_time: Some(started.elapsed()), ..size.stats() });
 
+        if let (Some(counter), None) = (&run.settings.model_counter, &run.visitor) {
+            run.tally.solutions += outside::count_models(counter, &cnf, run.budget)?;
+            return Ok(());
+        }
         let search = Search { formula: &formula, cnf: &cnf, settings: run.settings };
         let mut whole = Cube::default();
         let (mut is_exhausted, aid) = (false, run.aid);

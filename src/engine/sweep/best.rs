@@ -2,10 +2,9 @@
 
 use super::{
     frontier::{Edge, Values},
-    memory::Memory,
     plan::Plan,
 };
-use crate::budget::Flow;
+use crate::{budget::Flow, memory::Memory};
 
 pub(super) struct Best {
     /// Each move scores its weight times this, and the highest score is best.

@@ -5,11 +5,8 @@
 
 use num_bigint::BigUint;
 
-use super::{
-    frontier::{Edge, Values},
-    memory::Memory,
-};
-use crate::budget::Flow;
+use super::frontier::{Edge, Values};
+use crate::{budget::Flow, memory::Memory};
 
 /// How many edges are gathered between two looks at the clock.
 const EDGES_AT_ONCE: usize = 1 << 14;

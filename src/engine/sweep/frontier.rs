@@ -9,13 +9,13 @@ use std::array;
 
 use super::{
     key::{Key, Masks, Transition},
-    memory::Memory,
     plan::{MOST_WORDS, Plan},
     states::Reckoning,
 };
 use crate::{
     budget::{Flow, Stop},
     engine::Run,
+    memory::Memory,
     stats::Stats,
 };
 

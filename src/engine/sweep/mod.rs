@@ -14,7 +14,6 @@ mod frontier;
 mod graph;
 mod key;
 mod matrix;
-mod memory;
 mod order;
 mod plan;
 mod states;
@@ -140,5 +139,33 @@ pub(crate) fn forecast(case: Case, budget: &Budget) -> Option<Forecast> {
     Some(Forecast {
         seconds: decisions.states.total * (SECONDS_A_STATE + terms * SECONDS_A_TERM),
         bytes: decisions.states.peak * (64.0 + 32.0 * terms),
+    })
+}
+
+/// The order in which a sweep makes its choices.
+#[derive(Default)]
+pub(crate) struct Order {
+    /// Each is the number of an option, or the reading position of an orbit's first square.
+    pub choices: Vec<usize>,
+    /// Its widest frontier is very unlikely to have fewer states.
+    pub fewest_states: f64,
+}
+
+pub(crate) fn order(case: Case, budget: &Budget) -> Flow<Order> {
+    let Prepared { decisions, squares, .. } = prepare(case, budget)?;
+    let number = |choice: usize| match case {
+        Case::Board(case) => {
+            squares.get(choice).iter().map(|&it| case.problem.board().index(it)).min()
+        }
+        Case::Cover(_) => Some(choice),
+    };
+    Ok(Order {
+        choices: decisions
+            .decisions
+            .iter()
+            .flatten()
+            .filter_map(|it| number(it.choice?.0))
+            .collect(),
+        fewest_states: decisions.states.fewest / decisions.decisions.len().max(1) as f64,
     })
 }

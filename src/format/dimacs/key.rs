@@ -98,8 +98,8 @@ impl Key {
             }
         };
         // The projection names every input, so it shows if the last comments were lost.
-        let projection = text::lines(text).find(|line| line.words().take(2).eq(["c", "ind"]));
-        let is_whole = projection.is_none_or(|line| line.words().count() == key.input_count + 3);
+        let projection = text::lines(text).find(|line| line.words().take(3).eq(["c", "p", "show"]));
+        let is_whole = projection.is_none_or(|line| line.words().count() == key.input_count + 4);
         is_whole.then_some(key).ok_or_else(missing)
     }
 }

@@ -58,11 +58,9 @@ pub(crate) fn write_dimacs(
     writeln!(out, "c There is one model for each solution, with or without projection.")?;
     write_key(case, &formula, 'c', out)?;
     writeln!(out, "p cnf {} {}", size.variables, size.clauses)?;
-    let inputs = formula.constraints.input_lits().collect_vec();
-    for projection in ["c p show ", "c ind "] {
-        out.write_all(projection.as_bytes())?;
-        write_clause(&inputs, out)?;
-    }
+    // Ganak refuses a file that also has the older `c ind`.
+    out.write_all(b"c p show ")?;
+    write_clause(&formula.constraints.input_lits().collect_vec(), out)?;
     write_blocks(&formula.constraints, amo, "", budget, out)?;
     Ok(size)
 }

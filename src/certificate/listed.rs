@@ -1,4 +1,4 @@
-//! Checks a certificate, without running any engine.
+//! Checks a certificate of format 1, without running any engine.
 
 use std::{
     fs::File,
@@ -9,11 +9,10 @@ use std::{
 use itertools::Itertools;
 
 use super::{
-    COVER, Claim, FORMAT_VERSION, LINES, MANIFEST, Manifest, PLACEMENTS, Proof, encoding, lines,
-    lrat,
+    COVER, Certified, Claim, LINES, MANIFEST, Manifest, PLACEMENTS, Proof, encoding, lines, lrat,
 };
 use crate::{
-    budget::{Budget, Flow, Halt},
+    budget::{Budget, Flow},
     case::{Size, Solution},
     count::Count,
     cover::OptionId,
@@ -23,57 +22,23 @@ use crate::{
         text::{self, Line},
     },
     problem::Pieces,
-    solve::{Goal, Instance, Question, Solver},
+    solve::{Goal, Instance, OwnedInstance, Question},
     verify,
 };
 
-/// What a certificate establishes.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Certified {
-    /// The question that it answers.
-    pub question: Question,
-    /// The problem, in words.
-    pub subject: String,
-    /// The answer that it claims, in which `None` is "no solution". See [`proved`](Self::proved).
-    pub claimed: Option<Count>,
-    /// Each formula whose DRAT proof is left to an outside checker, with that proof.
-    pub unchecked: Vec<(PathBuf, PathBuf)>,
-}
-
-impl Certified {
-    /// The claimed answer if all of its proof was checked, and `None` if any is `unchecked`.
-    pub fn proved(&self) -> Option<&Option<Count>> {
-        self.unchecked.is_empty().then_some(&self.claimed)
-    }
-}
-
-/// Checks the certificate in `folder`: it rebuilds the formulas from the problem, judges the
-/// placements and checks the LRAT proofs. A false or damaged one gives [`Error::Rejected`].
-///
-/// [`Solver::certify`] writes such a folder, and has an example.
-pub fn check_certificate(folder: impl AsRef<Path>) -> Result<Certified> {
-    match check(folder.as_ref(), &Solver::new().budget()) {
-        Ok(certified) => Ok(certified),
-        Err(Halt::Failed(error)) => Err(*error),
-        Err(_) => unreachable!("nothing stops this budget"),
-    }
-}
-
-pub(crate) fn check(folder: &Path, budget: &Budget) -> Flow<Certified> {
-    let manifest = file::read(&folder.join(MANIFEST))?;
-    let damaged = |error: Error| match error {
-        Error::Input(_) | Error::File { .. } => Error::Rejected(error.to_string()),
-        other => other,
+/// Returns what is proved, and the problem that it is about.
+pub(super) fn check(
+    folder: &Path,
+    manifest: &str,
+    budget: &Budget,
+) -> Flow<(Certified, OwnedInstance)> {
+    let manifest: Manifest = stored::read(manifest).map_err(|error| error.in_file(MANIFEST))?;
+    let checker = Checker { folder, manifest: &manifest, budget, unchecked: Vec::new() };
+    let owned = match &manifest.problem {
+        Some(stored) => OwnedInstance::Board(stored.problem()?),
+        None => OwnedInstance::Cover(checker.read(COVER, |bytes| format::read_cover(bytes))?.value),
     };
-    let manifest: Manifest = stored::read_versioned(&manifest, FORMAT_VERSION)
-        .map_err(|it| damaged(it.in_file(MANIFEST)))?;
-    Checker { folder, manifest: &manifest, budget, unchecked: Vec::new() }.run().map_err(|halt| {
-        match halt {
-            Halt::Failed(error) => damaged(*error).into(),
-            other => other,
-        }
-    })
+    Ok((checker.check_instance(owned.borrowed())?, owned))
 }
 
 struct Checker<'a> {
@@ -86,16 +51,6 @@ struct Checker<'a> {
 impl Checker<'_> {
     fn read<T>(&self, name: &str, parse: impl FnOnce(&[u8]) -> Result<T>) -> Result<T> {
         parse(&file::read(&self.folder.join(name))?).map_err(|error| error.in_file(name))
-    }
-
-    fn run(self) -> Flow<Certified> {
-        match &self.manifest.problem {
-            Some(stored) => self.check_instance(Instance::Board(&stored.problem()?)),
-            None => {
-                let cover = self.read(COVER, |bytes| format::read_cover(bytes))?.value;
-                self.check_instance(Instance::Cover(&cover))
-            }
-        }
     }
 
     fn check_instance(mut self, instance: Instance) -> Flow<Certified> {
@@ -111,6 +66,9 @@ impl Checker<'_> {
                 "the question `{question}` does not go with `pieces = {pieces}`"
             ))
             .into());
+        }
+        if self.manifest.proof.parse::<Proof>()? == Proof::Sumcheck {
+            return Err(Error::Rejected("a certificate of format 1 has no sum-check".into()).into());
         }
         let listed = self.read(PLACEMENTS, |bytes| read_solutions(bytes, instance))?;
         let sizes = listed.iter().map(Solution::size).dedup().collect_vec();
@@ -142,8 +100,9 @@ impl Checker<'_> {
         }
         Ok(Certified {
             question,
-            subject: question.subject(instance),
+            subject: question.full_subject(instance),
             claimed: answer,
+            by_size: None,
             unchecked: self.unchecked,
         })
     }
@@ -175,6 +134,7 @@ impl Checker<'_> {
                 lrat::check(&cnf, BufReader::new(file), &claim.proof_file(proof), self.budget)?
             }
             Proof::Drat => self.unchecked.push((self.folder.join(name), path)),
+            Proof::Sumcheck => unreachable!("it was refused with the question"),
         }
         Ok(())
     }

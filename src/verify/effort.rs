@@ -1,6 +1,4 @@
-//! Which engines a cross-check calls on when none are named.
-
-use std::time::Duration;
+//! How hard a question is for each engine.
 
 use itertools::Itertools;
 
@@ -11,12 +9,10 @@ use crate::{
     solve::{Instance, Question},
 };
 
-/// How long an engine may take when the answer does not depend on it, unless a limit was set.
-pub(super) const ALLOWANCE: Duration = Duration::from_secs(10);
 /// Every engine is tried on a problem with up to this many squares or options.
 const SMALL: u64 = 400;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Effort {
     /// The engine is run in any case.
     Small,
@@ -32,7 +28,7 @@ pub(super) fn fastest_first(instance: Instance, question: Question) -> Vec<Engin
         Engine::Bitset => 2,
         Engine::Dlx => 3,
         // A SAT solver is slow to list, but quick to refute.
-        Engine::Sat if question != Question::Count => 4,
+        Engine::Sat if !question.counts() => 4,
         Engine::Backtrack => 5,
         Engine::Sat => 6,
         _ => 0,
@@ -69,7 +65,7 @@ pub(super) fn effort(
         Instance::Board(problem) => problem.board().area(),
         Instance::Cover(cover) => cover.option_count() as u64,
     };
-    match known.filter(|_| question == Question::Count).map_or(Some(0), Count::to_u64) {
+    match known.filter(|_| question.counts()).map_or(Some(0), Count::to_u64) {
         Some(count) if count <= quick && size <= SMALL => Effort::Small,
         Some(count) if count <= hopeless => Effort::Large,
         _ => Effort::Hopeless,

@@ -3,7 +3,7 @@
 use crate::budget::{Budget, Stop};
 
 /// The bytes that a sweep may still take.
-pub(super) struct Memory<'a> {
+pub(crate) struct Memory<'a> {
     left: u64,
     pub budget: &'a Budget,
 }

@@ -1,0 +1,166 @@
+//! A certificate as a folder, in either format. It appears under its name only once it has passed
+//! its own check.
+
+use std::path::{Path, PathBuf};
+
+use super::{MANIFEST, Proof, listed, write};
+use crate::{
+    budget::{Budget, Flow, Halt},
+    count::Count,
+    error::{Error, Result},
+    format::{
+        file::{self, NewFile, NewFolder},
+        stored, text,
+    },
+    limits, prove,
+    solve::{Instance, Outcome, OwnedInstance, Question, Solvable, Solver, Strategy},
+    sumcheck::{self, Sumcheck},
+};
+
+/// What a certificate establishes.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Certified {
+    /// The question that it answers.
+    pub question: Question,
+    /// The problem in words, with its holes, walls and placed pieces, and a custom piece's steps.
+    pub subject: String,
+    /// The answer that it claims, in which `None` is "no solution". See [`proved`](Self::proved).
+    pub claimed: Option<Count>,
+    /// For [`Question::BySize`], the proved count of each size from 0. `claimed` is their sum.
+    pub by_size: Option<Vec<Count>>,
+    /// Each formula whose DRAT proof is left to an outside checker, with that proof.
+    pub unchecked: Vec<(PathBuf, PathBuf)>,
+}
+
+impl Certified {
+    /// The claimed answer if all of its proof was checked, and `None` if any is `unchecked`.
+    pub fn proved(&self) -> Option<&Option<Count>> {
+        self.unchecked.is_empty().then_some(&self.claimed)
+    }
+}
+
+/// Checks the certificate in `folder`, starting from the problem that it states. No engine is run.
+/// A false or damaged one gives [`Error::Rejected`].
+///
+/// [`Solver::certify`] writes such a folder, and has an example.
+pub fn check_certificate(folder: impl AsRef<Path>) -> Result<Certified> {
+    match check(folder.as_ref(), &Solver::new().budget()) {
+        Ok((certified, _)) => Ok(certified),
+        Err(Halt::Failed(error)) => Err(*error),
+        Err(_) => unreachable!("nothing stops this budget"),
+    }
+}
+
+/// Returns what is proved, and the problem that it is about.
+pub(crate) fn check(folder: &Path, budget: &Budget) -> Flow<(Certified, OwnedInstance)> {
+    let manifest = file::read(&folder.join(MANIFEST))?;
+    let either_format = || {
+        let manifest = text::decode(&manifest).map_err(|error| error.in_file(MANIFEST))?;
+        match stored::version(&manifest, sumcheck::FORMAT_VERSION)
+            .map_err(|it| it.in_file(MANIFEST))?
+        {
+            sumcheck::FORMAT_VERSION => check_sumcheck(folder, manifest.into(), budget),
+            _ => listed::check(folder, &manifest, budget),
+        }
+    };
+    either_format().map_err(|halt| match halt {
+        Halt::Failed(error) if matches!(*error, Error::Input(_) | Error::File { .. }) => {
+            Error::Rejected(error.to_string()).into()
+        }
+        other => other,
+    })
+}
+
+fn check_sumcheck(
+    folder: &Path,
+    statement: String,
+    budget: &Budget,
+) -> Flow<(Certified, OwnedInstance)> {
+    let rounds = file::read(&folder.join(sumcheck::ROUNDS))?;
+    let rounds = text::decode(&rounds).map_err(|error| error.in_file(sumcheck::ROUNDS))?.into();
+    let (statement, conclusion) = Sumcheck { statement, rounds }.check(budget)?;
+    let (question, owned): (Question, _) =
+        (statement.question.parse()?, prove::stated_instance(&statement)?);
+    let certified = Certified {
+        question,
+        subject: question.full_subject(owned.borrowed()),
+        claimed: conclusion.answer(),
+        by_size: conclusion.by_size(),
+        unchecked: Vec::new(),
+    };
+    Ok((certified, owned))
+}
+
+impl Proof {
+    /// Whether a proof of this form can state the question.
+    pub(crate) fn suits(self, instance: Instance, question: Question) -> bool {
+        self == Self::Sumcheck || !instance.uses_symmetry() && question != Question::BySize
+    }
+}
+
+/// Refuses what no certificate of this form can state, and a folder that is in use.
+pub(crate) fn require_certifiable(
+    instance: Instance,
+    question: Question,
+    proof: Proof,
+    folder: &Path,
+) -> Result<NewFolder> {
+    question.require_provable(instance)?;
+    if !proof.suits(instance, question) {
+        return Err(Error::Invalid(format!(
+            "a certificate in {proof} lists every placement, so it cannot be made with --unique, \
+             --invariant or --by-size; use --proof sumcheck"
+        )));
+    }
+    NewFolder::create(folder)
+}
+
+/// Stores a proof that has been checked.
+pub(crate) fn write_sumcheck(proof: &Sumcheck, folder: NewFolder) -> Result<()> {
+    let files =
+        [(MANIFEST, &*proof.statement), (sumcheck::ROUNDS, &proof.rounds), sumcheck::SCRIPT];
+    for (name, text) in files {
+        limits::FILE_BYTES.check(name, text.len() as u64)?;
+        NewFile::create(&folder.path().join(name))?.save(text)?;
+    }
+    folder.keep()
+}
+
+impl Solver {
+    /// Answers a question, and writes a folder that proves the answer. The folder must be new or
+    /// empty, and is written whole or not at all. In the answer, `None` is "no solution".
+    ///
+    /// [`Proof::Sumcheck`] is always made by a sweep, whatever the solver's engine. Only that form
+    /// takes symmetry, [`Question::BySize`], or more than a million solutions.
+    ///
+    /// ```
+    /// use boardcover::{Problem, Proof, Question, Solver, check_certificate};
+    ///
+    /// # let scratch = tempfile::tempdir()?;
+    /// let folder = scratch.path().join("six-queens");
+    /// let _ = Solver::new().certify(&Problem::queens(6)?, Question::Count, Proof::Lrat, &folder)?;
+    /// assert_eq!(check_certificate(&folder)?.proved(), Some(&Some(4.into())));
+    /// # Ok::<(), boardcover::Error>(())
+    /// ```
+    pub fn certify(
+        &self,
+        problem: &impl Solvable,
+        question: Question,
+        proof: Proof,
+        folder: impl AsRef<Path>,
+    ) -> Result<Outcome<Option<Count>>> {
+        let instance = problem.instance();
+        let folder = require_certifiable(instance, question, proof, folder.as_ref())?;
+        if proof == Proof::Sumcheck {
+            let (outcome, sumcheck) = self.prove(instance, question, None)?;
+            return sumcheck.map_or(Ok(()), |it| write_sumcheck(&it, folder)).map(|()| outcome);
+        }
+        let mut strategy = Strategy::new(self);
+        let written = write::write(instance, question, proof, folder.path(), &mut strategy);
+        let ending = written.and_then(|()| check(folder.path(), &strategy.budget));
+        let ending =
+            ending.and_then(|(certified, _)| Ok(folder.keep().map(|()| certified.claimed)?));
+        strategy.finish(ending, None, None)
+    }
+}

@@ -1,0 +1,44 @@
+//! The user's own table of answers, for `verify --b-file`.
+
+use std::path::Path;
+
+use super::{console::Console, input::Input, problem::ProblemOptions};
+use crate::{
+    count::Count,
+    error::{Error, Result},
+    format::{self, BFile},
+    solve::Instance,
+};
+
+pub(super) struct Expected {
+    name: String,
+    terms: BFile,
+}
+
+impl Expected {
+    /// Refuses a table that has none of the sizes, since it would check nothing.
+    pub fn read(path: &Path, problem: &ProblemOptions, console: &Console) -> Result<Self> {
+        let usage = "--b-file has a value for each size N; give the board as N or as a range";
+        let sides = problem.sides().ok_or_else(|| Error::Invalid(usage.into()))?;
+        let (input, (first, last)) = (Input::open(path)?, sides.into_inner());
+        let terms = input.read_noted(console, format::read_b_file)?;
+        if terms.range(u64::from(first)..=u64::from(last)).next().is_none() {
+            let name = input.name;
+            return Err(Error::Invalid(format!(
+                "{name} has no value for a size from {first} to {last}"
+            )));
+        }
+        Ok(Self { name: input.name, terms })
+    }
+
+    /// The value for a square board, and what to call it.
+    pub fn value_for(&self, instance: Instance, console: &Console) -> Option<(&Count, String)> {
+        let (side, name) = (instance.board()?.rows(), &self.name);
+        let Some((value, line)) = self.terms.get(&side.into()) else {
+            console
+                .note(format_args!("{name} has no value for size {side}, so that is not compared"));
+            return None;
+        };
+        Some((value, format!("the value in {name}, line {line},")))
+    }
+}

@@ -1,0 +1,139 @@
+//! What `verify` prints.
+
+use itertools::Itertools;
+use serde_json::json;
+
+use super::{Status, console::Console, subject::Subject};
+use crate::{
+    count::Count,
+    error::Result,
+    report::{self, json},
+    solve::{Answer, Outcome, Question},
+    verify::{self, Proved, Trial, Verdict, Verification},
+};
+
+/// Says what each engine did.
+pub(super) fn describe(
+    subject: &Subject,
+    question: Question,
+    verification: &Verification,
+    console: &Console,
+) {
+    console.note(format_args!("{}:", question.subject(subject.instance())));
+    let line = |name: &str, outcome: &Outcome<Option<Count>>, how: String| {
+        let time = report::seconds(outcome.stats.time.as_secs_f64());
+        let how = match &outcome.answer {
+            Answer::Stopped(stopped) => format!("; it {}, which confirms nothing", stopped.reason),
+            Answer::Exact(_) => how,
+        };
+        let answer = report::answer(&outcome.answer, question);
+        console.note(format_args!("  {name:<9}  {answer} in {time}{how}"));
+        if console.options.stats {
+            console.show_figures(outcome);
+        }
+    };
+    for Trial { name, outcome, is_plain, judged, .. } in &verification.trials {
+        let how = match judged {
+            Some(_) => "; each solution listed and judged",
+            None if !is_plain => "; uses symmetry or independent parts",
+            None => "",
+        };
+        let helpers =
+            outcome.relied.engines().filter(|&engine| engine != outcome.engine).join(", ");
+        line(
+            name,
+            outcome,
+            if helpers.is_empty() { how.into() } else { format!(", with {helpers}{how}") },
+        );
+    }
+    if let Some(Proved { form, outcome, .. }) = &verification.proof {
+        line(form, outcome, "; a probabilistic proof, made and checked".into());
+    }
+    if let Some(published) = &verification.published {
+        console.note(format_args!(
+            "  {:<9}  {} in OEIS {}",
+            "published", published.value, published.sequence
+        ));
+    }
+    for (reason, engines) in &verification.left_out.iter().chunk_by(|(_, reason)| reason) {
+        console.note(format_args!(
+            "  left out {}: {reason}",
+            engines.map(|(engine, _)| engine).format(", ")
+        ));
+    }
+    if let Some(reason) = &verification.unproved {
+        console.note(format_args!("  left out {}: {reason}", Proved::SUMCHECK));
+    }
+}
+
+pub(super) fn conclude(
+    subject: &Subject,
+    question: Question,
+    verification: &Verification,
+    console: &mut Console,
+) -> Result<Status> {
+    let (status, answer) = match &verification.verdict {
+        Verdict::Agreed(answer) => (Status::Answered, Some(verify::show(answer))),
+        Verdict::Disagreed(_) => (Status::CheckFailed, None),
+        Verdict::Unconfirmed => (Status::Incomplete, None),
+    };
+    let by_size =
+        verification.answer().and_then(|it| it.by_size.as_ref()).filter(|_| answer.is_some());
+    let proof = verification.proof.as_ref().filter(|_| verification.is_proved());
+    if console.is_json() {
+        let trial = |trial: &Trial| {
+            let mut record = console.record(subject, question, &trial.outcome);
+            record["label"] = trial.name.clone().into();
+            record["relied"] = trial.relied.names().into();
+            record
+        };
+        let mut record = match verification.trials.first() {
+            Some(first) => console.record(subject, question, &first.outcome),
+            None => json::result(question, Some(subject.instance()), None),
+        };
+        record["complete"] = answer.is_some().into();
+        record["answer"] = answer.into();
+        if question == Question::BySize {
+            record["by_size"] = by_size.map(|counts| json::by_size(counts)).into();
+        }
+        record["verdict"] = verification.verdict.name().into();
+        record["proof"] = proof.map(|proof| proof.form).into();
+        record["shared"] = verification.shared.names().into();
+        record["published"] = verification
+            .published
+            .as_ref()
+            .map(|it| json!({"sequence": it.sequence, "value": it.value.to_string()}))
+            .into();
+        record["trials"] = verification.trials.iter().map(trial).collect();
+        console.print(record)?;
+    } else if let Some(counts) = by_size {
+        console.print(report::by_size(counts, &subject.prefix()))?;
+    } else {
+        match (subject.index, answer) {
+            (Some(index), Some(answer)) => console.print(format_args!("{index} {answer}"))?,
+            (None, Some(answer)) => console.print(answer)?,
+            (None, None) if status == Status::Incomplete => console.print("unknown")?,
+            _ => {}
+        }
+    }
+    console.flush()?;
+    match &verification.verdict {
+        Verdict::Agreed(_) => {
+            let how = proof.map_or("independent engines agree", |_| "a proof has been checked");
+            match &verification.published {
+                Some(it) => console
+                    .note(format_args!("verified: {how}, and OEIS {} has the same", it.sequence)),
+                None => console
+                    .note(format_args!("verified: {how}; the catalogue has no published value")),
+            }
+            if !verification.shared.is_empty() {
+                console.note(format_args!("  both engines relied on {}", verification.shared));
+            }
+        }
+        Verdict::Disagreed(why) => console.error(format_args!("the check failed: {why}")),
+        Verdict::Unconfirmed => console.note(
+            "not verified: that takes a proof, or two finished engines that share no encoder",
+        ),
+    }
+    Ok(status)
+}

@@ -1,0 +1,59 @@
+//! What skipping or taking a step does to a key.
+
+use std::array;
+
+use super::layout::{Key, Layout, Place};
+
+/// Facts of one bit are all dealt with at once, by masks. Each wider one has a table.
+pub(super) struct Transition<const W: usize> {
+    must_be_set: Key<W>,
+    must_be_clear: Key<W>,
+    kept: Key<W>,
+    raised: Key<W>,
+    /// The new value for each old one that is not forbidden.
+    tables: Vec<(Place, Vec<Option<usize>>)>,
+}
+
+impl<const W: usize> Transition<W> {
+    pub fn new(layout: &Layout, step: usize, is_taken: bool) -> Self {
+        let (must_be_set, must_be_clear, kept, raised) = ([0; W], [0; W], [!0; W], [0; W]);
+        let mut this = Self { must_be_set, must_be_clear, kept, raised, tables: Vec::new() };
+        let mut forgotten = layout.forgotten_at(step).peekable();
+        for &(id, change) in &layout.steps[step].changes {
+            let (fact, place) = (layout.facts[id], layout.places[id]);
+            let is_forgotten = forgotten.next_if_eq(&id).is_some();
+            let after = |value: usize| {
+                let value = if is_taken { fact.after(change, value)? } else { value };
+                if is_forgotten { fact.accepts(value).then_some(0) } else { Some(value) }
+            };
+            if place.bits == 1 {
+                let bit = |holds: bool| u64::from(holds) << place.shift;
+                this.must_be_set[place.word] |= bit(after(0).is_none());
+                this.must_be_clear[place.word] |= bit(after(1).is_none());
+                this.raised[place.word] |= bit(after(0) == Some(1));
+                this.kept[place.word] &= !bit(is_forgotten);
+            } else if is_taken || is_forgotten {
+                this.kept[place.word] &= !place.mask();
+                this.tables.push((place, (0..fact.values).map(after).collect()));
+            }
+        }
+        this
+    }
+
+    /// The new key, unless the move is forbidden.
+    #[inline(always)]
+    pub fn apply(&self, key: &Key<W>) -> Option<Key<W>> {
+        let faults = |word: usize| {
+            !key[word] & self.must_be_set[word] | key[word] & self.must_be_clear[word]
+        };
+        if (0..W).any(|word| faults(word) != 0) {
+            return None;
+        }
+        let mut new: Key<W> =
+            array::from_fn(|word| key[word] & self.kept[word] | self.raised[word]);
+        for (place, table) in &self.tables {
+            new[place.word] |= (table[place.read(key)]? as u64) << place.shift;
+        }
+        Some(new)
+    }
+}
