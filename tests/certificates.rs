@@ -1,4 +1,4 @@
-//! Certificates of format 1 still check, are still written the same, and fail when tampered with.
+//! Stored certificates still check, are still written the same, and fail when tampered with.
 #![cfg(all(unix, feature = "cli"))]
 
 mod common;
@@ -88,4 +88,89 @@ fn a_folder_in_use_is_left_alone_and_a_drat_proof_is_not_taken_on_trust() {
         .exits(3)
         .prints("unknown")
         .says("rate c/count.cnf c/count.drat");
+}
+
+/// The same for `fixtures/certificates-2`.
+const SUMCHECKS: [(&str, &str, &str); 7] = [
+    ("kings", "kings 6 --pieces any --topology cylinder", "92875"),
+    ("classes", "queens 5 --unique", "2"),
+    ("bishops", "bishops --board encodings/masked.txt --pieces max", "8"),
+    ("turned", "rooks 4 --rule independent-dominating --invariant quarter-turn", "2"),
+    ("fewest", "wazirs 5 --ask min", "7"),
+    ("table", "knights 3 --by-size", "0 1\n1 9\n2 28\n3 36\n4 18\n5 2"),
+    ("cover", "--cover encodings/shifts.dlx", "4"),
+];
+
+#[test]
+fn stored_sumchecks_check() {
+    let shell = Shell::new();
+    for (name, arguments, answer) in SUMCHECKS {
+        shell
+            .run(&format!("boardcover check --certificate fixtures/certificates-2/{name}"))
+            .answers(answer);
+        shell.run(&format!("boardcover verify {arguments} --proof sumcheck")).answers(answer);
+    }
+}
+
+#[test]
+#[ignore = "needs Python"]
+fn stored_sumchecks_pass_the_script_that_came_with_them_and_todays() {
+    let shell = Shell::new();
+    for (name, _, answer) in SUMCHECKS {
+        let folder = format!("fixtures/certificates-2/{name}");
+        for script in ["fixtures/certificates-2/kings/check.py", "$PROJECT/src/sumcheck/check.py"] {
+            shell.run(&format!(r#"python3 -I "{script}" {folder}"#)).answers(answer);
+        }
+    }
+    let script = "cd fixtures/certificates-2/kings && python3 -I check.py";
+    shell.run(r"sed -i 's/$/\r/' fixtures/certificates-2/kings/*.t*").exits(0);
+    shell.run(script).answers("92875");
+    shell.run("sed -i 's/^format = 2/format = 3/' fixtures/certificates-2/kings/*.toml").exits(0);
+    shell.run(script).exits(2).prints("");
+}
+
+#[test]
+fn a_sumcheck_survives_other_line_ends_and_a_newer_format_is_refused() {
+    let (shell, folder) = (Shell::new(), "fixtures/certificates-2/kings");
+    let check = format!("boardcover check --certificate {folder}");
+    shell
+        .run(&format!(r"sed -i 's/$/\r/' {folder}/*; echo 'exit(1)' > {folder}/check.py; {check}"))
+        .answers("92875");
+    shell.run(&format!("rm {folder}/rounds.txt; {check}")).exits(1).says("rounds.txt");
+    shell
+        .run(&format!("sed -i 's/^format = 2/format = 3/' {folder}/*; {check}"))
+        .exits(2)
+        .says("upgrade");
+}
+
+#[test]
+fn the_default_is_a_sumcheck_only_where_a_list_is_refused() {
+    for (arguments, file) in [
+        ("queens 6", "count.lrat"),
+        ("queens 6 --unique", "rounds.txt"),
+        ("queens 6 --by-size", "rounds.txt"),
+        ("kings 10 -k any", "rounds.txt"),
+    ] {
+        common::run(&format!("boardcover verify {arguments} --certificate c && ls c"))
+            .exits(0)
+            .shows(file);
+    }
+}
+
+#[test]
+fn a_checked_certificate_says_in_full_what_it_is_about() {
+    for proof in ["lrat", "sumcheck"] {
+        let script = format!(
+            r#"printf '[queen]\nrides = [[0, 1]]\n' > p.toml; printf '@..\n.#*\n..*\n' > b.txt
+            problem='queens --board b.txt --piece-file p.toml'
+            boardcover verify $problem -q --certificate c --proof {proof} && boardcover check --certificate c &&
+            for command in 'check --certificate c' "count $problem"; do
+                boardcover $command -q --format json | sed 's/.*problem//'
+            done | uniq | wc -l"#
+        );
+        common::run(&script)
+            .answers("0\n0\n1")
+            .says("on 3x3, 2 holes, 1 wall, 1 placed piece; the piece's leaps: none; its rides: (0,1) (1,0)")
+            .says("    @..\n    .#*\n    ..*\n");
+    }
 }

@@ -175,8 +175,13 @@ fn mistakes_are_refused_with_the_fix() {
         ("max queens 8 -k 3", "takes no --pieces"),
         ("max bishops --board missing.txt", "missing.txt"),
         ("solve queens 100000", "--format columns"),
-        ("verify queens 6 --unique --certificate c", "--unique"),
-        ("verify queens 6 --by-size --certificate c", "--by-size"),
+        ("verify queens 6 --unique --certificate c --proof lrat", "--unique"),
+        ("verify queens 6 --by-size --certificate c --proof drat", "--proof sumcheck"),
+        ("verify queens 6 --proof lrat", "--certificate"),
+        ("verify queens 6 --ask solve --proof sumcheck", "a count, a maximum or a minimum"),
+        ("verify kings 200 -k any --proof sumcheck", "too wide"),
+        ("verify queens 6 --ask max --model-counter ganak", "--model-counter counts"),
+        ("verify queens 3x4 --b-file encodings/masked.txt", "as N or as a range"),
         ("verify --sequence A1", "list sequences"),
         ("count queens 6 --sat-solver no-such-solver", "no-such-solver"),
     ] {
@@ -342,4 +347,11 @@ fn compare_has_a_row_for_each_engine_and_size() {
     let ran = run("boardcover compare rooks 12..13 --engines sat,sweep --time-limit 1s");
     assert_eq!(ran.exits(0).shows("time limit").stdout.matches(" sat ").count(), 1);
     run(r#"boardcover compare queens 4 --engines dlx,sat --sat-solver "sh -c 'echo s UNSATISFIABLE'""#).exits(1).says("differ");
+}
+
+/// Ganak, ApproxMC and CryptoMiniSat refuse a file that has two.
+#[test]
+fn an_export_has_one_projection_line() {
+    run("boardcover export queens 2 --to dimacs | grep -E '^c (p show|ind) '")
+        .answers("c p show 1 2 3 4 0");
 }

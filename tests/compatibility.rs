@@ -1,4 +1,4 @@
-//! What has been released stays. This file and its fixture only ever grow.
+//! What has been released stays. This file and its fixtures only ever grow.
 #![allow(clippy::type_complexity, reason = "signatures are spelled out on purpose")]
 
 #[cfg(all(unix, feature = "cli"))]
@@ -133,6 +133,8 @@ const _: () = {
     let _: fn(&Certified) -> Option<&Option<Count>> = Certified::proved;
     let _: fn(Certified) -> (Question, String, Option<Count>) =
         |it| (it.question, it.subject, it.claimed);
+    let _: fn(Certified) -> Option<Vec<Count>> = |it| it.by_size;
+    let _: fn(&Verification) -> bool = Verification::is_proved;
     let _: fn(Certified) -> Vec<(PathBuf, PathBuf)> = |it| it.unchecked;
 
     let _: fn(Vec<u8>, &Piece, &Legend) -> Result<Reading<Board>> = read_board;
@@ -222,13 +224,16 @@ fn every_released_name_keeps_its_meaning() {
     );
     assert_named(&[Export::Dimacs, Export::Dlx, Export::Opb, Export::Wcnf], "dimacs dlx opb wcnf");
     assert_named(&[Proof::Lrat, Proof::Drat], "lrat drat");
+    assert_named(&[Proof::Sumcheck], "sumcheck");
+    assert_named(&[Question::BySize], "by-size");
 }
 
 /// A line of the fixture is a command, a colon, and words that the command prints.
 #[test]
 #[cfg(all(unix, feature = "cli"))]
 fn every_released_option_field_and_piece_is_still_there() {
-    for line in include_str!("fixtures/surface-1.txt").lines() {
+    let surfaces = [include_str!("fixtures/surface-1.txt"), include_str!("fixtures/surface-2.txt")];
+    for line in surfaces.into_iter().flat_map(str::lines) {
         let (arguments, released) = line.split_once(": ").unwrap();
         let ran = common::run(&format!("boardcover {arguments}"));
         let words: Vec<&str> = ran.exits(0).stdout.split([' ', '\n', ',', '"']).collect();

@@ -106,6 +106,34 @@ fn an_audit_catches_a_wrong_count_whose_checksum_is_valid() {
 }
 
 #[test]
+fn an_audit_takes_an_engine_with_another_encoder_and_says_what_is_still_shared() {
+    let shell = Shell::new();
+    shell
+        .run(
+            "boardcover job plan amazons 10 --units 4 --engine bitset -o j && boardcover job run j",
+        )
+        .exits(0);
+    shell
+        .run("boardcover job audit j --format json | sort -t, -k5 -u | cut -d, -f5-")
+        .answers(r#""engine":"backtrack","verdict":"agreed","shared":["splitter"]}"#)
+        .says("both relied on the split into units");
+    shell.run("boardcover job audit j --engine dlx").exits(0).says("the board's lines and matrix");
+    // The first release recorded only the engine.
+    shell
+        .run("boardcover job audit fixtures/jobs-1/prefix --engine dlx")
+        .exits(0)
+        .says("lines and matrix");
+}
+
+#[test]
+fn a_job_says_in_full_what_it_is_about() {
+    run("boardcover job plan bishops --board encodings/masked.txt -o j")
+        .exits(0)
+        .says("12 holes")
+        .says("..*..");
+}
+
+#[test]
 fn a_full_disk_is_an_error_that_loses_nothing() {
     let shell = Shell::new();
     shell.run("boardcover job plan queens 10 --units 40 -o j; trap '' XFSZ; ulimit -f 1; boardcover job run j").exits(2).says(".jsonl");

@@ -44,6 +44,17 @@ fn ganak_counts_every_export_with_and_without_projection() {
 }
 
 #[test]
+#[ignore = "needs picosat"]
+fn picosat_serves_as_a_model_counter() {
+    let counter = r#"sh -c 'picosat --all "$0" | sed "s/^s SOLUTIONS/s mc/"'"#;
+    let counter = shlex::try_quote(counter).unwrap();
+    for (problem, count) in PROBLEMS.into_iter().chain([("queens 7 --unique", "6")]) {
+        run(&format!("boardcover verify {problem} --engines dlx --model-counter {counter}"))
+            .answers(count);
+    }
+}
+
+#[test]
 #[ignore = "needs miniexact"]
 fn miniexact_reads_a_plain_matrix() {
     run("boardcover export queens 8 --to dlx -o q.dlx && miniexact -x -e q.dlx")

@@ -103,7 +103,7 @@ impl SearchOptions {
 }
 
 /// Refuses a question that a model counter cannot answer.
-pub(super) fn require_counting(question: Question) -> crate::Result<()> {
+pub(super) fn require_counting(question: Question) -> Result<(), Error> {
     let refusal =
         || Error::Invalid(format!("--model-counter counts, so it cannot go with --ask {question}"));
     question.counts().then_some(()).ok_or_else(refusal)

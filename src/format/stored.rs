@@ -115,6 +115,7 @@ pub(crate) fn version(text: &str, newest: u32) -> Result<u32> {
     limits::require_memory("reading this file", (8 * text.len() + 400 * values) as u64)?;
     match read::<Versioned>(text)?.format {
         found if (1..=newest).contains(&found) => Ok(found),
+        0 => Err(Error::input("there is no format 0")),
         found => Err(Error::Invalid(format!(
             "format {found} is unknown to this release, which reads up to format {newest}; \
              upgrade boardcover"

@@ -1,7 +1,8 @@
 #!/usr/bin/env python3
 """Checks a boardcover certificate of format 2, and prints the answer that it proves.
 
-usage: python3 -I check.py [FOLDER]        (Python 3.11 or later; exit 1 means rejected)
+usage: python3 -I check.py [FOLDER]        (Python 3.11 or later)
+exit:  0 proved, 1 false or damaged, 2 of a newer format or past a limit
 
 The problem is restated as facts, which start at 0, and steps, which change some facts when they
 are taken. A sum-check then counts the sets of steps that leave every fact with an accepted value.
@@ -39,10 +40,11 @@ class Step(NamedTuple):
     is_forced: bool = False
 
 
-def require(holds: object, field: str, why: str) -> None:
+def require(holds: object, field: str, why: str, status: int = 1) -> None:
     if not holds:
         place = field if field.startswith("rounds") else f"certificate.toml, `{field}`"
-        sys.exit(f"rejected: {place}: {why}")
+        print(f"{'rejected' if status == 1 else 'not checked'}: {place}: {why}", file=sys.stderr)
+        sys.exit(status)
 
 
 def require_fields(table: Table, name: str, **types: type) -> None:
@@ -177,9 +179,10 @@ class Cover:
                 colours[name].setdefault(option[name], len(colours[name]) + 1)
             if any(name in bounds for name in option):
                 self.options[at] = option
-        uses, steps = Counter(it for option in self.options.values() for it in option), len(self.options)
+        uses = Counter(name for option in self.options.values() for name in option)
+        steps = len(self.options)
         # An item that is in every option limits the size of a solution, and so every other item.
-        largest = min((most for it, (_, most) in bounds.items() if uses[it] == steps), default=steps)
+        largest = min((bounds[it][1] for it in bounds if uses[it] == steps), default=steps)
         self.changes: dict[tuple[str, str], tuple[Fact, Change]] = {}
         for name, (least, most) in bounds.items():
             if least > uses[name]:
@@ -192,7 +195,7 @@ class Cover:
             fact = Fact(name, len(values) + 1)
             self.changes |= {(name, it): (fact, share(value)) for it, value in values.items()}
         self.initial, self.group = [fact for fact, _ in self.changes.values()], ["identity"]
-        require(all(it.values <= MOST_VALUES for it in self.initial), "primary", "too many values")
+        require(all(it.values <= MOST_VALUES for it in self.initial), "primary", "too large", 2)
 
     def steps(self, _: str, order: list[int]) -> Iterator[Step]:
         require(sorted(order) == list(self.options), "order", "it must name each step once")
@@ -231,13 +234,15 @@ class Proof:
     def check(self, problem: Board | Cover, claim: Table) -> dict[int, int]:
         """Checks a claim, and returns its counts by size. With `all` there is one, under 0."""
         order = [number(word, "order", 2**63) for word in claim["order"].split()]
-        require(len(order) <= 4_000_000, "order", "too many steps")
-        counts = [number(word, "counts", 1 << len(order)) for word in claim["counts"].split()]
+        require(len(order) <= 4_000_000, "order", "too many steps", 2)
+        most = 1 << len(order)
+        counts = [number(word, "counts", most) for word in claim["counts"].split()]
         least, size_facts, p = 0, [], self.prime
         if claim["sizes"] in ("all", "each"):
             fits = len(counts) == 1 if claim["sizes"] == "all" else counts[-1:] != [0]
         else:
-            least, most = (number(it, "sizes", MOST_VALUES - 1) for it in claim["sizes"].split(".."))
+            ends = claim["sizes"].split("..")
+            least, most = (number(it, "sizes", MOST_VALUES - 1) for it in ends)
             fits = len(counts) == most - least + 1 > 0
             size_facts = [Fact(("size",), most + 1, least)]
         require(fits, "counts", "they do not go with `sizes`")
@@ -270,13 +275,14 @@ class Proof:
 
 def answer(statement: Table, proof: Proof) -> str:
     kind = "board" if "board" in statement else "cover"
-    require_fields(statement, "format", format=int, question=str, answer=str, claims=list,
-                   **{kind: dict})
+    fields: dict[str, type] = {"format": int, "question": str, "answer": str, "claims": list}
+    require_fields(statement, "format", **fields, **{kind: dict})
     problem = Board(statement[kind]) if kind == "board" else Cover(statement[kind])
     question, claims = statement["question"], statement["claims"]
     require(question in ("count", "by-size", "max", "min"), "question", "no such question")
     implied = question if question in ("max", "min") else "any"
-    pieces, symmetry = statement[kind].get("pieces", implied), statement[kind].get("symmetry", "none")
+    pieces = statement[kind].get("pieces", implied)
+    symmetry = statement[kind].get("symmetry", "none")
     require((question == "count" or pieces == implied) and (implied == "any" or symmetry == "none"),
             "question", "it does not go with `pieces` and `symmetry`")
 
@@ -322,9 +328,7 @@ def main() -> None:
     try:
         text = (folder / "certificate.toml").read_text("utf-8-sig")
         statement = tomllib.loads(text)
-        if statement["format"] > 2:
-            print("this format is newer than 2; use the check.py that came with it", file=sys.stderr)
-            sys.exit(2)
+        require(statement["format"] <= 2, "format", "use the check.py that came with it", 2)
         require(statement["format"] == 2, "format", "this script checks format 2")
         proved = answer(statement, Proof(text, (folder / "rounds.txt").read_text("utf-8-sig")))
     except (OSError, ValueError, TypeError, LookupError, AttributeError, RecursionError) as error:

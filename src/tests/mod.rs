@@ -5,11 +5,13 @@ mod auto;
 mod boards;
 mod covers;
 mod encodings;
+mod forger;
 #[cfg(feature = "cli")]
 mod jobs;
 #[cfg(feature = "cli")]
 mod mutations;
 mod oracle;
+mod proofs;
 mod queens;
 mod round_trips;
 mod verification;

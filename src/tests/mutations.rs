@@ -24,7 +24,7 @@ type Reader = fn(&[u8]) -> Result<()>;
 const CNF: &str = include_str!("../../tests/fixtures/cnf-1.cnf");
 const MODEL: &str = "c hello\ns SATISFIABLE\nv -1 2 8\nv 9 15 0\n";
 
-const READERS: [(Reader, &[&str]); 6] = [
+const READERS: [(Reader, &[&str]); 8] = [
     (
         board,
         &[
@@ -38,6 +38,8 @@ const READERS: [(Reader, &[&str]); 6] = [
     (placement, &[".Q..\n...Q\nQ...\n..Q.\n", "b4 d3 a2 c1\n", "Title\n2\n4\n1\n3\n"]),
     (formula, &[CNF, "c boardcover cnf 1\nc options 15\np cnf 15 1\n2 8 0\n"]),
     (solver_output, &[MODEL, "SAT\n2 8 9 15 0\n", "s UNSATISFIABLE\n"]),
+    (|bytes| format::read_b_file(bytes).map(drop), &["# A000170\nn,a(n)\n4 2\n5,10\n"]),
+    (|bytes| format::read_model_count(bytes).map(drop), &["s SATISFIABLE\nc s exact arb int 40\n"]),
 ];
 
 fn board(bytes: &[u8]) -> Result<()> {
@@ -152,7 +154,9 @@ impl Folder {
         let fixtures = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures");
         let certificates =
             entries(&fixtures.join("certificates-1")).map(|it| Self::new(&it, proved));
+        let sumchecks = entries(&fixtures.join("certificates-2")).map(|it| Self::new(&it, proved));
         certificates
+            .chain(sumchecks)
             .chain(entries(&fixtures.join("jobs-1")).map(|it| Self::new(&it, merged)))
             .collect()
     }

@@ -9,6 +9,8 @@ use crate::{
     catalogue,
     engine::{Method, Misfit, Run, Task},
     published,
+    solve::Instance,
+    verify::Request,
 };
 
 /// Dancing Links, with a fault.
@@ -45,7 +47,8 @@ impl Method for Faulty {
 
 fn complaint(faulty: &'static Faulty, problem: &Problem, question: Question) -> String {
     let solver = Solver { impostor: Some((Engine::Dlx, faulty)), ..Solver::new() };
-    match solver.verify(problem, question, &[]).unwrap().verdict {
+    let request = Request { spare_time: Duration::from_secs(3600), ..Request::of(&[]) };
+    match solver.cross_check(Instance::Board(problem), question, request).unwrap().verdict {
         Verdict::Disagreed(why) => why,
         verdict => panic!("a wrong engine passed: {verdict:?}"),
     }
@@ -72,6 +75,48 @@ fn an_illegal_placement_is_noticed_though_the_count_is_right() {
 fn a_wrong_optimum_is_noticed() {
     let problem = Problem::new(Piece::queen(), Board::square(6).unwrap());
     assert!(complaint(&Faulty::Sloppy, &problem, Question::Max).contains("illegal placement"));
+}
+
+/// A sweep that counts one too many.
+struct Greedy;
+
+impl Method for Greedy {
+    fn fits(&self, case: Case, task: Task) -> Result<(), Misfit> {
+        Engine::Sweep.fits(case, task)
+    }
+
+    fn search(&self, case: Case, run: &mut Run) -> Flow {
+        run.tally.solutions += 1u8;
+        Engine::Sweep.profile().unwrap().method.search(case, run)
+    }
+}
+
+#[test]
+fn a_wrong_sweep_cannot_prove_its_count() {
+    let kings = Problem::new(Piece::king(), Board::square(11).unwrap());
+    let solver = Solver { impostor: Some((Engine::Sweep, &Greedy)), ..Solver::new() };
+    let verification = solver
+        .engine(Engine::Sweep)
+        .verify(&kings.with_pieces(crate::Pieces::Exactly(9)), Question::Count, &[])
+        .unwrap();
+    assert!(!verification.is_proved());
+    let Verdict::Disagreed(why) = verification.verdict else { panic!("a wrong sweep passed") };
+    assert!(why.contains("what sweep says cannot be proved"), "{why}");
+}
+
+#[test]
+fn tables_by_size_must_agree_in_every_entry() {
+    let rooks = Problem::new(Piece::rook(), Board::square(3).unwrap());
+    let mut verification =
+        Solver::new().verify(&rooks, Question::BySize, &[Engine::Dlx, Engine::Sat]).unwrap();
+    assert_eq!(verification.verdict, Verdict::Agreed(Some(34.into())));
+    let mut outcome = verification.trials[0].outcome.clone();
+    outcome.by_size.as_mut().unwrap().swap(1, 2);
+    verification.add_proof(crate::verify::Proved { form: "it", outcome, sumcheck: None }, true);
+    assert_eq!(
+        verification.verdict,
+        Verdict::Disagreed("for size 1, dlx says 9, but it says 18".into())
+    );
 }
 
 #[test]
@@ -122,7 +167,7 @@ fn the_first_terms_of_every_published_sequence_are_reproduced() {
         for side in sides.take(8).filter(|&side| sequence.exclusion(side).is_none()) {
             let problem = sequence.problem(side).unwrap();
             let ours = Solver::new()
-                .ask(crate::solve::Instance::Board(&problem), sequence.question())
+                .ask(Instance::Board(&problem), sequence.question())
                 .unwrap()
                 .exact()
                 .unwrap();

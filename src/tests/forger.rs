@@ -1,0 +1,81 @@
+//! A cheating prover, for tiny problems. It works out each round's true polynomial from the
+//! definition, and then changes one value so that the round adds up to whatever was claimed.
+
+use itertools::Itertools;
+use num_bigint::BigUint;
+
+use crate::sumcheck::{Fact, Sizes, Statement, Step, Sumcheck, System, Transcript};
+
+/// For each fact, a weight for each of its values.
+type Weights = Vec<Vec<BigUint>>;
+
+pub(super) fn mend(statement: &Statement) -> Sumcheck {
+    let (text, system) = (statement.text(), System::of(statement).unwrap());
+    let (mut transcript, mut rounds) = (Transcript::new(&text), String::new());
+    let prime = &transcript.prime.clone();
+    for claim in &statement.claims {
+        let (mut steps, sizes) = (Vec::new(), claim.sizes().unwrap());
+        let mut keep = |_: &[Fact], step| {
+            steps.insert(0, step);
+            Ok(())
+        };
+        let facts = system.derive(claim, &mut keep).unwrap();
+        let r = &if sizes == Sizes::All { 1u8.into() } else { transcript.table_point.clone() };
+        let counts = claim.counts.split(' ').map(|it| it.parse::<BigUint>().unwrap());
+        let mut sum = counts.zip(sizes.first() as u32..).map(|(it, size)| it * r.pow(size)).sum();
+        let accepting = |fact: &Fact| (0..fact.values).map(|it| fact.accepts(it).into()).collect();
+        let mut weights: Weights = facts.iter().map(accepting).collect();
+
+        while let Some(step) = steps.pop() {
+            let at = |s: &BigUint| between(&weights, &facts, &step, s, prime);
+            let value = |s: usize| total(&steps, &facts, &at(&s.into()), r) % prime;
+            let mut values = (0..=step.changes.len()).map(value).collect_vec();
+            assert!(!step.is_forced, "only the value for skipping is mended");
+            values[0] = (sum + prime - &values[1] * r.pow(step.size as u32) % prime) % prime;
+            rounds += &(values.iter().join(" ") + "\n");
+            let s = transcript.challenge(&values);
+            (weights, sum) = (at(&s), lagrange(&values, &s, prime));
+        }
+    }
+    Sumcheck { statement: text, rounds }
+}
+
+/// The weights at `s`, on the line from those for skipping the step to those for taking it.
+fn between(
+    weights: &Weights,
+    facts: &[Fact],
+    step: &Step,
+    s: &BigUint,
+    prime: &BigUint,
+) -> Weights {
+    let mut moved = weights.clone();
+    for &(id, change) in &step.changes {
+        for (value, skipped) in weights[id].iter().enumerate() {
+            let taken = facts[id.index()].after(change, value).map(|it| weights[id][it].clone());
+            moved[id][value] =
+                (skipped + s * (taken.unwrap_or_default() + prime - skipped)) % prime;
+        }
+    }
+    moved
+}
+
+/// The sum, over all ways to make the steps, of the weights of the values that they leave.
+fn total(steps: &[Step], facts: &[Fact], weights: &Weights, r: &BigUint) -> BigUint {
+    let weigh = |taken: Vec<&Step>| {
+        let mut values = vec![0; facts.len()];
+        for &(id, change) in taken.iter().flat_map(|step| &step.changes) {
+            values[id] = facts[id.index()].after(change, values[id])?;
+        }
+        let product: BigUint = weights.iter().zip(values).map(|(it, value)| &it[value]).product();
+        Some(product * r.pow(taken.iter().map(|step| step.size as u32).sum()))
+    };
+    steps.iter().powerset().filter_map(weigh).sum()
+}
+
+fn lagrange(values: &[BigUint], s: &BigUint, prime: &BigUint) -> BigUint {
+    let term = |(i, value): (usize, &BigUint)| {
+        let ratio = |j: usize| (s + prime - j) * (prime + i - j).modinv(prime).unwrap();
+        (0..values.len()).filter(|&j| j != i).map(ratio).product::<BigUint>() * value
+    };
+    values.iter().enumerate().map(term).sum::<BigUint>() % prime
+}
