@@ -42,10 +42,9 @@ impl<'a> Matching<'a> {
             of_right: vec![None; right_vertices],
             layer: Vec::new(),
         };
-        matching.match_greedily();
-        while matching.build_layers() {
-            budget.check()?;
-            matching.augment_along_layers();
+        matching.match_greedily(budget)?;
+        while matching.build_layers(budget)? {
+            matching.augment_along_layers(budget)?;
         }
         Ok(matching)
     }
@@ -61,18 +60,19 @@ impl<'a> Matching<'a> {
 
     /// A start that leaves few phases: vertices with few neighbours are served first, on both
     /// sides.
-    fn match_greedily(&mut self) {
+    fn match_greedily(&mut self, budget: &Budget) -> Result<(), Stop> {
         let mut degrees = vec![0u32; self.of_right.len()];
-        self.neighbours.entries().iter().for_each(|&right| degrees[right] += 1);
+        budget.watch(self.neighbours.entries().iter()).for_each(|&right| degrees[right] += 1);
         let mut lefts = self.unmatched();
         lefts.sort_by_key(|&left| self.neighbours[left].len());
-        for left in lefts {
+        for left in budget.watch(lefts.into_iter()) {
             let free =
                 self.neighbours[left].iter().filter(|&&right| self.of_right[right].is_none());
             if let Some(&right) = free.min_by_key(|&&right| degrees[right]) {
                 (self.of_left[left], self.of_right[right]) = (Some(right), Some(left));
             }
         }
+        budget.check()
     }
 
     fn unmatched(&self) -> Vec<Left> {
@@ -81,13 +81,14 @@ impl<'a> Matching<'a> {
 
     /// Searches breadth first from the unmatched left vertices, and says whether it met an
     /// unmatched right one. Going on past the shortest paths saves many phases on sparse graphs.
-    fn build_layers(&mut self) -> bool {
+    fn build_layers(&mut self, budget: &Budget) -> Result<bool, Stop> {
         self.layer.clear();
         self.layer.resize(self.of_left.len(), UNREACHED);
         let mut queue = self.unmatched();
         queue.iter().for_each(|&left| self.layer[left] = 0);
         let (mut can_grow, mut head) = (false, 0);
         while let Some(&left) = queue.get(head) {
+            budget.check()?;
             head += 1;
             for &right in &self.neighbours[left] {
                 match self.of_right[right] {
@@ -100,16 +101,17 @@ impl<'a> Matching<'a> {
                 }
             }
         }
-        can_grow
+        Ok(can_grow)
     }
 
     /// Searches depth first down the layers, trying each edge once, and flips every path found.
-    fn augment_along_layers(&mut self) {
+    fn augment_along_layers(&mut self, budget: &Budget) -> Result<(), Stop> {
         let mut tried = vec![0u32; self.of_left.len()];
         let mut path = Vec::new();
         for start in self.unmatched() {
             path.push(start);
             while let Some(&left) = path.last() {
+                budget.check()?;
                 let Some(&right) = self.neighbours[left].get(tried[left] as usize) else {
                     path.pop();
                     continue;
@@ -128,5 +130,6 @@ impl<'a> Matching<'a> {
                 }
             }
         }
+        Ok(())
     }
 }

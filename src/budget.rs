@@ -1,7 +1,7 @@
 //! What a run may spend, and how it is told to stop.
 
 use std::{
-    fmt, io,
+    cmp, fmt, io,
     sync::{
         Arc,
         atomic::{AtomicBool, AtomicU64, Ordering::Relaxed},
@@ -13,7 +13,7 @@ use std::{
 
 use crate::{
     error::{Error, Result},
-    limits::show_bytes,
+    limits::{self, show_bytes},
 };
 
 /// Stops a run from another thread. Clones share one flag.
@@ -79,6 +79,16 @@ pub(crate) enum Halt {
     Enough,
     Stopped(Stop),
     Failed(Box<Error>),
+}
+
+impl Halt {
+    /// Whether the run met the memory limit, or was refused for a limit on its size.
+    pub fn is_for_want_of_room(&self) -> bool {
+        match self {
+            Self::Failed(error) => matches!(**error, Error::Limit(_)),
+            other => matches!(other, Self::Stopped(Stop::MemoryLimit)),
+        }
+    }
 }
 
 pub(crate) type Flow<T = ()> = Result<T, Halt>;
@@ -160,12 +170,15 @@ impl Budget {
             });
             keep_waiting
         });
+        let threads = threads.min(limits::most_threads());
         Self { threads, memory, progress, cancel, expired, _timer: timer }
     }
 
     /// Two loads, cheap enough for every node of a search.
     #[inline]
     pub fn check(&self) -> Result<(), Stop> {
+        #[cfg(test)]
+        crate::tests::stops::count_check()?;
         if self.cancel.is_cancelled() {
             Err(Stop::Cancelled)
         } else if self.expired.is_cancelled() {
@@ -173,6 +186,23 @@ impl Budget {
         } else {
             Ok(())
         }
+    }
+
+    /// The same items, but they end early if the run is to stop. So [`check`](Self::check) must
+    /// come before any use of what was made of them.
+    pub fn watch<I: Iterator>(&self, items: I) -> impl Iterator<Item = I::Item> {
+        items.take_while(|_| self.check().is_ok())
+    }
+
+    /// A stable sort that can stop. It sorts the halves of a long list first, which leaves only a
+    /// merge to be done at once.
+    pub fn sort_by<T>(&self, list: &mut [T], order: &impl Fn(&T, &T) -> cmp::Ordering) -> Flow {
+        if list.len() > 1 << 22 {
+            let (front, back) = list.split_at_mut(list.len() / 2);
+            self.sort_by(front, order)?;
+            self.sort_by(back, order)?;
+        }
+        Ok(self.check().map(|()| list.sort_by(order))?)
     }
 
     /// Refuses `subject` if its `bytes` are past the memory limit.

@@ -109,7 +109,7 @@ impl Solver {
         let comments = describe(case);
         match (to, case) {
             (Export::Dlx, Case::Cover(cover)) => {
-                format::write_dlx(cover, &comments, |_| None, out)?;
+                format::write_dlx(cover, &comments, |_| None, &strategy.budget, out)?;
                 Ok(cover.stats())
             }
             (Export::Dlx, Case::Board(case)) => {
@@ -123,7 +123,7 @@ impl Solver {
                             .join(" "),
                     )
                 };
-                format::write_dlx(&matrix.cover, &comments, label, out)?;
+                format::write_dlx(&matrix.cover, &comments, label, &strategy.budget, out)?;
                 Ok(matrix.cover.stats())
             }
             (Export::Opb, _) => {

@@ -1,5 +1,9 @@
 //! The stated limits on the size of a problem. `docs/limits.md` lists them for users.
 
+use std::{fs, path::Path, sync::LazyLock};
+
+use itertools::Itertools;
+
 use crate::error::{Error, Result};
 
 /// An upper bound on something that can be counted before any work is done.
@@ -31,6 +35,8 @@ pub(crate) const PROOF_VALUES: Limit = Limit { most: 6_000_000, unit: "values" }
 pub(crate) const FACT_VALUES: Limit = Limit { most: 4096, unit: "values" };
 /// The units of a job.
 pub(crate) const UNITS: Limit = Limit { most: 1_000_000, unit: "units" };
+/// The sizes that standard input lists.
+pub(crate) const SIZES: Limit = Limit { most: 1_000_000, unit: "sizes" };
 /// The length of an input file.
 pub(crate) const FILE_BYTES: Limit = Limit { most: 1 << 28, unit: "bytes" };
 /// The length of a piece file, whose parser needs far more memory than its text.
@@ -53,16 +59,50 @@ impl Limit {
 
 /// Half of the memory that this process may use, where the system tells; otherwise 4 GiB.
 pub(crate) fn default_memory() -> u64 {
-    let number = |path: &str, label: &str| -> Option<u64> {
-        let text = std::fs::read_to_string(path).ok()?;
-        text.split_once(label)?.1.split_whitespace().next()?.parse().ok()
+    static MOST: LazyLock<Option<u64>> = LazyLock::new(|| {
+        let installed = number_in("/proc/meminfo", "MemTotal:").map(|kibibytes| kibibytes << 10);
+        let groups = fs::read_to_string("/proc/self/cgroup").unwrap_or_default();
+        let of_groups = group_limit(&groups, Path::new("/sys/fs/cgroup"));
+        [installed, *ADDRESS_SPACE, of_groups].into_iter().flatten().min()
+    });
+    MOST.map_or(4 << 30, |bytes| bytes / 2)
+}
+
+/// The limit of `ulimit -v` or `ulimit -d`, if there is one.
+static ADDRESS_SPACE: LazyLock<Option<u64>> = LazyLock::new(|| {
+    ["Max address space", "Max data size"]
+        .iter()
+        .filter_map(|it| number_in("/proc/self/limits", it))
+        .min()
+});
+
+/// How many threads fit in a quarter of the address space. Each has a stack, and the allocator sets
+/// 64 MiB aside for it, which no table can use afterwards.
+pub(crate) fn most_threads() -> usize {
+    ADDRESS_SPACE.map_or(usize::MAX, |bytes| (bytes / 4 / (66 << 20)).max(1) as usize)
+}
+
+/// The least memory limit of this process's control groups and those above them. That is how Slurm
+/// and containers set one. `groups` has a line `NUMBER:CONTROLLERS:PATH` for each.
+fn group_limit(groups: &str, root: &Path) -> Option<u64> {
+    let limit_of = |line: &str| {
+        let (_, controllers, path) = line.splitn(3, ':').collect_tuple()?;
+        let (folder, file) = match controllers {
+            "" => (root.to_owned(), "memory.max"),
+            _ if controllers.split(',').contains(&"memory") => {
+                (root.join(controllers), "memory.limit_in_bytes")
+            }
+            _ => return None,
+        };
+        let above = Path::new(path.trim_start_matches('/')).ancestors();
+        above.filter_map(|group| number_in(folder.join(group).join(file), "")).min()
     };
-    let ceilings = [
-        number("/proc/meminfo", "MemTotal:").map(|kibibytes| kibibytes << 10),
-        number("/proc/self/limits", "Max address space"),
-        number("/sys/fs/cgroup/memory.max", ""),
-    ];
-    ceilings.into_iter().flatten().min().map_or(4 << 30, |bytes| bytes / 2)
+    groups.lines().filter_map(limit_of).min()
+}
+
+/// The number after a label in one of the system's files.
+fn number_in(path: impl AsRef<Path>, label: &str) -> Option<u64> {
+    fs::read_to_string(path).ok()?.split_once(label)?.1.split_whitespace().next()?.parse().ok()
 }
 
 /// For readers, which have no budget: refuses a task that needs more than [`default_memory`].
@@ -84,5 +124,29 @@ pub(crate) fn show_bytes(bytes: u64) -> String {
         ..0x10_0000 => format!("{} KiB", bytes.div_ceil(1 << 10)),
         0x10_0000..0x1_0000_0000 => format!("{} MiB", bytes.div_ceil(1 << 20)),
         _ => format!("{} GiB", bytes.div_ceil(1 << 30)),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_jobs_own_control_group_sets_the_memory() {
+        let root = tempfile::tempdir().unwrap();
+        for (file, limit) in [
+            ("memory.max", "9000"),
+            ("slurm/job/memory.max", "2000"),
+            ("slurm/job/step/memory.max", "max"),
+            ("memory/slurm/job/memory.limit_in_bytes", "3000"),
+        ] {
+            fs::create_dir_all(root.path().join(file).parent().unwrap()).unwrap();
+            fs::write(root.path().join(file), limit).unwrap();
+        }
+        let limit = |groups| group_limit(groups, root.path());
+        assert_eq!(limit("0::/slurm/job/step\n"), Some(2000));
+        assert_eq!(limit("0::/other\n"), Some(9000));
+        assert_eq!(limit("5:cpu:/slurm\n4:memory:/slurm/job/step\n"), Some(3000));
+        assert_eq!(limit("5:cpu:/slurm/job\n"), None);
     }
 }

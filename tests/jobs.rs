@@ -25,8 +25,17 @@ fn forge(script: &str) -> String {
 #[test]
 fn stored_jobs_are_finished_and_audited_by_this_release() {
     let shell = Shell::new();
-    for (name, total) in [("halves", "73712"), ("prefix", "37"), ("cover", "92")] {
-        let folder = format!("fixtures/jobs-1/{name}");
+    for (name, total) in [
+        ("1/halves", "73712"),
+        ("1/prefix", "37"),
+        ("1/cover", "92"),
+        ("2/halves", "14200"),
+        ("2/borders", "341"),
+        ("2/trees", "86"),
+        ("2/parts", "39680"),
+        ("2/cover", "92"),
+    ] {
+        let folder = format!("fixtures/jobs-{name}");
         shell
             .run(&format!("boardcover job merge {folder}"))
             .exits(3)
@@ -66,6 +75,101 @@ fn a_checkpoint_refuses_a_folder_that_is_not_its_own() {
         .says("another problem");
     shell.run("boardcover count queens 10 --checkpoint encodings").exits(2);
     shell.run("diff -r j before && diff -r encodings \"$PROJECT/encodings\"").exits(0);
+}
+
+#[test]
+fn a_plan_that_was_edited_is_refused_with_the_field() {
+    for (folder, script, field) in [
+        (
+            "1/halves",
+            r#"s/^(rows|columns) = 13/\1 = 14/; s/^pieces = "13"/pieces = "14"/"#,
+            "`size`",
+        ),
+        (
+            "2/halves",
+            r#"s/^(rows|columns) = 12/\1 = 13/; s/^pieces = "12"/pieces = "13"/"#,
+            "`size`",
+        ),
+        ("2/halves", "s/12/13/; /^fingerprint/s/13/12/", "`fingerprint`"),
+        ("1/halves", "s/^columns = 13/columns = 14/", "`scheme`"),
+        ("1/halves", "s/^steps = 0/steps = 2/", "`steps`"),
+        ("1/cover", "s/^unique = false/unique = true/", "`unique`"),
+        ("2/parts", "s/^units = 16/units = 15/", "`units`"),
+    ] {
+        let folder = format!("fixtures/jobs-{folder}");
+        run(&format!("rm {folder}/*.jsonl; sed -i -E '{script}' {folder}/plan.toml; boardcover job run {folder}"))
+            .exits(2)
+            .says(field);
+    }
+}
+
+#[test]
+fn a_comment_in_a_plan_loses_no_work() {
+    for (name, total) in
+        [("1/prefix", "37"), ("1/cover", "92"), ("2/trees", "86"), ("2/cover", "92")]
+    {
+        run(&format!(
+            r"cd fixtures/jobs-{name}; sed -i '1i # for the cluster' plan.toml; sed -i 's/$/\r/; 1i | mine' *.dlx
+            boardcover job run . > log && boardcover job merge ."
+        ))
+        .answers(total);
+    }
+}
+
+#[test]
+fn of_two_planners_in_one_folder_exactly_one_wins() {
+    // The first never finds its optimum.
+    let slow = "boardcover job plan queens 30 --rule dominating -o j --threads 1 &
+        for _ in {1..500}; do ls -d j/.boardcover-??????/ > log && break; sleep 0.01; done";
+    let shell = Shell::new();
+    shell
+        .run(&format!(
+            "{slow}; boardcover job plan queens 6 -o j; status=$?; kill -9 $!; wait; exit $status"
+        ))
+        .exits(2)
+        .says("another command");
+    // What the killed one left is in the folder itself, and goes now.
+    shell
+        .run("boardcover job plan queens 6 -o j > log && ls -A . j | grep -e boardcover -e toml")
+        .answers("plan.toml");
+}
+
+#[test]
+fn a_new_folder_is_filled_without_touching_its_parent() {
+    for command in ["job plan queens 6 -o", "verify queens 6 --certificate"] {
+        run(&format!(
+            "mkdir -p parent/new && touch -d @1000 parent && boardcover {command} parent/new > log && stat -c %Y parent"
+        ))
+        .answers("1000");
+    }
+}
+
+#[test]
+fn a_checkpoint_keeps_the_method_of_the_plain_count() {
+    for (problem, count, stored) in [
+        ("queens 13 --engine simd", "73712", "borders-1"),
+        ("bishops 30 -k max", "1073741824", "trees-1"),
+        ("kings 16 -k any", "44222017282082621251230960522832336", "units = 1"),
+    ] {
+        // The limit only turns a count that would never end into a failure.
+        let command = format!("boardcover count {problem} --checkpoint c --time-limit 100s");
+        run(&format!("{command} && grep -q '{stored}' c/plan.toml")).answers(count);
+    }
+}
+
+#[test]
+fn only_an_export_is_held_to_knuths_colours() {
+    let shell = Shell::new();
+    shell.run("(echo 'a b | x'; seq -f 'a x:c%g' 100; seq -f 'b x:c%g' 100) > f").exits(0);
+    for command in [
+        "count --checkpoint j",
+        "verify --certificate c",
+        "verify --certificate s --proof sumcheck",
+    ] {
+        shell.run(&format!("boardcover {command} --cover f")).answers("100");
+    }
+    shell.run("boardcover check --certificate c").answers("100");
+    shell.run("boardcover export --cover f --to dlx").exits(2).says("92 colours");
 }
 
 #[test]

@@ -29,7 +29,7 @@ fn a_problem_past_a_limit_is_refused() {
         ("count kings 1100 -k any --engine sweep", "limit"),
         ("count queens 33 --engine join", "32 queens"),
         ("job plan queens 12 --units 1000001 -o job", "1000000 units"),
-        ("solve queens 1000 --format svg", "250000 squares"),
+        ("solve queens 501 --format svg", "250000 squares"),
     ] {
         capped(&format!("boardcover {arguments}")).exits(2).prints("").says(limit);
     }
@@ -62,4 +62,42 @@ fn deep_input_does_not_overflow_the_stack() {
 #[test]
 fn large_answers_fit_in_little_memory() {
     capped("boardcover solve queens 5000000 --format json | tail -n 1").shows(r#""answer":"1""#);
+}
+
+#[test]
+fn a_problem_at_a_limit_is_taken() {
+    for (command, answer) in [
+        ("solve queens 500 --format svg | tail -n 1", "</svg>"),
+        ("count leaper:1,10000000 2", "6"),
+        ("explain kings 50 -k 1 --html page > log && echo done", "done"),
+        ("job plan queens 12 --units 1000000 -o job", "0 of 1000000 units done"),
+        ("count queens 32 --engine simd --time-limit 0 > log; echo $?", "3"),
+    ] {
+        capped(&format!("boardcover {command}")).answers(answer);
+    }
+}
+
+#[test]
+fn a_hint_is_given_only_if_it_would_help() {
+    assert!(!run("boardcover solve queens 501 --format svg").exits(2).stderr.contains("--limit"));
+    run("boardcover solve queens 13 --all --format svg").exits(2).says("--limit");
+}
+
+#[test]
+fn many_threads_share_the_address_space() {
+    capped("boardcover count knights 200 -k 5 --engine dlx --threads 16 --time-limit 2s").exits(3);
+}
+
+#[test]
+fn planning_keeps_within_a_small_memory() {
+    run("ulimit -v 300000; boardcover job plan queens 150 -o j --memory-limit 64MiB --units 200")
+        .answers("0 of 200 units done");
+}
+
+#[test]
+fn the_time_limit_ends_a_wait_for_input() {
+    let endless =
+        "mkfifo pipe; timeout 60 boardcover count queens --board - --time-limit 10ms 0<> pipe";
+    run(endless).exits(3).prints("unknown").says("while reading");
+    run(&format!("{endless} --format json")).exits(3).shows(r#""complete":false"#);
 }

@@ -62,11 +62,14 @@ fn miniexact_reads_a_plain_matrix() {
 }
 
 #[test]
-#[ignore = "needs clasp"]
-fn clasp_counts_every_opb_export() {
+#[ignore = "needs clasp and minisat+"]
+fn pseudo_boolean_solvers_count_every_opb_export() {
     for (problem, count) in PROBLEMS {
-        let models = "clasp 0 -q | awk '$2 == \"Models\" { print $4 }'";
-        run(&format!("boardcover export {problem} --to opb | {models}")).prints(count);
+        let export = format!("boardcover export {problem} --to opb");
+        run(&format!("{export} > f; minisat+ f -A -v0 | grep -c '^c MODEL'")).prints(count);
+        // clasp reads only the first half of the header.
+        let models = "sed '1s/ #equal=.*//' | clasp 0 -q | awk '$2 == \"Models\" { print $4 }'";
+        run(&format!("{export} | {models}")).prints(count);
     }
 }
 
@@ -80,17 +83,34 @@ fn a_maxsat_solver_finds_the_optimum_of_a_wcnf_export() {
 }
 
 #[test]
-#[ignore = "needs cadical, minisat and picosat"]
+#[ignore = "needs the SAT solvers that Debian has"]
 fn outside_solvers_count_and_their_models_decode() {
     for (solver, solve) in [
         ("cadical", "cadical q.cnf > out"),
         ("minisat", "minisat q.cnf out > log"),
         ("picosat", "picosat q.cnf > out"),
+        ("clasp", "clasp q.cnf > out"),
+        ("z3", "z3 q.cnf > out"),
+        ("cryptominisat5", "cryptominisat5 q.cnf > out"),
+        ("'timeout 60 minisat'", "timeout 60 minisat q.cnf out > log"),
     ] {
         run(&format!("boardcover count queens 7 --engine sat --sat-solver {solver}")).answers("40");
         run(&format!("boardcover max bishops 5 --engine sat --sat-solver {solver}")).answers("8");
         let export = "boardcover export queens 12 --to dimacs --amo commander -o q.cnf";
         run(&format!("{export}; {solve}; boardcover decode q.cnf out | boardcover check queens 12 --placement -")).answers("valid");
+    }
+}
+
+#[test]
+#[ignore = "needs clasp, cryptominisat and picosat"]
+fn every_model_that_a_solver_lists_is_decoded() {
+    let all = run("boardcover solve queens 7 --all --format squares | sort").stdout;
+    for solver in ["picosat --all", "clasp 0", "cryptominisat5 --maxsol 100"] {
+        let export = "boardcover export queens 7 --to dimacs -o q.cnf";
+        run(&format!(
+            "{export}; {solver} q.cnf | boardcover decode q.cnf - --format squares | sort"
+        ))
+        .answers(all.trim_end());
     }
 }
 
@@ -144,4 +164,16 @@ fn rate_accepts_a_drat_certificate() {
     shell
         .run("head -n 3 c/count.drat > short.drat; rate c/count.cnf short.drat")
         .shows("s NOT VERIFIED");
+}
+
+/// rate turns a DRAT proof into LRAT. This one defines a new variable, and uses it for the first.
+#[test]
+#[ignore = "needs rate"]
+fn a_proof_from_another_tool_may_define_variables() {
+    let shell = common::Shell::new();
+    shell.run("boardcover verify queens 6 --certificate d --proof drat && boardcover verify queens 6 --certificate c").exits(0);
+    shell
+        .run(r"(printf '9999 -1 0\n-9999 1 0\n'; sed -E '/^d/d; s/\b1\b/9999/' d/count.drat) > own.drat; rate -L c/count.lrat c/count.cnf own.drat")
+        .shows("s VERIFIED");
+    shell.run("grep -q 9999 c/count.lrat && boardcover check --certificate c").answers("4");
 }

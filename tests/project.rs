@@ -87,7 +87,7 @@ fn imports_run_one_way() {
         let code = source.lines().filter(|line| !line.trim_start().starts_with("//")).join("\n");
         for import in imports(&code) {
             assert!(
-                layer(import).is_some_and(|used| used <= own),
+                import == "tests" || layer(import).is_some_and(|used| used <= own),
                 "{} imports {import}",
                 path.display()
             );

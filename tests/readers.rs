@@ -166,6 +166,30 @@ fn a_mistake_in_another_file_names_its_line() {
 }
 
 #[test]
+fn a_placement_is_read_as_people_and_programs_write_it() {
+    let queens = Problem::queens(4).unwrap();
+    for (text, note) in [
+        ("1Q2/3Q/Q3/2Q1 w - - 0 1", None),
+        ("[2, 4, 1, 3]", None),
+        ("['b4', 'd3', 'a2', 'c1']", None),
+        ("[\".Q..\", \"...Q\", \"Q...\", \"..Q.\"]", None),
+        ("{\"type\": \"placement\",\n\"squares\": [[1, 2], [2, 4], [3, 1], [4, 3]]}", None),
+        ("1 3 0 2", Some("from 0")),
+        ("(1, 3, 0, 2)", Some("from 0")),
+        ("0100\n0001\n1000\n0010", Some("each `1`")),
+        ("[[0, 1, 0, 0], [0, 0, 0, 1], [1, 0, 0, 0], [0, 0, 1, 0]]", Some("each `1`")),
+        (".X..\n...X\nX...\n..X.", Some("each `X`")),
+    ] {
+        for bytes in saved(text) {
+            let reading = read_placement(&bytes, &queens).expect(text);
+            assert_eq!(reading.value, read_placement(PLACEMENTS[0], &queens).unwrap().value);
+            assert_eq!(reading.notes.len(), note.iter().len(), "{text}");
+            assert!(note.iter().all(|note| reading.notes[0].contains(note)), "{text}");
+        }
+    }
+}
+
+#[test]
 fn a_title_above_a_placement_is_skipped_with_a_note() {
     let queens = Problem::queens(4).unwrap();
     for text in PLACEMENTS {
@@ -180,10 +204,10 @@ fn an_ambiguous_placement_is_refused_with_the_cause() {
     for (text, line, hint) in [
         ("b4 d3 a2 c1\nc4 a3 d2 b1\n", 2, "second placement"),
         ("1 2\n2 4\n", 2, "rows and columns"),
-        ("XX..\n...X\nX...\n..X.", 1, "write Q for each piece"),
-        (".1..\n...1\n1...\n..1.", 1, "write Q for each piece"),
-        ("1 3 0 2", 1, "from 1 to 4"),
-        ("0100\n0001\n1000\n0010", 1, "numbers alone are columns"),
+        ("XY..\n...X\nX...\n..X.", 1, "unknown symbol"),
+        ("1 3 0 4", 1, "from 0 to 3"),
+        ("1Q2/3Q/Q3/2Q2", 1, "not for a board of 4x4"),
+        ("1Q2/3Q/Q3/2Q1\n2Q1/Q3/3Q/1Q2", 2, "second placement"),
         ("4 queens\n2 4 1 3", 1, "`queens` does not belong"),
         ("b4 d3 a2 c1\nthe end", 2, "`the` does not belong"),
         ("2\n4\n1\n3\n\n3\n1\n4\n2", 6, "one column too many"),

@@ -124,7 +124,7 @@ pub(crate) fn write_sumcheck(proof: &Sumcheck, folder: NewFolder) -> Result<()> 
         limits::FILE_BYTES.check(name, text.len() as u64)?;
         NewFile::create(&folder.path().join(name))?.save(text)?;
     }
-    folder.keep()
+    folder.keep(MANIFEST)
 }
 
 impl Solver {
@@ -159,8 +159,8 @@ impl Solver {
         let mut strategy = Strategy::new(self);
         let written = write::write(instance, question, proof, folder.path(), &mut strategy);
         let ending = written.and_then(|()| check(folder.path(), &strategy.budget));
-        let ending =
-            ending.and_then(|(certified, _)| Ok(folder.keep().map(|()| certified.claimed)?));
+        let ending = ending
+            .and_then(|(certified, _)| Ok(folder.keep(MANIFEST).map(|()| certified.claimed)?));
         strategy.finish(ending, None, None)
     }
 }

@@ -70,6 +70,11 @@ impl Checker<'_> {
         if self.manifest.proof.parse::<Proof>()? == Proof::Sumcheck {
             return Err(Error::Rejected("a certificate of format 1 has no sum-check".into()).into());
         }
+        if self.manifest.lines && pieces != Pieces::Max {
+            return Err(
+                Error::Rejected(format!("`lines` does not go with `pieces = {pieces}`")).into()
+            );
+        }
         let listed = self.read(PLACEMENTS, |bytes| read_solutions(bytes, instance))?;
         let sizes = listed.iter().map(Solution::size).dedup().collect_vec();
         let size = match (Goal::of(pieces), pieces, &sizes[..]) {

@@ -9,6 +9,7 @@ mod folder;
 mod lines;
 mod listed;
 mod lrat;
+mod lrat_file;
 mod write;
 
 use serde::{Deserialize, Serialize};

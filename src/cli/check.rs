@@ -11,7 +11,7 @@ use crate::{
     budget::Halt,
     certificate::{self, Certified},
     error::Result,
-    format,
+    format::{self, Legend},
     problem::{Pieces, Placement, Problem},
     report::{self, json},
     solve::{Answer, Goal, OwnedInstance, Question, Strategy},
@@ -26,7 +26,7 @@ Examples:
   boardcover check bishops --board board.txt --pieces max --placement answer.txt
   boardcover check --certificate proof")]
 pub(super) struct Check {
-    /// A placement as a grid, as squares, or as a column for each row; - is standard input
+    /// A placement as a grid, squares or columns, or in any form that solve writes; - is standard input
     #[arg(long, value_name = "FILE", required_unless_present = "certificate")]
     placement: Option<PathBuf>,
     /// A folder that `verify --certificate` wrote. It holds its own problem
@@ -39,13 +39,16 @@ pub(super) struct Check {
 }
 
 impl Check {
-    pub fn run(self, console: &mut Console) -> Result<Status> {
+    pub fn run(mut self, console: &mut Console) -> Result<Status> {
         console.accept_formats(&[])?;
+        let legend = self.problem.share_legend();
         match (&self.certificate, &self.placement) {
             (Some(folder), _) => self.check_certificate(folder, console),
-            (None, placement) => {
-                self.check_placement(placement.as_ref().expect("clap requires one"), console)
-            }
+            (None, placement) => self.check_placement(
+                placement.as_ref().expect("clap requires one"),
+                &legend,
+                console,
+            ),
         }
     }
 
@@ -97,12 +100,17 @@ impl Check {
         Ok(if answer.is_some() { Status::Answered } else { Status::Incomplete })
     }
 
-    fn check_placement(&self, path: &Path, console: &mut Console) -> Result<Status> {
+    fn check_placement(
+        &self,
+        path: &Path,
+        legend: &Legend,
+        console: &mut Console,
+    ) -> Result<Status> {
         let subject = self.problem.single(console)?;
         let problem = subject.problem("--placement")?;
         let input = Input::open(path)?;
-        let placement =
-            input.read_noted(console, |bytes| format::read_placement(bytes, problem))?;
+        let placement = input
+            .read_noted(console, |bytes| format::read_placement_with(bytes, problem, legend))?;
         let verdict = match problem.check(&placement) {
             Ok(()) => self.check_optimality(problem, &placement, console)?,
             Err(violation) => Some(Err(violation.to_string())),

@@ -2,7 +2,7 @@
 
 use std::{
     fmt::Display,
-    io::{self, BufWriter, ErrorKind, IsTerminal, StdoutLock, Write},
+    io::{self, BufWriter, ErrorKind, IsTerminal, Stdout, Write},
     sync::LazyLock,
     time::{Duration, Instant},
 };
@@ -12,6 +12,7 @@ use itertools::Itertools;
 
 use super::{
     output::{Format, OutputOptions},
+    reading_limit::ReadingLimit,
     watch::Watch,
 };
 use crate::{
@@ -21,7 +22,9 @@ use crate::{
 
 pub(super) struct Console {
     pub options: OutputOptions,
-    out: BufWriter<StdoutLock<'static>>,
+    /// It holds until a solver takes over, or something is printed.
+    pub reading_limit: Option<ReadingLimit>,
+    out: BufWriter<Stdout>,
     /// Whether the reader of stdout has gone.
     is_closed: bool,
     started: Instant,
@@ -30,8 +33,9 @@ pub(super) struct Console {
 
 impl Console {
     pub fn new(options: OutputOptions) -> Self {
-        let out = BufWriter::with_capacity(1 << 16, io::stdout().lock());
-        Self { options, out, is_closed: false, started: Instant::now(), watch: None }
+        let out = BufWriter::with_capacity(1 << 16, io::stdout());
+        let started = Instant::now();
+        Self { options, reading_limit: None, out, is_closed: false, started, watch: None }
     }
 
     pub fn elapsed(&self) -> Duration {
@@ -41,6 +45,7 @@ impl Console {
     /// Lets signals stop `solver`, and shows its progress. Until the first call a signal simply
     /// ends the process, which is what a user who is typing a board expects.
     pub fn attach(&mut self, solver: Solver) -> Solver {
+        self.reading_limit = None;
         let shows_bar = !self.options.quiet && io::stderr().is_terminal();
         self.watch.get_or_insert_with(|| Watch::start(shows_bar)).attach(solver)
     }
@@ -65,6 +70,7 @@ impl Console {
 
     /// Stdout, for long answers. A closed pipe is an error here, which ends the command quietly.
     pub fn out(&mut self) -> &mut impl Write {
+        self.reading_limit = None;
         self.clear_bar();
         &mut self.out
     }
@@ -91,6 +97,12 @@ impl Console {
             // With stderr gone there is nowhere left to complain.
             let _ = writeln!(io::stderr(), "{line}");
         }
+    }
+
+    /// Says that the input may not mean what its author thinks, even under `--quiet`.
+    pub fn warn(&self, warning: impl Display) {
+        self.clear_bar();
+        let _ = writeln!(io::stderr(), "warning: {warning}");
     }
 
     pub fn error(&self, error: impl Display) {

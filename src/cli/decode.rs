@@ -18,7 +18,7 @@ use crate::{
     solve::Question,
 };
 
-/// Turn a SAT solver's model back into a board
+/// Turn a SAT solver's models back into boards
 #[derive(Args)]
 #[command(after_help = "\
 Example:
@@ -36,7 +36,7 @@ impl Decode {
         console.accept_formats(solutions::FORMATS)?;
         let (cnf, output) = (Input::open(&self.cnf)?, Input::open(&self.solver_output)?);
         let exported = cnf.read(Exported::read)?;
-        let solution =
+        let solutions =
             output.read(|bytes| exported.decode(bytes)).map_err(|error| match error {
                 Error::Rejected(why) => {
                     Error::Rejected(format!("{}: {why} of {}", output.name, cnf.name))
@@ -47,16 +47,19 @@ impl Decode {
         if picture.is_none() {
             console.accept_formats(&[])?;
         }
-        let (answer, note) = match &solution {
-            Some(Some(solution)) => {
-                let mut printer = Printer::default();
-                printer.print(picture.as_ref(), solution, console)?;
-                printer.finish(|_| "a decoded placement".into(), console)?;
-                (Some("1"), "the model satisfies every clause")
+        let (answer, note) = match solutions.as_deref() {
+            Some([]) => {
+                (Some("no solution".into()), "that is the solver's word, which was not checked")
             }
-            Some(None) => (Some("no solution"), "that is the solver's word, which was not checked"),
+            Some(solutions) => {
+                let mut printer = Printer::default();
+                solutions.iter().try_for_each(|it| printer.print(picture.as_ref(), it, console))?;
+                printer.finish(|_| "a decoded placement".into(), console)?;
+                (Some(solutions.len().to_string()), "each model satisfies every clause")
+            }
             None => (None, "the solver gave up"),
         };
+        let answer = answer.as_deref();
         if console.is_json() {
             // The formula has the board's squares, but does not say what the problem was.
             let (mut record, board) =
@@ -65,7 +68,7 @@ impl Decode {
             record["rows"] = board.map(Board::rows).into();
             record["columns"] = board.map(Board::columns).into();
             console.print(record)?;
-        } else if !matches!(solution, Some(Some(_))) {
+        } else if solutions.is_none_or(|it| it.is_empty()) {
             console.print(answer.unwrap_or("unknown"))?;
         }
         console.flush()?;

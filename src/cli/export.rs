@@ -100,6 +100,11 @@ impl Export {
             "{what}: wrote {}",
             report::formulation(&outcome.stats).unwrap_or_default()
         ));
+        if self.to == export::Export::Opb {
+            console.note(
+                "clasp takes only a shorter header: pass the file through sed '1s/ #equal=.*//'",
+            );
+        }
         if console.options.stats {
             console.show_figures(&outcome);
         }

@@ -54,7 +54,10 @@ impl Input {
     }
 
     fn note(&self, console: &Console, note: &str) {
-        console.note(format_args!("{}: {note}", self.name));
+        match note.strip_prefix(format::WARNING) {
+            Some(warning) => console.warn(format_args!("{}: {warning}", self.name)),
+            None => console.note(format_args!("{}: {note}", self.name)),
+        }
     }
 }
 
@@ -63,6 +66,11 @@ pub(super) fn pieces(path: Option<&Path>) -> Result<PieceSet> {
         Some(path) => Input::open(path)?.read(|bytes| format::read_pieces(bytes)),
         None => Ok(PieceSet::built_in().clone()),
     }
+}
+
+/// The sides of square boards, from standard input.
+pub(super) fn sides() -> Result<Vec<u32>> {
+    Input::open(Path::new("-"))?.read(format::read_sides)
 }
 
 pub(super) fn board(

@@ -19,7 +19,12 @@ use super::{
 use crate::{
     error::{Error, Result},
     format::file::NewFile,
-    job::{Shard, ledger::Ledger, plan::Plan},
+    job::{
+        Shard,
+        ledger::Ledger,
+        plan::Plan,
+        planner::{self, Units},
+    },
     report::{self, job},
     solve::Question,
 };
@@ -119,10 +124,10 @@ impl Job {
             Action::Plan(planning) => {
                 let Planning { units, output, problem, symmetry, search } = *planning;
                 let subject = problem.with_symmetry(symmetry).single(console)?;
-                match Plan::create(
+                match planner::create(
                     &output,
                     subject.instance(),
-                    units.map(NonZeroUsize::get),
+                    units.map_or(Units::Many, |units| Units::Exactly(units.get())),
                     &search.solver(console),
                 ) {
                     Ok(plan) => status(&plan, console),

@@ -7,9 +7,13 @@ use itertools::Itertools;
 use super::{Status, console::Console, subject::Subject};
 use crate::{
     budget::{Flow, Halt},
-    engine::Engine,
     error::{Error, Result},
-    job::{Shard, journal::Writer, ledger::Ledger, plan::Plan, work},
+    job::{
+        Shard,
+        ledger::Ledger,
+        plan::Plan,
+        planner::{self, Units},
+    },
     report::{job, json},
     solve::{Question, Solver},
 };
@@ -52,16 +56,7 @@ pub(super) fn run(plan: &Plan, shard: Shard, solver: &Solver, console: &Console)
         units.len(),
         plan.units()
     ));
-    let solver = if solver.engine == Engine::Auto {
-        solver.clone().engine(plan.engine)
-    } else {
-        solver.clone()
-    };
-    let writer = Writer::new(plan);
-    let ending =
-        work::count(plan, &units, &solver, &solver.budget(), &|done| Ok(writer.append(&done)?));
-    writer.close()?;
-    ending
+    crate::job::run(plan, &units, solver)
 }
 
 /// Prints the total, or a bound and the gaps.
@@ -100,7 +95,10 @@ pub(super) fn checkpoint(
     solver: &Solver,
     console: &mut Console,
 ) -> Result<Status> {
-    let plan = match Plan::resume(folder, subject.instance(), solver) {
+    // The time limit is for the planning and the count together.
+    let solver = &solver.clone().with_one_deadline();
+    let create = || planner::create(folder, subject.instance(), Units::Cheap, solver);
+    let plan = match Plan::find(folder, subject.instance())?.map_or_else(create, Ok) {
         Ok(plan) => plan,
         Err(halt) => {
             let status = stopped(halt, "the planning", console)?;

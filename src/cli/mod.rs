@@ -23,6 +23,7 @@ mod optimum;
 mod options;
 mod output;
 mod problem;
+mod reading_limit;
 mod sequences;
 mod sizes;
 mod solutions;
@@ -34,9 +35,9 @@ mod watch;
 
 use std::{io, process::ExitCode};
 
-use clap::{CommandFactory, Parser, Subcommand};
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
-use self::{console::Console, output::OutputOptions};
+use self::{console::Console, output::OutputOptions, reading_limit::ReadingLimit};
 use crate::{
     error::{Error, Result},
     solve::Goal,
@@ -118,9 +119,11 @@ impl Command {
 /// Runs the command that the process was started with.
 pub fn main() -> ExitCode {
     let mut console = Console::new(OutputOptions::default());
-    let ending = match Cli::try_parse() {
-        Ok(Cli { command, output }) => {
+    let parsed = Cli::command().try_get_matches();
+    let ending = match parsed.and_then(|it| Ok((Cli::from_arg_matches(&it)?, it))) {
+        Ok((Cli { command, output }, arguments)) => {
             console.options = output;
+            console.reading_limit = ReadingLimit::start(&arguments, console.is_json());
             command.run(&mut console)
         }
         Err(usage) if usage.use_stderr() => usage.exit(),

@@ -3,6 +3,7 @@
 use std::{ops::RangeInclusive, path::PathBuf};
 
 use clap::Args;
+use itertools::Itertools;
 
 use super::{Status, console::Console, input, options::one_of, sizes::Sizes, subject::Subject};
 use crate::{
@@ -21,7 +22,8 @@ pub(super) struct ProblemOptions {
     /// A name such as queens or bishops, or a piece composed as in queen+knight, leaper:1,3 or
     /// rider:1,2
     piece: Option<String>,
-    /// 8, 6x10 (rows by columns), or a range of square boards such as 4..12
+    /// 8, 6x10 (rows by columns), or a range of square boards such as 4..12; - reads sides from
+    /// standard input
     #[arg(conflicts_with = "board")]
     size: Option<Sizes>,
     /// Read the board from a grid or a CSPLib file; - is standard input
@@ -40,8 +42,8 @@ pub(super) struct ProblemOptions {
     /// Which edges are joined [default: plane]
     #[arg(long, ignore_case = true, value_parser = one_of(Topology::ALL, Topology::name))]
     topology: Option<Topology>,
-    /// What the board file's symbols mean, as in '0=open,1=hole,2=wall'
-    #[arg(long, requires = "board", conflicts_with = "size")]
+    /// What the symbols of a board file, or of a placement, mean, as in '0=open,1=hole,2=wall'
+    #[arg(long)]
     legend: Option<Legend>,
     /// A TOML file that defines more pieces
     #[arg(long, value_name = "FILE")]
@@ -103,20 +105,28 @@ impl ProblemOptions {
         self
     }
 
+    /// Takes the legend for use on a placement. A board file keeps it too.
+    pub fn share_legend(&mut self) -> Legend {
+        let legend = if self.board.is_some() { self.legend.clone() } else { self.legend.take() };
+        legend.unwrap_or_default()
+    }
+
     /// The sides of the boards, if they are square and given by their size.
     pub fn sides(&self) -> Option<RangeInclusive<u32>> {
         match self.size.clone()? {
             Sizes::One(rows, columns) => (rows == columns).then_some(rows..=rows),
             Sizes::Range(sides) => Some(sides),
+            Sizes::Piped => None,
         }
     }
 
     /// The one problem of a command that takes no range.
     pub fn single(&self, console: &Console) -> Result<Subject> {
+        let refusal = || Error::Invalid("this command takes one size, not a range".into());
         if let Some(Sizes::Range(_)) = self.size {
-            return Err(Error::Invalid("this command takes one size, not a range".into()));
+            return Err(refusal());
         }
-        self.subjects(console)?.next().expect("there is one")
+        self.subjects(console)?.exactly_one().map_err(|_| refusal())?
     }
 
     /// Runs a command on each problem, until one is not answered.
@@ -138,6 +148,11 @@ impl ProblemOptions {
         &self,
         console: &Console,
     ) -> Result<Box<dyn Iterator<Item = Result<Subject>> + '_>> {
+        if self.legend.is_some() && self.board.is_none() {
+            return Err(Error::Invalid(
+                "--legend says what a file's symbols mean; give --board FILE".into(),
+            ));
+        }
         let one = |owned| Box::new(std::iter::once(Ok(Subject { owned, index: None })));
         if let Some(path) = &self.cover {
             return Ok(one(OwnedInstance::Cover(input::cover(path, console)?)));
@@ -154,6 +169,14 @@ impl ProblemOptions {
                 return Ok(Box::new(sides.clone().map(move |side| {
                     let problem = self.problem(piece.clone(), Board::square(side)?)?;
                     Ok(Subject { owned: OwnedInstance::Board(problem), index: Some(side) })
+                })));
+            }
+            (Some(Sizes::Piped), _) => {
+                let sides = input::sides()?;
+                self.note_default("as many pieces as a board has rows", console);
+                return Ok(Box::new(sides.into_iter().map(move |side| {
+                    let problem = self.problem(piece.clone(), Board::square(side)?)?;
+                    Ok(Subject { owned: OwnedInstance::Board(problem), index: None })
                 })));
             }
             (None, Some(path)) => {

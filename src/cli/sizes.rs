@@ -1,4 +1,4 @@
-//! The SIZE argument: one board, or a range of square ones.
+//! The SIZE argument: one board, or several square ones.
 
 use std::{ops::RangeInclusive, str::FromStr};
 
@@ -12,6 +12,8 @@ use crate::{
 pub(super) enum Sizes {
     One(u32, u32),
     Range(RangeInclusive<u32>),
+    /// The sides come on standard input, as in a programming contest.
+    Piped,
 }
 
 impl FromStr for Sizes {
@@ -23,6 +25,9 @@ impl FromStr for Sizes {
             let side = text::number(word.trim()).ok_or_else(|| Error::Invalid(usage.into()))?;
             limits::SIDE.check("the board", side).map(|()| side as u32)
         };
+        if text == "-" {
+            return Ok(Self::Piped);
+        }
         if let Some((first, last)) = text.split_once("..") {
             let (first, last) = (side(first)?, side(last.strip_prefix('=').unwrap_or(last))?);
             let backwards =

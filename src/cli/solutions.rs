@@ -23,6 +23,8 @@ pub(super) struct Printer {
     has_printed: bool,
     /// An SVG file has one root, so its boards wait for `finish`.
     gallery: Vec<(Problem, Placement, Option<LineCover>)>,
+    /// The squares of those boards.
+    drawn: u64,
 }
 
 impl Printer {
@@ -54,7 +56,8 @@ impl Printer {
             Format::Fen => console.print(picture::fen(problem, placement)?),
             Format::Latex => console.print(picture::latex(problem, placement)?),
             Format::Svg => {
-                diagram::require_drawable(problem, self.gallery.len() + 1)?;
+                self.drawn += board.area();
+                diagram::require_drawable(board, self.drawn)?;
                 self.gallery.push((problem.clone(), placement.clone(), None));
                 Ok(())
             }

@@ -46,7 +46,7 @@ impl Watch {
         bar.set_length(BAR_STEPS);
         let (cancel, progress, idle_ticks, status) = Default::default();
         let watch = Self { cancel, progress, bar, idle_ticks, status };
-        for signal in [SIGINT, SIGTERM] {
+        for signal in [SIGINT, SIGTERM].into_iter().chain(terminal_signals()) {
             // If this fails the signal keeps its usual effect.
             let status = 128 + signal as usize;
             let _ = signal_hook::flag::register_usize(signal, watch.status.clone(), status);
@@ -102,4 +102,15 @@ impl Watch {
         self.bar.set_message(left.unwrap_or("searching".into()));
         self.bar.set_position((share * BAR_STEPS as f64) as u64);
     }
+}
+
+/// A hang-up and Ctrl-\, unless they are ignored, as under `nohup`. An outside solver does not get
+/// these itself, so they are caught in order to end it. Only Linux tells what is ignored.
+fn terminal_signals() -> Vec<i32> {
+    const HANG_UP: i32 = 1;
+    const QUIT: i32 = 3;
+    let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
+    let ignored = status.lines().find_map(|line| line.strip_prefix("SigIgn:"));
+    let ignored = ignored.and_then(|mask| u64::from_str_radix(mask.trim(), 16).ok()).unwrap_or(!0);
+    [HANG_UP, QUIT].into_iter().filter(|signal| ignored >> (signal - 1) & 1 == 0).collect()
 }

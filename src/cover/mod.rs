@@ -167,6 +167,12 @@ impl Cover {
         Stats { items, options, ..Stats::default() }
     }
 
+    /// Roughly the memory that it takes.
+    pub(crate) fn bytes(&self) -> u64 {
+        (64 * self.item_count() + 4 * self.option_count() + size_of_val(self.options.entries()))
+            as u64
+    }
+
     /// How many options each item is in.
     pub(crate) fn item_sizes(&self) -> Vec<u32> {
         let mut sizes = vec![0; self.item_count()];

@@ -102,8 +102,7 @@ impl<'a> Geometry<'a> {
         for (direction, &step) in
             problem.piece().rides().iter().sorted_by_key(is_diagonal).enumerate()
         {
-            budget.check()?;
-            let lines = Lines::new(problem.board(), step);
+            let lines = Lines::new(problem.board(), step, budget)?;
             let members = Lists::grouped(lines.count(), || {
                 self.site_ids().map(|site| (lines.of(self.sites[site]).index(), site))
             });

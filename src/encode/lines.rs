@@ -1,6 +1,7 @@
 //! The lines of a board in one direction: the runs of squares between walls and edges.
 
 use crate::{
+    budget::{Budget, Flow},
     index::index_type,
     problem::{Board, Cell, Square, Step, Topology},
 };
@@ -21,20 +22,20 @@ const NO_LINE: LineId = LineId(u32::MAX);
 
 impl<'a> Lines<'a> {
     /// `step` leads forwards. The board's area has been checked against a limit.
-    pub fn new(board: &'a Board, step: Step) -> Self {
+    pub fn new(board: &'a Board, step: Step, budget: &Budget) -> Flow<Self> {
         let mut lines = Self { board, of_square: vec![NO_LINE; board.area() as usize], count: 0 };
         match board.topology() {
-            Topology::Plane => lines.scan(step),
-            _ => lines.walk(step),
+            Topology::Plane => lines.scan(step, budget),
+            _ => lines.walk(step, budget),
         }
-        lines
+        Ok(budget.check().map(|()| lines)?)
     }
 
     /// On a plane the square one step back has been seen already, so one pass in memory order
     /// does. Holes hand their line on, and walls do not.
-    fn scan(&mut self, step: Step) {
+    fn scan(&mut self, step: Step, budget: &Budget) {
         let board = self.board;
-        board.squares().for_each(|square| {
+        budget.watch(board.squares()).for_each(|square| {
             let cell = board.cell(square);
             let behind = board.step(square, -step).filter(|_| cell != Cell::Wall);
             let line = behind.map_or(NO_LINE, |behind| self.of(behind));
@@ -43,9 +44,9 @@ impl<'a> Lines<'a> {
         });
     }
 
-    fn walk(&mut self, step: Step) {
+    fn walk(&mut self, step: Step, budget: &Budget) {
         let board = self.board;
-        for site in board.sites() {
+        for site in budget.watch(board.sites()) {
             if self.of(site) == NO_LINE {
                 let line = self.start();
                 for square in board.ride(site, step).chain(board.ride(site, -step)).chain([site]) {

@@ -6,7 +6,7 @@
 
 use super::{Method, Misfit, Run, Task, fit};
 use crate::{
-    budget::Flow,
+    budget::{Flow, Halt},
     case::{Case, Size, Solution},
     problem::{Placement, Problem, Square},
 };
@@ -26,13 +26,19 @@ impl Method for Construct {
     }
 
     fn search(&self, case: Case, run: &mut Run) -> Flow {
+        run.budget.check()?;
         let placement = placement(fit::board_of(case).problem.board().rows());
         run.alone(|worker| placement.map_or(Ok(()), |it| worker.found(|| Solution::Placement(it))))
     }
 
     /// No row holds two queens, so n of them are the most.
-    fn optimum(&self, problem: &Problem, _: Task, _: &mut Run) -> Option<Flow<Option<Placement>>> {
-        Some(Ok(placement(problem.board().rows())))
+    fn optimum(
+        &self,
+        problem: &Problem,
+        _: Task,
+        run: &mut Run,
+    ) -> Option<Flow<Option<Placement>>> {
+        Some(run.budget.check().map(|()| placement(problem.board().rows())).map_err(Halt::from))
     }
 
     fn splits(&self) -> bool {

@@ -78,7 +78,8 @@ impl LineCover {
         let board = problem.board();
         limits::AREA.check("the board of a matching", board.area())?;
         budget.require_memory("the graph of lines", 12 * board.area())?;
-        let [first, second] = [0, 1].map(|ride| Lines::new(board, problem.piece().rides()[ride]));
+        let lines = |ride: usize| Lines::new(board, problem.piece().rides()[ride], budget);
+        let (first, second) = (lines(0)?, lines(1)?);
         let ends = |site| (Left::new(first.of(site).index()), Right::new(second.of(site).index()));
 
         let (mut left_taken, mut right_taken) =
@@ -90,13 +91,13 @@ impl LineCover {
             (left_taken[left], right_taken[right]) = (true, true);
         }
         let edges = || {
-            let all = board.sites().map(|site| (site, ends(site)));
+            let all = budget.watch(board.sites()).map(|site| (site, ends(site)));
             all.filter(|&(_, (left, right))| !left_taken[left] && !right_taken[right])
         };
-        budget.check()?;
         let graph = Lists::grouped(first.count(), || {
             edges().map(|(_, (left, right))| (left.index(), right))
         });
+        budget.check()?;
         let matching = Matching::maximum(&graph, second.count(), budget)?;
 
         // Where edges are joined two lines can cross twice, and only one crossing is taken.
@@ -111,7 +112,9 @@ impl LineCover {
         });
         let is_covered =
             |left, right| is_used[left] && matching.covers_left(left) || right_covers[right];
-        if !edges().all(|(_, (left, right))| is_covered(left, right)) {
+        let is_proved = edges().all(|(_, (left, right))| is_covered(left, right));
+        budget.check()?;
+        if !is_proved {
             return Err(
                 Error::Rejected("the matching's lines fail to cover the board".into()).into()
             );

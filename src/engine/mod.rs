@@ -17,7 +17,8 @@ mod registry;
 mod reliance;
 mod sat;
 mod scout;
-mod simd;
+pub(crate) mod simd;
+mod split;
 mod sweep;
 pub(crate) mod tree;
 
@@ -30,6 +31,7 @@ pub(crate) use self::{
     reliance::{Reliance, Reliances},
     sat::refute,
     scout::Mission,
+    split::{Split, split},
     sweep::{Order as SweepOrder, forecast as sweep_forecast, order as sweep_order},
 };
 pub use self::{registry::Engine, sat::SatCommand};

@@ -1,17 +1,21 @@
 //! Files: read up to a limit, and written whole or not at all.
 
 use std::{
-    fs::{self, File},
+    fs::{self, File, TryLockError},
     io::{self, BufWriter, Read, Write},
     path::{Path, PathBuf},
 };
 
-use tempfile::{NamedTempFile, TempDir};
+use itertools::Itertools;
+use tempfile::{NamedTempFile, TempDir, TempPath};
 
 use crate::{
     error::{Error, Result},
     limits,
 };
+
+/// How the names of unfinished files and folders start.
+const SCRATCH: &str = ".boardcover-";
 
 pub(crate) fn read(path: &Path) -> Result<Vec<u8>> {
     let file = File::open(path).map_err(Error::file(path))?;
@@ -51,9 +55,11 @@ impl NewFile {
                 let real = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
                 let mut builder = tempfile::Builder::new();
                 let folder = real.parent().unwrap_or(Path::new("."));
+                remove_abandoned(&folder.join("."));
                 let created =
-                    builder.prefix(".boardcover-").make_in(folder, |path| File::create_new(path));
+                    builder.prefix(SCRATCH).make_in(folder, |path| File::create_new(path));
                 created.and_then(|file| {
+                    let _ = file.as_file().try_lock();
                     existing
                         .map_or(Ok(()), |old| file.as_file().set_permissions(old.permissions()))?;
                     Ok(Target::Beside(file, real))
@@ -107,49 +113,102 @@ impl Write for Named<'_> {
     }
 }
 
-/// A folder that appears under its name only when it is complete.
+/// A folder whose files appear only when they are complete. They are made in a scratch folder
+/// inside it, since it may be a mount point, or in a folder that cannot be written.
 pub(crate) struct NewFolder {
-    path: PathBuf,
-    scratch: TempDir,
+    target: PathBuf,
+    scratch: PathBuf,
+    /// Whether the folder itself is to go again if nothing is kept.
+    is_new: bool,
+    /// The system lets go of this when a process ends, however it ends.
+    _lock: File,
 }
 
 impl NewFolder {
-    /// Refuses a path that holds anything, and makes the folders above it.
+    const LOCK: &str = ".boardcover-lock";
+
+    /// Refuses a path that holds anything or that another command is filling, and makes the folders
+    /// above it. What a killed command has left there is removed.
     pub fn create(path: &Path) -> Result<Self> {
-        let is_free = fs::read_dir(path)
-            .map_or_else(|_| !path.exists(), |mut entries| entries.next().is_none());
-        if !is_free {
-            return Err(Error::Invalid(format!(
-                "{} exists already; name a new or empty folder",
-                path.display()
-            )));
+        let refusal = |why: &str| {
+            Error::Invalid(format!("{} {why}; name a new or empty folder", path.display()))
+        };
+        let failure = |error: io::Error| Error::file(path)(error.kind().into());
+        let require_free = || match entries(path).map(|all| all.iter().all(|it| is_scratch(it))) {
+            Ok(true) => Ok(()),
+            Err(_) if !path.exists() => Ok(()),
+            _ => Err(refusal("exists already")),
+        };
+        require_free()?;
+        let is_new = !path.exists();
+        fs::create_dir_all(path).map_err(failure)?;
+        let lock = File::create(path.join(Self::LOCK)).map_err(failure)?;
+        // A file system that has no locks leaves it to `keep` to pick the winner.
+        match lock.try_lock() {
+            Err(TryLockError::WouldBlock) => {
+                return Err(refusal("is being written by another command"));
+            }
+            Err(TryLockError::Error(_)) => {}
+            Ok(()) => {
+                let left = entries(path).map_err(failure)?.into_iter();
+                left.filter(|it| is_scratch(it)).for_each(|it| drop(fs::remove_dir_all(it)));
+            }
         }
-        let real = fs::canonicalize(path)
-            .or_else(|_| std::path::absolute(path))
-            .map_err(Error::file(path))?;
-        let parent = real.parent().unwrap_or(&real);
-        let scratch = fs::create_dir_all(parent)
-            .and_then(|()| TempDir::with_prefix_in(".boardcover-", parent));
-        let scratch = scratch.map_err(|error| Error::file(path)(error.kind().into()))?;
-        Ok(Self { path: real, scratch })
+        let scratch = TempDir::with_prefix_in(SCRATCH, path).map_err(failure)?.keep();
+        let this = Self { target: path.to_owned(), scratch, is_new, _lock: lock };
+        require_free().map(|()| this)
     }
 
     /// Where the files go for now.
     pub fn path(&self) -> &Path {
-        self.scratch.path()
+        &self.scratch
     }
 
-    pub fn keep(self) -> Result<()> {
-        // An empty folder that is there already may be someone's working directory, so it stays.
-        let kept = if self.path.exists() {
-            fs::read_dir(self.path()).and_then(|mut entries| {
-                entries.try_for_each(|entry| {
-                    entry.and_then(|it| fs::rename(it.path(), self.path.join(it.file_name())))
-                })
-            })
-        } else {
-            fs::rename(self.path(), &self.path)
+    /// Puts the files in place, and `last` the one that says that the folder is whole.
+    pub fn keep(self, last: &str) -> Result<()> {
+        let keep = || {
+            for file in entries(&self.scratch)?.into_iter().sorted_by_key(|it| it.ends_with(last)) {
+                let target = self.target.join(file.file_name().unwrap_or_default());
+                TempPath::try_from_path(file)?.persist_noclobber(target).map_err(|it| it.error)?;
+            }
+            Ok(())
         };
-        kept.map_err(Error::file(&self.path))
+        keep().map_err(Error::file(&self.target))
+    }
+}
+
+impl Drop for NewFolder {
+    fn drop(&mut self) {
+        // What cannot be removed now does no harm, and goes when the folder is next filled.
+        let _ = fs::remove_dir_all(&self.scratch);
+        let _ = fs::remove_file(self.target.join(Self::LOCK));
+        if self.is_new {
+            let _ = fs::remove_dir(&self.target);
+        }
+    }
+}
+
+fn entries(folder: &Path) -> io::Result<Vec<PathBuf>> {
+    fs::read_dir(folder)?.map_ok(|entry| entry.path()).collect()
+}
+
+fn is_scratch(path: &Path) -> bool {
+    path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(SCRATCH.as_bytes()))
+}
+
+/// Removes the unfinished files that killed commands have left in a folder. A command that is still
+/// writing holds its file's lock, or is about to take it.
+fn remove_abandoned(folder: &Path) {
+    let is_abandoned = |path: &Path| -> io::Result<bool> {
+        let metadata = fs::symlink_metadata(path)?;
+        let is_old = metadata.modified()?.elapsed().is_ok_and(|age| age.as_secs() >= 10);
+        Ok(metadata.is_file()
+            && is_old
+            && File::options().write(true).open(path)?.try_lock().is_ok())
+    };
+    for path in entries(folder).unwrap_or_default() {
+        if is_scratch(&path) && is_abandoned(&path).unwrap_or(false) {
+            let _ = fs::remove_file(path);
+        }
     }
 }

@@ -99,6 +99,13 @@ pub(super) fn read(text: &str, piece: &Piece, legend: &Legend) -> Result<Reading
         return Err(reader.first_unknown_symbol(last));
     }
     let (board, mut notes) = (reader.board(first, size, rows.clone())?, title_notes(titles));
+    if size.is_none() && is_alone && as_size(first).is_some() {
+        let (shown, size) = (quoted(first.text.trim()), board.size());
+        notes.push(format!(
+            "{}{shown} is read as the one row of a {size} board; for a size, put - in place of --board FILE",
+            super::WARNING
+        ));
+    }
     if size.is_none() {
         let last = rows.last().unwrap_or(first);
         notes.extend(blanks::check(text, first.number..=last.number, &board)?);

@@ -23,15 +23,15 @@ pub(crate) use self::{
     dimacs::{
         model_count::read_model_count,
         read::{Exported, read_clauses},
-        solver_output::SolverOutput,
+        solver_output::{SolverOutput, values_of},
         write::{write_dimacs, write_plain_dimacs, write_wcnf},
     },
     dlx::write::{cover_text, write_dlx},
     opb::write_opb,
     placement::{
         notation::{NOTHING, parse_square, square_name},
-        read::read_squares,
-        write::{line_of, symbol_at},
+        read::{read_placement_with, read_squares},
+        write::{line_of, squares_line, symbol_at},
     },
 };
 pub use self::{
@@ -43,10 +43,13 @@ pub use self::{
     },
 };
 use crate::{
-    error::Result,
+    error::{Error, Result},
     limits,
     problem::{Board, Piece, PieceSet},
 };
+
+/// How a note starts if the text has a second likely reading.
+pub(crate) const WARNING: &str = "warning: ";
 
 /// What was read from a text, and what a user should be told about how it was read.
 #[derive(Clone, Debug)]
@@ -79,6 +82,22 @@ pub fn read_board(
         return Ok(Reading { value: csplib::read(&text)?, notes: Vec::new() });
     }
     grid::read(&text, piece, legend)
+}
+
+/// Reads the sides of square boards: whole numbers, with white space or commas between them.
+pub(crate) fn read_sides(bytes: &[u8]) -> Result<Vec<u32>> {
+    let (text, mut sides) = (text::decode(bytes)?, Vec::new());
+    for line in text::lines(&text) {
+        for word in grid::fields(line) {
+            let usage = "expected the side of a board, as in 8; give a grid with --board -";
+            let side = text::number(word).ok_or_else(|| line.error(word, usage))?;
+            limits::SIDE.check(&format!("the board on line {}", line.number), side)?;
+            sides.push(side as u32);
+            limits::SIZES.check("the list", sides.len() as u64)?;
+        }
+    }
+    let empty = || Error::input("there is no size; write a number such as 8");
+    (!sides.is_empty()).then_some(sides).ok_or_else(empty)
 }
 
 /// Reads a piece file, and returns its pieces together with the built-in ones. The file's names

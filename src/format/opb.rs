@@ -24,6 +24,21 @@ enum Relation {
     Exactly,
 }
 
+impl Inequality<'_> {
+    /// The sign of its terms, its relation and its right-hand side, as the format has them.
+    fn terms(&self) -> (i32, &'static str, i64) {
+        if self.lits.is_empty() {
+            // Nothing can meet it, and no single variable can meet this.
+            return (1, ">=", 2);
+        }
+        // There is no <=, so both sides change sign. A negated variable x counts as 1 - x.
+        let sign = if self.relation == Relation::AtMost { -1 } else { 1 };
+        let negated = self.lits.iter().filter(|lit| !lit.is_positive()).count() as i64;
+        let bound = self.bound.min(self.lits.len() as u64 + 1) as i64 - negated;
+        (sign, if self.relation == Relation::Exactly { "=" } else { ">=" }, i64::from(sign) * bound)
+    }
+}
+
 fn inequalities(constraints: &Constraints) -> impl Iterator<Item = Inequality<'_>> {
     constraints
         .blocks
@@ -70,26 +85,30 @@ pub(crate) fn write_opb(
     let needs_stand_in = constraints.variables == 0 || inequalities(constraints).next().is_none();
     let variables = constraints.variables + usize::from(needs_stand_in);
     let count = inequalities(constraints).count() + usize::from(needs_stand_in);
-    writeln!(out, "* #variable= {variables} #constraint= {count}")?;
+    let equalities = inequalities(constraints).filter(|it| it.terms().1 == "=").count()
+        + usize::from(needs_stand_in);
+    // The most bits that the numbers of one constraint take when they are added without signs.
+    let magnitude = |it: Inequality| it.lits.len().max(1) as u64 + it.terms().2.unsigned_abs();
+    let bits = inequalities(constraints).map(magnitude).fold(1, u64::max).ilog2() + 1;
+    writeln!(
+        out,
+        "* #variable= {variables} #constraint= {count} #equal= {equalities} intsize= {bits}"
+    )?;
     comments.iter().try_for_each(|comment| writeln!(out, "* {comment}"))?;
     write_key(case, &formula, '*', out)?;
     if needs_stand_in {
         writeln!(out, "+1 x{variables} = 0 ;")?;
     }
-    for Inequality { lits, relation, bound } in inequalities(constraints) {
+    for inequality in inequalities(constraints) {
         budget.check()?;
-        if lits.is_empty() {
-            writeln!(out, "+1 x1 >= 2 ;")?;
-            continue;
+        let (sign, relation, bound) = inequality.terms();
+        if inequality.lits.is_empty() {
+            write!(out, "+1 x1 ")?;
         }
-        // There is no <=, so both sides change sign. A negated variable x counts as 1 - x.
-        let sign = if relation == Relation::AtMost { -1 } else { 1 };
-        let negated = lits.iter().filter(|lit| !lit.is_positive()).count();
-        for lit in lits {
+        for lit in inequality.lits {
             write!(out, "{:+} x{} ", sign * lit.number().signum(), lit.number().abs())?;
         }
-        let bound = i64::from(sign) * (bound.min(lits.len() as u64 + 1) as i64 - negated as i64);
-        writeln!(out, "{} {bound} ;", if relation == Relation::Exactly { "=" } else { ">=" })?;
+        writeln!(out, "{relation} {bound} ;")?;
     }
     Ok((variables, count))
 }

@@ -11,7 +11,8 @@ use itertools::Itertools;
 use super::{
     UnitId,
     ledger::Ledger,
-    plan::{Plan, Scheme},
+    plan::Plan,
+    stored::Scheme,
     work::{self, Done},
 };
 use crate::{
@@ -35,9 +36,7 @@ impl Audit<'_> {
     /// Recounts by the solver's engine. Under `auto` the quickest other engine goes first, and
     /// those that share less then get a turn, which the verdict does not wait for.
     pub fn run(&mut self, units: &[UnitId], solver: &Solver) -> Flow {
-        let started = Instant::now();
-        let deadline = solver.time_limit.and_then(|limit| started.checked_add(limit));
-        let solver = Solver { deadline, ..solver.clone() };
+        let (started, solver) = (Instant::now(), solver.clone().with_one_deadline());
         let engines =
             if solver.engine == Engine::Auto { self.auditors() } else { vec![solver.engine] };
         let recorded = |unit: &UnitId| &self.ledger.done[unit].1.engine;
@@ -89,7 +88,8 @@ impl Audit<'_> {
 
     /// The engines that can recount a unit, the quickest first.
     fn auditors(&self) -> Vec<Engine> {
-        let takes_leaves = self.plan.scheme == Scheme::Prefix && self.plan.divisor() == 1;
+        let takes_leaves = matches!(self.plan.scheme, Scheme::Prefix | Scheme::Borders)
+            && self.plan.divisor() == 1;
         let general = [Engine::Bitset, Engine::Dlx, Engine::Backtrack, Engine::Sweep, Engine::Sat];
         let engines = takes_leaves.then_some(Engine::Simd).into_iter().chain(general);
         let lists = self.plan.scheme == Scheme::Halves;

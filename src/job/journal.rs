@@ -81,7 +81,7 @@ impl<'a> Writer<'a> {
 
     pub fn append(&self, done: &Done) -> Result<()> {
         let record = Record {
-            plan: self.plan.fingerprint.clone(),
+            plan: self.plan.fingerprint().into(),
             unit: done.unit.index() as u32,
             count: done.count.to_string(),
             engine: done.engine.to_string(),

@@ -4,6 +4,7 @@ use std::{
     collections::BTreeMap,
     fs::{self, File},
     io::{BufRead, BufReader},
+    ops::Range,
     path::Path,
 };
 
@@ -59,7 +60,7 @@ impl Ledger {
 
     fn enter(&mut self, record: Record, count: Count, place: String, plan: &Plan) {
         let unit = record.unit;
-        if record.plan != plan.fingerprint || unit as usize >= plan.units() {
+        if !plan.fingerprints.contains(&record.plan) || unit as usize >= plan.units() {
             return self
                 .faults
                 .push(format!("{place} is a record of another plan; move it out of the folder"));
@@ -87,7 +88,11 @@ impl Ledger {
 
     /// The answer if no unit is missing, and otherwise a lower bound.
     pub fn total(&self, plan: &Plan) -> Result<Count> {
-        let sum: BigUint = self.done.values().map(|(count, ..)| &count.0).sum();
+        let sum = |units: Range<usize>| -> BigUint {
+            let done = self.done.range(UnitId::new(units.start)..UnitId::new(units.end));
+            done.map(|(_, (count, ..))| &count.0).sum()
+        };
+        let sum = plan.combine(sum);
         if self.done.len() == plan.units() && &sum % plan.divisor() != BigUint::ZERO {
             return Err(Error::Rejected(
                 "the units do not add up to a multiple of the symmetries; audit them".into(),

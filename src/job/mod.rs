@@ -1,21 +1,28 @@
 //! Long counts, split into units whose results are kept in a folder.
 //!
-//! A `plan` names the problem and a frozen scheme that splits it: `prefix` or `halves`. `work`
-//! counts units, the `journal` records them, and the `ledger` adds them up. `docs/long-runs.md`
-//! defines the folder's format.
+//! The `planner` writes a `plan`, which names the problem and a frozen scheme that splits it:
+//! `trees`, `halves`, the borders of `simd`, or in old plans `prefix`. `work` counts units, `run`
+//! records them in a `journal`, and the `ledger` adds them up. `docs/long-runs.md` defines the
+//! folder's format.
 
 pub(crate) mod audit;
 mod halves;
-pub(crate) mod journal;
+mod journal;
 pub(crate) mod ledger;
+mod narrow;
 pub(crate) mod plan;
+pub(crate) mod planner;
 mod prefix;
+mod run;
+mod stored;
+mod trees;
 pub(crate) mod work;
 
 use std::str::FromStr;
 
 use itertools::Itertools;
 
+pub(crate) use self::run::run;
 use crate::{
     error::{Error, quoted},
     index::index_type,
@@ -56,7 +63,7 @@ impl FromStr for Shard {
 }
 
 /// Deals things to `hands` in rounds. Each round starts at another hand, so that no pattern in
-/// their order keeps falling to one. Both schemes depend on this, so it is frozen.
+/// their order keeps falling to one. All schemes depend on this, so it is frozen.
 fn dealt_to(hand: usize, hands: usize, things: usize) -> impl Iterator<Item = usize> {
     let start = move |round: usize| {
         let mixed = (round as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15);

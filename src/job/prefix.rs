@@ -1,19 +1,20 @@
-//! The scheme `prefix-1`, which splits any problem. **It is frozen**: stored journals depend on it.
+//! The scheme `prefix-1`, which the first release planned with. **It is frozen**: stored journals depend on it.
 //!
 //! A *choice* is a square (or an orbit of squares) or an option. Each step takes a group of open
 //! choices of which at most one can be made, and branches on which it is, or none. A *leaf* is
 //! where some number of steps leads: the problem with some choices forced in, and some forced out.
 
 use itertools::Itertools;
+use num_bigint::BigUint;
 
+use super::narrow;
 use crate::{
     budget::{Budget, Flow},
     case::{BoardCase, Case},
-    cover::{Bounds, ColourId, Cover, Entry, ItemId, OptionId},
-    error::Result,
+    cover::{Bounds, ColourId, Entry, ItemId, OptionId},
     index::Lists,
     limits,
-    problem::{Cell, Problem, Square},
+    problem::{Cell, Square},
 };
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -39,7 +40,7 @@ pub(super) struct Splitter<'a> {
 }
 
 impl<'a> Splitter<'a> {
-    pub fn new(case: Case<'a>) -> Result<Self> {
+    pub fn new(case: Case<'a>, budget: &Budget) -> Flow<Self> {
         let (squares, conflicts, uses) = Default::default();
         let mut splitter = Self { case, squares, conflicts, uses };
         match case {
@@ -52,6 +53,7 @@ impl<'a> Splitter<'a> {
                 splitter.squares =
                     leaders.iter().map(|&site| symmetry.orbit(board, site)).collect();
                 for &site in &leaders {
+                    budget.check()?;
                     let attacked =
                         problem.attacks(site).take_while(|_| problem.rule().forbids_attacks());
                     splitter.conflicts.push(
@@ -62,6 +64,8 @@ impl<'a> Splitter<'a> {
                     );
                     limits::ENTRIES
                         .check("the table of attacks", splitter.conflicts.entries().len() as u64)?;
+                    let bytes = size_of_val(splitter.conflicts.entries());
+                    budget.require_memory("the table of attacks", bytes as u64)?;
                 }
             }
         }
@@ -174,17 +178,12 @@ impl<'a> Splitter<'a> {
         state
     }
 
-    /// The leaves, in order, after `most` steps or once `is_enough`; and the number of steps.
-    pub fn leaves(
-        &self,
-        most: usize,
-        is_enough: impl Fn(usize) -> bool,
-        budget: &Budget,
-    ) -> Flow<(Vec<Leaf>, usize)> {
+    /// The leaves after so many steps, in order.
+    pub fn leaves(&self, steps: usize, budget: &Budget) -> Flow<Vec<Leaf>> {
         let mut leaves = vec![Leaf::default()];
-        for depth in 0..most {
+        for depth in 0..steps {
             let (mut next, mut has_split) = (Vec::new(), false);
-            for leaf in leaves.iter().take_while(|_| !is_enough(leaves.len())) {
+            for leaf in &leaves {
                 budget.check()?;
                 let group = self.group(&self.state_of(leaf));
                 has_split |= group.is_some();
@@ -200,55 +199,21 @@ impl<'a> Splitter<'a> {
                 limits::ENTRIES.check("the plan of a job", (next.len() * (depth + 1)) as u64)?;
             }
             if !has_split {
-                return Ok((leaves, depth));
+                break;
             }
             leaves = next;
         }
-        Ok((leaves, most))
+        Ok(leaves)
     }
 
-    /// Shows `count` a leaf as a case of its own.
-    pub fn with_case<T>(&self, leaf: &Leaf, count: impl FnOnce(Case) -> Flow<T>) -> Flow<T> {
+    /// Has `count` count a leaf as a case of its own.
+    pub fn count(&self, leaf: &Leaf, count: impl FnOnce(Case) -> Flow<BigUint>) -> Flow<BigUint> {
         let state = self.state_of(leaf);
-        let having = |status| state.iter().positions(move |&other| other == status);
-        match self.case {
-            Case::Cover(cover) => count(Case::Cover(&narrowed(cover, &state))),
-            Case::Board(case) => {
-                let squares =
-                    |status| having(status).flat_map(|choice| self.squares.get(choice)).copied();
-                let (mut board, refused) =
-                    (case.problem.board().clone(), squares(Status::Refused).sorted().collect_vec());
-                squares(Status::Taken).try_for_each(|square| board.set(square, Cell::Placed))?;
-                // A square that need not be dominated is as good as a hole, which every engine
-                // takes.
-                let (holes, refused) =
-                    refused.split_at(if case.problem.rule().needs_domination() {
-                        0
-                    } else {
-                        refused.len()
-                    });
-                holes.iter().try_for_each(|&square| board.set(square, Cell::Hole))?;
-                let problem: Problem = case.problem.on(board);
-                count(Case::Board(BoardCase { problem: &problem, refused, ..case }))
-            }
-        }
-    }
-}
-
-/// The cover without the options that are out, and with a new item for each that is in.
-fn narrowed(cover: &Cover, state: &[Status]) -> Cover {
-    let forced = state.iter().filter(|&&status| status == Status::Taken).count();
-    let mut own_items = (0..).map(ItemId::new).map(Entry::from);
-    let option = |(entries, status): (&[Entry], &Status)| {
-        let kept = entries.iter().filter(|_| matches!(status, Status::Open | Status::Taken));
-        let shifted =
-            kept.map(|&entry| Entry { item: ItemId::new(entry.item.index() + forced), ..entry });
-        shifted.chain(own_items.by_ref().take((*status == Status::Taken).into())).collect_vec()
-    };
-    Cover {
-        names: [vec!["forced".to_owned(); forced], cover.names.clone()].concat(),
-        bounds: [vec![Bounds::ONCE; forced], cover.bounds.clone()].concat(),
-        colours: cover.colours.clone(),
-        options: cover.options.iter().zip(state).map(option).collect(),
+        let number = |choice: usize| match self.case {
+            Case::Board(case) => case.problem.board().index(self.squares.get(choice)[0]),
+            Case::Cover(_) => choice,
+        };
+        let having = |status| state.iter().positions(|&it| it == status).map(number).collect_vec();
+        narrow::count(self.case, &having(Status::Taken), &having(Status::Refused), count)
     }
 }

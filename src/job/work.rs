@@ -1,22 +1,29 @@
 //! Counts units. Each thread takes whole units, so a stop loses only those in flight.
 
-use std::time::{Duration, Instant};
+use std::{
+    ops::Range,
+    sync::Mutex,
+    time::{Duration, Instant},
+};
 
 use itertools::Itertools;
 use num_bigint::BigUint;
 
 use super::{
-    UnitId, dealt_to, halves,
-    plan::{Plan, Scheme},
+    UnitId, dealt_to, halves, narrow,
+    plan::Plan,
     prefix::Splitter,
+    stored::Scheme,
+    trees::{self, Leaves},
 };
 use crate::{
-    budget::{Budget, Flow, Progress},
+    budget::{Budget, Flow, Halt, Progress},
     case::{BoardCase, Case, Solution},
     count::Count,
     engine::{
         Engine, Reliance, Reliances, Run, Task, Visitor,
         join::{self, Division, Phase},
+        simd::{self, Border},
     },
     error::Error,
     problem::Problem,
@@ -48,6 +55,7 @@ pub(crate) fn count(
         done.relied.extend(plan.relied_for(done.unit));
         report(done).inspect(|()| budget.progress.advance(1.0 / units.len() as f64))
     };
+    solver.engine.require(|engine| engine.fits(plan.case(), Task::Count))?;
     let crew = Crew { solver, budget, report: &report };
     let (split, symmetric) =
         units.split_at(units.partition_point(|unit| unit.index() < plan.split_units));
@@ -56,15 +64,17 @@ pub(crate) fn count(
         (Scheme::Halves, Case::Board(case)) => {
             crew.count_halves(case.problem, plan.split_units, split)?
         }
+        (Scheme::Borders, Case::Board(case)) => {
+            crew.count_borders(case, plan.split_units, split)?
+        }
+        (Scheme::Trees, _) => crew.count_trees(plan, split)?,
         (_, case) => {
-            let splitter = Splitter::new(case)?;
-            let (leaves, _) = splitter.leaves(plan.steps, |_| false, budget)?;
+            let splitter = Splitter::new(case, budget)?;
+            let leaves = splitter.leaves(plan.steps, budget)?;
             crew.share(split, |unit, strategy| {
                 let own = dealt_to(unit.index(), plan.split_units, leaves.len());
-                own.map(|leaf| {
-                    splitter.with_case(&leaves[leaf], |case| strategy.count_exactly(case))
-                })
-                .sum()
+                own.map(|leaf| splitter.count(&leaves[leaf], |case| strategy.count_exactly(case)))
+                    .sum()
             })?;
         }
     }
@@ -86,31 +96,115 @@ struct Crew<'a> {
 }
 
 impl Crew<'_> {
+    /// Gives each thread whole units, and its share of the memory. If that is too little, fewer
+    /// threads carry on.
     fn share(
         self,
         units: &[UnitId],
         count: impl Fn(UnitId, &mut Strategy) -> Flow<BigUint> + Sync,
     ) -> Flow {
-        let workers = self.budget.threads.min(units.len()).max(1);
-        let mut own = self.budget.clone();
-        (own.threads, own.memory, own.progress) =
-            (own.threads / workers, own.memory / workers as u64, Progress::default());
-        Run::counting(self.budget, &self.solver.settings).spread(workers, |worker| {
-            for &unit in units {
-                if worker.takes_next_ticket()? {
-                    let (started, mut strategy) =
-                        (Instant::now(), Strategy::within(self.solver, own.clone()));
-                    let count = Count(count(unit, &mut strategy)?);
-                    (self.report)(Done {
-                        unit,
-                        count,
-                        engine: strategy.main_engine(),
-                        relied: strategy.relied,
-                        time: started.elapsed(),
-                    })?;
-                }
+        let (mut left, mut workers) = (units.to_vec(), self.budget.threads.min(units.len()).max(1));
+        loop {
+            let finished = Mutex::new(Vec::new());
+            let mut own = self.budget.clone();
+            (own.threads, own.memory, own.progress) =
+                (own.threads / workers, own.memory / workers as u64, Progress::default());
+            let ending =
+                Run::counting(self.budget, &self.solver.settings).spread(workers, |worker| {
+                    for &unit in &left {
+                        if worker.takes_next_ticket()? {
+                            (self.report)(self.time(unit, &count, own.clone())?)?;
+                            finished.lock().expect("nothing panics with the lock").push(unit);
+                        }
+                    }
+                    Ok(())
+                });
+            if workers == 1 || !ending.as_ref().is_err_and(Halt::is_for_want_of_room) {
+                return ending;
             }
-            Ok(())
+            let finished = finished.into_inner().expect("nothing panics with the lock");
+            let finished = finished.into_iter().sorted().collect_vec();
+            left.retain(|unit| finished.binary_search(unit).is_err());
+            workers /= 2;
+        }
+    }
+
+    fn time(
+        self,
+        unit: UnitId,
+        count: impl Fn(UnitId, &mut Strategy) -> Flow<BigUint>,
+        budget: Budget,
+    ) -> Flow<Done> {
+        let (started, mut strategy) = (Instant::now(), Strategy::within(self.solver, budget));
+        let count = Count(count(unit, &mut strategy)?);
+        let (engine, time) = (strategy.main_engine(), started.elapsed());
+        Ok(Done { unit, count, engine, relied: strategy.relied, time })
+    }
+
+    /// Reports a unit that a specialist has counted in its own way.
+    fn report_own(self, engine: Engine, unit: UnitId, count: BigUint, time: Duration) -> Flow {
+        let relied = [Reliance::Search(engine)].into_iter().collect();
+        (self.report)(Done { unit, count: Count(count), engine, relied, time })
+    }
+
+    fn count_trees(self, plan: &Plan, units: &[UnitId]) -> Flow {
+        for (term, range) in trees::with_units(&plan.terms) {
+            let (own, leaves) = (within(units, &range), Leaves::read(&term.tree)?);
+            if own.is_empty() {
+                continue;
+            }
+            term.with_case(plan.case(), &plan.terms, self.budget, |case| {
+                let dealt =
+                    |unit: UnitId| dealt_to(unit.index() - range.start, range.len(), leaves.len());
+                // The engine that `auto` settles on for the whole takes every leaf.
+                let engine = match self.solver.engine {
+                    engine if engine.fits(case, Task::Count).is_err() => Engine::Auto,
+                    _ if leaves.len() > 1 => {
+                        Strategy::within(self.solver, self.budget.clone()).tree_engine(case)
+                    }
+                    engine => engine,
+                };
+                let crew = Crew { solver: &self.solver.clone().engine(engine), ..self };
+                let count = |unit, strategy: &mut Strategy| {
+                    let leaf = |leaf| match leaves.len() {
+                        1 => strategy.count_resolved(case),
+                        _ => leaves.count(leaf, case, |case| strategy.count_exactly(case)),
+                    };
+                    dealt(unit).map(leaf).sum()
+                };
+                // An empty unit must not take threads and memory from one that has work.
+                let (empty, full): (Vec<_>, Vec<_>) =
+                    own.iter().partition(|&&it| dealt(it).next().is_none());
+                crew.share(&empty, count).and_then(|()| crew.share(&full, count))
+            })?;
+        }
+        Ok(())
+    }
+
+    fn count_borders(self, queens: BoardCase, planned: usize, units: &[UnitId]) -> Flow {
+        let all = simd::borders(queens.problem);
+        let leaves = |unit: UnitId| dealt_to(unit.index(), planned, all.len()).map(|at| &all[at]);
+        if matches!(self.solver.engine, Engine::Auto | Engine::Simd) {
+            let report =
+                |at: usize, count, time| self.report_own(Engine::Simd, units[at], count, time);
+            let mut run = Run::counting(self.budget, &self.solver.settings);
+            return simd::count_groups(
+                queens.problem,
+                units.len(),
+                &|at| leaves(units[at]).collect(),
+                &report,
+                &mut run,
+            );
+        }
+        self.share(units, |unit, strategy| {
+            let recount = |Border { queens: squares, weight }: &Border| {
+                let taken =
+                    squares.iter().map(|&it| queens.problem.board().index(it)).collect_vec();
+                Ok(narrow::count(Case::Board(queens), &taken, &[], |it| {
+                    strategy.count_exactly(it)
+                })? * weight)
+            };
+            leaves(unit).map(recount).sum()
         })
     }
 
@@ -124,8 +218,7 @@ impl Crew<'_> {
             .into());
         }
         for (phase, range) in phases {
-            let own =
-                units.iter().copied().filter(|unit| range.contains(&unit.index())).collect_vec();
+            let own = within(units, &range);
             if own.is_empty() {
                 continue;
             }
@@ -133,24 +226,25 @@ impl Crew<'_> {
             let leaves = |unit: UnitId| halves::leaves_of(unit.index(), &range, &all);
             if matches!(self.solver.engine, Engine::Auto | Engine::Join) {
                 let report = |at: usize, count: u128, time| {
-                    (self.report)(Done {
-                        unit: own[at],
-                        count: Count(count.into()),
-                        engine: Engine::Join,
-                        relied: [Reliance::Search(Engine::Join)].into_iter().collect(),
-                        time,
-                    })
+                    self.report_own(Engine::Join, own[at], count.into(), time)
                 };
                 let mut run = Run::counting(self.budget, &self.solver.settings);
                 join::count_batches(phase, own.len(), &|at| leaves(own[at]), &report, &mut run)?;
             } else {
-                self.share(&own, |unit, strategy| {
+                self.share(own, |unit, strategy| {
                     leaves(unit).into_iter().map(|it| recount(queens, phase, it, strategy)).sum()
                 })?;
             }
         }
         Ok(())
     }
+}
+
+/// Those of some units, which are in order, that lie in a range.
+fn within<'a>(units: &'a [UnitId], range: &Range<usize>) -> &'a [UnitId] {
+    let [start, end] =
+        [range.start, range.end].map(|at| units.partition_point(|it| it.index() < at));
+    &units[start..end]
 }
 
 /// Counts one of the join's leaves by another engine.

@@ -144,8 +144,7 @@ impl<'a, const W: usize> Layers<'a, W> {
                 memory.push(edges, Edge { key, from, is_taken: true })?;
             }
         }
-        edges.sort_by_key(|edge| edge.key);
-        Ok(())
+        memory.budget.sort_by(edges, &|a, b| a.key.cmp(&b.key))
     }
 }
 

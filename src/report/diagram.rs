@@ -9,7 +9,7 @@ use super::{
 use crate::{
     engine::LineCover,
     error::{Error, Result},
-    format::square_name,
+    format::{self, square_name},
     problem::{Board, Cell, Piece, Placement, Problem, Square, Step},
 };
 
@@ -32,14 +32,16 @@ pub(super) fn glyph(piece: &Piece) -> String {
     glyph.into()
 }
 
-/// Refuses to draw so many boards if they are too large together.
-pub(crate) fn require_drawable(problem: &Problem, boards: usize) -> Result<()> {
-    let board = problem.board();
-    let fits =
-        u64::from(board.rows() + 1) * u64::from(board.columns() + 1) * boards as u64 <= MOST_DRAWN;
-    fits.then_some(()).ok_or_else(|| {
-        Error::Limit(format!("the picture is past the limit of {MOST_DRAWN} squares; try --limit"))
-    })
+/// Refuses a picture whose boards, of which this is the last, have so many `squares` together.
+pub(crate) fn require_drawable(board: &Board, squares: u64) -> Result<()> {
+    let hint = if board.area() > MOST_DRAWN {
+        "use --format squares"
+    } else {
+        "ask for fewer boards, by --limit or fewer sizes"
+    };
+    let refusal =
+        || Error::Limit(format!("the picture is past the limit of {MOST_DRAWN} squares; {hint}"));
+    (squares <= MOST_DRAWN).then_some(()).ok_or_else(refusal)
 }
 
 fn size(board: &Board) -> (u32, u32) {
@@ -133,9 +135,10 @@ pub(crate) fn gallery(title: &str, boards: &[(Problem, Placement, Option<LineCov
     let mut body = String::new();
     for (at, (problem, placement, cover)) in (0..).zip(boards) {
         body += &format!(
-            "<g transform=\"translate({} {})\">\n{}",
+            "<g transform=\"translate({} {})\" data-squares=\"{}\">\n{}",
             at % across * width,
             at / across * height,
+            format::squares_line(problem.board(), placement),
             squares(problem.board())
         );
         body.extend(cover.iter().map(|cover| lines(problem, cover)));

@@ -17,7 +17,7 @@ pub(crate) fn status(plan: &Plan, ledger: &Ledger, as_json: bool) -> String {
     if as_json {
         let record = json!({
             "type": "job",
-            "plan": plan.fingerprint,
+            "plan": plan.fingerprint(),
             "units": units,
             "done": done,
             "damaged": ledger.damaged,

@@ -4,10 +4,9 @@ use std::time::{Duration, Instant};
 
 use super::Strategy;
 use crate::{
-    budget::{Flow, Halt, Stop},
+    budget::{Flow, Halt},
     case::{Case, Solution},
     engine::{Aid, Engine, Method, Run, Task, Visitor},
-    error::Error,
     stats::Tally,
 };
 
@@ -31,11 +30,10 @@ impl<T> Attempt<T> {
 impl<T> Attempt<Flow<T>> {
     /// Whether the result is final: the engine was not called off, and met no limit of its own.
     pub fn stands(&self) -> bool {
-        match &self.result {
-            Err(Halt::Enough | Halt::Stopped(Stop::MemoryLimit)) => false,
-            Err(Halt::Failed(error)) => !matches!(**error, Error::Limit(_)),
-            _ => true,
-        }
+        !self
+            .result
+            .as_ref()
+            .is_err_and(|it| matches!(it, Halt::Enough) || it.is_for_want_of_room())
     }
 }
 

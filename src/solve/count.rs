@@ -6,7 +6,12 @@ use itertools::Itertools;
 use num_bigint::BigUint;
 use num_traits::{One, Zero};
 
-use super::{Goal, Instance, Outcome, Strategy, contest::Contest, parts::Part, solvable::case_of};
+use super::{
+    Goal, Instance, Outcome, Strategy,
+    contest::Contest,
+    parts::{Part, capacity},
+    solvable::case_of,
+};
 use crate::{
     budget::Flow,
     case::{BoardCase, Case, Size},
@@ -21,6 +26,9 @@ type Polynomial = Vec<BigUint>;
 
 /// On so few squares, one sweep is always quicker than a search for each number of pieces.
 const FEW_SITES: u64 = 12;
+
+/// Polynomials of so few terms are multiplied in no time.
+const QUICK_TERMS: usize = 100;
 
 fn trimmed(mut counts: Polynomial) -> Polynomial {
     while counts.pop_if(|count| count.is_zero()).is_some() {}
@@ -69,16 +77,32 @@ impl Strategy<'_> {
         }
         let uses_symmetry = Instance::Board(problem).uses_symmetry();
         if let Some(goal) = Goal::of(problem.pieces()).filter(|_| !uses_symmetry) {
-            // A placement is optimal exactly when it is optimal on every part.
-            let Some(optima) = self.optimal_parts(problem, goal)? else { return Ok(BigUint::ZERO) };
-            let cases = optima
-                .iter()
-                .map(|it| BoardCase::new(&it.part.problem, Size::exactly(it.best.pieces())));
-            return cases.map(|case| self.count_in_parts(case)).product();
+            return self.count_optima(problem, goal);
         }
         let case = case_of(problem, self.resolve_size(problem)?);
         let mut total = self.burnside(case, |this, case| Ok(vec![this.count_in_parts(case)?]))?;
         Ok(total.pop().unwrap_or_default())
+    }
+
+    /// The count of a case whose size is the one that its problem asks for.
+    pub fn count_resolved(&mut self, case: Case) -> Flow<BigUint> {
+        let Case::Board(case) = case else { return self.count_exactly(case) };
+        let count = match Goal::of(case.problem.pieces()) {
+            Some(goal) if self.parts_to_count(case)?.is_some() => {
+                self.count_optima(case.problem, goal)
+            }
+            _ => self.count_in_parts(case),
+        };
+        self.cut_short.take().map_or(count, Err)
+    }
+
+    /// A placement is optimal exactly when it is optimal on every part.
+    fn count_optima(&mut self, problem: &Problem, goal: Goal) -> Flow<BigUint> {
+        let Some(optima) = self.optimal_parts(problem, goal)? else { return Ok(BigUint::ZERO) };
+        let cases = optima
+            .iter()
+            .map(|it| BoardCase::new(&it.part.problem, Size::exactly(it.best.pieces())));
+        cases.map(|case| self.count_in_parts(case)).product()
     }
 
     /// If the problem is up to symmetry, applies Burnside's lemma to `count`: the number of
@@ -109,15 +133,15 @@ impl Strategy<'_> {
     }
 
     /// A symmetry can tie parts together, so only cases without one are split.
-    pub(super) fn parts_to_count(&mut self, case: BoardCase) -> Option<Vec<Part>> {
+    pub(super) fn parts_to_count(&mut self, case: BoardCase) -> Flow<Option<Vec<Part>>> {
         let is_whole = case.symmetry != Symmetry::IDENTITY
             || self.whole_board_engine(Case::Board(case), Task::Count).is_some();
-        if is_whole { None } else { self.parts(case.problem) }
+        if is_whole { Ok(None) } else { self.parts(case.problem) }
     }
 
     /// Counts a case that has one size, or any.
     fn count_in_parts(&mut self, case: BoardCase) -> Flow<BigUint> {
-        let Some(parts) = self.parts_to_count(case) else {
+        let Some(parts) = self.parts_to_count(case)? else {
             return Ok(self.count_case(Case::Board(case)));
         };
         if case.size == Size::ANY {
@@ -125,7 +149,7 @@ impl Strategy<'_> {
                 parts.iter().map(|part| Case::Board(BoardCase::new(&part.problem, Size::ANY)));
             return Ok(cases.map(|case| self.count_case(case)).product());
         }
-        let mut counts = self.multiply_parts(&parts, case.size);
+        let mut counts = self.multiply_parts(&parts, case.size)?;
         Ok(usize::try_from(case.size.least)
             .ok()
             .and_then(|at| counts.get_mut(at))
@@ -134,19 +158,20 @@ impl Strategy<'_> {
 
     fn count_each_size(&mut self, case: BoardCase) -> Flow<Polynomial> {
         self.relied.extend([Reliance::Capacity]);
-        Ok(match self.parts_to_count(case) {
-            Some(parts) => self.multiply_parts(&parts, case.size),
+        Ok(match self.parts_to_count(case)? {
+            Some(parts) => self.multiply_parts(&parts, case.size)?,
             None => self.polynomial(BoardCase {
-                size: Size::at_most(Part::whole(case.problem).capacity()),
+                size: Size::at_most(capacity(case.problem, &self.budget)?),
                 ..case
             }),
         })
     }
 
     /// The product of the parts' polynomials. Only its terms within `size` are right.
-    fn multiply_parts(&mut self, parts: &[Part], size: Size) -> Polynomial {
+    fn multiply_parts(&mut self, parts: &[Part], size: Size) -> Flow<Polynomial> {
         self.relied.extend([Reliance::Capacity]);
-        let capacities = parts.iter().map(Part::capacity).collect_vec();
+        let capacities: Vec<_> =
+            parts.iter().map(|it| capacity(&it.problem, &self.budget)).try_collect()?;
         let total: u64 = capacities.iter().sum();
         let mut product = vec![BigUint::one()];
         for (part, capacity) in parts.iter().zip(capacities) {
@@ -159,11 +184,15 @@ impl Strategy<'_> {
             let terms = (product.len() + factor.len()).min(size.most.min(total) as usize + 1);
             let mut next = vec![BigUint::ZERO; terms];
             for (i, a) in product.iter().enumerate().filter(|(_, a)| !a.is_zero()) {
+                // After a stop the product is still a lower bound, if it is quick to finish.
+                if next.len() > QUICK_TERMS || parts.len() > QUICK_TERMS {
+                    self.budget.check()?;
+                }
                 next.iter_mut().skip(i).zip(&factor).for_each(|(term, b)| *term += a * b);
             }
             product = next;
         }
-        product
+        Ok(product)
     }
 
     /// Counts each size of a case, and leaves 0 for the sizes below.

@@ -24,6 +24,7 @@ use std::{
 
 pub(crate) use self::{
     optimum::Goal,
+    parts::{capacity, components},
     solvable::{Instance, OwnedInstance},
     strategy::Strategy,
 };
@@ -154,6 +155,12 @@ impl Solver {
     pub(crate) fn model_counter(mut self, command: SatCommand) -> Self {
         self.settings.model_counter = Some(command);
         self
+    }
+
+    /// Makes the time limit one for all calls together, from now.
+    pub(crate) fn with_one_deadline(self) -> Self {
+        let end = self.time_limit.and_then(|limit| Instant::now().checked_add(limit));
+        Self { deadline: self.deadline.into_iter().chain(end).min(), ..self }
     }
 
     /// Whether any further call would stop at once.

@@ -111,10 +111,10 @@ impl Strategy<'_> {
     }
 
     /// The problem's independent parts, if it has several and they may be used.
-    pub(super) fn parts(&mut self, problem: &Problem) -> Option<Vec<Part>> {
-        let parts = if self.solver.plain { None } else { parts::split(problem, &self.budget) };
+    pub(super) fn parts(&mut self, problem: &Problem) -> Flow<Option<Vec<Part>>> {
+        let parts = if self.solver.plain { None } else { parts::split(problem, &self.budget)? };
         self.relied.extend(parts.as_ref().map(|_| Reliance::Parts));
-        parts
+        Ok(parts)
     }
 
     /// Says whether there is any placement. If it stops, `brackets` is empty or has every part.
@@ -137,11 +137,11 @@ impl Strategy<'_> {
             return Ok(false);
         } else {
             limits::FORMULATED_AREA.check("the board of a search", problem.board().area())?;
-            let parts = self.parts(problem).unwrap_or_else(|| vec![Part::whole(problem)]);
+            let parts = self.parts(problem)?.unwrap_or_else(|| vec![Part::whole(problem)]);
             let open = |part: Part| -> Flow<Bracket> {
                 let best = greedy::placement(&part.problem, goal, &self.budget)?;
                 let bound = if goal == Goal::Max {
-                    part.capacity()
+                    parts::capacity(&part.problem, &self.budget)?
                 } else {
                     part.problem.board().count(Cell::Placed)
                 };

@@ -11,7 +11,7 @@ use crate::{
 impl Strategy<'_> {
     /// The order in which `sweep` takes a case. Independent parts come one after the other.
     pub fn sweep_order(&mut self, case: Case) -> Flow<SweepOrder> {
-        let parts = if let Case::Board(case) = case { self.parts_to_count(case) } else { None };
+        let parts = if let Case::Board(case) = case { self.parts_to_count(case)? } else { None };
         let (Case::Board(case), Some(parts)) = (case, parts) else {
             return engine::sweep_order(case, &self.budget);
         };

@@ -7,7 +7,7 @@
 use itertools::Itertools;
 
 use crate::{
-    budget::Budget,
+    budget::{Budget, Flow},
     encode::Lines,
     index::Lists,
     limits,
@@ -39,29 +39,31 @@ impl Part {
     pub fn lift(&self, placement: &Placement) -> impl Iterator<Item = Square> {
         placement.squares().iter().map(|&square| self.on_whole(square))
     }
+}
 
-    /// A bound on the number of pieces that takes no search: no line holds two.
-    pub fn capacity(&self) -> u64 {
-        let (board, rule) = (self.problem.board(), self.problem.rule());
-        let can_count_lines =
-            rule.forbids_attacks() && board.area() <= limits::FORMULATED_AREA.most;
-        let rides = self.problem.piece().rides().iter().filter(|_| can_count_lines);
-        rides.map(|&ride| Lines::new(board, ride).count() as u64).fold(board.site_count(), u64::min)
-    }
+/// A bound on the number of pieces that takes no search: no line holds two.
+pub(crate) fn capacity(problem: &Problem, budget: &Budget) -> Flow<u64> {
+    let (board, rule) = (problem.board(), problem.rule());
+    let can_count_lines = rule.forbids_attacks() && board.area() <= limits::FORMULATED_AREA.most;
+    let mut rides = problem.piece().rides().iter().filter(|_| can_count_lines);
+    rides.try_fold(board.site_count(), |most, &ride| {
+        Ok(most.min(Lines::new(board, ride, budget)?.count() as u64))
+    })
 }
 
 /// The parts of a problem, if it has more than one.
-pub(super) fn split(problem: &Problem, budget: &Budget) -> Option<Vec<Part>> {
+pub(super) fn split(problem: &Problem, budget: &Budget) -> Flow<Option<Vec<Part>>> {
     let board = problem.board();
     if board.area() > limits::FORMULATED_AREA.most {
-        return None;
+        return Ok(None);
     }
-    let members = components(problem);
-    budget.require_memory("the parts", BYTES_A_PART * members.len() as u64).ok()?;
+    let members = components(problem, budget)?;
+    if members.len() < 2 || BYTES_A_PART * members.len() as u64 > budget.memory {
+        return Ok(None);
+    }
     let boxes = members.iter().map(|sites| bounding_box(board, sites)).collect_vec();
-    let squares: u64 = boxes.iter().map(|(_, size)| size.area()).sum();
-    if members.len() < 2 || squares > MOST_SQUARES {
-        return None;
+    if boxes.iter().map(|(_, size)| size.area()).sum::<u64>() > MOST_SQUARES {
+        return Ok(None);
     }
     let part = |(sites, (corner, size)): (&[Square], (Square, Board))| {
         let cell = |at: Square| {
@@ -73,7 +75,8 @@ pub(super) fn split(problem: &Problem, budget: &Budget) -> Option<Vec<Part>> {
             Board::from_cells(size.rows(), size.columns(), size.squares().map(cell).collect());
         Some(Part { problem: problem.on(own.ok()?.with_topology(board.topology()).ok()?), corner })
     };
-    members.iter().zip(boxes).map(part).collect()
+    let parts = budget.watch(members.iter().zip(boxes)).map(part).collect();
+    Ok(budget.check().map(|()| parts)?)
 }
 
 /// The top left corner of a box round some sites, and an open board of its size.
@@ -89,8 +92,8 @@ fn bounding_box(board: &Board, sites: &[Square]) -> (Square, Board) {
     (Square::new(top, left), Board::new(rows, columns).expect("it is within a valid board"))
 }
 
-/// The connected components of the graph of attacks, by union and find.
-fn components(problem: &Problem) -> Lists<Square> {
+/// The connected components of the graph of attacks, by union and find. Each is in reading order.
+pub(crate) fn components(problem: &Problem, budget: &Budget) -> Flow<Lists<Square>> {
     let (board, piece) = (problem.board(), problem.piece());
     let is_site = |&square: &Square| board.cell(square).is_site();
     // A square's parent never comes after it, so a root is the first square of its component.
@@ -104,6 +107,7 @@ fn components(problem: &Problem) -> Lists<Square> {
         at
     };
     for from in board.sites() {
+        budget.check()?;
         let leaps = piece.leaps().iter().filter_map(|&leap| board.step(from, leap)).filter(is_site);
         for to in leaps
             .chain(piece.rides().iter().filter_map(|&ride| board.ride(from, ride).find(is_site)))
@@ -117,5 +121,5 @@ fn components(problem: &Problem) -> Lists<Square> {
         number[at] = if parent[at] == at { count } else { number[parent[at]] };
         count += usize::from(parent[at] == at);
     }
-    Lists::grouped(count, || board.sites().map(|site| (number[board.index(site)], site)))
+    Ok(Lists::grouped(count, || board.sites().map(|site| (number[board.index(site)], site))))
 }

@@ -9,13 +9,13 @@ use crate::{
     budget::{Budget, Flow, Halt},
     case::{Case, Solution},
     count::Count,
-    engine::{Aid, Engine, Method, Reliances, Run, Task, Visitor},
+    engine::{Aid, Engine, Method, Mission, Reliances, Run, Task, Visitor},
     error::Result,
     stats::Stats,
 };
 
 pub(crate) struct Strategy<'a> {
-    pub(super) solver: &'a Solver,
+    pub solver: &'a Solver,
     pub budget: Budget,
     /// The number of pieces, once it is known.
     pub(super) pieces: Option<u64>,
@@ -82,6 +82,17 @@ impl<'a> Strategy<'a> {
         }
     }
 
+    /// About how long a tree search takes to count a case, on one thread. The less time is spent on
+    /// finding out, the more such `cases` there are.
+    pub fn search_seconds(&self, engine: Engine, case: Case, cases: usize) -> Flow<f64> {
+        let mission = Mission { seconds: 0.02 / cases as f64, outlook: None.into() };
+        let attempt = self.attempt_search(engine, case, Task::Count, Aid::Scout(&mission));
+        match attempt.result {
+            Ok(_) | Err(Halt::Enough) => Ok(mission.outlook.get().unwrap_or(0.0)),
+            Err(halt) => Err(halt),
+        }
+    }
+
     /// The engine for a task, unless that takes a [`Contest`].
     pub(super) fn settled_engine(&self, case: Case, task: Task) -> Option<Engine> {
         match self.solver.engine {
@@ -95,7 +106,7 @@ impl<'a> Strategy<'a> {
     }
 
     /// The engine for a task, if it is one that takes the board whole rather than in parts.
-    pub(super) fn whole_board_engine(&self, case: Case, task: Task) -> Option<Engine> {
+    pub fn whole_board_engine(&self, case: Case, task: Task) -> Option<Engine> {
         match self.solver.engine {
             Engine::Auto => auto::specialist(case, task, &self.budget),
             engine => Some(engine).filter(|&engine| !self.method(engine).splits()),

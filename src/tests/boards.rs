@@ -6,7 +6,7 @@ use fastrand::Rng;
 use itertools::Itertools;
 
 use super::{
-    answer,
+    Answers, answer,
     oracle::{Points, Sample, points},
     solver,
 };
@@ -14,6 +14,10 @@ use crate::{
     Count, Engine, Export, Pieces, Problem, Proof, Question, Solver, Square, check_certificate,
     format,
 };
+
+/// The engines that take every question about every board.
+const GENERAL: [Engine; 5] =
+    [Engine::Auto, Engine::Backtrack, Engine::Dlx, Engine::Sat, Engine::Bitset];
 
 /// Calls `test` with each of some random problems and its legal placements of every size.
 pub(super) fn for_samples(
@@ -39,18 +43,13 @@ fn list(solver: &Solver, problem: &Problem) -> Option<Vec<Points>> {
 
 #[test]
 fn every_engine_lists_and_counts_what_brute_force_finds() {
+    let [mut counts, mut lists, mut finds] = [(); 3].map(|()| Answers::default());
     for_samples(1500, |sample, problem, legal, random| {
         let wanted = sample.wanted(legal, sample.pieces);
         for &engine in Engine::ALL {
             let solver = solver(engine, random);
             let (count, listed) = (answer(solver.count(problem)), list(&solver, problem));
-            let is_general =
-                [Engine::Auto, Engine::Backtrack, Engine::Dlx, Engine::Sat, Engine::Bitset]
-                    .contains(&engine);
-            assert!(
-                !is_general || count.is_some() && listed.is_some(),
-                "{engine} takes every board"
-            );
+            let (count, listed) = (counts.note(engine, count), lists.note(engine, listed));
             assert!(
                 count.iter().all(|count| *count == wanted.len() as u64),
                 "{engine} counts {count:?}, not {}",
@@ -60,7 +59,7 @@ fn every_engine_lists_and_counts_what_brute_force_finds() {
                 listed.iter().all(|listed| listed.iter().sorted().eq(&wanted)),
                 "{engine} lists {listed:?}"
             );
-            if let Some(found) = answer(solver.solve(problem)) {
+            if let Some(found) = finds.note(engine, answer(solver.solve(problem))) {
                 assert!(
                     found.as_ref().map_or(wanted.is_empty(), |it| wanted.contains(&points(it))),
                     "{engine} finds {found:?}"
@@ -68,10 +67,14 @@ fn every_engine_lists_and_counts_what_brute_force_finds() {
             }
         }
     });
+    [&counts, &lists, &finds].iter().for_each(|answers| answers.require(&GENERAL, 1500));
+    counts.require(&[Engine::Sweep], 1500);
+    finds.require(&[Engine::Matching], 20);
 }
 
 #[test]
 fn every_engine_finds_the_optima_of_brute_force() {
+    let mut answers = Answers::default();
     for_samples(1000, |_, problem, legal, random| {
         let sizes = || legal.iter().map(Points::len);
         for &engine in Engine::ALL {
@@ -79,31 +82,35 @@ fn every_engine_finds_the_optima_of_brute_force() {
             for (found, best) in
                 [(solver.max(problem), sizes().max()), (solver.min(problem), sizes().min())]
             {
-                let Some(found) = answer(found).map(|found| found.as_ref().map(points)) else {
-                    continue;
-                };
+                let Some(found) = answers.note(engine, answer(found)) else { continue };
+                let found = found.as_ref().map(points);
                 assert_eq!(found.as_ref().map(Points::len), best, "{engine}");
                 assert!(found.iter().all(|found| legal.contains(found)), "{engine}");
             }
         }
     });
+    answers.require(&[&GENERAL[..], &[Engine::Sweep]].concat(), 2000);
+    answers.require(&[Engine::Matching], 20);
 }
 
 #[test]
 fn counts_by_size_are_those_of_brute_force() {
+    let mut answers = Answers::default();
     for_samples(400, |sample, problem, legal, random| {
         let sizes = sample.wanted(legal, Pieces::Any).iter().map(Points::len).counts();
         let wanted = (0..sizes.keys().max().map_or(0, |most| most + 1))
             .map(|size| *sizes.get(&size).unwrap_or(&0));
         let wanted = wanted.map(|count| Count::from(count as u64)).collect_vec();
         for &engine in Engine::ALL {
-            let counts = answer(solver(engine, random).count_by_size(problem));
+            let counts =
+                answers.note(engine, answer(solver(engine, random).count_by_size(problem)));
             assert!(
                 counts.iter().all(|counts| *counts == wanted),
                 "{engine} counts {counts:?}, not {wanted:?}"
             );
         }
     });
+    answers.require(&[&GENERAL[..], &[Engine::Sweep]].concat(), 400);
 }
 
 #[test]
@@ -127,21 +134,21 @@ fn the_judge_accepts_exactly_the_legal_placements() {
 
 #[test]
 fn the_order_of_placements_does_not_depend_on_threads() {
+    let mut long_lists = Answers::default();
     for_samples(200, |_, problem, _, random| {
-        for &engine in Engine::ALL {
+        for engine in GENERAL {
             let solver = solver(engine, random);
-            assert_eq!(
-                list(&solver.clone().threads(1), problem),
-                list(&solver.threads(3), problem),
-                "{engine}"
-            );
+            let [alone, shared] =
+                [1, 3].map(|it| list(&solver.clone().threads(it), problem).unwrap());
+            assert_eq!(alone, shared, "{engine}");
+            long_lists.note(engine, alone.get(2));
         }
     });
-    for engine in [Engine::Backtrack, Engine::Dlx, Engine::Sat, Engine::Bitset] {
-        let on = |threads| {
-            list(&Solver::new().engine(engine).threads(threads), &Problem::queens(9).unwrap())
-        };
-        assert_eq!(on(1), on(5), "{engine}");
+    long_lists.require(&GENERAL, 40);
+    let queens = Problem::queens(9).unwrap();
+    for engine in GENERAL {
+        let on = |threads| list(&Solver::new().engine(engine).threads(threads), &queens).unwrap();
+        assert_eq!((on(1), 352), (on(5), on(5).len()), "{engine}");
     }
 }
 

@@ -96,7 +96,7 @@ fn every_engine_lists_and_counts_what_brute_force_finds() {
 fn an_export_keeps_every_solution_and_its_numbers() {
     for_samples(300, |cover, wanted, _| {
         let mut file = Vec::new();
-        answer(Solver::new().export(cover, Export::Dlx, &mut file));
+        answer(Solver::new().export(cover, Export::Dlx, &mut file)).unwrap();
         let copy = format::read_cover(file).unwrap().value;
         assert!(
             copy.names.iter().all(|name| name.len() <= 8)

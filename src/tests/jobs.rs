@@ -1,88 +1,105 @@
 //! The units of every scheme add up to the whole, whichever engine counts them.
 
-use std::sync::Mutex;
+use std::{fs, path::Path, sync::Mutex};
 
+use fastrand::Rng;
 use itertools::Itertools;
+use num_bigint::BigUint;
 
 use super::{boards, covers, pick};
 use crate::{
-    Engine, Problem, Question, Solver,
-    job::{UnitId, plan::Plan, work},
+    Count, Engine, Problem, Question, Solver,
+    job::{
+        UnitId,
+        plan::Plan,
+        planner::{self, Units},
+        work,
+    },
     published,
     solve::Instance,
 };
 
-/// Plans a job for one engine, and returns what another makes of its units, and their divisor.
-fn subtotals(
-    instance: Instance,
-    units: usize,
-    planner: Engine,
-    counter: Engine,
-) -> (Vec<u64>, u64) {
-    let folder = tempfile::tempdir().unwrap();
-    let plan =
-        Plan::create(folder.path(), instance, Some(units), &Solver::new().engine(planner)).unwrap();
+fn plan(folder: &Path, instance: Instance, units: usize, engine: Engine) -> Plan {
+    planner::create(folder, instance, Units::Exactly(units), &Solver::new().engine(engine)).unwrap()
+}
+
+/// The same problem as the first release would have planned it, in so many `steps`.
+fn as_prefixes(plan: &Plan, steps: u32) -> Plan {
+    let path = plan.folder.join("plan.toml");
+    let mut file: toml::Table = fs::read_to_string(&path).unwrap().parse().unwrap();
+    file.retain(|key, _| !["fingerprint", "terms"].contains(&key));
+    file.insert("format".into(), 1.into());
+    file.insert("scheme".into(), "prefix-1".into());
+    file.insert("steps".into(), steps.into());
+    fs::write(path, file.to_string()).unwrap();
+    Plan::open(&plan.folder).unwrap()
+}
+
+/// What an engine makes of each unit.
+fn subtotals(plan: &Plan, engine: Engine) -> Vec<BigUint> {
     let (solver, counts) =
-        (Solver::new().engine(counter).threads(2), Mutex::new(vec![None; plan.units()]));
+        (Solver::new().engine(engine).threads(2), Mutex::new(vec![None; plan.units()]));
     let report = |done: work::Done| {
-        assert_eq!(counts.lock().unwrap()[done.unit].replace(done.count.to_u64().unwrap()), None);
+        assert_eq!(counts.lock().unwrap()[done.unit].replace(done.count.0), None);
         Ok(())
     };
-    work::count(
-        &plan,
-        &(0..plan.units()).map(UnitId::new).collect_vec(),
-        &solver,
-        &solver.budget(),
-        &report,
-    )
-    .unwrap();
-    (counts.into_inner().unwrap().into_iter().map(Option::unwrap).collect(), plan.divisor() as u64)
+    let units = (0..plan.units()).map(UnitId::new).collect_vec();
+    work::count(plan, &units, &solver, &solver.budget(), &report).unwrap();
+    counts.into_inner().unwrap().into_iter().map(Option::unwrap).collect()
 }
 
-fn total((counts, divisor): (Vec<u64>, u64)) -> f64 {
-    counts.iter().sum::<u64>() as f64 / divisor as f64
+fn total(plan: &Plan, engine: Engine) -> Count {
+    let counts = subtotals(plan, engine);
+    let sum = plan.combine(|units| counts[units].iter().sum());
+    assert_eq!(&sum % plan.divisor(), BigUint::ZERO);
+    Count(sum / plan.divisor())
 }
 
-#[test]
-fn prefixes_add_up_under_every_rule_and_symmetry() {
-    boards::for_samples(300, |sample, problem, legal, random| {
-        let engine = *pick(
-            &[
-                Engine::Auto,
-                Engine::Backtrack,
-                Engine::Dlx,
-                Engine::Sat,
-                Engine::Bitset,
-                Engine::Sweep,
-            ],
-            random,
-        );
-        let counted = subtotals(Instance::Board(problem), random.usize(1..9), Engine::Dlx, engine);
-        assert_eq!(total(counted), sample.wanted(legal, sample.pieces).len() as f64, "{engine}");
-    });
-    covers::for_samples(150, |cover, wanted, random| {
-        let engine = *pick(&[Engine::Dlx, Engine::Sat, Engine::Bitset, Engine::Sweep], random);
-        assert_eq!(
-            total(subtotals(Instance::Cover(cover), random.usize(1..9), Engine::Dlx, engine)),
-            wanted.len() as f64,
-            "{engine}"
-        );
-    });
+/// Returns how many units of the scheme `trees-1` had a solution.
+fn assert_adds_up(
+    instance: Instance,
+    wanted: usize,
+    engines: &[Engine],
+    random: &mut Rng,
+) -> usize {
+    let (planner, counter) = (*pick(engines, random), *pick(engines, random));
+    let folder = tempfile::tempdir().unwrap();
+    let trees = plan(folder.path(), instance, random.usize(1..30), planner);
+    assert_eq!(total(&trees, counter), wanted as u64, "trees for {planner}, by {counter}");
+    let prefixes = as_prefixes(&trees, random.u32(..4));
+    assert_eq!(total(&prefixes, counter), wanted as u64, "prefixes by {counter}");
+    subtotals(&trees, Engine::Auto).iter().filter(|count| **count != BigUint::ZERO).count()
 }
 
 #[test]
-fn the_joins_units_add_up_and_other_engines_recount_each() {
-    for n in 0..=13 {
-        let problem = Problem::queens(n).unwrap();
-        let by = |engine| subtotals(Instance::Board(&problem), 9, Engine::Join, engine);
-        assert_eq!(by(Engine::Join), by(Engine::Bitset), "{n}");
-        assert_eq!(
-            total(by(Engine::Join)),
-            published(&problem, Question::Count).unwrap().value.to_u64().unwrap() as f64
-        );
+fn trees_and_prefixes_add_up_under_every_rule_and_symmetry() {
+    use Engine::*;
+    let mut split = [0; 2];
+    boards::for_samples(400, |sample, problem, legal, random| {
+        let (wanted, engines) =
+            (sample.wanted(legal, sample.pieces), [Auto, Backtrack, Dlx, Sat, Bitset, Sweep]);
+        let units = assert_adds_up(Instance::Board(problem), wanted.len(), &engines, random);
+        split[0] += usize::from(units > 2);
+    });
+    covers::for_samples(200, |cover, wanted, random| {
+        let engines = [Auto, Dlx, Sat, Bitset, Sweep];
+        split[1] +=
+            usize::from(assert_adds_up(Instance::Cover(cover), wanted.len(), &engines, random) > 2);
+    });
+    assert!(split.iter().all(|&split| split > 30), "{split:?}");
+}
+
+#[test]
+fn a_specialists_units_add_up_and_other_engines_recount_each() {
+    for (n, engine) in (0..=13).cartesian_product([Engine::Join, Engine::Simd]) {
+        let (problem, folder) = (Problem::queens(n).unwrap(), tempfile::tempdir().unwrap());
+        let plan = plan(folder.path(), Instance::Board(&problem), 9, engine);
+        assert_eq!(subtotals(&plan, engine), subtotals(&plan, Engine::Bitset), "{engine}, {n}");
+        assert_eq!(total(&plan, engine), published(&problem, Question::Count).unwrap().value);
     }
-    let classes = Problem::queens(12).unwrap().up_to_symmetry().unwrap();
-    assert_eq!(total(subtotals(Instance::Board(&classes), 5, Engine::Join, Engine::Join)), 1787.0);
-    let ten = Problem::queens(10).unwrap();
-    assert_eq!(total(subtotals(Instance::Board(&ten), 7, Engine::Simd, Engine::Simd)), 724.0);
+    for engine in [Engine::Join, Engine::Simd] {
+        let classes = Problem::queens(12).unwrap().up_to_symmetry().unwrap();
+        let folder = tempfile::tempdir().unwrap();
+        assert_eq!(total(&plan(folder.path(), Instance::Board(&classes), 5, engine), engine), 1787);
+    }
 }

@@ -14,7 +14,10 @@ mod oracle;
 mod proofs;
 mod queens;
 mod round_trips;
+pub(crate) mod stops;
 mod verification;
+
+use std::collections::HashMap;
 
 use fastrand::Rng;
 
@@ -37,5 +40,22 @@ fn answer<T>(outcome: Result<Outcome<T>>) -> Option<T> {
     match outcome {
         Err(Error::Unsuitable { .. }) => None,
         outcome => Some(outcome.unwrap().exact().expect("there is no limit")),
+    }
+}
+
+/// How many real answers each engine has given, so that refusing everything passes no test.
+#[derive(Debug, Default)]
+struct Answers(HashMap<Engine, usize>);
+
+impl Answers {
+    /// Counts an answer, if there is one, and passes it on.
+    fn note<T>(&mut self, engine: Engine, answer: Option<T>) -> Option<T> {
+        *self.0.entry(engine).or_default() += usize::from(answer.is_some());
+        answer
+    }
+
+    #[track_caller]
+    fn require(&self, engines: &[Engine], least: usize) {
+        assert!(engines.iter().all(|engine| self.0[engine] >= least), "{self:?}");
     }
 }

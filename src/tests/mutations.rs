@@ -3,19 +3,19 @@
 use std::{
     fs,
     path::{Path, PathBuf},
+    sync::Mutex,
     time::Duration,
 };
 
 use fastrand::Rng;
 use itertools::Itertools;
+use num_bigint::BigUint;
 use tempfile::TempDir;
 
 use crate::{
-    Count, Piece, Problem, Result, Solver,
-    budget::Halt,
-    certificate,
+    Count, Piece, Problem, Result, Solver, certificate,
     format::{self, Exported, Legend},
-    job::{UnitId, ledger::Ledger, plan::Plan, work},
+    job::{ledger::Ledger, plan::Plan, work},
 };
 
 /// Reads bytes, and uses what it has read.
@@ -24,7 +24,7 @@ type Reader = fn(&[u8]) -> Result<()>;
 const CNF: &str = include_str!("../../tests/fixtures/cnf-1.cnf");
 const MODEL: &str = "c hello\ns SATISFIABLE\nv -1 2 8\nv 9 15 0\n";
 
-const READERS: [(Reader, &[&str]); 8] = [
+const READERS: [(Reader, &[&str]); 9] = [
     (
         board,
         &[
@@ -35,7 +35,20 @@ const READERS: [(Reader, &[&str]); 8] = [
     ),
     (cover, &["| note\na 1:2|b |x y\na x:1\nb x:red y\nx\n"]),
     (pieces, &["[camel]\nletter = \"C\"\nleaps = [[1, 3]]\noriented-rides = [[0, 2]]\n"]),
-    (placement, &[".Q..\n...Q\nQ...\n..Q.\n", "b4 d3 a2 c1\n", "Title\n2\n4\n1\n3\n"]),
+    (
+        placement,
+        &[
+            ".Q..\n...Q\nQ...\n..Q.\n",
+            "b4 d3 a2 c1\n",
+            "Title\n2\n4\n1\n3\n",
+            "1Q2/3Q/Q3/2Q1 w",
+            "[[0,1,0,0],[0,0,0,1],[1,0,0,0],[0,0,1,0]]",
+            "{\"squares\":[[1,2],[2,4]]}",
+            "\\chessboard[setpieces={Qb4,Qd3}]",
+            "<svg>\n<g data-squares=\"b4 d3\">",
+        ],
+    ),
+    (|bytes| format::read_sides(bytes).map(drop), &["8\n10, 12\n"]),
     (formula, &[CNF, "c boardcover cnf 1\nc options 15\np cnf 15 1\n2 8 0\n"]),
     (solver_output, &[MODEL, "SAT\n2 8 9 15 0\n", "s UNSATISFIABLE\n"]),
     (|bytes| format::read_b_file(bytes).map(drop), &["# A000170\nn,a(n)\n4 2\n5,10\n"]),
@@ -74,7 +87,7 @@ fn formula(bytes: &[u8]) -> Result<()> {
 }
 
 fn solver_output(bytes: &[u8]) -> Result<()> {
-    if let Some(Some(solution)) = Exported::read(CNF.as_bytes())?.decode(bytes)? {
+    for solution in Exported::read(CNF.as_bytes())?.decode(bytes)?.into_iter().flatten() {
         assert_eq!(Problem::queens(4)?.check(&solution.into_placement()), Ok(()));
     }
     Ok(())
@@ -155,10 +168,8 @@ impl Folder {
         let certificates =
             entries(&fixtures.join("certificates-1")).map(|it| Self::new(&it, proved));
         let sumchecks = entries(&fixtures.join("certificates-2")).map(|it| Self::new(&it, proved));
-        certificates
-            .chain(sumchecks)
-            .chain(entries(&fixtures.join("jobs-1")).map(|it| Self::new(&it, merged)))
-            .collect()
+        let jobs = ["jobs-1", "jobs-2"].into_iter().flat_map(|it| entries(&fixtures.join(it)));
+        certificates.chain(sumchecks).chain(jobs.map(|it| Self::new(&it, merged))).collect()
     }
 
     fn new(original: &Path, read: fn(&Path) -> Option<Count>) -> Self {
@@ -194,17 +205,17 @@ fn merged(folder: &Path) -> Option<Count> {
     let ledger = Ledger::read(&plan).ok().filter(|ledger| ledger.faults.is_empty())?;
     // With no record left, nothing ties the plan to the original.
     ledger.done.first_key_value()?;
-    let (solver, missing) =
-        (Solver::new().threads(1), ledger.missing(&plan).collect::<Vec<UnitId>>());
-    let sum = std::sync::Mutex::new(
-        ledger.done.values().map(|(count, ..)| &count.0).sum::<num_bigint::BigUint>(),
-    );
+    let (solver, missing) = (Solver::new().threads(1), ledger.missing(&plan).collect_vec());
+    let mut counts = vec![BigUint::ZERO; plan.units()];
+    ledger.done.into_iter().for_each(|(unit, (count, ..))| counts[unit] = count.0);
+    let counts = Mutex::new(counts);
     let add = |done: work::Done| {
-        *sum.lock().unwrap() += done.count.0;
-        Ok::<_, Halt>(())
+        counts.lock().unwrap()[done.unit] = done.count.0;
+        Ok(())
     };
     work::count(&plan, &missing, &solver, &solver.budget(), &add).unwrap();
-    Some(Count(sum.into_inner().unwrap() / plan.divisor()))
+    let counts = counts.into_inner().unwrap();
+    Some(Count(plan.combine(|units| counts[units].iter().sum()) / plan.divisor()))
 }
 
 #[test]

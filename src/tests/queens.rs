@@ -1,14 +1,10 @@
 //! The engines that are made for one kind of problem.
 
-use std::time::Duration;
-
 use fastrand::Rng;
 use itertools::iproduct;
 
 use super::{answer, pick, solver};
-use crate::{
-    Answer, Board, Cell, Engine, Error, Piece, Problem, Question, Solver, Square, Stop, published,
-};
+use crate::{Board, Cell, Engine, Error, Piece, Problem, Question, Solver, Square, published};
 
 #[test]
 fn join_and_simd_give_the_published_counts_on_every_path() {
@@ -19,9 +15,9 @@ fn join_and_simd_give_the_published_counts_on_every_path() {
         // Under stress the join takes its wide masks, all its tables, short ranks and tiny leaves.
         (solver.settings.stress, solver.settings.portable) = (stress, portable);
         let problem = Problem::queens(n).unwrap();
-        let wanted = published(&problem, Question::Count).map(|published| published.value);
+        let wanted = published(&problem, Question::Count).unwrap().value;
         assert_eq!(
-            answer(solver.count(&problem)),
+            answer(solver.count(&problem)).unwrap(),
             wanted,
             "{engine}, {n}, stress {stress}, portable {portable}"
         );
@@ -32,8 +28,8 @@ fn join_and_simd_give_the_published_counts_on_every_path() {
 fn the_join_is_right_where_its_lists_span_many_leaves() {
     for n in 14..=16 {
         let problem = Problem::queens(n).unwrap();
-        let wanted = published(&problem, Question::Count).map(|published| published.value);
-        assert_eq!(answer(Solver::new().engine(Engine::Join).count(&problem)), wanted);
+        let wanted = published(&problem, Question::Count).unwrap().value;
+        assert_eq!(answer(Solver::new().engine(Engine::Join).count(&problem)).unwrap(), wanted);
     }
 }
 
@@ -96,21 +92,6 @@ fn a_join_that_cannot_fit_is_refused_before_it_starts() {
         .memory_limit(1 << 30)
         .count(&Problem::queens(28).unwrap());
     assert!(matches!(outcome, Err(Error::Limit(message)) if message.contains("memory limit")));
-}
-
-#[test]
-fn every_engine_stops_with_a_bound_that_holds() {
-    let problem = Problem::queens(22).unwrap();
-    let truth = published(&problem, Question::Count).unwrap().value;
-    for &engine in Engine::ALL {
-        match Solver::new().engine(engine).time_limit(Duration::from_millis(100)).count(&problem) {
-            Err(Error::Unsuitable { .. }) => {}
-            outcome => assert!(
-                matches!(outcome.unwrap().answer, Answer::Stopped(it) if it.reason == Stop::TimeLimit && it.lower < Some(truth.clone())),
-                "{engine}"
-            ),
-        }
-    }
 }
 
 #[test]

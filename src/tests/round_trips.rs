@@ -36,7 +36,8 @@ fn some_solutions<P: Solvable>(problem: &P) -> Vec<P::Solution> {
     answer(Solver::new().for_each(problem, |solution| {
         solutions.push(solution);
         if solutions.len() < 4 { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
-    }));
+    }))
+    .unwrap();
     solutions
 }
 
@@ -170,7 +171,7 @@ fn assert_decodes(instance: Instance, random: &mut Rng) {
         };
         assert_eq!(encoding.decode(inputs.iter().map(|&it| it as i32 + 1)).unwrap(), solution);
         let output = resave(&solver_output(&inputs, random), random);
-        assert_eq!(exported.decode(&output).unwrap(), Some(Some(solution)));
+        assert_eq!(exported.decode(&output).unwrap(), Some(vec![solution]));
     }
 }
 

@@ -4,6 +4,7 @@ use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use crate::{
+    budget::{Budget, Flow},
     cover::{Bounds, Cover, ItemId, OptionId, Shape},
     engine::bits::{self, Sets},
     index::{Lists, index_type},
@@ -52,7 +53,7 @@ pub(crate) fn bytes_needed(cover: &Cover) -> (u64, u64) {
 }
 
 impl<'a> Matrix<'a> {
-    pub fn new(cover: &'a Cover) -> Self {
+    pub fn new(cover: &'a Cover, budget: &Budget) -> Flow<Self> {
         let shape = Shape::of(cover);
         let sizes = cover.item_sizes();
         let most_options = shape.counter.map_or(u32::MAX, |counter| cover.bounds[counter].most);
@@ -75,6 +76,7 @@ impl<'a> Matrix<'a> {
         let mut usable = vec![0; cover.option_count().div_ceil(64)];
         let (mut conflicts, mut counted) = (Lists::default(), Lists::default());
         for (option, entries) in cover.options.iter().enumerate() {
+            budget.check()?;
             let mut own_conflicts = Vec::new();
             for entry in entries {
                 let (item, coloured) =
@@ -96,6 +98,7 @@ impl<'a> Matrix<'a> {
         }
         // So far these sets hold the options that agree with a colour. The item's others conflict.
         for (&(item, _), &set) in &colour_sets {
+            budget.check()?;
             let mut rivals = sets.get(item.index()).to_vec();
             bits::remove_all(&mut rivals, sets.get(set.index()));
             sets.get_mut(set.index()).copy_from_slice(&rivals);
@@ -107,7 +110,7 @@ impl<'a> Matrix<'a> {
             .iter()
             .positions(|it| it.least == 1)
             .for_each(|it| bits::insert(&mut needs_one, it));
-        Self {
+        Ok(Self {
             cover,
             shape,
             sets,
@@ -119,7 +122,7 @@ impl<'a> Matrix<'a> {
             satisfies,
             is_exact,
             is_free,
-        }
+        })
     }
 
     #[inline(always)]

@@ -27,7 +27,7 @@ impl Method for Bitset {
         for_each_matrix(case, run, |cover, decode, run| {
             let (shared, each) = bytes_needed(cover);
             let threads = run.budget.threads_within("the matrix of bitsets", shared, each)?;
-            let matrix = Matrix::new(cover);
+            let matrix = Matrix::new(cover, run.budget)?;
             let (options, stress) = (cover.option_count(), run.settings.stress);
             with_best_isa!(run.settings, |isa| {
                 tree::search(run, threads, options, || Search::new(isa, &matrix, decode, stress))

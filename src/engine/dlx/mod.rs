@@ -28,7 +28,11 @@ impl Method for Dlx {
 
     fn search(&self, case: Case, run: &mut Run) -> Flow {
         for_each_matrix(case, run, |cover, decode, run| {
-            let threads = run.budget.threads_within("the linked matrix", 0, Links::bytes(cover))?;
+            let threads = run.budget.threads_within(
+                "the linked matrix",
+                cover.bytes(),
+                Links::bytes(cover),
+            )?;
             let shape = Shape::of(cover);
             tree::search(run, threads, cover.option_count(), || Dance::new(cover, &shape, decode))
         })

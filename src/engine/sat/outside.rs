@@ -45,10 +45,12 @@ impl Backend for Outside<'_> {
         }
         let ended = self.program.run("", &self.cnf, self.signal)?;
         let no_answer = |why: &str| self.program.no_answer(&ended, why).into();
-        // Solvers exit with 10 for a model and 20 for none; some always exit with 0.
+        // Solvers exit with 10 for a model and 20 for none, and clasp with 30 for a last model.
+        // Some always exit with 0.
         match (SolverOutput::read(&ended.answer, self.cnf.variables), ended.status.code()) {
             (Ok(SolverOutput::Unsatisfiable), Some(0 | 20)) => Ok(None),
-            (Ok(SolverOutput::Satisfiable(values)), Some(0 | 10)) => {
+            (Ok(SolverOutput::Satisfiable(models)), Some(0 | 10 | 30)) => {
+                let values = format::values_of(&models[0], self.cnf.variables);
                 let wrong = |clause| {
                     let command = self.program.command;
                     Error::Rejected(format!("the model from `{command}` falsifies clause {clause}"))

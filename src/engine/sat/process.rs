@@ -25,7 +25,7 @@ use crate::{
 /// A command that runs a SAT solver, such as `cadical` or `kissat -q`.
 ///
 /// It is split into words as a shell would, but no shell runs it. The path of a DIMACS file is
-/// added as the last argument, and for MiniSat a result file after that.
+/// added as the last argument, and for MiniSat or Glucose a result file after that.
 ///
 /// ```
 /// use boardcover::{Engine, Solver};
@@ -51,6 +51,18 @@ impl fmt::Display for SatCommand {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let words = self.0.iter().map(|word| shlex::try_quote(word).unwrap_or(word.into()));
         write!(f, "{}", words.format(" "))
+    }
+}
+
+impl SatCommand {
+    /// The solver may be behind another program, as in `timeout 10 minisat`.
+    fn takes_result_file(&self) -> bool {
+        self.0.iter().filter(|word| !word.starts_with('-') && !word.contains(' ')).any(|word| {
+            let name =
+                Path::new(word).file_name().unwrap_or_default().to_string_lossy().to_lowercase();
+            name.starts_with("minisat")
+                || name.starts_with("glucose") && !self.0.contains(&"-model".into())
+        })
     }
 }
 
@@ -96,8 +108,8 @@ impl<'a> Program<'a> {
 
     /// Runs the program on a file that has these `comments` and then the formula.
     pub fn run(&self, comments: &str, cnf: &Cnf, signal: Signal) -> Flow<Ended> {
-        let [input, answer, errors] =
-            ["input.cnf", "answer", "errors"].map(|it| self.folder.path().join(it));
+        let [input, printed, result, errors] =
+            ["input.cnf", "printed", "result", "errors"].map(|it| self.folder.path().join(it));
         let create = |path: &Path| File::create(path).map_err(Error::file(path));
         let mut file = BufWriter::new(create(&input)?);
         file.write_all(comments.as_bytes())
@@ -108,10 +120,10 @@ impl<'a> Program<'a> {
         let (program, arguments) = self.command.0.split_first().expect("it has a word");
         let mut command = Command::new(program);
         command.args(arguments).arg(&input).stdin(Stdio::null());
-        command.stdout(create(&answer)?).stderr(create(&errors)?);
-        let name = Path::new(program).file_name().unwrap_or_default();
-        if name.to_string_lossy().to_lowercase().starts_with("minisat") {
-            command.arg(&answer).stdout(Stdio::null());
+        command.stdout(create(&printed)?).stderr(create(&errors)?);
+        create(&result)?;
+        if self.command.takes_result_file() {
+            command.arg(&result);
         }
         #[cfg(unix)]
         std::os::unix::process::CommandExt::process_group(&mut command, 0);
@@ -128,7 +140,12 @@ impl<'a> Program<'a> {
             pause = pause.mul_f32(1.2).min(Duration::from_millis(10));
         };
 
-        Ok(Ended { status, answer: file::read(&answer)?, errors: file::read(&errors)? })
+        let answer = Some(file::read(&result)?).filter(|it| !it.is_empty());
+        Ok(Ended {
+            status,
+            answer: answer.map_or_else(|| file::read(&printed), Ok)?,
+            errors: file::read(&errors)?,
+        })
     }
 
     /// The error for a run whose answer is of no use.

@@ -102,7 +102,7 @@ fn sweep_keys<const W: usize>(plan: &Plan, values: &mut impl Values, run: &mut R
                 }
             }
         }
-        moved.sort_by(|a, b| b.0.is_before(a.0).cmp(&a.0.is_before(b.0)));
+        run.budget.sort_by(&mut moved, &|a, b| b.0.is_before(a.0).cmp(&a.0.is_before(b.0)))?;
         memory.push(&mut moved, (Key::END, Edge { from: 0, tag: 0 }))?;
         let streams = [(); 2].map(|()| streams.pop().unwrap_or(Stream::EMPTY));
         merge(streams, &moved, &mut next, &mut edges, &mut memory)?;

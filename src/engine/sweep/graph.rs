@@ -54,8 +54,7 @@ pub(super) fn decisions(case: BoardCase, budget: &Budget) -> Flow<(Decisions, Li
     });
     let mut rated = Vec::new();
     for order in by_position.into_iter().chain(order::greedy(&graph)) {
-        budget.check()?;
-        rated.push((order::states(&graph, &order, case.size.most), order));
+        rated.push((order::states(&graph, &order, case.size.most, budget)?, order));
     }
     let (states, order) = rated
         .into_iter()

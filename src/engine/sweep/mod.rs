@@ -66,7 +66,7 @@ impl Method for Sweep {
         let find = |run: &mut Run| {
             let prepared = start(Case::Board(BoardCase::new(problem, Size::ANY)), run)?;
             let mut best = best::Best::new(task == Task::Max);
-            let plan = Plan::compile(&prepared.decisions)?;
+            let plan = Plan::compile(&prepared.decisions, run.budget)?;
             let choices = frontier::sweep(&plan, &mut best, run)?.then(|| best.choices(&plan));
             Ok(choices
                 .map(|choices| choices.flat_map(|it| prepared.squares.get(it)).copied().collect()))
@@ -118,7 +118,7 @@ fn count(decisions: &Decisions, size: Size, by_size: bool, run: &mut Run) -> Flo
         return Ok(Vec::new());
     }
     let mut counts = counts::Counts::new(by_size.then_some(most as usize));
-    let is_alive = frontier::sweep(&Plan::compile(decisions)?, &mut counts, run)?;
+    let is_alive = frontier::sweep(&Plan::compile(decisions, run.budget)?, &mut counts, run)?;
     let mut counts = if is_alive { counts.into_first() } else { Vec::new() };
     counts.iter_mut().take(size.least as usize).for_each(|count| *count = BigUint::ZERO);
     Ok(counts)
@@ -133,7 +133,7 @@ pub(crate) struct Forecast {
 /// `None` if the case is too large to plan.
 pub(crate) fn forecast(case: Case, budget: &Budget) -> Option<Forecast> {
     let Prepared { decisions, size, .. } = prepare(case, budget).ok()?;
-    Plan::compile(&decisions).ok()?;
+    Plan::compile(&decisions, budget).ok()?;
     let terms =
         if size == Size::ANY { 1.0 } else { size.most.min(decisions.most_weight()) as f64 + 1.0 };
     Some(Forecast {

@@ -6,7 +6,10 @@ use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use super::states::States;
-use crate::index::{Lists, index_type};
+use crate::{
+    budget::{Budget, Flow},
+    index::{Lists, index_type},
+};
 
 index_type! {
     /// Something to decide: a square, an orbit of squares, or an item.
@@ -54,11 +57,12 @@ pub(super) fn greedy(graph: &Graph) -> Option<Vec<Vertex>> {
 
 /// Estimates the states of a sweep for independent sets of at most `most` vertices. At each cut
 /// it takes the smallest of three bounds.
-pub(super) fn states(graph: &Graph, order: &[Vertex], most: u64) -> States {
+pub(super) fn states(graph: &Graph, order: &[Vertex], most: u64, budget: &Budget) -> Flow<States> {
     let mut ahead = Neighbourhoods::new(graph.len());
     let mut behind = Cliques::new(graph);
     let (mut is_decided, mut states) = (vec![false; graph.len()], States::default());
     for &vertex in order {
+        budget.check()?;
         is_decided[vertex] = true;
         ahead.decide(vertex, graph[vertex].iter().copied().filter(|&it| !is_decided[it]));
         behind.decide(vertex);
@@ -72,7 +76,7 @@ pub(super) fn states(graph: &Graph, order: &[Vertex], most: u64) -> States {
         let bits = (ahead.sharers.len() as f64).min(behind.bits).min(few_pieces);
         states.add_cut(TIGHTNESS * bits, LEAST_TIGHTNESS * bits);
     }
-    states
+    Ok(states)
 }
 
 /// Undecided vertices with the same decided neighbours are always ruled out together, so each

@@ -4,9 +4,10 @@ use itertools::iproduct;
 
 use super::states::States;
 use crate::{
+    budget::{Budget, Flow},
     cover::Bounds,
     engine::bits::low_bits,
-    error::{Error, Result},
+    error::Error,
     index::index_type,
 };
 
@@ -110,7 +111,7 @@ pub(super) struct Plan<'a> {
 }
 
 impl<'a> Plan<'a> {
-    pub fn compile(decisions: &'a Decisions) -> Result<Self> {
+    pub fn compile(decisions: &'a Decisions, budget: &Budget) -> Flow<Self> {
         let too_wide = || {
             Error::Limit(format!(
                 "the sweep's frontier is past the limit of {} bits",
@@ -123,6 +124,7 @@ impl<'a> Plan<'a> {
         let (mut fields, mut forgotten, mut words) =
             (vec![None; decisions.facts.len()], Vec::new(), 1);
         for [new, old] in decisions.lifetimes() {
+            budget.check()?;
             for id in new {
                 let (fact, bits) = (decisions.facts[id], decisions.facts[id].bits());
                 let mask = |shift: u32| low_bits(bits as usize) << shift;

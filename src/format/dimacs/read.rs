@@ -4,11 +4,11 @@ use itertools::Itertools;
 
 use super::{
     key::Key,
-    solver_output::{SolverOutput, read_lit},
+    solver_output::{SolverOutput, read_lit, values_of},
 };
 use crate::{
     case::Solution,
-    cnf::Cnf,
+    cnf::{Cnf, Lit},
     encode::Encoding,
     error::{Error, Result},
     format::text,
@@ -34,13 +34,15 @@ impl Exported {
         Ok(Self { picture, encoding: Encoding { cnf, inputs, input_count, unwrap: |it| it } })
     }
 
-    /// Reads a solver's output, and checks its model against the clauses. The result is `None` if
-    /// the solver gave up, and `Some(None)` if it says that there is no solution.
-    pub fn decode(&self, output: &[u8]) -> Result<Option<Option<Solution>>> {
-        Ok(match SolverOutput::read(output, self.encoding.cnf.variables)? {
+    /// Reads a solver's output, and checks each model against the clauses. The result is `None` if
+    /// the solver gave up, and empty if it says that there is no solution.
+    pub fn decode(&self, output: &[u8]) -> Result<Option<Vec<Solution>>> {
+        let variables = self.encoding.cnf.variables;
+        let solution = |model: &Vec<Lit>| self.encoding.solution(values_of(model, variables));
+        Ok(match SolverOutput::read(output, variables)? {
             SolverOutput::Unknown => None,
-            SolverOutput::Unsatisfiable => Some(None),
-            SolverOutput::Satisfiable(values) => Some(Some(self.encoding.solution(values)?)),
+            SolverOutput::Unsatisfiable => Some(Vec::new()),
+            SolverOutput::Satisfiable(models) => Some(models.iter().map(solution).try_collect()?),
         })
     }
 }

@@ -9,6 +9,7 @@ use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::{
+    budget::{Budget, Flow, Halt},
     cover::{Bounds, Cover, Entry, OptionId},
     error::{Error, Result, quoted},
 };
@@ -22,8 +23,28 @@ pub(crate) fn write_dlx(
     cover: &Cover,
     comments: &[String],
     label: impl Fn(OptionId) -> Option<String>,
+    budget: &Budget,
     out: &mut dyn Write,
-) -> Result<()> {
+) -> Flow {
+    let label = |option| budget.check().map(|()| label(option)).map_err(Halt::from);
+    write_for(Reader::Knuth, cover, comments, label, out)
+}
+
+/// Who is to read a file.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Reader {
+    Knuth,
+    /// Our own reader takes any number of colours.
+    Ours,
+}
+
+fn write_for<E: From<Error> + From<io::Error>>(
+    reader: Reader,
+    cover: &Cover,
+    comments: &[String],
+    label: impl Fn(OptionId) -> Result<Option<String>, E>,
+    out: &mut dyn Write,
+) -> Result<(), E> {
     comments.iter().try_for_each(|comment| writeln!(out, "| {comment}"))?;
     if cover.bounds.is_empty() {
         // His format has no empty line of items.
@@ -32,7 +53,7 @@ pub(crate) fn write_dlx(
         )?);
     }
     let names = item_names(cover, out)?;
-    let colours = ColourNames::new(cover, &names, out)?;
+    let colours = ColourNames::new(reader, cover, &names, out)?;
     let declarations = cover.items().map(|item| match cover.bounds.get(item.index()) {
         None if item.index() == cover.bounds.len() => format!("| {}", names[item]),
         None | Some(&Bounds::ONCE) => names[item].to_string(),
@@ -45,7 +66,7 @@ pub(crate) fn write_dlx(
         None => names[entry.item].to_string(),
     };
     for (at, entries) in cover.options.iter().enumerate() {
-        if let Some(label) = label(OptionId::new(at)) {
+        if let Some(label) = label(OptionId::new(at))? {
             writeln!(out, "| {label}")?;
         }
         // A dropped option is written as one that readers drop again, so later numbers stay.
@@ -55,10 +76,10 @@ pub(crate) fn write_dlx(
     Ok(())
 }
 
-/// The text of a cover with no comments but those about its names.
+/// The text of a cover for a job or a certificate, with no comments but those about its names.
 pub(crate) fn cover_text(cover: &Cover) -> Result<Vec<u8>> {
     let mut text = Vec::new();
-    write_dlx(cover, &[], |_| None, &mut text).map(|()| text)
+    write_for(Reader::Ours, cover, &[], |_| Ok(None), &mut text).map(|()| text)
 }
 
 /// The items' own names where his programs can read them, and others noted in comments.
@@ -79,14 +100,20 @@ fn item_names<'a>(cover: &'a Cover, out: &mut dyn Write) -> io::Result<Vec<Cow<'
     cover.names.iter().map(&mut rename).collect()
 }
 
-/// A colour of one character for each colour of each item, unless all have one already.
+/// A colour of one character for each colour of each item, unless all have one already. Where the
+/// characters run out, our own files go on with numbers.
 struct ColourNames<'a> {
     cover: &'a Cover,
-    renamed: Option<FxHashMap<Entry, char>>,
+    renamed: Option<FxHashMap<Entry, String>>,
 }
 
 impl<'a> ColourNames<'a> {
-    fn new(cover: &'a Cover, names: &[Cow<str>], out: &mut dyn Write) -> Result<Self> {
+    fn new(
+        reader: Reader,
+        cover: &'a Cover,
+        names: &[Cow<str>],
+        out: &mut dyn Write,
+    ) -> Result<Self> {
         if cover
             .colours
             .iter()
@@ -102,12 +129,14 @@ impl<'a> ColourNames<'a> {
         let mut used = vec![0; cover.item_count()];
         for &entry in cover.options.entries().iter().unique() {
             let (item, Some(colour)) = (entry.item, entry.colour) else { continue };
-            let &short = alphabet.get(used[item]).ok_or_else(|| {
-                let (name, most) = (quoted(&cover.names[item]), alphabet.len());
-                Error::Limit(format!(
-                    "item {name} is past the limit of {most} colours in Knuth's format"
-                ))
-            })?;
+            let numbered = (reader == Reader::Ours).then(|| used[item].to_string());
+            let short =
+                alphabet.get(used[item]).map(char::to_string).or(numbered).ok_or_else(|| {
+                    let (name, most) = (quoted(&cover.names[item]), alphabet.len());
+                    Error::Limit(format!(
+                        "item {name} is past the limit of {most} colours in Knuth's format"
+                    ))
+                })?;
             used[item] += 1;
             writeln!(
                 out,
@@ -120,10 +149,10 @@ impl<'a> ColourNames<'a> {
         Ok(Self { cover, renamed: Some(renamed) })
     }
 
-    fn of(&self, entry: &Entry) -> Option<char> {
+    fn of(&self, entry: &Entry) -> Option<&str> {
         match &self.renamed {
-            Some(renamed) => renamed.get(entry).copied(),
-            None => self.cover.colours[entry.colour?].chars().next(),
+            Some(renamed) => renamed.get(entry).map(String::as_str),
+            None => Some(&self.cover.colours[entry.colour?]),
         }
     }
 }

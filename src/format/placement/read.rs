@@ -2,7 +2,11 @@
 
 use itertools::Itertools;
 
-use super::notation::{NOTHING, parse_square, split_name, square_name};
+use super::{
+    drawn,
+    notation::{NOTHING, parse_square, split_name, square_name},
+    records,
+};
 use crate::{
     error::{Error, Result, quoted},
     format::{
@@ -11,7 +15,7 @@ use crate::{
         text::{self, Line},
     },
     limits,
-    problem::{Board, Cell, Placement, Problem, Square},
+    problem::{Board, Placement, Problem, Square},
 };
 
 fn is_column(word: &str) -> bool {
@@ -22,8 +26,10 @@ fn is_square(word: &str) -> bool {
     word == NOTHING || split_name(word).is_some()
 }
 
-/// Reads one placement: a grid, squares in chess notation, or a column from 1 for each row. A text
-/// of numbers alone is a list of columns. The placement is not judged: see [`Problem::check`].
+/// Reads one placement: a grid, squares in chess notation, a column for each row, FEN, or anything
+/// else that the command writes. Columns count from 1, unless one is 0. The notes tell of that, and
+/// of any other mark that was taken for the piece. The placement is not judged: see
+/// [`Problem::check`].
 ///
 /// ```
 /// use boardcover::{Problem, format::read_placement};
@@ -35,8 +41,78 @@ fn is_square(word: &str) -> bool {
 /// # Ok::<(), boardcover::Error>(())
 /// ```
 pub fn read_placement(bytes: impl AsRef<[u8]>, problem: &Problem) -> Result<Reading<Placement>> {
-    let (text, board) = (text::decode(bytes.as_ref())?, problem.board());
-    let all = grid::lines(&text);
+    read_placement_with(bytes.as_ref(), problem, &Legend::default())
+}
+
+/// The same, with a legend for a grid. That may be meant for a board file alone, so it gives way to
+/// the usual symbols in a text that has the piece's own letter.
+pub(crate) fn read_placement_with(
+    bytes: &[u8],
+    problem: &Problem,
+    legend: &Legend,
+) -> Result<Reading<Placement>> {
+    let text = text::decode(bytes)?;
+    let Some(first) = grid::lines(&text).next().filter(|_| *legend != Legend::default()) else {
+        return read_any_form(&text, problem);
+    };
+    let with_legend = || drawn::read(&text, first, problem, legend);
+    match text.contains(problem.piece().symbol()) {
+        true => read_any_form(&text, problem).or_else(|_| with_legend()),
+        false => with_legend().or_else(|error| read_any_form(&text, problem).map_err(|_| error)),
+    }
+}
+
+fn read_any_form(text: &str, problem: &Problem) -> Result<Reading<Placement>> {
+    let (board, plain) = (problem.board(), |value| Reading { value, notes: Vec::new() });
+    if let Some(listed) = records::squares_in_svg(text) {
+        let (line, squares) = listed?;
+        return Ok(plain(
+            read_squares(Line { text: squares, ..line }, board)?.into_iter().collect(),
+        ));
+    }
+    if let Some(placement) =
+        records::read_json(text, board).or_else(|| records::read_latex(text, board))
+    {
+        return placement.map(plain);
+    }
+    if text.trim_start_matches(text::is_space).starts_with(['[', '(', '{']) {
+        // A title may start with a bracket too.
+        return read_plain(text, problem)
+            .or_else(|_| read_plain(&unbracketed(text, board), problem));
+    }
+    // On one row `Q3` may also be a square, and `4` a column.
+    read_plain(text, problem)
+        .or_else(|error| records::read_fen(text, problem).unwrap_or(Err(error)).map(plain))
+}
+
+/// A program's list as plain text. Its inner lists, or its strings of a row's length, are rows.
+fn unbracketed(text: &str, board: &Board) -> String {
+    let is_row = |it: &str| it.len() == board.columns() as usize && !is_square(it);
+    let has_rows = text.split(['"', '\'']).nth(1).is_some_and(is_row);
+    let ends_row = |symbol| "])}".contains(symbol) || has_rows && symbol == ',';
+    let plain = |symbol| match symbol {
+        _ if ends_row(symbol) => '\n',
+        '[' | '(' | '{' | ',' | '\'' | '\t' => ' ',
+        other => other,
+    };
+    text.chars().map(plain).collect()
+}
+
+/// A grid, or a list of squares or columns.
+fn read_plain(text: &str, problem: &Problem) -> Result<Reading<Placement>> {
+    let first = grid::lines(text).next();
+    let usual = read_usual(text, problem);
+    match first
+        .filter(|_| usual.is_err())
+        .and_then(|it| drawn::read_with_other_mark(text, it, problem))
+    {
+        Some(reading) => Ok(reading),
+        None => usual,
+    }
+}
+
+fn read_usual(text: &str, problem: &Problem) -> Result<Reading<Placement>> {
+    let (all, board) = (grid::lines(text), problem.board());
     let Some(first) = all.clone().next() else {
         let empty = || Error::input("the placement is empty; write - for one with no pieces");
         let nothing = Reading { value: Placement::default(), notes: Vec::new() };
@@ -45,7 +121,7 @@ pub fn read_placement(bytes: impl AsRef<[u8]>, problem: &Problem) -> Result<Read
     if first.words().eq(["no", "solution"]) {
         return Err(first.error_at_start("this says that there is no placement to check"));
     }
-    require_room(&text)?;
+    require_room(text)?;
     let grid = grid::Reader { piece: problem.piece(), legend: &Legend::default() };
     let is_title = |&line: &Line| {
         let listed = fields(line).filter(|word| is_column(word) || is_square(word));
@@ -60,13 +136,15 @@ pub fn read_placement(bytes: impl AsRef<[u8]>, problem: &Problem) -> Result<Read
     let is_list = words.clone().all(is_column) || words.clone().all(is_square);
     let is_row = |line: Line| grid.could_be_row(line) && !fields(line).all(is_column);
     if !is_list && lines.clone().any(is_row) {
-        return read_grid(&text, first, problem);
+        return drawn::read(text, first, problem, &Legend::default());
     }
-    let value = match is_column(first_word) {
-        true => read_columns(lines, board)?,
-        false => read_listed_squares(lines, board)?,
-    };
-    Ok(Reading { value, notes: grid::title_notes(all.take_while(is_title)) })
+    let mut notes = grid::title_notes(all.take_while(is_title));
+    if !is_column(first_word) {
+        return Ok(Reading { value: read_listed_squares(lines, board)?, notes });
+    }
+    let is_from_zero = words.clone().any(|word| word == "0");
+    notes.extend(is_from_zero.then(|| "one column is 0, so all are taken to count from 0".into()));
+    Ok(Reading { value: read_columns(lines, u64::from(!is_from_zero), board)?, notes })
 }
 
 fn require_room(text: &str) -> Result<()> {
@@ -82,32 +160,6 @@ fn require_room(text: &str) -> Result<()> {
 fn no_placement(line: Line, word: &str) -> Error {
     let forms = "write a grid, or only squares such as a1, or only a column's number for each row";
     line.error(word, format!("{} does not belong in a placement; {forms}", quoted(word)))
-}
-
-fn read_grid(text: &str, first: Line, problem: &Problem) -> Result<Reading<Placement>> {
-    let Reading { value: drawn, mut notes } =
-        grid::read(text, problem.piece(), &Legend::default())?;
-    let (size, wanted) = (drawn.size(), problem.board().size());
-    if size != wanted {
-        let message = format!("this grid is {size}, but the board is {wanted}; give one placement");
-        return Err(first.error_at_start(message));
-    }
-    // People also draw pieces as X or 1, and attacked squares as x. Only the first would mislead.
-    let is_stray = |&(square, cell): &(Square, Cell)| {
-        !cell.is_site() && problem.board().cell(square).is_site()
-    };
-    let stray = drawn.exceptions().find(is_stray);
-    let mixes_open_symbols =
-        grid::lines(text).any(|line| line.text.contains('.') && line.text.contains('1'));
-    if drawn.count(Cell::Placed) == 0 && (stray.is_some() || mixes_open_symbols) {
-        let symbol = problem.piece().symbol();
-        let message = format!("this grid has marks but no piece; write {symbol} for each piece");
-        return Err(first.error_at_start(message));
-    }
-    notes.extend(
-        stray.map(|(square, cell)| format!("{square} is drawn as a {cell}, and is taken as empty")),
-    );
-    Ok(Reading { value: drawn.placed().collect(), notes })
 }
 
 /// The squares on one line.
@@ -141,6 +193,7 @@ fn read_listed_squares<'a>(
 
 fn read_columns<'a>(
     lines: impl Iterator<Item = Line<'a>> + Clone,
+    first: u64,
     board: &Board,
 ) -> Result<Placement> {
     if let Some(second) = lines.clone().nth(1)
@@ -157,9 +210,12 @@ fn read_columns<'a>(
         _ if row >= rows => {
             Err(line.error(word, format!("one column too many: the board has {rows} rows")))
         }
-        Some(column @ 1..) if column <= columns.into() => Ok(Square::new(row, column as u32 - 1)),
+        Some(column) if (first..first + u64::from(columns)).contains(&column) => {
+            Ok(Square::new(row, (column - first) as u32))
+        }
         Some(_) => {
-            let range = format!("numbers alone are columns, from 1 to {columns}");
+            let last = (first + u64::from(columns)).saturating_sub(1);
+            let range = format!("numbers alone are columns, here from {first} to {last}");
             Err(line.error(word, format!("column {} is off the board; {range}", quoted(word))))
         }
     };

@@ -16,7 +16,7 @@ fn require_on_board(board: &Board, placement: &Placement) -> Result<()> {
     placement.squares().iter().try_for_each(|&square| board.require(square))
 }
 
-fn squares_line(board: &Board, placement: &Placement) -> String {
+pub(crate) fn squares_line(board: &Board, placement: &Placement) -> String {
     match placement.squares() {
         [] => NOTHING.to_owned(),
         squares => squares.iter().map(|&square| square_name(board, square)).join(" "),

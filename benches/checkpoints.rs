@@ -1,0 +1,78 @@
+//! Times counts with and without `--checkpoint`, for each engine: `cargo bench --bench checkpoints`.
+//!
+//! Add `-- WORD` for the counts that have that word. The goal is that a checkpoint takes at most 1.3
+//! times as long as the plain count, plus 0.3 s.
+
+mod matrices;
+
+use std::{error::Error, fs, path::Path, process::Command, time::Instant};
+
+use boardcover::{Export, Solver};
+
+type Result<T> = std::result::Result<T, Box<dyn Error>>;
+
+const RUNS: usize = 3;
+const COUNTS: &str = "\
+queens 18 --engine join
+queens 17 --engine simd
+queens 15 --engine bitset
+queens 14 --engine dlx
+queens 14 --engine backtrack
+queens 11 --engine sat
+queens 13 --engine sat
+kings 26 -k any --engine sweep
+queens 13 --rule dominating --engine bitset
+queens 8 --rule dominating --engine dlx
+kings 18 -k 4 --engine bitset
+bishops 10 --engine dlx
+bishops 11 -k any --engine backtrack
+bishops 30 -k max
+knights 14 -k 98
+amazons 16 --unique
+queens 23 --invariant half-turn
+--cover pentominoes.dlx
+--cover pentominoes.dlx --engine dlx";
+
+/// Runs a count, and returns its seconds by the clock and what it printed.
+fn run(arguments: &str, folder: &Path) -> Result<(f64, Vec<u8>)> {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_boardcover"));
+    let started = Instant::now();
+    let output = command.args(arguments.split(' ')).current_dir(folder).output()?;
+    if !output.status.success() {
+        return Err(format!("`{arguments}` ended with {}", output.status).into());
+    }
+    Ok((started.elapsed().as_secs_f64(), output.stdout))
+}
+
+fn main() -> Result<()> {
+    let word = std::env::args().skip(1).find(|it| it != "--bench").unwrap_or_default();
+    let scratch = tempfile::tempdir()?;
+    let (folder, cover) = (scratch.path(), matrices::pentominoes(6, 10).cover()?);
+    Solver::new()
+        .export(&cover, Export::Dlx, fs::File::create(folder.join("pentominoes.dlx"))?)?
+        .exact()?;
+    println!("| Count | Plain | With a checkpoint | Ratio | Units |\n|---|--:|--:|--:|--:|");
+    for count in COUNTS.lines().filter(|count| count.contains(&word)) {
+        // The two take turns, so that a busy machine slows them alike.
+        let (mut times, mut status) = ([Vec::new(), Vec::new()], String::new());
+        for _ in 0..RUNS {
+            let (plain, answer) = run(&format!("count {count}"), folder)?;
+            let (kept, again) = run(&format!("count {count} --checkpoint c"), folder)?;
+            if again != answer {
+                return Err(format!("`{count}` has another answer with a checkpoint").into());
+            }
+            status = String::from_utf8(run("job status c", folder)?.1)?;
+            fs::remove_dir_all(folder.join("c"))?;
+            times[0].push(plain);
+            times[1].push(kept);
+        }
+        let [plain, kept] = times.map(|mut times| {
+            times.sort_by(f64::total_cmp);
+            times[RUNS / 2]
+        });
+        let (units, miss) = (status.split(' ').next().unwrap_or(""), kept > 1.3 * plain + 0.3);
+        let miss = if miss { ", a miss" } else { "" };
+        println!("| `{count}` | {plain:.2} | {kept:.2} | {:.2}{miss} | {units} |", kept / plain);
+    }
+    Ok(())
+}

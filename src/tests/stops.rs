@@ -1,0 +1,119 @@
+//! Every phase keeps looking at its budget, and a stop at any look leaves only true claims.
+//!
+//! No clock is read here. The looks are counted, and the time "runs out" at a chosen one.
+
+use std::cell::Cell;
+
+use super::{boards, pick};
+use crate::{
+    Answer, Board, Count, Engine, Error, Export, Pieces, Problem, Proof, Question, Solver, Stop,
+    solve::Instance,
+};
+
+thread_local! {
+    /// The checks that this thread has made, and how many it may make.
+    static CHECKS: Cell<(u64, u64)> = const { Cell::new((0, u64::MAX)) };
+}
+
+/// Every check of a budget comes here first.
+pub(crate) fn count_check() -> Result<(), Stop> {
+    let (made, allowed) = CHECKS.get();
+    CHECKS.set((made + 1, allowed));
+    if made < allowed { Ok(()) } else { Err(Stop::TimeLimit) }
+}
+
+/// Lets `work` make so many checks before its time is up. Returns how many it made in all.
+fn with_checks<T>(allowed: u64, work: impl FnOnce() -> T) -> (T, u64) {
+    CHECKS.set((0, allowed));
+    (work(), CHECKS.replace((0, u64::MAX)).0)
+}
+
+fn alone(engine: Engine) -> Solver {
+    Solver::new().engine(engine).threads(1)
+}
+
+fn problem(piece: &str, rows: u32, columns: u32) -> Problem {
+    Problem::new(piece.parse().unwrap(), Board::new(rows, columns).unwrap())
+}
+
+/// `work` says whether it finished. It must check at least `least` times, and wherever its time
+/// runs out, it must give up within a few more checks.
+#[track_caller]
+fn assert_stops(least: u64, work: impl Fn() -> bool) {
+    let (has_finished, checks) = with_checks(u64::MAX, &work);
+    assert!(has_finished && checks >= least, "{checks} checks");
+    for allowed in (0..8).map(|eighth| checks * eighth / 8) {
+        let (has_finished, made) = with_checks(allowed, &work);
+        assert!(!has_finished && made < allowed + 50, "{made} checks, of which {allowed} passed");
+    }
+}
+
+#[test]
+fn phases_with_no_search_check_in_step_with_their_size() {
+    let (bishops, ferses) = (problem("bishops", 100, 100), problem("ferses", 2, 200));
+    assert_stops(4 * 100 * 100, || alone(Engine::Matching).max(&bishops).unwrap().exact().is_ok());
+    assert_stops(2000, || alone(Engine::Sweep).count_by_size(&ferses).unwrap().exact().is_ok());
+    let queens = Problem::queens(40).unwrap();
+    assert_stops(1, || alone(Engine::Construct).solve(&queens).unwrap().exact().is_ok());
+    for &to in Export::ALL {
+        let export = || alone(Engine::Auto).export(&queens, to, std::io::sink()).unwrap();
+        assert_stops(40 * 40, || export().exact().is_ok());
+    }
+    let kings = problem("kings", 8, 8).with_pieces(Pieces::Any);
+    assert_stops(4 * 64, || {
+        let folder = tempfile::tempdir().unwrap();
+        let certified =
+            alone(Engine::Auto).certify(&kings, Question::Count, Proof::Sumcheck, &folder);
+        certified.unwrap().exact().is_ok()
+    });
+}
+
+#[test]
+#[cfg(feature = "cli")]
+fn planning_checks_for_each_leaf_and_leaves_nothing_when_it_stops() {
+    use crate::job::planner::{Units, create};
+    let (amazons, scratch) = (problem("amazons", 14, 14), tempfile::tempdir().unwrap());
+    let folder = scratch.path().join("job");
+    assert_stops(1000, || {
+        let plan = create(&folder, Instance::Board(&amazons), Units::Many, &alone(Engine::Dlx));
+        assert_eq!(std::fs::remove_dir_all(&folder).is_ok(), plan.is_ok());
+        plan.is_ok()
+    });
+}
+
+#[test]
+fn a_stop_at_any_check_gives_the_answer_or_true_bounds() {
+    let mut bounds = 0;
+    boards::for_samples(1500, |_, problem, _, random| {
+        let question = *pick(Question::ALL, random);
+        let solver = super::solver(*pick(Engine::ALL, random), random).threads(1);
+        let ask = || solver.ask(Instance::Board(problem), question);
+        let (truth, checks) = match with_checks(u64::MAX, ask) {
+            (Err(Error::Unsuitable { .. }), _) => return,
+            (whole, checks) => (whole.unwrap().exact().unwrap(), checks),
+        };
+        match with_checks(random.u64(..=checks), ask).0.unwrap().answer {
+            Answer::Exact(answer) => assert_eq!(answer, truth),
+            Answer::Stopped(stopped) => {
+                let truth: Count = truth.unwrap_or_default();
+                assert!(stopped.lower.iter().all(|lower| *lower <= truth), "{stopped:?}");
+                assert!(stopped.upper.iter().all(|upper| *upper >= truth), "{stopped:?}");
+                bounds += usize::from(stopped.lower.is_some());
+            }
+        }
+    });
+    assert!(bounds > 40, "{bounds}");
+}
+
+#[test]
+fn every_search_stops_with_a_bound_that_holds() {
+    use Engine::*;
+    for (engine, n) in [(Backtrack, 9), (Dlx, 9), (Sat, 9), (Bitset, 12), (Simd, 13), (Join, 13)] {
+        let queens = Problem::queens(n).unwrap();
+        let count = || alone(engine).count(&queens).unwrap().exact();
+        let (truth, checks) = with_checks(u64::MAX, count);
+        let stopped = with_checks(checks - checks / 10, count).0.unwrap_err();
+        assert_eq!(stopped.reason, Stop::TimeLimit);
+        assert!(stopped.lower.expect(engine.name()) <= truth.unwrap(), "{engine}");
+    }
+}
