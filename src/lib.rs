@@ -53,6 +53,7 @@ mod estimate;
 mod explain;
 mod export;
 pub mod format;
+mod frozen;
 mod index;
 #[cfg(feature = "cli")]
 mod job;

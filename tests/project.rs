@@ -50,7 +50,7 @@ fn the_worked_exports_are_current() {
 }
 
 /// A module may import only those before it. So no engine can reach the catalogue.
-const LAYERS: &str = "index error named count limits budget memory stats bipartite sumcheck problem cover cnf case encode format \
+const LAYERS: &str = "index error named count limits budget memory stats bipartite sumcheck problem cover frozen cnf case encode format \
     engine solve prove export catalogue verify certificate job compare estimate explain report cli tests";
 
 /// The first name of each path that starts with `crate::`, also within braces.

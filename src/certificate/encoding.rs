@@ -1,5 +1,5 @@
 //! The encoding of format 1. **It is frozen**: a stored proof refers to these very clauses in this
-//! very order, and golden files pin them. It shares nothing with the encodings that get tuned.
+//! very order, and golden files pin them. Its geometry is that of `frozen`.
 //!
 //! A refutation proves something only if every unlisted solution would give a model. So each clause
 //! here is a plain consequence of the problem, and each new variable has one defined meaning.
@@ -13,7 +13,7 @@ use crate::{
     cnf::{Cnf, Lit, Var},
     cover::Cover,
     error::Error,
-    limits,
+    frozen, limits,
     problem::{Cell, Problem, Square},
     solve::Instance,
 };
@@ -91,9 +91,9 @@ impl Encoder<'_> {
     }
 
     fn board(&mut self, problem: &Problem, size: Size) -> Flow<Vec<Square>> {
-        let (board, rule) = (problem.board(), problem.rule());
+        let (board, forbids_attacks) = (problem.board(), frozen::forbids_attacks(problem));
         limits::FORMULATED_AREA.check("the board of a certificate", board.area())?;
-        let sites = board.sites().collect_vec();
+        let sites = frozen::sites(board).collect_vec();
         let lit =
             |square: Square| input(sites.binary_search(&square).expect("only sites are attacked"));
         self.cnf.variables = sites.len();
@@ -101,10 +101,15 @@ impl Encoder<'_> {
             if board.cell(site) == Cell::Placed {
                 self.add([lit(site)])?;
             }
-            self.forbid(problem.attacks(site).map(lit).take_while(|_| rule.forbids_attacks()))?;
-            if rule.needs_domination() {
+            self.forbid(frozen::attacks(problem, site).map(lit).take_while(|_| forbids_attacks))?;
+            if frozen::needs_domination(problem) {
                 self.add(
-                    problem.attacks(site).chain([site]).map(lit).sorted().dedup().collect_vec(),
+                    frozen::attacks(problem, site)
+                        .chain([site])
+                        .map(lit)
+                        .sorted()
+                        .dedup()
+                        .collect_vec(),
                 )?;
             }
         }
@@ -113,7 +118,7 @@ impl Encoder<'_> {
     }
 
     fn cover(&mut self, cover: &Cover) -> Flow {
-        let uses = cover.uses();
+        let uses = frozen::uses(cover);
         self.cnf.variables = cover.option_count();
         for (option, entries) in cover.options.iter().enumerate() {
             if entries.is_empty() {

@@ -10,7 +10,7 @@ use crate::{
     engine::LineCover,
     error::{Error, Result},
     format::{self, text},
-    limits,
+    frozen, limits,
     problem::{Cell, Problem, Step},
 };
 
@@ -28,20 +28,19 @@ pub(super) fn check(problem: &Problem, bytes: &[u8], pieces: u64) -> Result<()> 
     limits::AREA.check("the board of a certificate", board.area())?;
     let mut is_covered = vec![false; board.area() as usize];
     for placed in board.placed() {
-        problem
-            .attacks(placed)
+        frozen::attacks(problem, placed)
             .chain([placed])
             .for_each(|square| is_covered[board.index(square)] = true);
     }
     let text = text::decode(bytes)?;
     let most = board.count(Cell::Placed) + text::lines(&text).count() as u64;
-    if most > pieces || !problem.rule().forbids_attacks() {
+    if most > pieces || !frozen::forbids_attacks(problem) {
         return Err(Error::Rejected(format!("the lines leave room for more than {pieces} pieces")));
     }
     for line in text::lines(&text) {
         let named = |(square, ride): (&str, &str)| {
             let square =
-                format::parse_square(board, square).filter(|&it| board.cell(it).is_site())?;
+                format::parse_square(board, square).filter(|&it| frozen::is_site(board, it))?;
             Some((
                 square,
                 *problem
@@ -56,13 +55,11 @@ pub(super) fn check(problem: &Problem, bytes: &[u8], pieces: u64) -> Result<()> 
                 "expected an open square and one of the piece's rides, as in c3 1,-1",
             )
         })?;
-        board
-            .ride(start, ride)
-            .chain(board.ride(start, -ride))
+        frozen::line(board, start, ride)
             .chain([start])
             .for_each(|it| is_covered[board.index(it)] = true);
     }
-    match board.sites().find(|&site| !is_covered[board.index(site)]) {
+    match frozen::sites(board).find(|&site| !is_covered[board.index(site)]) {
         Some(site) => Err(Error::Rejected(format!("no line covers {site}"))),
         None => Ok(()),
     }

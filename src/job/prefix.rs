@@ -12,6 +12,7 @@ use crate::{
     budget::{Budget, Flow},
     case::{BoardCase, Case},
     cover::{Bounds, ColourId, Entry, ItemId, OptionId},
+    frozen,
     index::Lists,
     limits,
     problem::{Cell, Square},
@@ -44,18 +45,19 @@ impl<'a> Splitter<'a> {
         let (squares, conflicts, uses) = Default::default();
         let mut splitter = Self { case, squares, conflicts, uses };
         match case {
-            Case::Cover(cover) => splitter.uses = cover.uses(),
-            Case::Board(BoardCase { problem, symmetry, .. }) => {
+            Case::Cover(cover) => splitter.uses = frozen::uses(cover),
+            Case::Board(BoardCase { problem, .. }) => {
                 let board = problem.board();
                 limits::FORMULATED_AREA.check("the board of a job", board.area())?;
-                let leader = |site: Square| symmetry.orbit(board, site).min().unwrap_or(site);
-                let leaders = board.sites().filter(|&site| leader(site) == site).collect_vec();
+                let leader = |site: Square| frozen::orbit(problem, site).min().unwrap_or(site);
+                let leaders =
+                    frozen::sites(board).filter(|&site| leader(site) == site).collect_vec();
                 splitter.squares =
-                    leaders.iter().map(|&site| symmetry.orbit(board, site)).collect();
+                    leaders.iter().map(|&site| frozen::orbit(problem, site)).collect();
                 for &site in &leaders {
                     budget.check()?;
-                    let attacked =
-                        problem.attacks(site).take_while(|_| problem.rule().forbids_attacks());
+                    let attacked = frozen::attacks(problem, site)
+                        .take_while(|_| frozen::forbids_attacks(problem));
                     splitter.conflicts.push(
                         attacked
                             .filter_map(|it| leaders.binary_search(&leader(it)).ok())
