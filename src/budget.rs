@@ -123,12 +123,15 @@ impl Progress {
         self.0.store(0, Relaxed);
     }
 
+    pub fn set(&self, share: f64) {
+        self.0.store((share * Self::WHOLE) as u64, Relaxed);
+    }
+
     pub fn advance(&self, share: f64) {
         self.0.fetch_add((share * Self::WHOLE) as u64, Relaxed);
     }
 
     /// The finished share, from 0 to 1.
-    #[cfg(feature = "cli")]
     pub fn share(&self) -> f64 {
         (self.0.load(Relaxed) as f64 / Self::WHOLE).min(1.0)
     }

@@ -5,9 +5,9 @@ use std::sync::LazyLock;
 use serde::Deserialize;
 
 use crate::{
+    board::{Board, Problem},
     count::Count,
     error::Result,
-    problem::{Board, Problem},
     solve::Question,
 };
 
@@ -30,12 +30,14 @@ pub struct Published {
 /// # Ok::<(), boardcover::Error>(())
 /// ```
 pub fn published(problem: &Problem, question: Question) -> Option<Published> {
-    let side = problem.board().rows();
+    let Problem { piece, board, rule, pieces: _, unique, invariant } = problem;
+    let side = board.rows();
     let is_same = |known: Problem| {
-        let counted = |it: &Problem| (it.pieces(), it.is_up_to_symmetry(), it.invariant());
-        known.piece().moves_like(problem.piece())
-            && (known.board(), known.rule()) == (problem.board(), problem.rule())
-            && (question != Question::Count || counted(&known) == counted(problem))
+        let counts_same = (known.pieces(), known.unique, known.invariant)
+            == (problem.pieces(), *unique, *invariant);
+        known.piece.moves_like(piece)
+            && (&known.board, known.rule) == (board, *rule)
+            && (question != Question::Count || counts_same)
     };
     sequences().iter().filter(|sequence| sequence.question() == question).find_map(|sequence| {
         let value = sequence.term(side).filter(|_| sequence.problem(side).is_ok_and(is_same))?;

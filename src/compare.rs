@@ -8,7 +8,8 @@ use crate::{
     budget::Stop,
     count::Count,
     error::{Error, Result},
-    solve::{Answer, Instance, Outcome, Question, Solver},
+    instance::Instance,
+    solve::{Answer, Outcome, Question, Solver},
     verify,
 };
 
@@ -24,18 +25,18 @@ impl Repeats {
     const WARMUP: u32 = 1;
     const RUNS: u32 = 5;
     /// Unless the numbers of runs were given, an engine gets no more of them after this long.
-    const PATIENCE: Duration = Duration::from_secs(1);
+    const ENOUGH: Duration = Duration::from_secs(1);
 }
 
 /// An engine with its settings.
-pub(crate) struct Contender {
+pub(crate) struct Candidate {
     pub label: String,
     pub solver: Solver,
     /// Set once it has hit a limit, since larger sizes would hit it too.
-    pub is_out: bool,
+    pub is_dropped: bool,
 }
 
-/// One contender on one problem.
+/// One candidate on one problem.
 pub(crate) struct Entry {
     pub label: String,
     /// The last run.
@@ -71,43 +72,43 @@ impl Spread {
     }
 }
 
-/// All the contenders on one problem.
+/// All the candidates on one problem.
 #[derive(Default)]
-pub(crate) struct Heat {
+pub(crate) struct Comparison {
     pub entries: Vec<Entry>,
-    /// Each contender that refused the problem as too large, and why.
+    /// Each candidate that refused the problem as too large, and why.
     pub refusals: Vec<(String, String)>,
     /// How answers differ, if they do.
     pub conflict: Option<String>,
 }
 
-impl Heat {
-    /// Runs each contender that is still in, and that takes the problem.
+impl Comparison {
+    /// Runs each candidate that is not dropped, and that takes the problem.
     pub fn run(
-        contenders: &mut [Contender],
+        candidates: &mut [Candidate],
         instance: Instance,
         question: Question,
         repeats: Repeats,
     ) -> Result<Self> {
-        let mut heat = Self::default();
+        let mut comparison = Self::default();
         let mut answers = Vec::new();
-        for contender in contenders.iter_mut().filter(|contender| !contender.is_out) {
-            let measured = match question.suits(contender.solver.engine, instance) {
-                Ok(()) => contender.measure(instance, question, repeats, &mut answers),
+        for candidate in candidates.iter_mut().filter(|candidate| !candidate.is_dropped) {
+            let measured = match question.suits(candidate.solver.engine, instance) {
+                Ok(()) => candidate.measure(instance, question, repeats, &mut answers),
                 Err(_) => continue,
             };
             match measured {
                 Ok(entry) => {
-                    contender.is_out = entry.timing.is_none();
+                    candidate.is_dropped = entry.timing.is_none();
                     let was_interrupted = matches!(&entry.outcome.answer, Answer::Stopped(it) if it.reason == Stop::Cancelled);
-                    heat.entries.push(entry);
+                    comparison.entries.push(entry);
                     if was_interrupted {
                         break;
                     }
                 }
                 Err(Error::Limit(reason)) => {
-                    contender.is_out = true;
-                    heat.refusals.push((contender.label.clone(), reason));
+                    candidate.is_dropped = true;
+                    comparison.refusals.push((candidate.label.clone(), reason));
                 }
                 Err(error) => return Err(error),
             }
@@ -115,9 +116,9 @@ impl Heat {
         if !answers.iter().map(|(_, answer)| answer).all_equal() {
             let said =
                 answers.iter().unique().map(|(label, answer)| format!("{label} says {answer}"));
-            heat.conflict = Some(said.format(", ").to_string());
+            comparison.conflict = Some(said.format(", ").to_string());
         }
-        Ok(heat)
+        Ok(comparison)
     }
 
     /// An entry's median time, divided by the smallest.
@@ -128,7 +129,7 @@ impl Heat {
     }
 }
 
-impl Contender {
+impl Candidate {
     /// Adds the answer of every run to `answers`.
     fn measure(
         &self,
@@ -147,7 +148,7 @@ impl Contender {
             let table = outcome.by_size.as_ref().map(|counts| counts.iter().join(" "));
             answers.push((self.label.clone(), table.unwrap_or_else(|| verify::show(answer))));
             spent += outcome.stats.time;
-            let is_slow = spent > Repeats::PATIENCE;
+            let is_slow = spent > Repeats::ENOUGH;
             if warmups_left > 0 && (repeats.warmup.is_some() || !is_slow) {
                 warmups_left -= 1;
                 continue;

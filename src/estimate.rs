@@ -6,10 +6,11 @@ use fastrand::Rng;
 
 use crate::{
     budget::{Budget, Flow, Halt},
-    case::Case,
     engine::{Engine, Task, probe, tree::Tree},
     error::Result,
-    solve::{Instance, Outcome, Solver, Strategy},
+    instance::Instance,
+    model::Case,
+    solve::{Outcome, Solver, Strategy},
 };
 
 /// Walks go on until their steps, times the size of the problem, reach this: about half a second.
@@ -64,18 +65,16 @@ pub(crate) fn estimate(
     instance: Instance,
     seed: u64,
 ) -> Result<Outcome<Estimate>> {
-    solver.engine.require(|engine| match engine {
-        Engine::Auto | Engine::Backtrack | Engine::Dlx | Engine::Bitset => {
-            engine.fits(instance.rough_case(), Task::List)
-        }
-        _ => Err("has no search tree to estimate"),
+    solver.engine.require(|engine| match engine == Engine::Auto || engine.method().has_tree() {
+        true => engine.fits(instance.case(), Task::List),
+        false => Err("has no search tree to estimate"),
     })?;
     let mut strategy = Strategy::new(solver);
-    let ending = strategy.resolve(instance).and_then(|case| {
+    let ending = strategy.resolve(instance.family()).and_then(|case| {
         let engine = strategy.tree_engine(case);
         let mut estimate = sample(solver, engine, case, seed, &strategy.budget)?;
         estimate.better =
-            Some(strategy.pick(case, Task::Count)?).filter(|&better| better != engine);
+            Some(strategy.likely_engine(case)?).filter(|better| !better.method().has_tree());
         estimate.seconds = estimate.nodes.scaled(seconds_a_node(solver, engine, case)?);
         Ok((engine, estimate))
     });
@@ -90,10 +89,7 @@ fn sample(
     seed: u64,
     budget: &Budget,
 ) -> Flow<Estimate> {
-    let size = match case {
-        Case::Board(case) => case.problem.board().area(),
-        Case::Cover(cover) => cover.option_count() as u64,
-    };
+    let size = case.problem.number_limit();
     let (mut estimate, mut random, steps) =
         (Estimate::default(), Rng::with_seed(seed), WORK / (size + 50));
     engine.explore(case, budget, &solver.settings, &mut |tree| {
@@ -139,7 +135,7 @@ fn seconds_a_node(solver: &Solver, engine: Engine, case: Case) -> Result<f64> {
     if let Err(Halt::Failed(error)) = strategy.count_exactly(case) {
         return Err(*error);
     }
-    let stats = strategy.stats;
+    let stats = strategy.accounts.stats;
     let searching = started.elapsed().saturating_sub(stats.encoding_time.unwrap_or_default());
     Ok(searching.as_secs_f64() / stats.nodes.unwrap_or(0).max(1) as f64)
 }
@@ -147,7 +143,7 @@ fn seconds_a_node(solver: &Solver, engine: Engine, case: Case) -> Result<f64> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::problem::Problem;
+    use crate::board::Problem;
 
     #[test]
     fn estimates_for_10_to_14_queens_are_within_a_factor_of_2() {

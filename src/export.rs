@@ -6,15 +6,15 @@ use itertools::Itertools;
 
 use crate::{
     budget::Flow,
-    case::{BoardCase, Case, Size},
     cnf::{Cnf, CnfSize},
     cover::OptionId,
-    encode::{BoardCover, Encoding, Formula},
+    encode::{Decoder, Encoding, Formula, Matrix},
     error::{Error, Result},
     format,
+    instance::{Instance, Solvable},
+    model::{Case, Goal, Pieces, Size},
     named::named,
-    problem::{Pieces, Rule},
-    solve::{Goal, Instance, Outcome, Solvable, Solver, Strategy},
+    solve::{Outcome, Solver, Strategy},
     stats::Stats,
 };
 
@@ -61,12 +61,12 @@ impl Solver {
         let written = match to {
             Export::Wcnf => self.write_optimisation(instance, &strategy, &mut out),
             _ => strategy
-                .resolve(instance)
-                .and_then(|case| self.write_case(case, to, &strategy, &mut out)),
+                .resolve(instance.family())
+                .and_then(|case| self.write_case((instance, case), to, &strategy, &mut out)),
         };
         let written = written.and_then(|sizes| Ok(out.flush().map(|()| sizes)?));
         // The sizes are those of the file, not of any search for the optimum.
-        let ending = written.map(|sizes| strategy.stats = sizes);
+        let ending = written.map(|sizes| strategy.accounts.stats = sizes);
         strategy.finish(ending, None, None)
     }
 
@@ -86,53 +86,51 @@ impl Solver {
     /// # Ok::<(), boardcover::Error>(())
     /// ```
     pub fn encode<P: Solvable>(&self, problem: &P) -> Result<Outcome<Encoding<P::Solution>>> {
-        let mut strategy = Strategy::new(self);
-        let ending = strategy.resolve(without_symmetry(problem.instance())?).and_then(|case| {
+        let (instance, mut strategy) = (without_symmetry(problem.instance())?, Strategy::new(self));
+        let ending = strategy.resolve(instance.family()).and_then(|case| {
             let (amo, budget) = (self.settings.amo, &strategy.budget);
-            let Formula { constraints, inputs } = Formula::of(case, budget)?;
+            let Formula { constraints, choices } = Formula::of(case, budget)?;
             let size = CnfSize::of(&constraints, amo, budget)?;
             budget.require_memory("the formula", size.bytes())?;
-            let (cnf, input_count) = (Cnf::of(&constraints, amo, budget)?, constraints.inputs);
-            strategy.stats = size.stats();
-            Ok(Encoding { cnf, inputs, input_count, unwrap: P::unwrap })
+            let decoder = Decoder { cnf: Cnf::of(&constraints, amo, budget)?, choices };
+            strategy.accounts.stats = size.stats();
+            Ok(Encoding { decoder, problem: instance.owned(), unwrap: P::unwrap })
         });
         strategy.finish(ending, None, None)
     }
 
     fn write_case(
         &self,
-        case: Case,
+        subject: (Instance, Case),
         to: Export,
         strategy: &Strategy,
         out: &mut dyn Write,
     ) -> Flow<Stats> {
+        let (case, budget) = (subject.1, &strategy.budget);
         let comments = describe(case);
-        match (to, case) {
-            (Export::Dlx, Case::Cover(cover)) => {
-                format::write_dlx(cover, &comments, |_| None, &strategy.budget, out)?;
-                Ok(cover.stats())
-            }
-            (Export::Dlx, Case::Board(case)) => {
-                let matrix = BoardCover::of(case, &strategy.budget)?;
-                let board = case.problem.board();
+        match to {
+            Export::Dlx => {
+                let (matrix, is_given) = (Matrix::of(case, budget)?, Matrix::given(case).is_some());
                 let label = |option: OptionId| {
-                    Some(
-                        matrix.squares[option]
-                            .iter()
-                            .map(|&it| format::square_name(board, it))
-                            .join(" "),
-                    )
+                    matrix.choices_of(option).map(|it| case.problem.name_of(it)).join(" ")
                 };
-                format::write_dlx(&matrix.cover, &comments, label, &strategy.budget, out)?;
+                format::write_dlx(
+                    &matrix.cover,
+                    &comments,
+                    |it| (!is_given).then(|| label(it)),
+                    budget,
+                    out,
+                )?;
                 Ok(matrix.cover.stats())
             }
-            (Export::Opb, _) => {
-                let (variables, clauses) =
-                    format::write_opb(case, &comments, &strategy.budget, out)?;
+            Export::Opb => {
+                let (variables, clauses) = format::write_opb(subject, &comments, budget, out)?;
                 Ok(CnfSize { variables, clauses: clauses as u64, literals: 0 }.stats())
             }
-            _ => format::write_dimacs(case, &comments, self.settings.amo, &strategy.budget, out)
-                .map(CnfSize::stats),
+            Export::Dimacs | Export::Wcnf => {
+                format::write_dimacs(subject, &comments, self.settings.amo, budget, out)
+                    .map(CnfSize::stats)
+            }
         }
     }
 
@@ -142,46 +140,37 @@ impl Solver {
         strategy: &Strategy,
         out: &mut dyn Write,
     ) -> Flow<Stats> {
-        let Instance::Board(problem) = instance else {
-            return Err(Error::Invalid(
-                "wcnf asks for the most or fewest pieces, so it needs a board".into(),
-            )
-            .into());
+        let problem = match instance {
+            Instance::Board(problem) => problem,
+            Instance::Cover(_) => {
+                let message = "wcnf asks for the most or fewest pieces, so it needs a board";
+                return Err(Error::Invalid(message.into()).into());
+            }
         };
-        if let Some(Pieces::Exactly(_) | Pieces::Any) = problem.given_pieces() {
+        if let Some(Pieces::Exactly(_) | Pieces::Any) = problem.pieces {
             let message = "wcnf asks for the optimum; give --pieces max or min, or leave it out";
             return Err(Error::Invalid(message.into()).into());
         }
-        let by_rule = if problem.rule() == Rule::Nonattacking { Goal::Max } else { Goal::Min };
-        let maximise = Goal::of(problem.pieces()).unwrap_or(by_rule) == Goal::Max;
-        let comments = [format!(
-            "Problem: {}",
-            problem.describe(if maximise { Pieces::Max } else { Pieces::Min })
-        )];
-        let case = Case::Board(BoardCase::new(problem, Size::ANY));
-        format::write_wcnf(case, maximise, &comments, self.settings.amo, &strategy.budget, out)
+        // The dominating rules ask for the fewest by default.
+        let (goal, case) =
+            (Goal::of(problem.pieces()).unwrap_or(Goal::Max), Case::new(problem, Size::ANY));
+        let comments = [format!("Problem: {}", case.problem.describe(goal.pieces()))];
+        let (amo, budget) = (self.settings.amo, &strategy.budget);
+        format::write_wcnf((instance, case), goal == Goal::Max, &comments, amo, budget, out)
             .map(CnfSize::stats)
     }
 }
 
 fn without_symmetry(instance: Instance) -> Result<Instance> {
     let refusal = || Error::Invalid("a problem that uses symmetry cannot be exported".into());
-    (!instance.uses_symmetry()).then_some(instance).ok_or_else(refusal)
+    (!instance.family().uses_symmetry()).then_some(instance).ok_or_else(refusal)
 }
 
-fn describe(case: Case) -> Vec<String> {
-    match case {
-        Case::Cover(cover) => vec![format!("Problem: {cover}")],
-        Case::Board(BoardCase { problem, size, .. }) => {
-            let found = Goal::of(problem.pieces()).map(|_| match size {
-                Size::ANY => {
-                    "The placed pieces break the rule, so there is no placement.".to_owned()
-                }
-                _ => {
-                    format!("The {} is {}, which this file asks for.", problem.pieces(), size.least)
-                }
-            });
-            [format!("Problem: {problem}")].into_iter().chain(found).collect()
-        }
-    }
+fn describe(Case { problem, size, .. }: Case) -> Vec<String> {
+    let wanted = problem.wanted();
+    let found = Goal::of(wanted).map(|_| match size {
+        Size::ANY => "The placed pieces break the rule, so there is no placement.".to_owned(),
+        _ => format!("The {wanted} is {}, which this file asks for.", size.least),
+    });
+    [format!("Problem: {}", problem.describe(wanted))].into_iter().chain(found).collect()
 }

@@ -5,9 +5,9 @@
 //! for itself. The code in `board` is then free to change.
 
 use crate::{
+    board::{Board, Cell, Problem, Rule, Square, Step, Topology, Turn},
     cover::{ColourId, Cover, OptionId},
     index::Lists,
-    problem::{Board, Cell, Problem, Rule, Square, Step, Topology, Turn},
 };
 
 pub(crate) fn forbids_attacks(problem: &Problem) -> bool {

@@ -32,8 +32,8 @@
 #![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
 mod bipartite;
+mod board;
 mod budget;
-mod case;
 mod catalogue;
 mod certificate;
 #[cfg(feature = "cli")]
@@ -55,12 +55,13 @@ mod export;
 pub mod format;
 mod frozen;
 mod index;
+mod instance;
 #[cfg(feature = "cli")]
 mod job;
 mod limits;
 mod memory;
+mod model;
 mod named;
-mod problem;
 mod prove;
 #[cfg(feature = "cli")]
 mod report;
@@ -72,6 +73,9 @@ mod tests;
 mod verify;
 
 pub use crate::{
+    board::{
+        Board, Cell, Piece, PieceSet, Placement, Problem, Rule, Square, Topology, Turn, Violation,
+    },
     budget::{CancelToken, Stop},
     catalogue::{Published, published},
     certificate::{Certified, Proof, check_certificate},
@@ -82,11 +86,9 @@ pub use crate::{
     engine::{Engine, SatCommand},
     error::{Error, InputError, Result},
     export::Export,
-    problem::{
-        Board, Cell, Piece, PieceSet, Pieces, Placement, Problem, Rule, Square, Topology, Turn,
-        Violation,
-    },
-    solve::{Answer, Outcome, Question, Solvable, Solver, Stopped},
+    instance::Solvable,
+    model::Pieces,
+    solve::{Answer, Outcome, Question, Solver, Stopped},
     stats::Stats,
     verify::{Trial, Verdict, Verification},
 };

@@ -34,13 +34,6 @@ pub struct Stats {
 }
 
 impl Stats {
-    pub(crate) fn count_node(&mut self, depth: usize) {
-        *self.nodes.get_or_insert(0) += 1;
-        let profile = self.profile.get_or_insert_default();
-        profile.resize(profile.len().max(depth + 1), 0);
-        profile[depth] += 1;
-    }
-
     pub(crate) fn absorb(&mut self, other: Self) {
         fn add<T: std::iter::Sum>(total: &mut Option<T>, more: Option<T>) {
             if more.is_some() {

@@ -83,6 +83,10 @@ const _: () = {
         |it, cover| it.for_each(cover, |_: Selection| ControlFlow::Break(()));
     let _: fn(&Solver, &Problem) -> Answered<Option<Placement>> = Solver::max;
     let _: fn(&Solver, &Problem) -> Answered<Option<Placement>> = Solver::min;
+    let _: fn(&Solver, &Box<Problem>) -> Answered<Option<Placement>> = |it, boxed| it.max(boxed);
+    let _: fn(&Solver, &&Problem) -> Answered<Vec<Count>> = |it, twice| it.count_by_size(twice);
+    let _: [fn(&Solver, &Cover) -> Answered<Option<Selection>>; 2] = [Solver::max, Solver::min];
+    let _: fn(&Solver, &Cover) -> Answered<Vec<Count>> = Solver::count_by_size;
     let _: fn(&Solver, &Problem, Export, Vec<u8>) -> Answered<()> = Solver::export;
     let _: fn(&Solver, &Problem) -> Answered<Encoding<Placement>> = Solver::encode;
     let _: fn(&Solver, &Cover, Question, &[Engine]) -> Result<Verification> = Solver::verify;

@@ -90,7 +90,7 @@ fn many_threads_share_the_address_space() {
 
 #[test]
 fn planning_keeps_within_a_small_memory() {
-    run("ulimit -v 300000; boardcover job plan queens 150 -o j --memory-limit 64MiB --units 200")
+    run("ulimit -v 300000; boardcover job plan queens 240 -o j --memory-limit 64MiB --units 200")
         .answers("0 of 200 units done");
 }
 

@@ -3,8 +3,9 @@
 
 mod common;
 
-use std::fs;
+use std::{fs, path::Path};
 
+use boardcover::Engine;
 use common::{Shell, files, root};
 use itertools::Itertools;
 
@@ -50,12 +51,22 @@ fn the_worked_exports_are_current() {
 }
 
 /// A module may import only those before it. So no engine can reach the catalogue.
-const LAYERS: &str = "index error named count limits budget memory stats bipartite sumcheck problem cover frozen cnf case encode format \
+const LAYERS: &str = "index error named count limits budget memory stats bipartite sumcheck model cover board frozen instance cnf encode format \
     engine solve prove export catalogue verify certificate job compare estimate explain report cli tests";
 
-/// The first name of each path that starts with `crate::`, also within braces.
+/// A source file without its comments.
+fn code_of(path: &Path) -> String {
+    let source = fs::read_to_string(path).unwrap();
+    source.lines().filter(|line| !line.trim_start().starts_with("//")).join("\n")
+}
+
 fn imports(source: &str) -> Vec<&str> {
-    let code = source.split("crate::").skip(1).map(|rest| {
+    paths_after("crate::", source)
+}
+
+/// The next name of each path that has this `start`, also within braces.
+fn paths_after<'a>(start: &str, source: &'a str) -> Vec<&'a str> {
+    let code = source.split(start).skip(1).map(|rest| {
         let (mut depth, mut starts) = (0, vec![0]);
         for (at, symbol) in rest.char_indices().take_while(|_| rest.starts_with('{')) {
             depth += i32::from(symbol == '{') - i32::from(symbol == '}');
@@ -66,7 +77,7 @@ fn imports(source: &str) -> Vec<&str> {
             }
         }
         starts.into_iter().filter_map(move |at| {
-            rest[at..].trim_start().split(|it: char| !it.is_alphanumeric()).next()
+            rest[at..].trim_start().split(|it: char| !it.is_alphanumeric() && it != '_').next()
         })
     });
     code.flatten().filter(|name| !name.is_empty()).collect()
@@ -83,8 +94,7 @@ fn imports_run_one_way() {
             continue;
         }
         let own = layer(module).unwrap_or_else(|| panic!("{module} has no layer"));
-        let source = fs::read_to_string(&path).unwrap();
-        let code = source.lines().filter(|line| !line.trim_start().starts_with("//")).join("\n");
+        let code = code_of(&path);
         for import in imports(&code) {
             assert!(
                 import == "tests" || layer(import).is_some_and(|used| used <= own),
@@ -93,4 +103,43 @@ fn imports_run_one_way() {
             );
         }
     }
+}
+
+/// These are written once for every family, so they may name none.
+#[test]
+fn the_strategy_and_the_general_engines_know_no_board() {
+    let general =
+        ["model", "solve", "encode", "engine/dlx", "engine/bitset", "engine/sweep", "engine/sat"];
+    for path in general.into_iter().flat_map(|folder| files(format!("src/{folder}"), ".rs")) {
+        let code = code_of(&path);
+        assert!(
+            !imports(&code).contains(&"board") && !code.contains("Instance::"),
+            "{}",
+            path.display()
+        );
+    }
+}
+
+#[test]
+fn the_strategy_and_the_costs_of_verify_name_no_engine() {
+    for path in [files("src/solve", ".rs"), files("src/verify", "effort.rs")].concat() {
+        let code = code_of(&path);
+        let named =
+            Engine::ALL.iter().filter(|engine| code.contains(&format!("Engine::{engine:?}")));
+        assert!(named.into_iter().all(|&it| it == Engine::Auto), "{}", path.display());
+    }
+}
+
+/// A folder's `mod.rs` gathers its files, and they may use what it defines.
+#[test]
+fn no_two_files_of_a_folder_import_each_other() {
+    let imports_sibling = |path: &Path, sibling: &Path| {
+        let name = sibling.file_stem().unwrap().to_str().unwrap();
+        paths_after("super::", &code_of(path)).contains(&name)
+    };
+    let all = files("src", ".rs");
+    let siblings = all.iter().tuple_combinations().filter(|(a, b)| a.parent() == b.parent());
+    let (one_way, mutual): (Vec<_>, Vec<_>) =
+        siblings.filter(|(a, b)| imports_sibling(a, b)).partition(|(a, b)| !imports_sibling(b, a));
+    assert!(one_way.len() > 20 && mutual.is_empty(), "{mutual:?}");
 }

@@ -8,14 +8,15 @@ use itertools::Itertools;
 
 use super::{Claim, Grouping};
 use crate::{
+    board::{Cell, Problem, Square},
     budget::{Budget, Flow},
-    case::{Size, Solution},
     cnf::{Cnf, Lit, Var},
     cover::Cover,
     error::Error,
-    frozen, limits,
-    problem::{Cell, Problem, Square},
-    solve::Instance,
+    frozen,
+    instance::Instance,
+    limits,
+    model::{Size, Solution},
 };
 
 struct Encoder<'a> {
@@ -47,13 +48,12 @@ pub(super) fn formula(
     let has_one_size =
         matches!(instance, Instance::Board(_)) && claim.size.least == claim.size.most;
     for solution in listed.iter().filter(|_| claim.excludes_listed) {
-        let chosen = match solution {
-            Solution::Placement(it) => {
-                it.squares().iter().filter_map(|it| sites.binary_search(it).ok()).collect_vec()
-            }
-            Solution::Selection(it) => {
-                it.options().iter().map(|option| option.index()).collect_vec()
-            }
+        let choices = solution.choices().iter();
+        let chosen = match instance {
+            Instance::Board(problem) => choices
+                .filter_map(|&it| sites.binary_search(&problem.board().square_of(it)).ok())
+                .collect_vec(),
+            Instance::Cover(_) => choices.map(|option| option.index()).collect_vec(),
         };
         // Naming only the chosen would also exclude every larger solution that contains them.
         let others = (0..encoder.conflicts.len())
@@ -91,7 +91,8 @@ impl Encoder<'_> {
     }
 
     fn board(&mut self, problem: &Problem, size: Size) -> Flow<Vec<Square>> {
-        let (board, forbids_attacks) = (problem.board(), frozen::forbids_attacks(problem));
+        let Problem { piece: _, board, rule: _, pieces: _, unique: _, invariant: _ } = problem;
+        let forbids_attacks = frozen::forbids_attacks(problem);
         limits::FORMULATED_AREA.check("the board of a certificate", board.area())?;
         let sites = frozen::sites(board).collect_vec();
         let lit =

@@ -12,8 +12,9 @@ use crate::{
         file::{self, NewFile, NewFolder},
         stored, text,
     },
+    instance::{Instance, OwnedInstance, Solvable},
     limits, prove,
-    solve::{Instance, Outcome, OwnedInstance, Question, Solvable, Solver, Strategy},
+    solve::{Outcome, Question, Solver, Strategy},
     sumcheck::{self, Sumcheck},
 };
 
@@ -95,7 +96,13 @@ fn check_sumcheck(
 impl Proof {
     /// Whether a proof of this form can state the question.
     pub(crate) fn suits(self, instance: Instance, question: Question) -> bool {
-        self == Self::Sumcheck || !instance.uses_symmetry() && question != Question::BySize
+        let is_listable = match instance {
+            Instance::Board(_) => {
+                !instance.family().uses_symmetry() && question != Question::BySize
+            }
+            Instance::Cover(_) => question == Question::Count,
+        };
+        self == Self::Sumcheck || is_listable
     }
 }
 
@@ -106,11 +113,11 @@ pub(crate) fn require_certifiable(
     proof: Proof,
     folder: &Path,
 ) -> Result<NewFolder> {
-    question.require_provable(instance)?;
+    question.require_provable()?;
     if !proof.suits(instance, question) {
         return Err(Error::Invalid(format!(
             "a certificate in {proof} lists every placement, so it cannot be made with --unique, \
-             --invariant or --by-size; use --proof sumcheck"
+             --invariant or --by-size, or for an optimum of a cover; use --proof sumcheck"
         )));
     }
     NewFolder::create(folder)
@@ -132,7 +139,7 @@ impl Solver {
     /// empty, and is written whole or not at all. In the answer, `None` is "no solution".
     ///
     /// [`Proof::Sumcheck`] is always made by a sweep, whatever the solver's engine. Only that form
-    /// takes symmetry, [`Question::BySize`], or more than a million solutions.
+    /// takes symmetry, [`Question::BySize`], the optimum of a cover, or more than a million solutions.
     ///
     /// ```
     /// use boardcover::{Problem, Proof, Question, Solver, check_certificate};

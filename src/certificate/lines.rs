@@ -7,17 +7,17 @@
 use itertools::Itertools;
 
 use crate::{
+    board::{Cell, Problem, Step},
     engine::LineCover,
     error::{Error, Result},
     format::{self, text},
     frozen, limits,
-    problem::{Cell, Problem, Step},
 };
 
 pub(super) fn write(problem: &Problem, cover: &LineCover) -> String {
     let line = |&(square, ride): &(_, usize)| {
         let Step { down, right } = problem.piece().rides()[ride];
-        format!("{} {down},{right}\n", format::square_name(problem.board(), square))
+        format!("{} {down},{right}\n", problem.board().name_of(square))
     };
     cover.lines.iter().map(line).collect()
 }

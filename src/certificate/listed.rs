@@ -12,17 +12,20 @@ use super::{
     COVER, Certified, Claim, LINES, MANIFEST, Manifest, PLACEMENTS, Proof, encoding, lines, lrat,
 };
 use crate::{
+    board::{NOTHING, Problem},
     budget::{Budget, Flow},
-    case::{Size, Solution},
     count::Count,
-    cover::OptionId,
     error::{Error, Result, quoted},
     format::{
         self, file, stored,
         text::{self, Line},
     },
-    problem::Pieces,
-    solve::{Goal, Instance, OwnedInstance, Question},
+    instance::{Instance, OwnedInstance},
+    model::Choice,
+    model::Goal,
+    model::Pieces,
+    model::{Size, Solution},
+    solve::Question,
     verify,
 };
 
@@ -55,10 +58,7 @@ impl Checker<'_> {
 
     fn check_instance(mut self, instance: Instance) -> Flow<Certified> {
         let question: Question = self.manifest.question.parse()?;
-        let pieces = match instance {
-            Instance::Board(problem) => problem.pieces(),
-            Instance::Cover(_) => Pieces::Any,
-        };
+        let pieces = instance.family().wanted();
         if question != Question::Count
             && (question.goal().is_none() || question.goal() != Goal::of(pieces))
         {
@@ -150,24 +150,23 @@ fn read_solutions(bytes: &[u8], instance: Instance) -> Result<Vec<Solution>> {
     let mut seen = rustc_hash::FxHashSet::default();
     let read = |line: Line| {
         let solution = match instance {
-            Instance::Board(problem) => Solution::Placement(
-                format::read_squares(line, problem.board())?.into_iter().collect(),
-            ),
+            Instance::Board(Problem { board, .. }) => {
+                format::read_squares(line, board)?.into_iter().map(|it| board.choice(it)).collect()
+            }
             Instance::Cover(_) => {
                 let option = |word: &str| match word.parse::<u32>() {
-                    Ok(number @ 1..) => Ok(OptionId::new(number as usize - 1)),
+                    Ok(number @ 1..) => Ok(Choice(u64::from(number) - 1)),
                     _ => Err(line.error(word, "expected the number of an option")),
                 };
-                Solution::Selection(
-                    line.words()
-                        .filter(|&word| word != format::NOTHING)
-                        .map(option)
-                        .try_collect()?,
-                )
+                line.words()
+                    .filter(|&word| word != NOTHING)
+                    .map(option)
+                    .collect::<Result<Solution>>()?
             }
         };
         instance
-            .check(&solution)
+            .case()
+            .judge(&solution)
             .map_err(|why| line.error_at_start(format!("this is illegal: {why}")))?;
         seen.insert(solution.clone())
             .then_some(solution)

@@ -17,7 +17,11 @@ use serde::{Deserialize, Serialize};
 pub use self::folder::{Certified, check_certificate};
 #[cfg(feature = "cli")]
 pub(crate) use self::folder::{check, require_certifiable, write_sumcheck};
-use crate::{case::Size, format::stored::StoredProblem, named::named, solve::Goal};
+use crate::{
+    format::stored::StoredProblem,
+    model::{Goal, Size},
+    named::named,
+};
 
 const FORMAT_VERSION: u32 = 1;
 const MANIFEST: &str = "certificate.toml";

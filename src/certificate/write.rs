@@ -9,8 +9,8 @@ use super::{
     lines,
 };
 use crate::{
+    board::{NOTHING, Problem},
     budget::{Budget, Flow},
-    case::{BoardCase, Case, Size, Solution},
     cnf::Kind,
     count::Count,
     cover::Cover,
@@ -18,9 +18,12 @@ use crate::{
     engine::{self, Engine, LineCover, Task},
     error::{Error, Result},
     format::{self, file::NewFile, stored::StoredProblem},
+    instance::Instance,
     limits,
-    problem::{Pieces, Problem},
-    solve::{Goal, Instance, Question, Strategy},
+    model::Goal,
+    model::Pieces,
+    model::{Case, Size, Solution},
+    solve::{Question, Strategy},
     verify,
 };
 
@@ -63,13 +66,11 @@ impl Writer<'_, '_> {
     fn write(&mut self, instance: Instance) -> Flow {
         let problem = instance.problem();
         let goal = problem.and_then(|problem| Goal::of(problem.pieces()));
-        let listed = self.solutions(instance, goal)?;
-        let line = |solution| {
-            Some(format::line_of(instance.board(), solution)).filter(|it| !it.is_empty())
-        };
+        let listed = self.solutions(instance)?;
+        let line = |solution| Some(instance.family().line_of(solution)).filter(|it| !it.is_empty());
         self.save(
             PLACEMENTS,
-            listed.iter().map(|it| line(it).unwrap_or(format::NOTHING.into()) + "\n").join(""),
+            listed.iter().map(|it| line(it).unwrap_or(NOTHING.into()) + "\n").join(""),
         )?;
 
         let best = listed.first().map(Solution::size).filter(|_| goal.is_some());
@@ -110,19 +111,12 @@ impl Writer<'_, '_> {
 
     /// All the solutions for a count, or one for an optimum. They are sorted, so that the folder
     /// does not depend on the engine.
-    fn solutions(&mut self, instance: Instance, goal: Option<Goal>) -> Flow<Vec<Solution>> {
-        if let (Instance::Board(problem), Some(goal), Question::Max | Question::Min) =
-            (instance, goal, self.question)
-        {
-            return Ok(self
-                .strategy
-                .optimum(problem, goal)?
-                .into_iter()
-                .map(Solution::Placement)
-                .collect());
+    fn solutions(&mut self, instance: Instance) -> Flow<Vec<Solution>> {
+        if let Some(goal) = self.question.goal() {
+            return Ok(self.strategy.optimum(instance.family(), goal)?.into_iter().collect());
         }
         let mut listed = Vec::new();
-        let (ending, count) = self.strategy.visit_each(instance, &mut |solution| {
+        let (ending, count) = self.strategy.visit_each(instance.family(), &mut |solution| {
             listed.push(solution);
             if listed.len() as u64 > limits::CERTIFIED.most {
                 ControlFlow::Break(())
@@ -139,7 +133,7 @@ impl Writer<'_, '_> {
     /// Says whether lines prove the maximum.
     fn write_lines(&self, problem: Option<&Problem>) -> Flow<bool> {
         let has_lines = |it: &&Problem| {
-            Engine::Matching.fits(Case::Board(BoardCase::new(it, Size::ANY)), Task::Max).is_ok()
+            Engine::Matching.fits(Case::new(*it, Size::ANY), Task::Optimum(Goal::Max)).is_ok()
         };
         let Some(problem) = problem.filter(has_lines) else { return Ok(false) };
         let cover = LineCover::find(problem, &self.strategy.budget)?;
@@ -176,11 +170,7 @@ impl Writer<'_, '_> {
 /// The groups that the `sat` engine counts by. They only shorten the proof: the encoding
 /// validates them.
 fn groupings(instance: Instance, size: Size, budget: &Budget) -> Flow<Vec<Grouping>> {
-    let case = match instance {
-        Instance::Board(problem) => Case::Board(BoardCase::new(problem, size)),
-        Instance::Cover(cover) => Case::Cover(cover),
-    };
-    let constraints = Formula::of(case, budget)?.constraints;
+    let constraints = Formula::of(Case::new(instance.family(), size), budget)?.constraints;
     let totals = constraints
         .blocks
         .iter()

@@ -2,12 +2,13 @@
 
 use super::{Status, console::Console, subject::Subject};
 use crate::{
+    board::Board,
     count::Count,
     error::Result,
     format::stored,
-    problem::Board,
-    report::{self, json},
-    solve::{Answer, Instance, Outcome, Question},
+    instance::Instance,
+    report::{self, json::ResultRecord},
+    solve::{Answer, Outcome, Question},
 };
 
 const MOST_SQUARES_SHOWN: u64 = 2500;
@@ -21,7 +22,7 @@ impl Console {
         outcome: &Outcome<Option<Count>>,
     ) -> Result<Status> {
         if self.is_json() {
-            self.print(self.record(subject, question, outcome))?;
+            self.print_json(&self.record(subject, question, outcome))?;
         } else if let Some(counts) = &outcome.by_size {
             self.print(report::by_size(counts, &subject.prefix()))?;
         } else {
@@ -44,12 +45,9 @@ impl Console {
         subject: &Subject,
         question: Question,
         outcome: &Outcome<Option<Count>>,
-    ) -> serde_json::Value {
-        let mut record = json::outcome(subject.instance(), question, outcome);
-        if self.options.stats {
-            record["profile"] = outcome.stats.profile.clone().into();
-        }
-        record
+    ) -> ResultRecord {
+        let profile = self.options.stats.then(|| outcome.stats.profile.clone());
+        ResultRecord { profile, ..ResultRecord::of(subject.instance(), question, outcome) }
     }
 
     /// Says what was done, by which engine and how fast.

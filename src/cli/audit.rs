@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use itertools::Itertools;
-use serde_json::json;
+use serde::Serialize;
 
 use super::{
     Status,
@@ -16,6 +16,17 @@ use crate::{
     error::Result,
     job::{audit::Audit, plan::Plan},
 };
+
+#[derive(Serialize)]
+#[serde(tag = "type", rename = "audit")]
+struct AuditRecord {
+    unit: usize,
+    recorded: String,
+    answer: String,
+    engine: &'static str,
+    verdict: &'static str,
+    shared: Vec<&'static str>,
+}
 
 pub(super) fn audit(
     plan: &Plan,
@@ -43,15 +54,9 @@ pub(super) fn audit(
         let ((count, record, place), unit) = (&ledger.done[&done.unit], done.unit.index());
         let verdict = if audit.agrees(done) { "agreed" } else { "disagreed" };
         if console.is_json() {
-            console.print(json!({
-                "type": "audit",
-                "unit": unit,
-                "recorded": count.to_string(),
-                "answer": done.count.to_string(),
-                "engine": done.engine.name(),
-                "verdict": verdict,
-                "shared": audit.shared(done).names(),
-            }))?;
+            let (recorded, answer) = (count.to_string(), done.count.to_string());
+            let (engine, shared) = (done.engine.name(), audit.shared(done).names());
+            console.print_json(&AuditRecord { unit, recorded, answer, engine, verdict, shared })?;
         } else {
             console.print(format_args!("{unit} {} {verdict}", done.count))?;
         }

@@ -7,7 +7,7 @@ use crate::{
     count::Count,
     error::{Error, Result},
     format::{self, BFile},
-    solve::Instance,
+    instance::Instance,
 };
 
 pub(super) struct Expected {

@@ -3,18 +3,25 @@
 use std::path::{Path, PathBuf};
 
 use clap::Args;
+use serde::Serialize;
 
 use super::{
     Status, console::Console, input::Input, options::SearchOptions, problem::ProblemOptions,
 };
 use crate::{
+    board::{Placement, Problem},
     budget::Halt,
     certificate::{self, Certified},
     error::Result,
     format::{self, Legend},
-    problem::{Pieces, Placement, Problem},
-    report::{self, json},
-    solve::{Answer, Goal, OwnedInstance, Question, Strategy},
+    instance::OwnedInstance,
+    model::Goal,
+    model::Pieces,
+    report::{
+        self,
+        json::{self, ResultRecord},
+    },
+    solve::{Answer, Question},
     verify,
 };
 
@@ -36,6 +43,13 @@ pub(super) struct Check {
     problem: ProblemOptions,
     #[command(flatten)]
     search: SearchOptions,
+}
+
+#[derive(Serialize)]
+struct CheckRecord {
+    #[serde(flatten)]
+    result: ResultRecord,
+    reason: Option<String>,
 }
 
 impl Check {
@@ -64,13 +78,12 @@ impl Check {
         let by_size = certified.as_ref().and_then(|it| it.by_size.as_deref());
         if console.is_json() {
             let question = certified.as_ref().map(|it| it.question);
-            let mut record =
-                json::result(question.unwrap_or_default(), instance, answer.as_deref());
-            if question.is_none() {
-                record["question"] = "check".into();
-            }
-            by_size.into_iter().for_each(|counts| record["by_size"] = json::by_size(counts));
-            console.print(record)?;
+            let result = ResultRecord::new(question.unwrap_or_default(), instance, answer.clone());
+            console.print_json(&ResultRecord {
+                question: question.map_or("check", |_| result.question),
+                by_size: by_size.map(|counts| Some(json::by_size(counts))),
+                ..result
+            })?;
         } else if let Some(counts) = by_size {
             console.print(report::by_size(counts, ""))?;
         } else {
@@ -122,12 +135,11 @@ impl Check {
         };
         let fault = verdict.clone().and_then(Result::err);
         if console.is_json() {
-            let answer = verdict.is_some().then_some(answer);
-            let mut record = json::result(Question::Count, Some(subject.instance()), answer);
-            record["question"] = "check".into();
-            record["pieces"] = placement.pieces().into();
-            record["reason"] = fault.clone().into();
-            console.print(record)?;
+            let answer = verdict.is_some().then(|| answer.to_owned());
+            let result = ResultRecord::new(Question::Count, Some(subject.instance()), answer);
+            let result =
+                ResultRecord { question: "check", pieces: Some(placement.pieces()), ..result };
+            console.print_json(&CheckRecord { result, reason: fault.clone() })?;
         } else {
             console.print(answer)?;
         }
@@ -155,7 +167,7 @@ impl Check {
         console: &mut Console,
     ) -> Result<Option<Result<(), String>>> {
         let Some(goal) = Goal::of(problem.pieces()) else { return Ok(Some(Ok(()))) };
-        let outcome = Strategy::new(&self.search.solver(console)).optimise(problem, goal)?;
+        let outcome = self.search.solver(console).optimise(problem, goal)?;
         let Answer::Exact(best) = outcome.answer else { return Ok(None) };
         let optimal =
             problem.clone().with_pieces(Pieces::Exactly(best.unwrap_or_default().pieces()));

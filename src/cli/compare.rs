@@ -4,6 +4,7 @@ use std::{num::NonZeroU32, path::PathBuf, time::Duration};
 
 use clap::Args;
 use itertools::Itertools;
+use serde::Serialize;
 
 use super::{
     Status,
@@ -15,13 +16,14 @@ use super::{
 };
 use crate::{
     cnf::Amo,
-    compare::{Contender, Heat, Repeats},
+    compare::{Candidate, Comparison, Repeats},
     engine::{Engine, SatCommand},
     error::{Error, Result},
     format::file::NewFile,
     report::{
         self,
-        comparison::{self, SizedHeat},
+        comparison::{self, SizedComparison, TimingRecord},
+        json::ResultRecord,
         plot,
     },
     solve::{Question, Solver},
@@ -42,7 +44,7 @@ pub(super) struct Compare {
     #[arg(long, value_name = "FILE.svg")]
     plot: Option<PathBuf>,
     #[command(flatten)]
-    field: Field,
+    options: Options,
     #[command(flatten)]
     problem: ProblemOptions,
     #[command(flatten)]
@@ -51,7 +53,7 @@ pub(super) struct Compare {
 
 /// Who takes part, and under which rules.
 #[derive(Args)]
-struct Field {
+struct Options {
     /// The question
     #[arg(long, value_name = "QUESTION", default_value_t)]
     #[arg(ignore_case = true, value_parser = one_of(Question::ALL, Question::name))]
@@ -83,51 +85,62 @@ struct Field {
 impl Compare {
     pub fn run(self, console: &mut Console) -> Result<Status> {
         console.accept_formats(&[Format::Csv, Format::Markdown, Format::Latex])?;
-        let (field, problem) = (self.field, self.problem.with_symmetry(self.symmetry));
-        let problem = problem.for_question(field.ask)?;
-        field.model_counter.iter().try_for_each(|_| options::require_counting(field.ask))?;
+        let (options, problem) = (self.options, self.problem.with_symmetry(self.symmetry));
+        let problem = problem.for_question(options.ask)?;
+        options.model_counter.iter().try_for_each(|_| options::require_counting(options.ask))?;
         let subjects = problem.subjects(console)?;
         let plot_file = self.plot.as_deref().map(NewFile::create).transpose()?;
-        let mut contenders = field.contenders(console);
-        let repeats = Repeats { warmup: field.warmup, runs: field.runs.map(NonZeroU32::get) };
+        let mut candidates = options.candidates(console);
+        let repeats = Repeats { warmup: options.warmup, runs: options.runs.map(NonZeroU32::get) };
 
-        let (mut heats, mut status, mut title) = (Vec::new(), Status::Answered, String::new());
+        let (mut comparisons, mut status, mut title) =
+            (Vec::new(), Status::Answered, String::new());
         for subject in subjects {
             let subject = subject?;
-            field
+            options
                 .engines
                 .iter()
-                .try_for_each(|&engine| field.ask.require(engine, subject.instance()))?;
-            let heat = Heat::run(&mut contenders, subject.instance(), field.ask, repeats)?;
-            field.report_heat(&subject, &heat, console)?;
-            if let Some(conflict) = &heat.conflict {
+                .try_for_each(|&engine| options.ask.require(engine, subject.instance()))?;
+            let comparison =
+                Comparison::run(&mut candidates, subject.instance(), options.ask, repeats)?;
+            options.report_comparison(&subject, &comparison, console)?;
+            if let Some(conflict) = &comparison.conflict {
                 console.error(format_args!("the answers differ: {conflict}"));
                 status = Status::CheckFailed;
             }
-            title = field.title(&subject);
-            let is_over = heat.entries.is_empty() || !console.is_wanted();
+            title = options.title(&subject);
+            let is_over = comparison.entries.is_empty() || !console.is_wanted();
             let size = subject
                 .index
                 .map(|side| side.to_string())
                 .or(subject.instance().board().map(|it| it.size()));
-            heats.push((size.unwrap_or_default(), heat));
+            comparisons.push((size.unwrap_or_default(), comparison));
             if is_over {
                 break;
             }
         }
-        if heats.iter().all(|(_, heat)| heat.entries.is_empty()) {
+        if comparisons.iter().all(|(_, comparison)| comparison.entries.is_empty()) {
             return Err(Error::Limit("the problem is past a limit of every engine".into()));
         }
         if let Some(file) = plot_file {
-            file.save(plot::plot(&title, &heats) + "\n")?;
+            file.save(plot::plot(&title, &comparisons) + "\n")?;
         }
-        field.print_table(&heats, console)?;
+        options.print_table(&comparisons, console)?;
         Ok(status)
     }
 }
 
-impl Field {
-    fn contenders(&self, console: &mut Console) -> Vec<Contender> {
+#[derive(Serialize)]
+struct EntryRecord<'a> {
+    #[serde(flatten)]
+    result: ResultRecord,
+    label: &'a str,
+    #[serde(flatten)]
+    times: TimingRecord,
+}
+
+impl Options {
+    fn candidates(&self, console: &mut Console) -> Vec<Candidate> {
         let base = self
             .limits
             .solver(console)
@@ -151,9 +164,12 @@ impl Field {
                 Solver::amo,
             ));
         }
-        let contender =
-            |(words, solver): Variant| Contender { label: words.join(" "), solver, is_out: false };
-        variants.into_iter().map(contender).collect()
+        let candidate = |(words, solver): Variant| Candidate {
+            label: words.join(" "),
+            solver,
+            is_dropped: false,
+        };
+        variants.into_iter().map(candidate).collect()
     }
 
     fn title(&self, subject: &Subject) -> String {
@@ -171,27 +187,34 @@ impl Field {
         format!("Median time to {verb} {what}, on {}", report::counted(threads as u64, "thread"))
     }
 
-    fn report_heat(&self, subject: &Subject, heat: &Heat, console: &mut Console) -> Result<()> {
+    fn report_comparison(
+        &self,
+        subject: &Subject,
+        comparison: &Comparison,
+        console: &mut Console,
+    ) -> Result<()> {
         console.note(format_args!("timed {}", self.ask.subject(subject.instance())));
-        heat.refusals
+        comparison
+            .refusals
             .iter()
             .for_each(|(label, reason)| console.note(format_args!("  left out {label}: {reason}")));
-        for entry in heat.entries.iter().take(if console.is_json() { usize::MAX } else { 0 }) {
-            let mut record = console.record(subject, self.ask, &entry.outcome);
-            record["label"] = entry.label.clone().into();
-            comparison::timing_fields(heat, entry)
-                .into_iter()
-                .for_each(|(name, value)| record[name] = value);
-            console.print(record)?;
+        for entry in comparison.entries.iter().take(if console.is_json() { usize::MAX } else { 0 })
+        {
+            let result = console.record(subject, self.ask, &entry.outcome);
+            console.print_json(&EntryRecord {
+                result,
+                label: &entry.label,
+                times: TimingRecord::of(comparison, entry),
+            })?;
         }
         console.flush()
     }
 
-    fn print_table(&self, heats: &[SizedHeat], console: &mut Console) -> Result<()> {
-        let readable = comparison::readable(heats, self.ask);
+    fn print_table(&self, comparisons: &[SizedComparison], console: &mut Console) -> Result<()> {
+        let readable = comparison::readable(comparisons, self.ask);
         match console.options.format {
             Format::Json => Ok(()),
-            Format::Csv => console.print(comparison::numeric(heats, self.ask).csv()),
+            Format::Csv => console.print(comparison::numeric(comparisons, self.ask).csv()),
             Format::Markdown => console.print(readable.markdown()),
             Format::Latex => console.print(readable.latex()),
             _ => console.print(readable.terminal()),

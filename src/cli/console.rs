@@ -9,6 +9,7 @@ use std::{
 
 use clap::ValueEnum;
 use itertools::Itertools;
+use serde::Serialize;
 
 use super::{
     output::{Format, OutputOptions},
@@ -17,6 +18,7 @@ use super::{
 };
 use crate::{
     error::{Error, Result},
+    report::json,
     solve::Solver,
 };
 
@@ -78,6 +80,10 @@ impl Console {
     pub fn print(&mut self, line: impl Display) -> Result<()> {
         let written = writeln!(self.out(), "{line}");
         self.forgive_closed_pipe(written)
+    }
+
+    pub fn print_json(&mut self, record: &impl Serialize) -> Result<()> {
+        self.print(json::line(record))
     }
 
     pub fn flush(&mut self) -> Result<()> {

@@ -11,10 +11,10 @@ use super::{
     solutions::{self, Printer},
 };
 use crate::{
+    board::{Board, Problem},
     error::{Error, Result},
     format::Exported,
-    problem::{Board, Problem},
-    report::json,
+    report::json::ResultRecord,
     solve::Question,
 };
 
@@ -62,12 +62,13 @@ impl Decode {
         let answer = answer.as_deref();
         if console.is_json() {
             // The formula has the board's squares, but does not say what the problem was.
-            let (mut record, board) =
-                (json::result(Question::Solve, None, answer), picture.as_ref().map(Problem::board));
-            record["question"] = "decode".into();
-            record["rows"] = board.map(Board::rows).into();
-            record["columns"] = board.map(Board::columns).into();
-            console.print(record)?;
+            let board = picture.as_ref().map(Problem::board);
+            console.print_json(&ResultRecord {
+                question: "decode",
+                rows: board.map(Board::rows),
+                columns: board.map(Board::columns),
+                ..ResultRecord::new(Question::Solve, None, answer.map(String::from))
+            })?;
         } else if solutions.is_none_or(|it| it.is_empty()) {
             console.print(answer.unwrap_or("unknown"))?;
         }

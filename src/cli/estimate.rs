@@ -1,7 +1,7 @@
 //! `boardcover estimate`
 
 use clap::Args;
-use serde_json::json;
+use serde::Serialize;
 
 use super::{
     Status, console::Console, options::SearchOptions, problem::ProblemOptions, subject::Subject,
@@ -26,6 +26,29 @@ pub(super) struct Estimate {
     search: SearchOptions,
 }
 
+#[derive(Serialize)]
+#[serde(tag = "type", rename = "estimate")]
+struct EstimateRecord {
+    complete: bool,
+    #[serde(flatten)]
+    figures: Option<Figures>,
+}
+
+#[derive(Serialize)]
+struct Figures {
+    engine: &'static str,
+    threads: usize,
+    rows: Option<u32>,
+    columns: Option<u32>,
+    walks: usize,
+    nodes: f64,
+    nodes_margin: f64,
+    solutions: f64,
+    solutions_margin: f64,
+    seconds: f64,
+    seconds_margin: f64,
+}
+
 impl Estimate {
     pub fn run(self, console: &mut Console) -> Result<Status> {
         console.accept_formats(&[])?;
@@ -37,42 +60,35 @@ impl Estimate {
         let outcome = estimate::estimate(&solver, instance, console.options.seed)?;
         let what = format!("an estimate for {}", Question::Count.subject(instance));
         let Answer::Exact(estimate) = &outcome.answer else {
-            console.print(if console.is_json() {
-                r#"{"type":"estimate","complete":false}"#
-            } else {
-                "unknown"
-            })?;
+            match console.is_json() {
+                true => console.print_json(&EstimateRecord { complete: false, figures: None })?,
+                false => console.print("unknown")?,
+            }
             return console.conclude(&what, &outcome);
         };
-        let figures = [
-            ("nodes", estimate.nodes),
-            ("solutions", estimate.solutions),
-            ("seconds", estimate.seconds),
-        ];
+        let (nodes, solutions, seconds) = (estimate.nodes, estimate.solutions, estimate.seconds);
         if console.is_json() {
-            let mut record = json!({
-                "type": "estimate",
-                "complete": true,
-                "engine": outcome.engine.name(),
-                "threads": solver.threads,
-                "rows": instance.board().map(|it| it.rows()),
-                "columns": instance.board().map(|it| it.columns()),
-                "walks": estimate.walks,
-            });
-            for (name, figure) in figures {
-                (record[name], record[format!("{name}_margin")]) =
-                    (figure.mean.into(), figure.margin().into());
-            }
-            console.print(record)?;
+            let figures = Figures {
+                engine: outcome.engine.name(),
+                threads: solver.threads,
+                rows: instance.board().map(|it| it.rows()),
+                columns: instance.board().map(|it| it.columns()),
+                walks: estimate.walks,
+                nodes: nodes.mean,
+                nodes_margin: nodes.margin(),
+                solutions: solutions.mean,
+                solutions_margin: solutions.margin(),
+                seconds: seconds.mean,
+                seconds_margin: seconds.margin(),
+            };
+            console.print_json(&EstimateRecord { complete: true, figures: Some(figures) })?;
         } else {
-            let index = subject.prefix();
-            let shown = [
-                ("nodes", report::three_figures as fn(f64) -> String),
-                ("solutions", report::three_figures),
-                ("time", report::seconds),
-            ];
-            for ((name, show), (_, figure)) in shown.into_iter().zip(figures) {
-                console.print(format_args!("{index}{name:<10}{}", describe(figure, show)))?;
+            for (name, text) in [
+                ("nodes", describe(nodes, report::three_figures)),
+                ("solutions", describe(solutions, report::three_figures)),
+                ("time", describe(seconds, report::seconds)),
+            ] {
+                console.print(format_args!("{}{name:<10}{text}", subject.prefix()))?;
             }
         }
         let status = console.conclude(&what, &outcome);

@@ -11,8 +11,9 @@ use crate::{
     error::{Error, Result},
     explain::{Clauses, Matrix, trace::Trace},
     format::file::NewFile,
+    instance::Instance,
     report::{explanation, page},
-    solve::{Instance, Question, Solver, Strategy},
+    solve::{Question, Solver, Strategy},
 };
 
 /// Show a problem's exact-cover matrix and formula, or step through its search
@@ -59,17 +60,17 @@ impl Explain {
 fn print(instance: Instance, solver: &Solver, console: &mut Console) -> Flow {
     let automatic = solver.clone().engine(Engine::Auto);
     let mut strategy = Strategy::new(&automatic);
-    let case = strategy.resolve(instance)?;
+    let case = strategy.resolve(instance.family())?;
     let matrix = Matrix::of(case, &strategy.budget)?;
     let clauses = Clauses::of(case, solver.settings.amo, &strategy.budget)?;
     if console.is_json() {
-        return Ok(console.print(explanation::record(&matrix, &clauses))?);
+        return Ok(console.print_json(&explanation::record(&matrix, &clauses))?);
     }
     console.print(format_args!("Problem: {}\n", Question::Count.subject(instance)))?;
     if let Instance::Board(problem) = instance {
         console.print(explanation::board(problem))?;
     }
-    console.print(explanation::matrix(&matrix))?;
+    console.print(explanation::matrix(&matrix, instance.board().is_some()))?;
     Ok(console.print(explanation::clauses(&clauses).trim_end())?)
 }
 
@@ -84,13 +85,13 @@ fn write_page(file: NewFile, instance: Instance, solver: &Solver) -> Flow {
             .into());
         }
     };
-    Strategy::new(solver).require(instance.rough_case(), Task::List)?;
-    page::require_fit(instance.rough_case())?;
+    Strategy::new(solver).require(instance.case(), Task::List)?;
+    page::require_fit(instance)?;
     let automatic = solver.clone().engine(Engine::Auto);
     let mut strategy = Strategy::new(&automatic);
-    let case = strategy.resolve(instance)?;
+    let case = strategy.resolve(instance.family())?;
     let trace = Trace::record(engine, case, &solver.settings, &strategy.budget)?;
     let title = format!("{}, by {engine}", Question::Count.subject(instance));
-    let page = page::page(&title, engine, case, &Matrix::of(case, &strategy.budget)?, &trace);
+    let page = page::page(&title, engine, instance, &Matrix::of(case, &strategy.budget)?, &trace);
     Ok(file.save(page)?)
 }

@@ -14,7 +14,7 @@ use crate::{
     error::{Error, Result},
     export,
     format::file::NewFile,
-    report,
+    report::{self, json::ResultRecord},
     solve::{Answer, Outcome, Question},
 };
 
@@ -83,11 +83,13 @@ impl Export {
             }
         };
         if console.is_json() {
-            let mut record =
-                console.record(&subject, Question::Count, &outcome.clone().map(|()| None));
-            (record["question"], record["answer"], record["engine"]) =
-                ("export".into(), ().into(), ().into());
-            console.print(record)?;
+            let result = console.record(&subject, Question::Count, &outcome.clone().map(|()| None));
+            console.print_json(&ResultRecord {
+                question: "export",
+                answer: None,
+                engine: None,
+                ..result
+            })?;
         }
         console.flush()?;
         let what = Question::Count.subject(instance);

@@ -10,10 +10,10 @@ use itertools::Itertools;
 
 use super::console::Console;
 use crate::{
+    board::{Board, Cell, Piece, PieceSet},
     cover::Cover,
     error::{Error, Result, quoted},
     format::{self, Legend, Reading, file},
-    problem::{Board, Cell, Piece, PieceSet},
     report,
 };
 

@@ -6,7 +6,7 @@ use std::{
 };
 
 use clap::{Args, Subcommand};
-use serde_json::json;
+use serde::Serialize;
 
 use super::{
     Status,
@@ -136,14 +136,14 @@ impl Job {
             }
             Action::Run { folder, shard, search } => {
                 let (plan, solver) = (Plan::open(&folder)?, search.solver(console));
-                let ending = ledger::run(&plan, shard.unwrap_or(Shard::ALL), &solver, console);
-                let ended = ending.map_or_else(
-                    |halt| stopped(halt, "the run", console),
-                    |()| Ok(Status::Answered),
-                )?;
-                console
-                    .print(job::status(&plan, &Ledger::read(&plan)?, console.is_json()))
-                    .map(|()| ended)
+                let announce = |plan: &Plan, ledger: &Ledger, units| {
+                    ledger::announce(plan, ledger, units, console)
+                };
+                let ran = crate::job::run(&plan, shard.unwrap_or(Shard::ALL), &solver, &announce)?;
+                let status = ran
+                    .stop
+                    .map_or(Ok(Status::Answered), |it| stopped(it.into(), "the run", console))?;
+                console.print(job::status(&plan, &ran.ledger, console.is_json())).map(|()| status)
             }
             Action::Status { folder } => status(&Plan::open(&folder)?, console),
             Action::Merge { folder, csv } => {
@@ -153,7 +153,7 @@ impl Job {
                 if let Some(file) = csv {
                     file.save(job::subtotals(&ledger).csv() + "\n")?;
                 }
-                ledger::merge(&plan, &ledger, console)
+                ledger::print_total(&plan, &ledger, console)
             }
             Action::Audit { folder, sample, search } => {
                 audit(&Plan::open(&folder)?, sample.get(), &search, console)
@@ -183,6 +183,12 @@ fn status(plan: &Plan, console: &mut Console) -> Result<Status> {
     console.print(job::status(plan, &ledger, console.is_json())).map(|()| Status::Answered)
 }
 
+#[derive(Serialize)]
+#[serde(tag = "type", rename = "script")]
+struct ScriptRecord {
+    text: String,
+}
+
 fn slurm(folder: &Path, tasks: usize, console: &mut Console) -> Result<Status> {
     /// Slurm's default for `MaxArraySize`.
     const USUAL_MOST_TASKS: usize = 1001;
@@ -201,7 +207,7 @@ fn slurm(folder: &Path, tasks: usize, console: &mut Console) -> Result<Status> {
     let script =
         job::slurm_script(&program, &folder.canonicalize().map_err(Error::file(folder))?, tasks)?;
     match console.is_json() {
-        true => console.print(json!({"type": "script", "text": script}))?,
+        true => console.print_json(&ScriptRecord { text: script })?,
         false => console.print(script)?,
     }
     Ok(Status::Answered)

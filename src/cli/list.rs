@@ -4,15 +4,18 @@ use std::path::PathBuf;
 
 use clap::{Args, ValueEnum};
 use itertools::Itertools;
-use serde_json::Value;
+use serde::Serialize;
 
 use super::{Status, console::Console, input};
 use crate::{
+    board::Piece,
     catalogue::{self, Sequence},
     engine::Engine,
     error::Result,
-    problem::{Piece, Step},
-    report::table::{Align, Table},
+    report::{
+        json,
+        table::{Align, Table},
+    },
 };
 
 /// List the engines, the pieces or the published sequences
@@ -47,56 +50,62 @@ impl List {
             Listed::Sequences => catalogue::sequences().iter().map(sequence).collect(),
         };
         match console.is_json() {
-            true => records.iter().try_for_each(|record| console.print(record.json()))?,
+            true => records.iter().try_for_each(|record| console.print_json(record))?,
             false => console.print(table(&records).terminal())?,
         }
         Ok(Status::Answered)
     }
 }
 
+#[derive(Serialize)]
+#[serde(tag = "type", rename_all = "lowercase")]
+enum Record {
+    Engine { name: &'static str, summary: &'static str },
+    Piece { name: String, plural: String, symbol: char, leaps: Vec<[i32; 2]>, rides: Vec<[i32; 2]> },
+    Sequence { id: String, first: u32, last: u32, command: String },
+}
+
 fn engine(engine: &Engine) -> Record {
-    Record("engine", vec![("name", engine.name().into()), ("summary", engine.summary().into())])
+    Record::Engine { name: engine.name(), summary: engine.summary() }
 }
 
-/// Steps are rows down and columns right, and each stands for its opposite too.
 fn piece(piece: &Piece) -> Record {
-    let steps = |steps: &[Step]| steps.iter().map(|step| vec![step.down, step.right]).collect();
-    let fields = vec![
-        ("name", piece.name().into()),
-        ("plural", piece.plural().into()),
-        ("symbol", piece.symbol().to_string().into()),
-        ("leaps", steps(piece.leaps())),
-        ("rides", steps(piece.rides())),
-    ];
-    Record("piece", fields)
+    let (leaps, rides) = (json::steps(piece.leaps()), json::steps(piece.rides()));
+    Record::Piece {
+        name: piece.name().into(),
+        plural: piece.plural().into(),
+        symbol: piece.symbol(),
+        leaps,
+        rides,
+    }
 }
 
-fn sequence(sequence: &Sequence) -> Record {
-    let fields = vec![
-        ("id", sequence.id.as_str().into()),
-        ("first", sequence.first.into()),
-        ("last", sequence.last().into()),
-        ("command", sequence.command().into()),
-    ];
-    Record("sequence", fields)
+fn sequence(it: &Sequence) -> Record {
+    Record::Sequence { id: it.id.clone(), first: it.first, last: it.last(), command: it.command() }
 }
-
-/// A type and its fields, which are shown as a line of JSON or as a row of a table.
-struct Record(&'static str, Vec<(&'static str, Value)>);
 
 impl Record {
-    fn json(&self) -> Value {
-        [("type", self.0.into())].into_iter().chain(self.1.clone()).collect()
+    /// The titles of a table's columns, and this row.
+    fn cells(&self) -> (&[&'static str], Vec<String>) {
+        let steps = |steps: &[[i32; 2]]| steps.iter().map(|it| it.iter().join(",")).join(" ");
+        match self {
+            Self::Engine { name, summary } => {
+                (&["name", "summary"], vec![name.to_string(), summary.to_string()])
+            }
+            Self::Piece { name, plural, symbol, leaps, rides } => (
+                &["name", "plural", "symbol", "leaps", "rides"],
+                vec![name.clone(), plural.clone(), symbol.to_string(), steps(leaps), steps(rides)],
+            ),
+            Self::Sequence { id, first, last, command } => (
+                &["id", "first", "last", "command"],
+                vec![id.clone(), first.to_string(), last.to_string(), command.clone()],
+            ),
+        }
     }
 }
 
 fn table(records: &[Record]) -> Table {
-    let cell = |(_, value): &(_, Value)| match value {
-        Value::String(text) => text.clone(),
-        Value::Array(steps) => steps.iter().map(|it| format!("{},{}", it[0], it[1])).join(" "),
-        other => other.to_string(),
-    };
-    let columns = records.iter().take(1).flat_map(|it| &it.1).map(|it| (it.0, Align::Left));
-    let rows = records.iter().map(|record| record.1.iter().map(cell).collect());
-    Table { columns: columns.collect(), rows: rows.collect() }
+    let titles = records.iter().take(1).flat_map(|record| record.cells().0);
+    let rows = records.iter().map(|record| record.cells().1).collect();
+    Table { columns: titles.map(|&title| (title, Align::Left)).collect(), rows }
 }

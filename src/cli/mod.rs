@@ -40,7 +40,7 @@ use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 use self::{console::Console, output::OutputOptions, reading_limit::ReadingLimit};
 use crate::{
     error::{Error, Result},
-    solve::Goal,
+    model::Goal,
 };
 
 /// Count, solve and verify chessboard placement problems by exact cover, SAT and backtracking.
@@ -66,10 +66,10 @@ within the time or memory limit; 130 or 143 interrupted.";
 enum Command {
     Count(count::Count),
     Solve(solve::Solve),
-    /// Find the most pieces that fit
+    /// Find the most pieces that fit, or the most options in an exact cover
     #[command(after_help = optimum::MAX_EXAMPLES, mut_args = optimum::hide_refused)]
     Max(optimum::Optimum),
-    /// Find the fewest pieces that dominate a board
+    /// Find the fewest pieces that dominate a board, or the fewest options in an exact cover
     #[command(after_help = optimum::MIN_EXAMPLES, mut_args = optimum::hide_refused)]
     Min(optimum::Optimum),
     Verify(verify::Verify),

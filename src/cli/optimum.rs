@@ -7,15 +7,16 @@ use super::{
     solutions::Printer,
 };
 use crate::{
-    case::Solution,
     error::Result,
-    solve::{Answer, Goal, Question},
+    model::Goal,
+    solve::{Answer, Question},
 };
 
 pub(super) const MAX_EXAMPLES: &str = "\
 Examples:
   boardcover max bishops --board board.txt
   boardcover max knights 1..8
+  boardcover max --cover shifts.dlx
 To see such a placement, use solve with --pieces max.";
 
 pub(super) const MIN_EXAMPLES: &str = "\
@@ -24,9 +25,9 @@ Examples:
   boardcover min queens 8 --rule independent-dominating
 To see such a placement, use solve with --rule dominating.";
 
-/// These two are parsed only to say why they cannot be taken.
+/// This is parsed only to say why it cannot be taken.
 pub(super) fn hide_refused(argument: Arg) -> Arg {
-    let is_refused = ["cover", "pieces"].contains(&argument.get_id().as_str());
+    let is_refused = argument.get_id() == "pieces";
     argument.hide(is_refused)
 }
 
@@ -43,24 +44,28 @@ impl Optimum {
         console.accept_formats(&[Format::Svg])?;
         let mut printer = Printer::default();
         let status = self.problem.for_goal(goal)?.for_each(console, |subject, console| {
-            let (solver, problem) = (self.search.solver(console), subject.problem("an optimum")?);
-            let (question, outcome) = match goal {
-                Goal::Max => (Question::Max, solver.max(problem)?),
-                Goal::Min => (Question::Min, solver.min(problem)?),
-            };
+            let (instance, question) =
+                (subject.instance(), if goal == Goal::Max { Question::Max } else { Question::Min });
+            if instance.board().is_none() {
+                console.accept_formats(&[])?;
+            }
+            let outcome = self.search.solver(console).optimise(&instance, goal)?;
             if let Answer::Exact(Some(best)) = &outcome.answer
                 && console.options.format != Format::Text
             {
-                printer.print(Some(problem), &Solution::Placement(best.clone()), console)?;
+                printer.print(instance.problem(), best, console)?;
                 printer.add_proof(outcome.engine)?;
                 if !console.is_json() {
-                    return console.conclude(&format!("{problem} are {}", best.pieces()), &outcome);
+                    return console.conclude(
+                        &format!("{} are {}", question.subject(instance), best.size()),
+                        &outcome,
+                    );
                 }
             }
             console.answer(
                 subject,
                 question,
-                &outcome.map(|best| best.map(|best| best.pieces().into())),
+                &outcome.map(|best| best.map(|best| best.size().into())),
             )
         })?;
         printer.finish(ToString::to_string, console).map(|()| status)

@@ -7,10 +7,13 @@ use itertools::Itertools;
 
 use super::{Status, console::Console, input, options::one_of, sizes::Sizes, subject::Subject};
 use crate::{
+    board::{Board, Piece, Problem, Rule, Topology, Turn},
     error::{Error, Result},
     format::Legend,
-    problem::{Board, Piece, Pieces, Problem, Rule, Topology, Turn},
-    solve::{Goal, OwnedInstance, Question},
+    instance::OwnedInstance,
+    model::Goal,
+    model::Pieces,
+    solve::Question,
 };
 
 const BOARD_ARGUMENTS: [&str; 7] =
@@ -82,14 +85,10 @@ impl ProblemOptions {
     /// The options for a question that itself asks for the most or the fewest pieces.
     pub fn for_goal(mut self, goal: Goal) -> Result<Self> {
         let pieces = goal.pieces();
-        if self.pieces.is_some()
-            || self.cover.is_some()
-            || self.symmetry.unique
-            || self.symmetry.invariant.is_some()
-        {
+        if self.pieces.is_some() || self.symmetry.unique || self.symmetry.invariant.is_some() {
             return Err(Error::Invalid(format!(
-                "{pieces} finds the number of pieces on a board, so it takes no --pieces, \
-                 --cover, --unique or --invariant"
+                "{pieces} finds the number of pieces itself, so it takes no --pieces, \
+                 --unique or --invariant"
             )));
         }
         if goal == Goal::Min {

@@ -10,7 +10,10 @@ use std::{
 use clap::ArgMatches;
 
 use super::Status;
-use crate::{report::json, solve::Question};
+use crate::{
+    report::json::{self, ResultRecord},
+    solve::Question,
+};
 
 /// Reading may take this much longer, so that a quick command ends in the usual way.
 const GRACE: Duration = Duration::from_millis(500);
@@ -24,16 +27,18 @@ impl ReadingLimit {
         let (command, options) = arguments.subcommand()?;
         let options = options.subcommand().map_or(options, |(_, action)| action);
         let limit: Duration = *options.try_get_one("time_limit").ok()??;
-        let unknown = match command {
-            "verify" | "compare" => return None,
-            "count" | "solve" | "max" | "min" | "check" if is_json => {
-                let mut record = json::result(Question::Count, None, None);
-                record["question"] = command.into();
-                format!("{record}\n")
-            }
-            "count" | "solve" | "max" | "min" | "check" => "unknown\n".into(),
-            _ => String::new(),
-        };
+        let unknown =
+            match ["count", "solve", "max", "min", "check"].into_iter().find(|&it| it == command) {
+                Some(question) if is_json => {
+                    json::line(&ResultRecord {
+                        question,
+                        ..ResultRecord::new(Question::Count, None, None)
+                    }) + "\n"
+                }
+                Some(_) => "unknown\n".into(),
+                None if ["verify", "compare"].contains(&command) => return None,
+                None => String::new(),
+            };
         let is_reading = Arc::new(Mutex::new(true));
         let this = Self(is_reading.clone());
         let wait = move || {

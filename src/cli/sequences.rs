@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use itertools::Itertools;
-use serde_json::json;
+use serde::Serialize;
 
 use super::{Status, console::Console};
 use crate::{
@@ -50,6 +50,17 @@ pub(super) fn run(id: &str, solver: &Solver, console: &mut Console) -> Result<St
     Ok(status)
 }
 
+#[derive(Serialize)]
+#[serde(tag = "type", rename = "term")]
+struct TermRecord<'a> {
+    sequence: &'a str,
+    size: u32,
+    published: Option<&'a str>,
+    answer: Option<&'a str>,
+    engines: &'a [&'a str],
+    verdict: &'a str,
+}
+
 fn print(sequence: &Sequence, terms: &[Term], console: &mut Console) -> Result<()> {
     let mut rows = Vec::new();
     for term in terms {
@@ -67,15 +78,14 @@ fn print(sequence: &Sequence, terms: &[Term], console: &mut Console) -> Result<(
             (None, Some(_)) => "as published".into(),
         };
         if console.is_json() {
-            console.print(json!({
-                "type": "term",
-                "sequence": sequence.id,
-                "size": term.side,
-                "published": published,
-                "answer": ours,
-                "engines": engines,
-                "verdict": term.verification.verdict.name(),
-            }))?;
+            console.print_json(&TermRecord {
+                sequence: &sequence.id,
+                size: term.side,
+                published: published.as_deref(),
+                answer: ours.as_deref(),
+                engines: &engines,
+                verdict: term.verification.verdict.name(),
+            })?;
         }
         rows.push(vec![
             term.side.to_string(),

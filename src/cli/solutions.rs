@@ -1,14 +1,17 @@
 //! Printing solutions, for `solve`, `max`, `min` and `decode`.
 
+use itertools::Itertools;
+
 use super::{console::Console, output::Format};
 use crate::{
+    board::{Placement, Problem},
     budget::Halt,
-    case::Solution,
     engine::{Engine, LineCover},
     error::Result,
     format,
-    problem::{Pieces, Placement, Problem},
-    report::{diagram, json, picture},
+    model::Pieces,
+    model::Solution,
+    report::{diagram, json::SolutionRecord, picture},
     solve::Solver,
 };
 
@@ -35,15 +38,14 @@ impl Printer {
         solution: &Solution,
         console: &mut Console,
     ) -> Result<()> {
-        let (Some(problem), Solution::Placement(placement), false) =
-            (problem, solution, console.is_json())
-        else {
-            return match console.is_json() {
-                true => console.print(json::solution(solution)),
-                false => console.print(format::line_of(None, solution)),
-            };
+        if console.is_json() {
+            return console.print_json(&SolutionRecord::of(problem.map(Problem::board), solution));
+        }
+        let Some(problem) = problem else {
+            return console.print(solution.choices().iter().map(|option| option.0 + 1).format(" "));
         };
         let board = problem.board();
+        let placement = &Placement::of(solution, board);
         let is_coloured = console.has_colours()
             && board.area() > 0
             && board.rows().max(board.columns()) <= MOST_COLOURED;

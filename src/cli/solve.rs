@@ -19,7 +19,8 @@ use super::{
 use crate::{
     count::Count,
     error::Result,
-    solve::{Answer, Instance, Outcome, Question, Solver},
+    instance::Instance,
+    solve::{Answer, Outcome, Question, Solver},
 };
 
 /// A solution that took this long to come is shown at once. Quicker ones are buffered.
@@ -63,7 +64,7 @@ impl Solve {
                 let outcome = outcome.map(|shown| Some(shown).filter(|shown| !shown.is_zero()));
                 match &outcome.answer {
                     _ if console.is_json() => {
-                        console.print(console.record(subject, Question::Solve, &outcome))?
+                        console.print_json(&console.record(subject, Question::Solve, &outcome))?
                     }
                     Answer::Exact(None) => {
                         printer.say("no solution", subject.index.is_some(), console)?

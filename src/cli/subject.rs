@@ -1,9 +1,9 @@
 //! One problem of those that a command's arguments describe.
 
 use crate::{
+    board::Problem,
     error::{Error, Result},
-    problem::Problem,
-    solve::{Instance, OwnedInstance},
+    instance::{Instance, OwnedInstance},
 };
 
 pub(super) struct Subject {

@@ -1,16 +1,44 @@
 //! What `verify` prints.
 
 use itertools::Itertools;
-use serde_json::json;
+use serde::Serialize;
 
 use super::{Status, console::Console, subject::Subject};
 use crate::{
     count::Count,
     error::Result,
-    report::{self, json},
+    report::{
+        self,
+        json::{self, ResultRecord},
+    },
     solve::{Answer, Outcome, Question},
     verify::{self, Proved, Trial, Verdict, Verification},
 };
+
+#[derive(Serialize)]
+struct VerdictRecord {
+    #[serde(flatten)]
+    result: ResultRecord,
+    verdict: &'static str,
+    proof: Option<&'static str>,
+    shared: Vec<&'static str>,
+    published: Option<PublishedRecord>,
+    trials: Vec<TrialRecord>,
+}
+
+#[derive(Serialize)]
+struct PublishedRecord {
+    sequence: &'static str,
+    value: String,
+}
+
+#[derive(Serialize)]
+struct TrialRecord {
+    #[serde(flatten)]
+    result: ResultRecord,
+    label: String,
+    relied: Vec<&'static str>,
+}
 
 /// Says what each engine did.
 pub(super) fn describe(
@@ -81,31 +109,29 @@ pub(super) fn conclude(
         verification.answer().and_then(|it| it.by_size.as_ref()).filter(|_| answer.is_some());
     let proof = verification.proof.as_ref().filter(|_| verification.is_proved());
     if console.is_json() {
-        let trial = |trial: &Trial| {
-            let mut record = console.record(subject, question, &trial.outcome);
-            record["label"] = trial.name.clone().into();
-            record["relied"] = trial.relied.names().into();
-            record
+        let record = |trial: &Trial| console.record(subject, question, &trial.outcome);
+        let first = verification.trials.first().map(record);
+        let result = ResultRecord {
+            complete: answer.is_some(),
+            answer,
+            by_size: (question == Question::BySize).then(|| by_size.map(|it| json::by_size(it))),
+            ..first.unwrap_or_else(|| ResultRecord::new(question, Some(subject.instance()), None))
         };
-        let mut record = match verification.trials.first() {
-            Some(first) => console.record(subject, question, &first.outcome),
-            None => json::result(question, Some(subject.instance()), None),
+        let trial = |it: &Trial| TrialRecord {
+            result: record(it),
+            label: it.name.clone(),
+            relied: it.relied.names(),
         };
-        record["complete"] = answer.is_some().into();
-        record["answer"] = answer.into();
-        if question == Question::BySize {
-            record["by_size"] = by_size.map(|counts| json::by_size(counts)).into();
-        }
-        record["verdict"] = verification.verdict.name().into();
-        record["proof"] = proof.map(|proof| proof.form).into();
-        record["shared"] = verification.shared.names().into();
-        record["published"] = verification
-            .published
-            .as_ref()
-            .map(|it| json!({"sequence": it.sequence, "value": it.value.to_string()}))
-            .into();
-        record["trials"] = verification.trials.iter().map(trial).collect();
-        console.print(record)?;
+        let published = verification.published.as_ref();
+        console.print_json(&VerdictRecord {
+            result,
+            verdict: verification.verdict.name(),
+            proof: proof.map(|proof| proof.form),
+            shared: verification.shared.names(),
+            published: published
+                .map(|it| PublishedRecord { sequence: it.sequence, value: it.value.to_string() }),
+            trials: verification.trials.iter().map(trial).collect(),
+        })?;
     } else if let Some(counts) = by_size {
         console.print(report::by_size(counts, &subject.prefix()))?;
     } else {

@@ -21,8 +21,9 @@ use crate::{
     engine::{Engine, SatCommand},
     error::{Error, Result},
     format::file::NewFolder,
+    instance::Instance,
     limits,
-    solve::{Answer, Instance, Question, Solver},
+    solve::{Answer, Question, Solver},
     verify::{Proved, Request, Verdict, Verification},
 };
 
@@ -42,7 +43,7 @@ pub(super) struct Verify {
     #[arg(ignore_case = true, value_parser = one_of(Question::ALL, Question::name))]
     ask: Question,
     /// Check the count of each number of pieces; the same as --ask by-size
-    #[arg(long, conflicts_with_all = ["ask", "cover"])]
+    #[arg(long, conflicts_with = "ask")]
     by_size: bool,
     /// The engines to compare [default: by the problem's size]
     #[arg(long, value_name = "A,B", value_delimiter = ',', conflicts_with = "engine")]

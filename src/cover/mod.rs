@@ -1,9 +1,10 @@
-//! Exact-cover problems, which know nothing of chess.
+//! Exact covers: a family of problems, and also the matrix that any other family becomes.
 //!
 //! The words are Knuth's: a solution is a set of *options* that covers every *primary item* the
 //! required number of times, and agrees on every *secondary item*.
 
 mod builder;
+mod family;
 mod shape;
 
 use std::{fmt, ops::RangeInclusive};
@@ -12,6 +13,7 @@ pub use self::builder::CoverBuilder;
 pub(crate) use self::shape::Shape;
 use crate::{
     index::{Lists, index_type},
+    model::{Size, Solution},
     stats::Stats,
 };
 
@@ -30,7 +32,7 @@ index_type! {
 }
 
 /// One item of one option.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) struct Entry {
     pub item: ItemId,
     pub colour: Option<ColourId>,
@@ -59,6 +61,12 @@ impl Bounds {
 
     pub fn range(self) -> RangeInclusive<u32> {
         self.least..=self.most
+    }
+}
+
+impl From<Bounds> for Size {
+    fn from(Bounds { least, most }: Bounds) -> Self {
+        Self { least: least.into(), most: most.into() }
     }
 }
 
@@ -94,6 +102,10 @@ impl Selection {
     /// The chosen options, in ascending order.
     pub fn options(&self) -> &[OptionId] {
         &self.0
+    }
+
+    pub(crate) fn of(solution: &Solution) -> Self {
+        Self(solution.choices().iter().map(|choice| OptionId::new(choice.index())).collect())
     }
 }
 

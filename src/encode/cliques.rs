@@ -1,20 +1,27 @@
-//! Covers the attacks of leapers with cliques, each of which holds at most one piece.
+//! Covers conflicts with cliques, each of which has at most one chosen member.
 
 use itertools::Itertools;
 
-use super::geometry::SiteId;
 use crate::{
     budget::{Budget, Flow},
     index::Lists,
+    model::ChoiceId,
 };
 
 /// Cliques that between them contain every edge of a graph, whose lists of `neighbours` are
 /// sorted. Each edge not yet covered grows greedily; for kings that gives the 2 by 2 blocks.
-pub(super) fn covering_cliques(neighbours: &Lists<SiteId>, budget: &Budget) -> Flow<Lists<SiteId>> {
-    let place = |from: SiteId, to: SiteId| neighbours[from].binary_search(&to).ok();
+///
+/// `with_loners` adds a clique for each vertex that has no edge. With every choice in some clique, a
+/// search can bound the size by the cliques that are left.
+pub(super) fn covering_cliques(
+    neighbours: &Lists<ChoiceId>,
+    with_loners: bool,
+    budget: &Budget,
+) -> Flow<Lists<ChoiceId>> {
+    let place = |from: ChoiceId, to: ChoiceId| neighbours[from].binary_search(&to).ok();
     let mut covered = neighbours.iter().map(|list| vec![false; list.len()]).collect_vec();
     let mut cliques = Lists::default();
-    for first in (0..neighbours.len()).map(SiteId::new) {
+    for first in (0..neighbours.len()).map(ChoiceId::new) {
         budget.check()?;
         for (at, &second) in neighbours[first].iter().enumerate() {
             if covered[first][at] {
@@ -34,5 +41,7 @@ pub(super) fn covering_cliques(neighbours: &Lists<SiteId>, budget: &Budget) -> F
             cliques.push(clique.into_iter().sorted());
         }
     }
+    let loners = neighbours.iter().positions(|list| with_loners && list.is_empty());
+    loners.for_each(|loner| cliques.push([ChoiceId::new(loner)]));
     Ok(cliques)
 }

@@ -8,31 +8,66 @@
 use itertools::Itertools;
 
 use super::{
-    Method, Misfit, Run, Task, fit,
-    scout::Pace,
-    tree::{self, Glimpse, Node, Tree},
+    Cost, Method, Misfit, Reach, Run, Settings, Task, fit,
+    tree::{Glimpse, Node, Tree},
+    tuning::{BACKTRACK_SHARE, SECONDS_A_MEMBER, SECONDS_A_NODE, SECONDS_A_PAIR, SECONDS_AN_ITEM},
+    walk,
 };
 use crate::{
-    budget::Flow,
-    case::{BoardCase, Case, Solution},
+    board::{Cell, Isometry, Problem, Rule, Square},
+    budget::{Budget, Flow},
     index::{Lists, index_type},
     limits,
-    problem::{Cell, Square},
+    model::{Case, Goal, Lowering, Size, Solution},
 };
 
 pub(super) struct Backtrack;
 
 impl Method for Backtrack {
     fn fits(&self, case: Case, _: Task) -> Result<(), Misfit> {
-        fit::on_a_board(case).map(drop)
+        let Case { problem: _, size: _, symmetry: _, taken: _, refused: _ } = case;
+        let Problem { piece: _, board: _, rule, pieces: _, unique: _, invariant: _ } =
+            fit::on_a_board(case)?;
+        match rule {
+            Rule::Nonattacking | Rule::Dominating | Rule::IndependentDominating => Ok(()),
+        }
+    }
+
+    /// It walks each piece's attacks, as that lowering does.
+    fn lowering(&self, _: Case) -> Option<Lowering> {
+        Some(Lowering::Conflicts)
+    }
+
+    /// For leapers its first descent is the greedy one, and its tables are the cheapest.
+    fn is_clear_choice(&self, case: Case, task: Task, budget: &Budget) -> bool {
+        let greedy = || case.problem.quick_solution(Goal::Max, budget).ok().flatten();
+        task == Task::FindOne
+            && case.is_unrestricted()
+            && case.problem.has_only_conflicts()
+            && fit::board_of(case).piece().rides().is_empty()
+            && greedy().is_some_and(|solution| solution.size() >= case.size.least)
+    }
+
+    fn cost(&self, case: Case, task: Task, _: &Budget, _: &Settings) -> Option<Cost> {
+        let extent = case.problem.extent();
+        let setup = 4.0 * SECONDS_A_MEMBER * extent.choices + SECONDS_A_PAIR * extent.pairs;
+        task.is_search().then_some(Cost::new(setup, BACKTRACK_SHARE))
+    }
+
+    fn reach(&self, _: Task) -> Option<Reach> {
+        Some(Reach { quick: 380_000, hopeless: 10u64.pow(12) })
+    }
+
+    fn has_tree(&self) -> bool {
+        true
     }
 
     fn search(&self, case: Case, run: &mut Run) -> Flow {
-        let tables = Tables::new(fit::board_of(case), run)?;
+        let tables = Tables::new(case, run)?;
         let size = |entries: usize| 4 * entries as u64;
         let (shared, each) = (size(tables.attacks.entries().len()), size(8 * tables.squares.len()));
         let threads = run.budget.threads_within("the table of attacks", shared, each)?;
-        tree::search(run, threads, tables.squares.len(), || Search::new(&tables))
+        walk::search(run, threads, tables.squares.len(), || Search::new(&tables))
     }
 }
 
@@ -42,7 +77,8 @@ index_type! {
 }
 
 struct Tables<'a> {
-    case: BoardCase<'a>,
+    case: Case<'a>,
+    problem: &'a Problem,
     squares: Vec<Square>,
     attacks: Lists<Site>,
     placed: Vec<Site>,
@@ -57,8 +93,13 @@ struct Tables<'a> {
 }
 
 impl<'a> Tables<'a> {
-    fn new(case: BoardCase<'a>, run: &Run) -> Flow<Self> {
-        let (problem, board) = (case.problem, case.problem.board());
+    fn new(case: Case<'a>, run: &Run) -> Flow<Self> {
+        let problem = fit::board_of(case);
+        let (board, is_in) = (problem.board(), |list: &[_], square| {
+            list.binary_search(&problem.board().choice(square)).is_ok()
+        });
+        let is_placed =
+            |square: Square| board.cell(square) == Cell::Placed || is_in(case.taken, square);
         limits::FORMULATED_AREA.check("the board of a backtracking search", board.area())?;
         let squares = board.sites().collect_vec();
         let mut sites = vec![Site::default(); board.area() as usize];
@@ -69,6 +110,8 @@ impl<'a> Tables<'a> {
         for &from in &squares {
             attacks.push(problem.attacks(from).map(site));
             limits::ENTRIES.check("the table of attacks", attacks.entries().len() as u64)?;
+            run.budget
+                .require_memory("the table of attacks", 8 * attacks.entries().len() as u64)?;
             run.budget.check()?;
         }
         let ride = problem.piece().rides().first().filter(|_| problem.rule().forbids_attacks());
@@ -86,15 +129,15 @@ impl<'a> Tables<'a> {
                 others.chain([first]).filter(|&it| board.cell(it).is_site()).sorted().dedup();
             let line = line.collect_vec();
             line.iter().for_each(|&square| is_seen[site(square)] = true);
-            if line.iter().all(|&square| board.cell(square) != Cell::Placed) {
+            if !line.iter().copied().any(is_placed) {
                 line.iter().for_each(|&square| line_of[site(square)] = Some(lines.len()));
                 lines.push(line.into_iter().map(site));
             }
         }
         let orbit = |&start: &Square| {
-            let orbit = case.symmetry.orbit(board, start).map(site).collect_vec();
+            let orbit = Isometry::of(case.symmetry).orbit(board, start).map(site).collect_vec();
             let leads = orbit.iter().all(|&other| line_of[other] >= line_of[site(start)]);
-            if leads && !case.refuses(start) { orbit } else { Vec::new() }
+            if leads && !is_in(case.refused, start) { orbit } else { Vec::new() }
         };
         let to_dominate = if problem.rule().needs_domination() { squares.len() } else { 0 };
         let deadlines = Lists::grouped(lines.len() + 1, || {
@@ -103,9 +146,11 @@ impl<'a> Tables<'a> {
                 (dominators.filter_map(|it| line_of[it]).max().map_or(0, |line| line + 1), site)
             })
         });
-        let (placed, orbits) =
-            (board.placed().map(site).collect(), squares.iter().map(orbit).collect());
-        Ok(Self { case, squares, attacks, placed, lines, orbits, deadlines })
+        let placed = squares.iter().copied().filter(|&it| is_placed(it)).map(site).collect_vec();
+        let is_impossible = placed.iter().any(|&it| is_in(case.refused, squares[it]));
+        let case = if is_impossible { case.with_size(Size::exactly(0)) } else { case };
+        let orbits = squares.iter().map(orbit).collect();
+        Ok(Self { case, problem, squares, attacks, placed, lines, orbits, deadlines })
     }
 }
 
@@ -148,7 +193,7 @@ impl<'a> Search<'a> {
     /// Whether the pieces that the last choice put down, or the placed ones, attack any other.
     fn has_clash(&self) -> bool {
         let newest = &self.pieces[self.levels.last().map_or(0, |&(_, pieces)| pieces)..];
-        let forbidden = self.tables.case.problem.rule().forbids_attacks();
+        let forbidden = self.tables.problem.rule().forbids_attacks();
         forbidden && newest.iter().any(|&site| self.attackers[site] > 1)
     }
 
@@ -159,7 +204,7 @@ impl<'a> Search<'a> {
 
 impl Tree for Search<'_> {
     fn open(&mut self) -> Node {
-        let Tables { case, lines, orbits, deadlines, .. } = self.tables;
+        let Tables { case, problem, lines, orbits, deadlines, .. } = self.tables;
         let (decided, pieces) = (self.levels.len(), self.pieces.len() as u64);
         if self.has_clash() || !self.dominates(deadlines.get(decided)) {
             return Node::Dead;
@@ -173,7 +218,7 @@ impl Tree for Search<'_> {
             return Node::Dead;
         }
         let first = self.choices.len();
-        let may_be_attacked = !case.problem.rule().forbids_attacks();
+        let may_be_attacked = !problem.rule().forbids_attacks();
         let mut may_pass = reachable > case.size.least;
         for &site in lines.get(decided) {
             if self.is_occupied[site] {
@@ -210,9 +255,17 @@ impl Tree for Search<'_> {
         self.choices.truncate(first);
     }
 
-    fn pace(&self) -> Pace {
+    /// The pieces that are still needed are taken to fall evenly on the lines that are left.
+    fn skipping_share(&self, _: u32) -> Option<f64> {
+        let needed = self.tables.case.size.least.saturating_sub(self.pieces.len() as u64);
+        let lines = self.tables.lines.len() + 1 - self.levels.len();
+        (needed > 0 && self.choices.last() == Some(&None))
+            .then(|| (1.0 - needed as f64 / lines as f64).max(0.0))
+    }
+
+    fn seconds_a_node(&self) -> f64 {
         let attacks = self.tables.attacks.entries().len() / self.tables.squares.len().max(1);
-        Pace { seconds: 1e-9 * (20 + 2 * attacks) as f64, gain: 1.0 }
+        SECONDS_A_NODE + SECONDS_AN_ITEM * attacks as f64
     }
 
     fn glimpse(&self) -> Glimpse {
@@ -220,6 +273,7 @@ impl Tree for Search<'_> {
     }
 
     fn solution(&self) -> Solution {
-        Solution::Placement(self.pieces.iter().map(|&site| self.tables.squares[site]).collect())
+        let Tables { problem, squares, .. } = self.tables;
+        self.pieces.iter().map(|&site| problem.board().choice(squares[site])).collect()
     }
 }

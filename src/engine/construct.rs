@@ -6,39 +6,38 @@
 
 use super::{Method, Misfit, Run, Task, fit};
 use crate::{
-    budget::{Flow, Halt},
-    case::{Case, Size, Solution},
-    problem::{Placement, Problem, Square},
+    board::{Board, Square},
+    budget::{Budget, Flow, Halt},
+    model::{Case, Goal, Size, Solution},
 };
 
 pub(super) struct Construct;
 
 impl Method for Construct {
     fn fits(&self, case: Case, task: Task) -> Result<(), Misfit> {
-        let case = fit::queens_on_a_square(case)?;
-        let n = case.problem.board().rows();
+        let n = fit::queens_on_a_square(case, false)?.board().rows();
         match task {
-            _ if !case.problem.board().is_open() => Err("takes only an open board"),
             Task::FindOne if case.size == Size::exactly(n.into()) => Ok(()),
-            Task::Max if has_placement(n) => Ok(()),
+            Task::Optimum(Goal::Max) if has_placement(n) => Ok(()),
             _ => Err("gives only one placement of n queens on an n by n board"),
         }
     }
 
     fn search(&self, case: Case, run: &mut Run) -> Flow {
         run.budget.check()?;
-        let placement = placement(fit::board_of(case).problem.board().rows());
-        run.alone(|worker| placement.map_or(Ok(()), |it| worker.found(|| Solution::Placement(it))))
+        let placement = placement(fit::board_of(case).board());
+        run.alone(|worker| placement.map_or(Ok(()), |it| worker.found(|| it)))
     }
 
     /// No row holds two queens, so n of them are the most.
-    fn optimum(
-        &self,
-        problem: &Problem,
-        _: Task,
-        run: &mut Run,
-    ) -> Option<Flow<Option<Placement>>> {
-        Some(run.budget.check().map(|()| placement(problem.board().rows())).map_err(Halt::from))
+    fn optimum(&self, case: Case, _: Goal, run: &mut Run) -> Option<Flow<Option<Solution>>> {
+        Some(
+            run.budget.check().map(|()| placement(fit::board_of(case).board())).map_err(Halt::from),
+        )
+    }
+
+    fn is_clear_choice(&self, _: Case, _: Task, _: &Budget) -> bool {
+        true
     }
 
     fn splits(&self) -> bool {
@@ -50,7 +49,8 @@ fn has_placement(n: u32) -> bool {
     !matches!(n, 2 | 3)
 }
 
-fn placement(n: u32) -> Option<Placement> {
+fn placement(board: &Board) -> Option<Solution> {
+    let n = board.rows();
     // Columns count from 1 here.
     let from = |first: u32| (first..=n).step_by(2);
     let columns: Vec<u32> = match n % 6 {
@@ -59,5 +59,10 @@ fn placement(n: u32) -> Option<Placement> {
         3 => from(4).chain([2]).chain(from(5)).chain([1, 3]).collect(),
         _ => from(2).chain(from(1)).collect(),
     };
-    Some((0..).zip(columns).map(|(row, column)| Square::new(row, column - 1)).collect())
+    Some(
+        (0..)
+            .zip(columns)
+            .map(|(row, column)| board.choice(Square::new(row, column - 1)))
+            .collect(),
+    )
 }

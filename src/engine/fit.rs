@@ -1,51 +1,65 @@
-//! Tests that several engines make of a case.
+//! The allow-lists of the engines that see a board problem itself, and not a model of it.
+//!
+//! They name every field and every variant that they take, with no `..` and no `_` arm. So a new
+//! one does not compile until each list has decided about it.
 
 use super::{Misfit, Task};
 use crate::{
-    case::{BoardCase, Case, Size},
-    problem::{Cell, Piece, Rule, Symmetry, Topology},
+    board::{Cell, Piece, Problem, Rule, Topology},
+    model::{Case, Size, Symmetry},
 };
 
-pub(super) fn on_a_board(case: Case) -> Result<BoardCase, Misfit> {
-    match case {
-        Case::Board(case) => Ok(case),
-        Case::Cover(_) => Err("takes only board problems"),
-    }
+pub(super) fn on_a_board(case: Case<'_>) -> Result<&Problem, Misfit> {
+    case.problem.as_a().ok_or("takes only board problems")
 }
 
 /// For engines whose `fits` has called [`on_a_board`].
-pub(super) fn board_of(case: Case) -> BoardCase {
+pub(super) fn board_of(case: Case<'_>) -> &Problem {
     on_a_board(case).expect("the case fits")
 }
 
-/// For the engines of the N-queens problem: the case, if it is one of non-attacking queens on a
-/// plain square board with no walls.
-pub(super) fn queens_on_a_square(case: Case) -> Result<BoardCase, Misfit> {
-    let case = on_a_board(case)?;
-    let (problem, board) = (case.problem, case.problem.board());
-    if !problem.piece().moves_like(&Piece::queen()) || problem.rule() != Rule::Nonattacking {
-        Err("takes only non-attacking queens")
-    } else if board.rows() != board.columns()
-        || board.topology() != Topology::Plane
-        || board.count(Cell::Wall) > 0
-    {
-        Err("takes only a square board with no walls or joined edges")
-    } else if case.symmetry != Symmetry::IDENTITY {
+/// The problem, if it is one of non-attacking queens on a plain square board. Only with
+/// `takes_marks` may squares be holes or hold a queen beforehand.
+pub(super) fn queens_on_a_square(case: Case<'_>, takes_marks: bool) -> Result<&Problem, Misfit> {
+    let Case { problem: _, size: _, symmetry, taken, refused } = case;
+    let problem @ Problem { piece, board, rule, pieces: _, unique: _, invariant: _ } =
+        on_a_board(case)?;
+    let takes_rule = match rule {
+        Rule::Nonattacking => true,
+        Rule::Dominating | Rule::IndependentDominating => false,
+    };
+    let takes_edges = match board.topology() {
+        Topology::Plane => board.rows() == board.columns(),
+        Topology::Cylinder | Topology::Torus => false,
+    };
+    if !takes_rule || !piece.moves_like(&Piece::queen()) {
+        return Err("takes only non-attacking queens");
+    }
+    let (plain, open) =
+        ("takes only a square board with no walls or joined edges", "takes only an open board");
+    takes_edges.then_some(()).ok_or(plain)?;
+    board.exceptions().try_for_each(|(_, cell)| match cell {
+        Cell::Open => Ok(()),
+        Cell::Hole | Cell::Placed => takes_marks.then_some(()).ok_or(open),
+        Cell::Wall => Err(plain),
+    })?;
+    if symmetry != Symmetry::IDENTITY {
         Err("does not take --invariant")
+    } else if !(takes_marks || taken.is_empty() && refused.is_empty()) {
+        Err(open)
     } else {
-        Ok(case)
+        Ok(problem)
     }
 }
 
 /// The same, for the engines that count n queens with one bit a column.
-pub(super) fn counting_n_queens(case: Case, task: Task) -> Result<BoardCase, Misfit> {
-    let case = queens_on_a_square(case)?;
-    let n = case.problem.board().rows();
+pub(super) fn counting_n_queens(case: Case, task: Task, takes_marks: bool) -> Result<(), Misfit> {
+    let n = queens_on_a_square(case, takes_marks)?.board().rows();
     if task != Task::Count || case.size != Size::exactly(n.into()) {
         Err("only counts, and only n queens on an n by n board")
     } else if n > u32::BITS {
         Err("has a limit of 32 queens")
     } else {
-        Ok(case)
+        Ok(())
     }
 }

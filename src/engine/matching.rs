@@ -8,58 +8,65 @@
 use super::{Method, Misfit, Run, Task, fit};
 use crate::{
     bipartite::{Left, Matching, Right},
+    board::{Cell, Lines, Placement, Problem, Rule, Square},
     budget::{Budget, Flow},
-    case::{Case, Solution},
-    encode::Lines,
     error::Error,
     index::Lists,
     limits,
-    problem::{Cell, Placement, Problem, Rule, Square, Symmetry},
+    model::{Case, Goal, Lowering, Solution},
 };
 
 pub(super) struct ByMatching;
 
 impl Method for ByMatching {
     fn fits(&self, case: Case, task: Task) -> Result<(), Misfit> {
-        let case = fit::on_a_board(case)?;
-        let piece = case.problem.piece();
+        let Problem { piece, board: _, rule, pieces: _, unique: _, invariant: _ } =
+            fit::on_a_board(case)?;
         if piece.rides().len() != 2 || !piece.leaps().is_empty() {
-            Err("takes only pieces that ride in two directions, such as bishops and rooks")
-        } else if case.problem.rule() != Rule::Nonattacking {
-            Err("takes only the nonattacking rule")
-        } else if !matches!(task, Task::Max | Task::FindOne) || case.symmetry != Symmetry::IDENTITY
-        {
-            Err("finds only the most pieces, or one placement")
-        } else {
-            Ok(())
+            return Err("takes only pieces that ride in two directions, such as bishops and rooks");
         }
-    }
-
-    fn splits(&self) -> bool {
-        false
+        match rule {
+            Rule::Nonattacking => {}
+            Rule::Dominating | Rule::IndependentDominating => {
+                return Err("takes only the nonattacking rule");
+            }
+        }
+        let fits =
+            matches!(task, Task::Optimum(Goal::Max) | Task::FindOne) && case.is_unrestricted();
+        fits.then_some(()).ok_or("finds only the most pieces, or one placement")
     }
 
     fn search(&self, case: Case, run: &mut Run) -> Flow {
-        let case = fit::board_of(case);
-        let board = case.problem.board();
-        let Some(best) = LineCover::find(case.problem, run.budget)? else { return Ok(()) };
+        let problem = fit::board_of(case);
+        let board = problem.board();
+        let Some(best) = LineCover::find(problem, run.budget)? else { return Ok(()) };
         let pieces = best.placement.pieces().min(case.size.most);
         let Some(added) = pieces.checked_sub(board.count(Cell::Placed)) else { return Ok(()) };
         if !case.size.contains(pieces) {
             return Ok(());
         }
         let open = best.placement.squares().iter().filter(|&&it| board.cell(it) == Cell::Open);
-        let placement = open.copied().take(added as usize).chain(board.placed()).collect();
-        run.alone(|worker| worker.found(|| Solution::Placement(placement)))
+        let squares = open.copied().take(added as usize).chain(board.placed());
+        run.alone(|worker| worker.found(|| squares.map(|it| board.choice(it)).collect()))
     }
 
-    fn optimum(
-        &self,
-        problem: &Problem,
-        _: Task,
-        run: &mut Run,
-    ) -> Option<Flow<Option<Placement>>> {
-        Some(LineCover::find(problem, run.budget).map(|best| best.map(|best| best.placement)))
+    fn optimum(&self, case: Case, _: Goal, run: &mut Run) -> Option<Flow<Option<Solution>>> {
+        let problem = fit::board_of(case);
+        let best = LineCover::find(problem, run.budget);
+        Some(best.map(|best| best.map(|best| best.placement.solution(problem.board()))))
+    }
+
+    /// It takes its lines from the same code as the matrix.
+    fn lowering(&self, _: Case) -> Option<Lowering> {
+        Some(Lowering::Matrix)
+    }
+
+    fn is_clear_choice(&self, _: Case, _: Task, _: &Budget) -> bool {
+        true
+    }
+
+    fn splits(&self) -> bool {
+        false
     }
 }
 

@@ -2,12 +2,14 @@
 
 use num_bigint::BigUint;
 
-use super::{Mission, SatCommand, tree};
+use super::{
+    Engine, Meter, SatCommand, tree,
+    tuning::{SECONDS_A_CALL, Share, Thresholds},
+};
 use crate::{
     budget::{Budget, Flow},
-    case::{BoardCase, Case, Solution},
     cnf::Amo,
-    problem::{Placement, Problem},
+    model::{Case, Goal, Lowering, Solution},
     stats::Tally,
 };
 
@@ -17,9 +19,17 @@ pub(crate) enum Task {
     Count,
     List,
     FindOne,
-    /// Unless the engine has a method of its own, it is asked to find ever better placements.
-    Max,
-    Min,
+    /// Unless the engine has a method of its own, it is asked to count each size in turn.
+    BySize,
+    /// Unless the engine has a method of its own, it is asked to find ever better solutions.
+    Optimum(Goal),
+}
+
+impl Task {
+    /// Whether one call of [`Method::search`] does it.
+    pub fn is_search(self) -> bool {
+        matches!(self, Self::Count | Self::List | Self::FindOne)
+    }
 }
 
 /// Why an engine does not take a task. It follows "the … engine".
@@ -40,26 +50,31 @@ pub(crate) struct Settings {
     pub model_counter: Option<SatCommand>,
     /// Use no processor features.
     pub portable: bool,
-    /// Shrink every threshold, so that small problems take the paths of large ones. For tests.
-    pub stress: bool,
+    pub thresholds: Thresholds,
 }
 
-/// What `auto` adds to a call, to learn whether it has picked the right engine.
-#[derive(Clone, Copy, Default)]
-pub(crate) enum Aid<'a> {
-    #[default]
-    None,
-    /// An engine that searches a tree only scouts it.
-    Scout(&'a Mission),
-    /// `sweep` and `sat` keep telling this the least that they now expect to cost, in seconds
-    /// reckoned from their work. It may call them off.
-    Referee(&'a dyn Fn(f64) -> Flow),
+/// What an engine tells `auto` of its cost, before it starts.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Cost {
+    /// The seconds that pass before its first report.
+    pub setup: f64,
+    pub share: Share,
+    /// Whether it may need all the memory that there is, and not just that of its tables.
+    pub grows: bool,
 }
 
-impl Aid<'_> {
-    pub fn expect(self, seconds: f64) -> Flow {
-        if let Self::Referee(referee) = self { referee(seconds) } else { Ok(()) }
+impl Cost {
+    pub fn new(setup: f64, share: Share) -> Self {
+        Self { setup: SECONDS_A_CALL + setup, share, grows: false }
     }
+}
+
+/// How many solutions an engine gets through, for `verify` to plan by.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Reach {
+    /// In about a second, and not within days.
+    pub quick: u64,
+    pub hopeless: u64,
 }
 
 /// One call of an engine.
@@ -70,15 +85,17 @@ pub(crate) struct Run<'a> {
     pub visitor: Option<&'a mut Visitor<'a>>,
     /// If set, an engine that searches a tree hands that tree over instead.
     pub explorer: Option<&'a mut Explorer<'a>>,
-    pub aid: Aid<'a>,
+    /// An engine that has a [`Cost`] reports all its work to this. If it lists solutions, its reports
+    /// are the same on any number of threads.
+    pub meter: Option<&'a Meter<'a>>,
     /// Kept up to date when the search stops early, so the count is a proved lower bound.
     pub tally: Tally,
 }
 
 impl<'a> Run<'a> {
     pub fn counting(budget: &'a Budget, settings: &'a Settings) -> Self {
-        let (visitor, explorer, aid, tally) = Default::default();
-        Self { budget, settings, visitor, explorer, aid, tally }
+        let (visitor, explorer, meter, tally) = Default::default();
+        Self { budget, settings, visitor, explorer, meter, tally }
     }
 
     pub(super) fn absorb(&mut self, tally: Tally) {
@@ -89,28 +106,65 @@ impl<'a> Run<'a> {
 
 pub(crate) trait Method: Sync {
     /// Says what the engine cannot do, before it starts.
-    fn fits(&self, case: Case, task: Task) -> Result<(), Misfit>;
+    fn fits(&self, _: Case, _: Task) -> Result<(), Misfit> {
+        Ok(())
+    }
 
     /// Counts or lists the solutions of a case that fits.
     fn search(&self, case: Case, run: &mut Run) -> Flow;
 
-    /// The count for each number of pieces from 0, if the engine gets them all in one search.
-    fn count_by_size(&self, _: BoardCase, _: &mut Run) -> Option<Flow<Vec<BigUint>>> {
+    /// The count for each size from 0, if the engine gets them all in one search.
+    fn count_by_size(&self, _: Case, _: &mut Run) -> Option<Flow<Vec<BigUint>>> {
         None
     }
 
-    /// A best placement for [`Task::Max`] or [`Task::Min`], if the engine has a direct way to one.
-    fn optimum(&self, _: &Problem, _: Task, _: &mut Run) -> Option<Flow<Option<Placement>>> {
+    /// A best solution, if the engine has a direct way to one.
+    fn optimum(&self, _: Case, _: Goal, _: &mut Run) -> Option<Flow<Option<Solution>>> {
         None
     }
 
-    /// Whether the engine gains from having the independent parts of a board one at a time.
+    /// Where it gets its picture of a problem, unless it works from the problem itself.
+    fn lowering(&self, _: Case) -> Option<Lowering> {
+        None
+    }
+
+    /// Whether the engine is made for just this kind of case, so that `auto` need try no other.
+    fn is_clear_choice(&self, _: Case, _: Task, _: &Budget) -> bool {
+        false
+    }
+
+    /// `None` keeps the engine out of `auto`'s portfolio for a task that it fits.
+    fn cost(&self, _: Case, _: Task, _: &Budget, _: &Settings) -> Option<Cost> {
+        None
+    }
+
+    /// `None` if its work does not depend on the number of solutions.
+    fn reach(&self, _: Task) -> Option<Reach> {
+        None
+    }
+
+    /// For such an engine, the seconds that a case should take.
+    fn forecast(&self, _: Case, _: &Budget) -> f64 {
+        0.0
+    }
+
+    /// Whether it searches a tree, which it can hand to an [`Explorer`].
+    fn has_tree(&self) -> bool {
+        false
+    }
+
+    /// Whether the engine gains from having the independent parts of a problem one at a time.
     fn splits(&self) -> bool {
         true
     }
 
-    /// Whether the engine itself leans on the board's symmetry.
+    /// Whether the engine itself leans on the problem's symmetry.
     fn uses_symmetry(&self) -> bool {
         false
+    }
+
+    /// The engine for the terms of Burnside's lemma that this one does not take.
+    fn helper(&self) -> Engine {
+        Engine::Auto
     }
 }

@@ -7,31 +7,31 @@ mod construct;
 mod cpu;
 mod dlx;
 mod fit;
+mod gauge;
 pub(crate) mod join;
 mod matching;
-mod matrices;
+mod meter;
 mod method;
 mod pool;
 pub(crate) mod probe;
 mod registry;
 mod reliance;
 mod sat;
-mod scout;
 pub(crate) mod simd;
 mod split;
 mod sweep;
 pub(crate) mod tree;
+pub(crate) mod tuning;
+mod walk;
 
 pub(crate) use self::{
-    bitset::bytes_needed as bitset_bytes,
     cpu::portable_requested,
-    join::least_bytes as join_bytes,
     matching::LineCover,
-    method::{Aid, Explorer, Method, Misfit, Run, Settings, Task, Visitor},
+    meter::{Meter, Report},
+    method::{Cost, Explorer, Method, Misfit, Reach, Run, Settings, Task, Visitor},
     reliance::{Reliance, Reliances},
     sat::refute,
-    scout::Mission,
     split::{Split, split},
-    sweep::{Order as SweepOrder, forecast as sweep_forecast, order as sweep_order},
+    sweep::{Order as SweepOrder, order as sweep_order},
 };
 pub use self::{registry::Engine, sat::SatCommand};

@@ -1,4 +1,4 @@
-//! The list of engines. A new one is a variant of [`Engine`] and an entry in [`Engine::profile`].
+//! The list of engines. A new one is a variant of [`Engine`] and an entry in [`Engine::entry`].
 
 use super::{
     Explorer, Method, Misfit, Reliance, Reliances, Run, Settings, Task, backtrack, bitset,
@@ -6,9 +6,10 @@ use super::{
 };
 use crate::{
     budget::{Budget, Flow},
-    case::Case,
-    cover::Shape,
+    cover::{Cover, Shape},
+    encode::Matrix,
     error::{Error, Result},
+    model::{Case, Lowering},
     named::named,
 };
 
@@ -16,7 +17,7 @@ use crate::{
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Engine {
-    /// Picks an engine from the problem's structure.
+    /// Takes an engine that is made for the problem, or else shares the time among those that fit.
     #[default]
     Auto,
     /// The textbook baseline, for every board problem.
@@ -51,55 +52,43 @@ named!(Engine, "engine":
     Sweep = "sweep",
 );
 
-pub(crate) struct Profile {
-    pub method: &'static dyn Method,
-    /// Where it gets its picture of a board, unless it works from the problem itself.
-    encoder: Option<Reliance>,
-    pub summary: &'static str,
-}
-
 impl Engine {
-    /// `None` for `Auto`, which is no engine of its own.
-    pub(crate) fn profile(self) -> Option<Profile> {
-        let (method, encoder, summary): (&dyn Method, _, _) = match self {
+    /// The engine's code and its summary. `None` for `Auto`, which is no engine of its own.
+    fn entry(self) -> Option<(&'static dyn Method, &'static str)> {
+        Some(match self {
             Self::Auto => return None,
-            Self::Backtrack => (
-                &backtrack::Backtrack,
-                Some(Reliance::Attacks),
-                "the textbook baseline; every board problem",
-            ),
-            Self::Dlx => (&dlx::Dlx, Some(Reliance::Lines), "Dancing Links; every problem"),
-            Self::Sat => (&sat::Sat, Some(Reliance::Formula), "a SAT solver; every problem"),
-            Self::Bitset => (
-                &bitset::Bitset,
-                Some(Reliance::Lines),
-                "exact cover on bitsets; every problem that fits in memory",
-            ),
-            Self::Matching => (
-                &matching::ByMatching,
-                Some(Reliance::Lines),
-                "bipartite matching; the most bishops or rooks",
-            ),
+            Self::Backtrack => {
+                (&backtrack::Backtrack, "the textbook baseline; every board problem")
+            }
+            Self::Dlx => (&dlx::Dlx, "Dancing Links; every problem"),
+            Self::Sat => (&sat::Sat, "a SAT solver; every problem"),
+            Self::Bitset => {
+                (&bitset::Bitset, "exact cover on bitsets; every problem that fits in memory")
+            }
+            Self::Matching => {
+                (&matching::ByMatching, "bipartite matching; the most bishops or rooks")
+            }
             Self::Simd => (
                 &simd::Simd,
-                None,
                 "vectorised backtracking; counts n queens, also with holes and placed queens",
             ),
-            Self::Join => {
-                (&join::Join, None, "a join of half boards; counts n queens on an open board")
+            Self::Join => (&join::Join, "a join of half boards; counts n queens on an open board"),
+            Self::Construct => {
+                (&construct::Construct, "a closed form; one placement of n queens on an open board")
             }
-            Self::Construct => (
-                &construct::Construct,
-                None,
-                "a closed form; one placement of n queens on an open board",
-            ),
-            Self::Sweep => (
-                &sweep::Sweep,
-                Some(Reliance::Attacks),
-                "frontier dynamic programming; counts and optima without listing",
-            ),
-        };
-        Some(Profile { method, encoder, summary })
+            Self::Sweep => {
+                (&sweep::Sweep, "frontier dynamic programming; counts and optima without listing")
+            }
+        })
+    }
+
+    /// Every engine but `Auto`.
+    pub(crate) fn real() -> impl DoubleEndedIterator<Item = Self> {
+        Self::ALL.iter().copied().filter(|&engine| engine != Self::Auto)
+    }
+
+    pub(crate) fn method(self) -> &'static dyn Method {
+        self.entry().expect("`auto` has handed over to a real engine").0
     }
 
     /// Shows `explore` each tree that the engine would search for a case that fits.
@@ -112,45 +101,49 @@ impl Engine {
     ) -> Flow {
         let explorer: &mut Explorer = &mut |tree| explore(tree);
         let mut run = Run { explorer: Some(explorer), ..Run::counting(budget, settings) };
-        self.profile().expect("it is a real engine").method.search(case, &mut run)
+        self.method().search(case, &mut run)
     }
 
     /// What the engine does and what it takes, in a few words.
     pub fn summary(self) -> &'static str {
-        self.profile()
-            .map_or("the default; picks an engine from the problem's structure", |it| it.summary)
+        self.entry()
+            .map_or("the default; tries the engines that fit, and follows the fastest", |it| it.1)
     }
 
     /// What the engine's answer for this case rests on.
     pub(crate) fn relies_on(self, case: Case) -> Reliances {
-        let encoder = match case {
-            Case::Board(case) if self == Self::Sweep && case.problem.rule().needs_domination() => {
-                Some(Reliance::Lines)
+        let lowering = self.entry().and_then(|(method, _)| method.lowering(case));
+        let encoders = match (case.problem.as_a::<Cover>(), lowering) {
+            (None, Some(Lowering::Matrix)) => vec![Reliance::Lines],
+            (None, Some(Lowering::Formula)) => vec![Reliance::Formula],
+            (None, Some(Lowering::Conflicts)) => vec![Reliance::Attacks],
+            (_, None) => Vec::new(),
+            // A cover has no geometry, but every engine makes use of a counting item.
+            (Some(cover), Some(lowering)) => {
+                let is_lowered = lowering == Lowering::Formula || Matrix::given(case).is_none();
+                let shape = Shape::counter_of(cover).map(|_| Reliance::Shape);
+                shape.into_iter().chain(is_lowered.then_some(Reliance::Items)).collect()
             }
-            Case::Board(_) => self.profile().and_then(|profile| profile.encoder),
-            // A cover needs no encoder, but every engine makes use of a counting item.
-            Case::Cover(cover) => Shape::counter_of(cover).map(|_| Reliance::Shape),
         };
-        [Reliance::Search(self)].into_iter().chain(encoder).collect()
+        [Reliance::Search(self)].into_iter().chain(encoders).collect()
     }
 
     /// Whether the engine itself leans on the board's symmetry.
     pub(crate) fn uses_symmetry(self) -> bool {
-        self.profile().is_some_and(|profile| profile.method.uses_symmetry())
+        self.entry().is_some_and(|(method, _)| method.uses_symmetry())
     }
 
     /// Whether the engine takes this task, and if not, why.
     pub(crate) fn fits(self, case: Case, task: Task) -> Result<(), Misfit> {
-        self.profile().map_or(Ok(()), |profile| profile.method.fits(case, task))
+        self.entry().map_or(Ok(()), |(method, _)| method.fits(case, task))
     }
 
     /// Refuses this engine if `test` finds a misfit, and then names the real engines that pass.
     pub(crate) fn require(self, test: impl Fn(Self) -> Result<(), Misfit>) -> Result<()> {
-        let passes = |&&engine: &&Self| engine != Self::Auto && test(engine).is_ok();
         test(self).map_err(|reason| Error::Unsuitable {
             engine: self.name(),
             reason: reason.to_owned(),
-            fitting: Self::ALL.iter().filter(passes).map(|engine| engine.name()).collect(),
+            fitting: Self::real().filter(|&engine| test(engine).is_ok()).map(Self::name).collect(),
         })
     }
 }

@@ -13,6 +13,7 @@ pub(crate) enum Reliance {
     Attacks,
     Lines,
     Formula,
+    Items,
     Shape,
     Parts,
     Capacity,
@@ -23,10 +24,11 @@ pub(crate) enum Reliance {
 
 impl Reliance {
     /// All but the searches: each with its name in journals and JSON, and in words.
-    const NAMES: [(Self, &str, &str); 9] = [
+    const NAMES: [(Self, &str, &str); 10] = [
         (Self::Attacks, "attacks", "the table of attacks"),
         (Self::Lines, "lines", "the board's lines and matrix"),
         (Self::Formula, "formula", "the formula"),
+        (Self::Items, "items", "the translation of a cover's items"),
         (Self::Shape, "shape", "the pruning by a cover's counting item"),
         (Self::Parts, "parts", "the split into independent parts"),
         (Self::Capacity, "capacity", "the bound on the number of pieces"),

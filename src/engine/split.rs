@@ -6,7 +6,7 @@ use std::collections::BinaryHeap;
 use super::tree::{Node, Tree};
 use crate::{
     budget::{Budget, Flow},
-    case::{Case, Solution},
+    model::Choice,
 };
 
 /// Roughly what a leaf takes while it waits to be split.
@@ -14,11 +14,10 @@ const BYTES_A_LEAF: u64 = 200;
 
 /// A node of a binary tree whose root comes first. A leaf is `None`.
 ///
-/// The choice is an option, or the reading position of a square. The solutions that have it are
-/// below the node `taken`, and the others are below the node after that.
+/// The solutions that have the choice are below the node `taken`, and the others below the next.
 #[derive(Clone, Copy)]
 pub(crate) struct Split {
-    pub choice: usize,
+    pub choice: Choice,
     pub taken: usize,
 }
 
@@ -36,7 +35,6 @@ struct Leaf {
 /// Keeps splitting the largest leaf, until there are so many `leaves` or none can be split.
 pub(crate) fn split(
     tree: &mut dyn Tree,
-    case: Case,
     leaves: usize,
     budget: &Budget,
 ) -> Flow<Vec<Option<Split>>> {
@@ -45,7 +43,7 @@ pub(crate) fn split(
     let mut waiting =
         BinaryHeap::from([Leaf { share: 1f64.to_bits(), node: 0, path: vec![], first: 0 }]);
     while let Some(mut leaf) = waiting.pop().filter(|_| nodes.len() < 2 * leaves - 1) {
-        let found = next_choice(tree, case, &mut leaf, budget)?;
+        let found = next_choice(tree, &mut leaf, budget)?;
         let Leaf { share, node, path, first } = leaf;
         let Some((choice, part)) = found else { continue };
         let (taken, share) = (nodes.len(), |part: f64| (f64::from_bits(share) * part).to_bits());
@@ -66,10 +64,9 @@ pub(crate) fn split(
 /// only one child left moves down into it.
 fn next_choice(
     tree: &mut dyn Tree,
-    case: Case,
     leaf: &mut Leaf,
     budget: &Budget,
-) -> Flow<Option<(usize, f64)>> {
+) -> Flow<Option<(Choice, f64)>> {
     for &child in &leaf.path {
         budget.check()?;
         tree.open();
@@ -85,10 +82,9 @@ fn next_choice(
         }
         let last = tree.skipping_share(children).unwrap_or(1.0 / f64::from(children));
         let each = (1.0 - last) / f64::from(children - 1);
-        let before = choices(case, tree.solution());
+        let before = tree.solution();
         tree.enter(leaf.first);
-        let choice =
-            choices(case, tree.solution()).into_iter().find(|it| before.binary_search(it).is_err());
+        let choice = tree.solution().choices().iter().copied().find(|&it| !before.has(it));
         found = choice.map(|choice| (choice, each / (1.0 - each * f64::from(leaf.first))));
         tree.leave();
         tree.close();
@@ -99,17 +95,4 @@ fn next_choice(
         tree.close();
     }
     Ok(found)
-}
-
-/// In ascending order.
-fn choices(case: Case, solution: Solution) -> Vec<usize> {
-    match (case, solution) {
-        (Case::Board(case), Solution::Placement(placement)) => {
-            placement.squares().iter().map(|&square| case.problem.board().index(square)).collect()
-        }
-        (_, Solution::Selection(selection)) => {
-            selection.options().iter().map(|it| it.index()).collect()
-        }
-        (Case::Cover(_), Solution::Placement(_)) => unreachable!("a cover has only selections"),
-    }
 }

@@ -4,14 +4,11 @@ pub(crate) mod trace;
 
 use crate::{
     budget::{Budget, Flow},
-    case::Case,
     cnf::{Amo, Lit, Var},
-    cover::Cover,
-    encode::{BoardCover, Formula, Inputs},
-    format,
-    index::Lists,
+    cover::{Cover, OptionId},
+    encode::{self, Formula},
     limits,
-    problem::Square,
+    model::{Case, Choice},
 };
 
 /// How many clauses of each kind are kept as examples.
@@ -20,30 +17,19 @@ const EXAMPLES: usize = 6;
 /// A case's exact-cover matrix.
 pub(crate) struct Matrix {
     pub cover: Cover,
-    /// For each option, its square in chess notation or its number from 1.
+    /// For each option its choice, and that choice's name.
+    pub choices: Vec<Choice>,
     pub labels: Vec<String>,
-    /// For a board, the square of each option.
-    pub squares: Lists<Square>,
 }
 
 impl Matrix {
-    /// The case has no symmetry, so there is one matrix.
+    /// The case has no symmetry, so there is one matrix, with one choice for each option.
     pub fn of(case: Case, budget: &Budget) -> Flow<Self> {
-        Ok(match case {
-            Case::Cover(cover) => {
-                let labels = (1..=cover.option_count()).map(|number| number.to_string()).collect();
-                Self { cover: cover.clone(), labels, squares: Lists::default() }
-            }
-            Case::Board(case) => {
-                let matrix = BoardCover::of(case, budget)?;
-                let name = |&square: &Square| format::square_name(case.problem.board(), square);
-                Self {
-                    labels: matrix.squares.entries().iter().map(name).collect(),
-                    cover: matrix.cover,
-                    squares: matrix.squares,
-                }
-            }
-        })
+        let matrix = encode::Matrix::of(case, budget)?;
+        let options = (0..matrix.cover.option_count()).map(OptionId::new);
+        let choices: Vec<Choice> = options.flat_map(|option| matrix.choices_of(option)).collect();
+        let labels = choices.iter().map(|&choice| case.problem.name_of(choice)).collect();
+        Ok(Self { cover: matrix.cover.into_owned(), choices, labels })
     }
 }
 
@@ -64,14 +50,13 @@ pub(crate) struct Clauses {
 
 impl Clauses {
     pub fn of(case: Case, amo: Amo, budget: &Budget) -> Flow<Self> {
-        let Formula { constraints, inputs } = Formula::of(case, budget)?;
-        let variable = |var: Var| match (case, &inputs, var.index().checked_sub(constraints.inputs))
+        let Formula { constraints, choices } = Formula::of(case, budget)?;
+        let variable = |var: Var| match choices.get(var.index()).map(|&it| case.problem.name_of(it))
         {
-            (_, _, Some(helper)) => format!("t{}'", helper + 1),
-            (Case::Board(case), Inputs::Squares(squares), _) => {
-                format::square_name(case.problem.board(), squares[var])
-            }
-            _ => format!("o{}", var.index() + 1),
+            // A bare number would look like a variable's.
+            Some(name) if name.starts_with(|it: char| it.is_ascii_digit()) => format!("o{name}"),
+            Some(name) => name,
+            None => format!("t{}'", var.index() - choices.len() + 1),
         };
         let literal = |lit: &Lit| {
             format!("{}{}", if lit.is_positive() { "" } else { "¬" }, variable(lit.var()))

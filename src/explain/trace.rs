@@ -5,11 +5,11 @@
 
 use crate::{
     budget::{Budget, Flow},
-    case::{Case, Solution},
     engine::{
         Engine, Settings,
         tree::{Glimpse, Node, Tree},
     },
+    model::{Case, Solution},
 };
 
 /// A longer search is cut after this many nodes.

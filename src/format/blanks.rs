@@ -6,12 +6,12 @@
 use std::ops::RangeInclusive;
 
 use super::{
-    grid::{fields, is_separator},
+    cells::{fields, is_separator},
     text::Line,
 };
 use crate::{
+    board::{Board, Cell},
     error::Result,
-    problem::{Board, Cell},
 };
 
 /// Separators that a spreadsheet writes once between fields, so that two enclose an empty one.

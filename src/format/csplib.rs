@@ -7,8 +7,8 @@ use std::iter::Peekable;
 
 use super::text::{self, Line, is_space};
 use crate::{
+    board::{Board, Cell, Square},
     error::{Error, Result, quoted},
-    problem::{Board, Cell, Square},
 };
 
 pub(super) fn is_csplib(text: &str) -> bool {

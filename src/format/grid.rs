@@ -8,22 +8,14 @@ use itertools::Itertools;
 use super::{
     Legend, Reading,
     blanks::{self, FIELD_SEPARATORS, empty_first_fields},
-    text::{self, Line, is_space},
+    cells::{fields, is_separator},
+    text::{self, Line},
 };
 use crate::{
+    board::{Board, Cell, Piece},
     error::{Error, Result, quoted},
     limits,
-    problem::{Board, Cell, Piece},
 };
-
-#[inline]
-pub(super) fn is_separator(symbol: char) -> bool {
-    matches!(symbol, ',' | ';' | '"') || is_space(symbol)
-}
-
-pub(super) fn fields(line: Line<'_>) -> impl Iterator<Item = &str> + Clone {
-    line.text.split(is_separator).filter(|field| !field.is_empty())
-}
 
 /// The lines that hold more than separators.
 pub(super) fn lines(text: &str) -> impl Iterator<Item = Line<'_>> + Clone {

@@ -4,10 +4,10 @@ use std::str::FromStr;
 
 use itertools::Itertools;
 
-use super::grid::is_separator;
+use super::cells::is_separator;
 use crate::{
+    board::{Cell, Piece},
     error::{Error, Result, quoted},
-    problem::{Cell, Piece},
 };
 
 /// The meaning of a grid's symbols.

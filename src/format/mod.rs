@@ -7,7 +7,9 @@
 
 mod b_file;
 mod blanks;
+mod cells;
 mod csplib;
+mod description;
 mod dimacs;
 mod dlx;
 pub(crate) mod file;
@@ -20,6 +22,7 @@ pub(crate) mod text;
 
 pub(crate) use self::{
     b_file::{BFile, read_b_file},
+    description::{details, fingerprint},
     dimacs::{
         model_count::read_model_count,
         read::{Exported, read_clauses},
@@ -29,9 +32,9 @@ pub(crate) use self::{
     dlx::write::{cover_text, write_dlx},
     opb::write_opb,
     placement::{
-        notation::{NOTHING, parse_square, square_name},
+        notation::parse_square,
         read::{read_placement_with, read_squares},
-        write::{line_of, squares_line, symbol_at},
+        write::symbol_at,
     },
 };
 pub use self::{
@@ -43,9 +46,9 @@ pub use self::{
     },
 };
 use crate::{
+    board::{Board, Piece, PieceSet},
     error::{Error, Result},
     limits,
-    problem::{Board, Piece, PieceSet},
 };
 
 /// How a note starts if the text has a second likely reading.
@@ -88,7 +91,7 @@ pub fn read_board(
 pub(crate) fn read_sides(bytes: &[u8]) -> Result<Vec<u32>> {
     let (text, mut sides) = (text::decode(bytes)?, Vec::new());
     for line in text::lines(&text) {
-        for word in grid::fields(line) {
+        for word in cells::fields(line) {
             let usage = "expected the side of a board, as in 8; give a grid with --board -";
             let side = text::number(word).ok_or_else(|| line.error(word, usage))?;
             limits::SIDE.check(&format!("the board on line {}", line.number), side)?;

@@ -5,9 +5,10 @@ use std::io::Write;
 use super::dimacs::key::write_key;
 use crate::{
     budget::{Budget, Flow},
-    case::Case,
     cnf::{Constraints, Kind, Lit},
     encode::Formula,
+    instance::Instance,
+    model::Case,
 };
 
 /// A bound on how many of some literals are true.
@@ -74,7 +75,7 @@ fn inequalities(constraints: &Constraints) -> impl Iterator<Item = Inequality<'_
 
 /// Streams a case as OPB, and returns the numbers of variables and constraints.
 pub(crate) fn write_opb(
-    case: Case,
+    (instance, case): (Instance, Case),
     comments: &[String],
     budget: &Budget,
     out: &mut dyn Write,
@@ -95,7 +96,7 @@ pub(crate) fn write_opb(
         "* #variable= {variables} #constraint= {count} #equal= {equalities} intsize= {bits}"
     )?;
     comments.iter().try_for_each(|comment| writeln!(out, "* {comment}"))?;
-    write_key(case, &formula, '*', out)?;
+    write_key(instance, &formula, '*', out)?;
     if needs_stand_in {
         writeln!(out, "+1 x{variables} = 0 ;")?;
     }

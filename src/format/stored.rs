@@ -8,9 +8,9 @@ use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use sha2::{Digest, Sha256};
 
 use crate::{
+    board::{Board, Cell, Piece, Problem, Square, Step},
     error::{Error, Result},
     limits,
-    problem::{Board, Cell, Piece, Problem, Square, Step},
 };
 
 const SYMBOLS: [(char, Cell); 4] =
@@ -37,7 +37,7 @@ pub(crate) struct StoredProblem {
 impl StoredProblem {
     /// Any use of symmetry is left out.
     pub fn of(problem: &Problem) -> Self {
-        let (piece, board) = (problem.piece(), problem.board());
+        let Problem { piece, board, rule, pieces: _, unique: _, invariant: _ } = problem;
         let steps = |steps: &[Step]| steps.iter().map(|step| (step.down, step.right)).collect();
         Self {
             piece: piece.name().into(),
@@ -45,7 +45,7 @@ impl StoredProblem {
             symbol: piece.symbol(),
             leaps: steps(piece.leaps()),
             rides: steps(piece.rides()),
-            rule: problem.rule().to_string(),
+            rule: rule.to_string(),
             pieces: problem.pieces().to_string(),
             topology: board.topology().to_string(),
             rows: board.rows(),

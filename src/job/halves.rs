@@ -10,9 +10,9 @@ use itertools::Itertools;
 
 use super::dealt_to;
 use crate::{
+    board::{Cell, Problem},
     engine::join::{Division, Phase},
     error::Result,
-    problem::{Cell, Problem},
 };
 
 /// Neighbouring leaves read the same parts of the tables, so a few stay together.

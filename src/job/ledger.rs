@@ -17,6 +17,9 @@ use crate::{
     error::{Error, Result},
 };
 
+/// How many damaged lines or faults are named to the user.
+pub(crate) const MOST_NAMED: usize = 10;
+
 /// What all the journals of a folder say.
 #[derive(Default)]
 pub(crate) struct Ledger {
@@ -75,6 +78,17 @@ impl Ledger {
                 "unit {unit} has the count {first} at {first_place}, but {count} at {place}"
             ));
         }
+    }
+
+    /// Refuses journals that contradict each other or the plan.
+    pub fn require_sound(&self) -> Result<()> {
+        let faults = || Error::Rejected(self.faults.iter().take(MOST_NAMED).join("\n"));
+        self.faults.is_empty().then_some(()).ok_or_else(faults)
+    }
+
+    /// The engine that has counted every finished unit, if one has.
+    pub fn sole_engine(&self) -> Option<&str> {
+        self.done.values().map(|(_, record, _)| record.engine.as_str()).all_equal_value().ok()
     }
 
     pub fn missing(&self, plan: &Plan) -> impl Iterator<Item = UnitId> {

@@ -9,7 +9,6 @@ pub(crate) mod audit;
 mod halves;
 mod journal;
 pub(crate) mod ledger;
-mod narrow;
 pub(crate) mod plan;
 pub(crate) mod planner;
 mod prefix;
@@ -22,7 +21,7 @@ use std::str::FromStr;
 
 use itertools::Itertools;
 
-pub(crate) use self::run::run;
+pub(crate) use self::run::{Ran, checkpoint, run};
 use crate::{
     error::{Error, quoted},
     index::index_type,

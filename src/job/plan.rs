@@ -13,12 +13,12 @@ use super::{
     trees::{self, LEAF, Term},
 };
 use crate::{
-    case::{BoardCase, Case, Size},
     engine::{Engine, Reliance, Task},
     error::{Error, Result, quoted},
     format,
-    problem::Symmetry,
-    solve::{Instance, OwnedInstance, Question},
+    instance::{Instance, OwnedInstance},
+    model::{Case, Size, Symmetry, SymmetryUse},
+    solve::Question,
 };
 
 pub(crate) struct Plan {
@@ -43,7 +43,8 @@ pub(crate) struct Plan {
 impl Plan {
     pub fn open(folder: &Path) -> Result<Self> {
         let (file, subject, fingerprints) = PlanFile::read(folder)?;
-        let up_to_symmetry = subject.borrowed().problem().filter(|it| it.is_up_to_symmetry());
+        let problem = subject.borrowed().family();
+        let has_classes = problem.symmetry_use() == SymmetryUse::Classes;
         let plan = Self {
             folder: folder.to_owned(),
             format: file.format,
@@ -53,7 +54,7 @@ impl Plan {
             split_units: file.units as usize,
             steps: file.steps.unwrap_or(0) as usize,
             terms: file.terms,
-            group: up_to_symmetry.map_or(vec![Symmetry::IDENTITY], |it| it.symmetries()),
+            group: if has_classes { problem.group() } else { vec![Symmetry::IDENTITY] },
             size: file.size,
             subject,
         };
@@ -77,7 +78,7 @@ impl Plan {
             (Instance::Cover(stored), Instance::Cover(asked)) => {
                 *stored == format::read_cover(format::cover_text(asked)?)?.value
             }
-            _ => false,
+            (Instance::Board(_) | Instance::Cover(_), _) => false,
         };
         if is_same {
             return Ok(Some(plan));
@@ -99,12 +100,7 @@ impl Plan {
 
     /// What the scheme splits.
     pub(super) fn case(&self) -> Case<'_> {
-        match self.instance().rough_case() {
-            Case::Board(case) => {
-                Case::Board(BoardCase { size: self.size.map_or(Size::ANY, Size::exactly), ..case })
-            }
-            cover => cover,
-        }
+        self.instance().case().with_size(self.size.map_or(Size::ANY, Size::exactly))
     }
 
     /// What any count of a unit relies on, whichever engine makes it.

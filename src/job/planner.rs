@@ -6,21 +6,24 @@
 use std::{cmp::Reverse, path::Path, time::Duration};
 
 use itertools::Itertools;
+use rustc_hash::FxHashMap;
 
 use super::{
     halves,
     plan::Plan,
     stored::{self, FORMAT_VERSION, PlanFile, Scheme},
-    trees::{self, LEAF, Term},
+    trees::{LEAF, Term},
 };
 use crate::{
+    board::Problem,
     budget::Flow,
-    case::{BoardCase, Case, Size},
     engine::{self, Engine, Split, Task},
     format::{file::NewFolder, stored::StoredProblem},
+    index::Lists,
+    instance::Instance,
     limits,
-    problem::{Placement, Problem, Square, Symmetry},
-    solve::{self, Goal, Instance, Solver, Strategy},
+    model::{Case, Choice, Goal, Size, Solution},
+    solve::{self, Part, Solver, Strategy},
 };
 
 const DEFAULT_UNITS: usize = 1024;
@@ -30,6 +33,8 @@ const LEAVES_A_UNIT: usize = 8;
 /// seconds besides. The share is small because the likely time can be ten times too high.
 const SETUP_SHARE: f64 = 0.03;
 const SETUP_SECONDS: f64 = 0.04;
+/// All the terms together run this long, to show how long they would take.
+const SAMPLE_SECONDS: f64 = 0.02;
 /// A search that looks longer than this never ends, so another engine is the only hope.
 const NEVER: f64 = 1e15;
 /// A count that takes no longer than this is not worth a checkpoint's trouble.
@@ -59,26 +64,26 @@ pub(crate) fn create(
     limits::UNITS.check("the job", wanted as u64)?;
     let scratch = NewFolder::create(folder)?;
     let mut strategy = Strategy::new(solver);
-    strategy.require(instance.rough_case(), Task::Count)?;
-    let (mut case, mut best) = (instance.rough_case(), None);
-    if let Case::Board(case) = &mut case
-        && let Some(goal) = Goal::of(case.problem.pieces())
-    {
-        best = strategy.optimum(case.problem, goal)?;
-        case.size = best.as_ref().map_or(Size::ANY, |best| Size::exactly(best.pieces()));
+    let (mut case, goal) = (instance.case(), Goal::of(instance.family().wanted()));
+    strategy.require(case, Task::Count)?;
+    let best = goal.map(|goal| strategy.optimum(case.problem, goal)).transpose()?.flatten();
+    if let Some(best) = &best {
+        case.size = Size::exactly(best.size());
     }
     strategy.require(case, Task::Count)?;
 
     let (scheme, units, terms) =
-        match (strategy.whole_board_engine(case, Task::Count), instance.board()) {
+        match (strategy.whole_problem_engine(case, Task::Count), instance.board()) {
             (Some(Engine::Join), Some(board)) => {
                 let phases = halves::phases(board.rows() as usize, wanted);
                 (Scheme::Halves, phases.last().map_or(0, |(_, units)| units.end), Vec::new())
             }
             (Some(Engine::Simd), _) => (Scheme::Borders, wanted, Vec::new()),
             _ => {
-                let terms =
-                    Planner { strategy: &strategy, units, wanted }.terms(case, best.as_ref())?;
+                limits::FORMULATED_AREA
+                    .check("the board of a job", instance.board().map_or(0, |it| it.area()))?;
+                let terms = Planner { strategy: &strategy, units, wanted, goal }
+                    .terms(case, best.as_ref())?;
                 (Scheme::Trees, terms.iter().map(|term| term.units as usize).sum(), terms)
             }
         };
@@ -102,61 +107,63 @@ pub(crate) fn create(
 }
 
 fn size_of(case: Case) -> Option<u64> {
-    match case {
-        Case::Board(case) if case.size != Size::ANY => Some(stored::size_for(case.size.least)),
-        _ => None,
-    }
+    (case.size != Size::ANY).then(|| stored::size_for(case.size.least))
 }
 
 struct Planner<'a> {
     strategy: &'a Strategy<'a>,
     units: Units,
     wanted: usize,
+    goal: Option<Goal>,
 }
 
-/// Some of a board's independent parts, and the sizes that are to be counted there.
-struct Part {
+/// One independent part or several, and the sizes that are to be counted there.
+struct Group {
     name: Option<u32>,
-    problem: Problem,
+    part: Part,
     size: Size,
     /// Several parts together are left for the strategy to split again.
     is_connected: bool,
 }
 
 /// A term before it is split.
+#[derive(Clone, Copy)]
 struct Draft<'a> {
-    part: Option<u32>,
+    group: Option<&'a Group>,
     case: Case<'a>,
-    /// How long a search would take, if it is to be split.
-    seconds: Option<f64>,
+    is_searched: bool,
 }
 
 impl Planner<'_> {
-    fn terms(&self, case: Case, best: Option<&Placement>) -> Flow<Vec<Term>> {
-        let whole = |is_searched| self.split(vec![(None, case, is_searched)]);
+    fn terms(&self, case: Case, best: Option<&Solution>) -> Flow<Vec<Term>> {
+        let whole = |is_searched| self.split(&[Draft { group: None, case, is_searched }]);
         if self.is_quick(case) {
             return whole(false);
         }
-        let parts = match case {
-            Case::Board(case) if case.symmetry == Symmetry::IDENTITY => self.parts(case, best)?,
-            _ => Vec::new(),
-        };
-        if parts.is_empty() {
+        let groups = if case.is_unrestricted() { self.groups(case, best)? } else { Vec::new() };
+        if groups.is_empty() {
             return whole(self.is_searched(case)?);
         }
-        let (mut terms, mut is_any_searched) = (Vec::new(), false);
-        for Part { name, problem, size, is_connected } in &parts {
-            let case = |size| Case::Board(BoardCase::new(problem, size));
-            let is_searched = *is_connected && self.is_searched(case(*size))?;
-            is_any_searched |= is_searched;
+        let mut drafts = Vec::new();
+        for group @ Group { part, size, is_connected, .. } in &groups {
+            let case = Case::new(&*part.problem, *size);
+            let is_searched = *is_connected && self.is_searched(case)?;
             let each = (size.least..=size.most).take(MOST_TERMS + 1).map(Size::exactly);
             let sizes = if *size == Size::ANY { vec![Size::ANY] } else { each.collect() };
-            terms.extend(sizes.into_iter().map(|size| (*name, case(size), is_searched)));
+            drafts.extend(sizes.into_iter().map(|it| Draft {
+                group: Some(group),
+                case: case.with_size(it),
+                is_searched,
+            }));
         }
         // A sweep counts all sizes at once, so only the parts' optima would be of use to it.
-        let is_worthwhile = is_any_searched || best.is_some();
-        let fits = terms.len() <= self.wanted.min(MOST_TERMS);
-        if is_worthwhile && fits { self.split(terms) } else { whole(is_any_searched) }
+        let is_any_searched = drafts.iter().any(|draft| draft.is_searched);
+        let fits = drafts.len() <= self.wanted.min(MOST_TERMS);
+        if fits && (is_any_searched || best.is_some()) {
+            self.split(&drafts)
+        } else {
+            whole(is_any_searched)
+        }
     }
 
     /// Only running `sat` tells how long it takes, and `auto` may turn to it.
@@ -165,65 +172,72 @@ impl Planner<'_> {
         let time = solver.time_limit.map_or(QUICK, |limit| QUICK.min(limit / 4));
         self.units == Units::Cheap
             && matches!(solver.engine, Engine::Auto | Engine::Sat)
-            && Strategy::new(&solver.clone().time_limit(time)).count_resolved(case).is_ok()
+            && Strategy::new(&solver.clone().time_limit(time))
+                .count_resolved(case, self.goal)
+                .is_ok()
     }
 
     fn is_searched(&self, case: Case) -> Flow<bool> {
-        Ok(self.strategy.pick(case, Task::Count)? != Engine::Sweep)
+        Ok(self.strategy.likely_engine(case)? != Engine::Sweep)
     }
 
-    /// There are none unless the board has several, and each can hold its share of the pieces.
-    fn parts(&self, case: BoardCase, best: Option<&Placement>) -> Flow<Vec<Part>> {
-        let (problem, budget) = (case.problem, &self.strategy.budget);
-        limits::FORMULATED_AREA.check("the board of a job", problem.board().area())?;
-        let components = solve::components(problem, budget)?;
-        let sorted = components.iter().sorted_by_key(|sites| Reverse(sites.len())).collect_vec();
-        let named = sorted.len().saturating_sub(1).min(MOST_NAMED_PARTS);
-        let mut parts = Vec::new();
-        for at in (0..=named).filter(|_| named > 0) {
-            budget.check()?;
-            let others = sorted.iter().enumerate().filter(|&(other, _)| other.min(named) != at);
-            let own =
-                trees::on_sites(problem, others.flat_map(|(_, sites)| sites.iter().copied()))?;
-            let is_own = |square: &&Square| own.board().cell(**square).is_site();
-            // A placement is optimal exactly when it is optimal on every part.
+    /// There are none unless the problem has several parts, and they can make up its size.
+    fn groups(&self, case: Case, best: Option<&Solution>) -> Flow<Vec<Group>> {
+        let budget = &self.strategy.budget;
+        let components = solve::components(case.problem, budget)?;
+        let sorted =
+            components.iter().sorted_by_key(|choices| Reverse(choices.len())).collect_vec();
+        let named @ 1.. = sorted.len().saturating_sub(1).min(MOST_NAMED_PARTS) else {
+            return Ok(Vec::new());
+        };
+        let others = sorted[named..].iter().copied().flatten().copied().sorted().collect_vec();
+        let lists: Lists<Choice> =
+            sorted[..named].iter().map(|it| it.to_vec()).chain([others]).collect();
+        let mut groups = Vec::new();
+        for (at, part) in Part::all(case.problem, &lists, budget)?.into_iter().flatten().enumerate()
+        {
+            // A solution is optimal exactly when it is optimal on every part.
             let size = match best {
-                Some(best) => Size::exactly(best.squares().iter().filter(is_own).count() as u64),
+                Some(best) => {
+                    Size::exactly(part.choices.iter().filter(|&&it| best.has(it)).count() as u64)
+                }
                 None if case.size == Size::ANY => Size::ANY,
-                None => Size::at_most(solve::capacity(&own, budget)?.min(case.size.most)),
+                None => Size::at_most(part.problem.size_bounds(budget)?.most.min(case.size.most)),
             };
-            let name = (at < named).then(|| problem.board().index(sorted[at][0]) as u32);
-            let is_connected = at < named || sorted.len() == named + 1;
-            parts.push(Part { name, problem: own, size, is_connected });
+            let (name, is_connected) = (
+                (at < named).then(|| part.choices[0].0 as u32),
+                at < named || sorted.len() == named + 1,
+            );
+            groups.push(Group { name, part, size, is_connected });
         }
         if best.is_none() && case.size != Size::ANY {
             // Each part must hold whatever the others cannot.
-            let total: u64 = parts.iter().map(|part| part.size.most).sum();
+            let total: u64 = groups.iter().map(|it| it.size.most).sum();
             let Some(spare) = total.checked_sub(case.size.least) else { return Ok(Vec::new()) };
-            parts
-                .iter_mut()
-                .for_each(|part| part.size.least = part.size.most.saturating_sub(spare));
+            groups.iter_mut().for_each(|it| it.size.least = it.size.most.saturating_sub(spare));
         }
-        Ok(parts)
+        Ok(groups)
+    }
+
+    /// How long the search for one of so many terms would take, if it is to be split.
+    fn seconds(&self, Draft { case, is_searched, .. }: Draft, terms: usize) -> Flow<Option<f64>> {
+        if !is_searched {
+            return Ok(None);
+        }
+        let (_, seconds) =
+            self.strategy.sample(self.guide(case), case, SAMPLE_SECONDS / terms as f64)?;
+        let is_hopeless = seconds > NEVER
+            && self.units == Units::Cheap
+            && self.strategy.solver.engine == Engine::Auto;
+        Ok((!is_hopeless).then_some(seconds.clamp(1e-6, NEVER)))
     }
 
     /// Gives each term its tree, and its share of the units.
-    fn split(&self, terms: Vec<(Option<u32>, Case, bool)>) -> Flow<Vec<Term>> {
-        let (count, mut drafts) = (terms.len(), Vec::new());
-        for (part, case, is_searched) in terms {
-            let seconds =
-                is_searched.then(|| self.strategy.search_seconds(self.guide(case), case, count));
-            let is_hopeless = |&seconds: &f64| {
-                seconds > NEVER
-                    && self.units == Units::Cheap
-                    && self.strategy.solver.engine == Engine::Auto
-            };
-            let seconds = seconds.transpose()?.filter(|it| !is_hopeless(it));
-            drafts.push(Draft { part, case, seconds: seconds.map(|it| it.clamp(1e-6, NEVER)) });
-        }
-        let total: f64 = drafts.iter().filter_map(|draft| draft.seconds).sum();
-        let mut terms = Vec::new();
-        for Draft { part, case, seconds } in drafts {
+    fn split(&self, drafts: &[Draft]) -> Flow<Vec<Term>> {
+        let count = drafts.len();
+        let times: Vec<_> = drafts.iter().map(|&draft| self.seconds(draft, count)).try_collect()?;
+        let (total, mut terms) = (times.iter().flatten().sum::<f64>(), Vec::new());
+        for (&Draft { group: own, case, .. }, seconds) in drafts.iter().zip(times) {
             let share = seconds.map_or(0.0, |seconds| seconds / total);
             let units = 1 + (share * (self.wanted - count) as f64) as usize;
             let cheap = share * (SETUP_SECONDS + SETUP_SHARE * total) / self.setup_seconds(case);
@@ -232,7 +246,9 @@ impl Planner<'_> {
                 .clamp(fewest, units.max((LEAVES_A_UNIT * DEFAULT_UNITS) * units / self.wanted));
             let nodes = self.tree(case, leaves)?;
             let units = units.min(nodes.len().div_ceil(2)) as u32;
-            terms.push(Term { part, size: size_of(case), units, tree: text_of(&nodes) });
+            let numbers = own.iter().flat_map(|it| it.part.numbers()).collect();
+            let (part, tree) = (own.and_then(|it| it.name), text_of(&nodes, &numbers));
+            terms.push(Term { part, size: size_of(case), units, tree });
         }
         if let Units::Exactly(wanted) = self.units {
             terms[0].units += wanted as u32 - terms.iter().map(|term| term.units).sum::<u32>();
@@ -252,16 +268,11 @@ impl Planner<'_> {
 
     /// Roughly how long it takes to encode one leaf.
     fn setup_seconds(&self, case: Case) -> f64 {
-        let nanoseconds = match case {
-            Case::Cover(cover) => 40 * (cover.options.entries().len() + cover.item_count()) as u64,
-            Case::Board(BoardCase { problem, .. }) => {
-                let attacks =
-                    problem.board().sites().next().map_or(0, |it| problem.attacks(it).count());
-                problem.board().site_count() * (1000 + 25 * attacks as u64)
-            }
-        };
-        let solvers = if self.strategy.solver.engine == Engine::Sat { 10.0 } else { 1.0 };
-        solvers * 1e-9 * (100_000 + nanoseconds) as f64
+        let Solver { engine, settings, .. } = self.strategy.solver;
+        let engine = if *engine == Engine::Auto { self.guide(case) } else { *engine };
+        let cost = engine.method().cost(case, Task::Count, &self.strategy.budget, settings);
+        // An outside solver states no cost, and takes some milliseconds to start.
+        cost.map_or(0.01, |cost| 100e-6 + 4.0 * cost.setup)
     }
 
     fn tree(&self, case: Case, leaves: usize) -> Flow<Vec<Option<Split>>> {
@@ -273,7 +284,7 @@ impl Planner<'_> {
                 budget,
                 &self.strategy.solver.settings,
                 &mut |tree| {
-                    let own = engine::split(tree, case, leaves, budget)?;
+                    let own = engine::split(tree, leaves, budget)?;
                     nodes = std::cmp::max_by_key(own, std::mem::take(&mut nodes), Vec::len);
                     Ok(())
                 },
@@ -283,12 +294,13 @@ impl Planner<'_> {
     }
 }
 
-fn text_of(nodes: &[Option<Split>]) -> String {
+/// `numbers` turns a part's numbers for its choices into the whole problem's.
+fn text_of(nodes: &[Option<Split>], numbers: &FxHashMap<Choice, Choice>) -> String {
     let mut pending = vec![0];
     let words = std::iter::from_fn(|| {
         let Some(Split { choice, taken }) = nodes[pending.pop()?] else { return Some(LEAF.into()) };
         pending.extend([taken + 1, taken]);
-        Some(choice.to_string())
+        Some(numbers.get(&choice).unwrap_or(&choice).0.to_string())
     });
     words.collect_vec().join(" ")
 }

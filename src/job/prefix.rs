@@ -7,15 +7,15 @@
 use itertools::Itertools;
 use num_bigint::BigUint;
 
-use super::narrow;
 use crate::{
+    board::{Cell, Square},
     budget::{Budget, Flow},
-    case::{BoardCase, Case},
     cover::{Bounds, ColourId, Entry, ItemId, OptionId},
     frozen,
     index::Lists,
+    instance::Instance,
     limits,
-    problem::{Cell, Square},
+    model::{Case, Choice},
 };
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -32,6 +32,7 @@ enum Status {
 pub(super) type Leaf = Box<[Option<u32>]>;
 
 pub(super) struct Splitter<'a> {
+    instance: Instance<'a>,
     case: Case<'a>,
     /// For a board, the squares of each choice, and the choices that it conflicts with.
     squares: Lists<Square>,
@@ -41,12 +42,12 @@ pub(super) struct Splitter<'a> {
 }
 
 impl<'a> Splitter<'a> {
-    pub fn new(case: Case<'a>, budget: &Budget) -> Flow<Self> {
+    pub fn new(instance: Instance<'a>, case: Case<'a>, budget: &Budget) -> Flow<Self> {
         let (squares, conflicts, uses) = Default::default();
-        let mut splitter = Self { case, squares, conflicts, uses };
-        match case {
-            Case::Cover(cover) => splitter.uses = frozen::uses(cover),
-            Case::Board(BoardCase { problem, .. }) => {
+        let mut splitter = Self { instance, case, squares, conflicts, uses };
+        match instance {
+            Instance::Cover(cover) => splitter.uses = frozen::uses(cover),
+            Instance::Board(problem) => {
                 let board = problem.board();
                 limits::FORMULATED_AREA.check("the board of a job", board.area())?;
                 let leader = |site: Square| frozen::orbit(problem, site).min().unwrap_or(site);
@@ -75,18 +76,18 @@ impl<'a> Splitter<'a> {
     }
 
     fn root(&self) -> Vec<Status> {
-        match self.case {
-            Case::Cover(cover) => cover
+        match self.instance {
+            Instance::Cover(cover) => cover
                 .options
                 .iter()
                 .map(|it| if it.is_empty() { Status::Excluded } else { Status::Open })
                 .collect(),
-            Case::Board(case) => {
+            Instance::Board(problem) => {
                 let mut state = vec![Status::Open; self.squares.len()];
                 let placed = self
                     .squares
                     .iter()
-                    .positions(|orbit| case.problem.board().cell(orbit[0]) == Cell::Placed);
+                    .positions(|orbit| problem.board().cell(orbit[0]) == Cell::Placed);
                 placed.for_each(|choice| self.take(choice, &mut state));
                 state
             }
@@ -94,9 +95,9 @@ impl<'a> Splitter<'a> {
     }
 
     fn take(&self, choice: usize, state: &mut [Status]) {
-        let rivals = match self.case {
-            Case::Board(_) => self.conflicts.get(choice).to_vec(),
-            Case::Cover(cover) => {
+        let rivals = match self.instance {
+            Instance::Board(_) => self.conflicts.get(choice).to_vec(),
+            Instance::Cover(cover) => {
                 let exclusive = cover
                     .options
                     .get(choice)
@@ -119,8 +120,8 @@ impl<'a> Splitter<'a> {
     /// The next group, and whether a solution may take none of it. `None` if nothing is open.
     fn group(&self, state: &[Status]) -> Option<(Vec<usize>, bool)> {
         let mut open = state.iter().positions(|&status| status == Status::Open);
-        match self.case {
-            Case::Cover(cover) => {
+        match self.instance {
+            Instance::Cover(cover) => {
                 let with = |item: ItemId, status| {
                     self.uses[item]
                         .iter()
@@ -135,7 +136,7 @@ impl<'a> Splitter<'a> {
                     None => Some((vec![open.next()?], true)),
                 }
             }
-            Case::Board(case) => {
+            Instance::Board(_) => {
                 // The open choices fall into runs that all conflict, such as the rows for queens.
                 let mut runs: Vec<Vec<usize>> = Vec::new();
                 for choice in open {
@@ -158,8 +159,8 @@ impl<'a> Splitter<'a> {
                     .skip(1)
                     .filter_map(|run| run.iter().copied().map(pieces).max())
                     .sum();
-                let first = runs.into_iter().next().filter(|_| taken < case.size.most)?;
-                Some((first, taken + later >= case.size.least))
+                let first = runs.into_iter().next().filter(|_| taken < self.case.size.most)?;
+                Some((first, taken + later >= self.case.size.least))
             }
         }
     }
@@ -211,11 +212,11 @@ impl<'a> Splitter<'a> {
     /// Has `count` count a leaf as a case of its own.
     pub fn count(&self, leaf: &Leaf, count: impl FnOnce(Case) -> Flow<BigUint>) -> Flow<BigUint> {
         let state = self.state_of(leaf);
-        let number = |choice: usize| match self.case {
-            Case::Board(case) => case.problem.board().index(self.squares.get(choice)[0]),
-            Case::Cover(_) => choice,
+        let number = |choice: usize| match self.instance {
+            Instance::Board(problem) => problem.board().choice(self.squares.get(choice)[0]),
+            Instance::Cover(_) => Choice::new(choice),
         };
         let having = |status| state.iter().positions(|&it| it == status).map(number).collect_vec();
-        narrow::count(self.case, &having(Status::Taken), &having(Status::Refused), count)
+        self.case.count_narrowed(&having(Status::Taken), &having(Status::Refused), count)
     }
 }

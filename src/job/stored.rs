@@ -14,10 +14,10 @@ use crate::{
         stored::{self, StoredProblem, digest},
         text,
     },
+    instance::{Instance, OwnedInstance},
     limits,
+    model::Pieces,
     named::named,
-    problem::Pieces,
-    solve::{Instance, OwnedInstance},
 };
 
 pub(super) const FORMAT_VERSION: u32 = 2;

@@ -8,15 +8,14 @@ use std::{collections::BTreeMap, ops::Range};
 
 use itertools::Itertools;
 use num_bigint::BigUint;
+use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
-use super::narrow;
 use crate::{
     budget::{Budget, Flow},
-    case::{BoardCase, Case, Size},
     error::{Error, Result},
-    problem::{Cell, Problem, Square},
-    solve,
+    model::{Case, Choice, Size},
+    solve::{self, Part},
 };
 
 /// How a tree's text shows a leaf.
@@ -25,9 +24,9 @@ pub(super) const LEAF: &str = "-";
 #[derive(Clone, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(super) struct Term {
-    /// The reading position of the part's first site. `None` is all that no other term names.
+    /// The number of the part's first choice. `None` is all that no other term names.
     pub part: Option<u32>,
-    /// `None` is any number of pieces.
+    /// `None` is any size.
     pub size: Option<u64>,
     pub units: u32,
     /// A leaf; or a choice, the tree of the solutions that have it, and that of the others.
@@ -64,44 +63,45 @@ pub(super) fn total(
     product.remove(&size.unwrap_or(0)).unwrap_or_default()
 }
 
-/// A problem on some of its parts: the sites of the others are holes.
-pub(super) fn on_sites(
-    problem: &Problem,
-    mut others: impl Iterator<Item = Square>,
-) -> Result<Problem> {
-    let mut board = problem.board().clone();
-    others.try_for_each(|square| board.set(square, Cell::Hole))?;
-    Ok(problem.on(board).with_pieces(problem.pieces()))
-}
-
 impl Term {
-    /// Shows `count` the case that this term, which is one of `all`, is the count of.
+    /// Shows `count` the case that this term, which is one of `all`, is the count of, with its leaves.
     pub fn with_case<T>(
         &self,
         whole: Case,
         all: &[Self],
         budget: &Budget,
-        count: impl FnOnce(Case) -> Flow<T>,
+        count: impl FnOnce(Case, &Leaves) -> Flow<T>,
     ) -> Flow<T> {
-        let Case::Board(whole) = whole else { return count(whole) };
-        let size = self.size.map_or(Size::ANY, Size::exactly);
+        let (size, mut leaves) =
+            (self.size.map_or(Size::ANY, Size::exactly), Leaves::read(&self.tree)?);
         if all.iter().all(|term| term.part.is_none()) {
-            return count(Case::Board(BoardCase { size, ..whole }));
+            return count(whole.with_size(size), &leaves);
         }
-        let parts = solve::components(whole.problem, budget)?;
-        let name = |sites: &[Square]| {
-            let first = Some(whole.problem.board().index(sites[0]) as u32);
-            first.filter(|_| all.iter().any(|term| term.part == first))
+        let name = |choices: &[Choice]| {
+            Some(choices[0].0 as u32)
+                .filter(|&first| all.iter().any(|term| term.part == Some(first)))
         };
-        let others = parts.iter().filter(|sites| name(sites) != self.part).flatten().copied();
-        count(Case::Board(BoardCase { problem: &on_sites(whole.problem, others)?, size, ..whole }))
+        let components = solve::components(whole.problem, budget)?;
+        let own = components.iter().filter(|it| name(it) == self.part).flatten().copied().sorted();
+        let part = Part::all(whole.problem, &[own].into_iter().collect(), budget)?
+            .and_then(|mut it| it.pop());
+        let part = part
+            .ok_or_else(|| Error::input("`part` is no part of the problem; plan the job again"))?;
+        // A choice of another part is one that no solution of this part has.
+        let numbers: FxHashMap<Choice, Choice> =
+            part.numbers().map(|(own, whole)| (whole, own)).collect();
+        leaves
+            .ways
+            .iter_mut()
+            .for_each(|way| way.1 = *numbers.get(&way.1).unwrap_or(&Choice(u64::MAX)));
+        count(Case::new(&*part.problem, size), &leaves)
     }
 }
 
 /// A tree that has been read.
 pub(super) struct Leaves {
     /// Each way down: the one that it follows, its choice, and whether that is taken.
-    ways: Vec<(Option<usize>, usize, bool)>,
+    ways: Vec<(Option<usize>, Choice, bool)>,
     /// The last way down to each leaf.
     leaves: Vec<Option<usize>>,
 }
@@ -116,7 +116,7 @@ impl Leaves {
                 leaves.push(above);
                 continue;
             }
-            let choice = word.parse().map_err(|_| damaged())?;
+            let choice = Choice(word.parse().map_err(|_| damaged())?);
             pending.extend([Some(ways.len() + 1), Some(ways.len())]);
             ways.extend([(above, choice, true), (above, choice, false)]);
         }
@@ -139,6 +139,6 @@ impl Leaves {
             path.map(|way| self.ways[way]).partition(|way| way.2);
         let [taken, refused] =
             [taken, refused].map(|ways| ways.iter().map(|way| way.1).collect_vec());
-        narrow::count(case, &taken, &refused, count)
+        case.count_narrowed(&taken, &refused, count)
     }
 }

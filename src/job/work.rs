@@ -9,16 +9,10 @@ use std::{
 use itertools::Itertools;
 use num_bigint::BigUint;
 
-use super::{
-    UnitId, dealt_to, halves, narrow,
-    plan::Plan,
-    prefix::Splitter,
-    stored::Scheme,
-    trees::{self, Leaves},
-};
+use super::{UnitId, dealt_to, halves, plan::Plan, prefix::Splitter, stored::Scheme, trees};
 use crate::{
+    board::{Placement, Problem},
     budget::{Budget, Flow, Halt, Progress},
-    case::{BoardCase, Case, Solution},
     count::Count,
     engine::{
         Engine, Reliance, Reliances, Run, Task, Visitor,
@@ -26,8 +20,8 @@ use crate::{
         simd::{self, Border},
     },
     error::Error,
-    problem::Problem,
-    solve::{Instance, Solver, Strategy},
+    model::{Case, Goal, Size, Solution},
+    solve::{Solver, Strategy},
 };
 
 /// A finished unit.
@@ -56,46 +50,42 @@ pub(crate) fn count(
         report(done).inspect(|()| budget.progress.advance(1.0 / units.len() as f64))
     };
     solver.engine.require(|engine| engine.fits(plan.case(), Task::Count))?;
-    let crew = Crew { solver, budget, report: &report };
+    let counter = Counter { solver, budget, report: &report };
     let (split, symmetric) =
         units.split_at(units.partition_point(|unit| unit.index() < plan.split_units));
-    match (plan.scheme, plan.case()) {
+    let case = plan.case();
+    let queens = || plan.instance().problem().expect("the scheme fits the problem");
+    match plan.scheme {
         _ if split.is_empty() => {}
-        (Scheme::Halves, Case::Board(case)) => {
-            crew.count_halves(case.problem, plan.split_units, split)?
-        }
-        (Scheme::Borders, Case::Board(case)) => {
-            crew.count_borders(case, plan.split_units, split)?
-        }
-        (Scheme::Trees, _) => crew.count_trees(plan, split)?,
-        (_, case) => {
-            let splitter = Splitter::new(case, budget)?;
+        Scheme::Halves => counter.count_halves(queens(), plan.split_units, split)?,
+        Scheme::Borders => counter.count_borders(queens(), plan.split_units, split)?,
+        Scheme::Trees => counter.count_trees(plan, split)?,
+        Scheme::Prefix => {
+            let splitter = Splitter::new(plan.instance(), case, budget)?;
             let leaves = splitter.leaves(plan.steps, budget)?;
-            crew.share(split, |unit, strategy| {
+            counter.share(split, |unit, strategy| {
                 let own = dealt_to(unit.index(), plan.split_units, leaves.len());
                 own.map(|leaf| splitter.count(&leaves[leaf], |case| strategy.count_exactly(case)))
                     .sum()
             })?;
         }
     }
-    let Case::Board(case) = plan.case() else { return Ok(()) };
-    let term = |unit: UnitId| {
-        Case::Board(BoardCase { symmetry: plan.group[unit.index() - plan.split_units + 1], ..case })
-    };
+    let term =
+        |unit: UnitId| Case { symmetry: plan.group[unit.index() - plan.split_units + 1], ..case };
     let fits = symmetric.iter().all(|&unit| solver.engine.fits(term(unit), Task::Count).is_ok());
     let general = solver.clone().engine(if fits { solver.engine } else { Engine::Auto });
-    Crew { solver: &general, ..crew }
+    Counter { solver: &general, ..counter }
         .share(symmetric, |unit, strategy| strategy.count_exactly(term(unit)))
 }
 
 #[derive(Clone, Copy)]
-struct Crew<'a> {
+struct Counter<'a> {
     solver: &'a Solver,
     budget: &'a Budget,
     report: &'a Report<'a>,
 }
 
-impl Crew<'_> {
+impl Counter<'_> {
     /// Gives each thread whole units, and its share of the memory. If that is too little, fewer
     /// threads carry on.
     fn share(
@@ -138,7 +128,7 @@ impl Crew<'_> {
         let (started, mut strategy) = (Instant::now(), Strategy::within(self.solver, budget));
         let count = Count(count(unit, &mut strategy)?);
         let (engine, time) = (strategy.main_engine(), started.elapsed());
-        Ok(Done { unit, count, engine, relied: strategy.relied, time })
+        Ok(Done { unit, count, engine, relied: strategy.accounts.relied, time })
     }
 
     /// Reports a unit that a specialist has counted in its own way.
@@ -148,12 +138,13 @@ impl Crew<'_> {
     }
 
     fn count_trees(self, plan: &Plan, units: &[UnitId]) -> Flow {
+        let goal = Goal::of(plan.instance().family().wanted());
         for (term, range) in trees::with_units(&plan.terms) {
-            let (own, leaves) = (within(units, &range), Leaves::read(&term.tree)?);
+            let own = within(units, &range);
             if own.is_empty() {
                 continue;
             }
-            term.with_case(plan.case(), &plan.terms, self.budget, |case| {
+            term.with_case(plan.case(), &plan.terms, self.budget, |case, leaves| {
                 let dealt =
                     |unit: UnitId| dealt_to(unit.index() - range.start, range.len(), leaves.len());
                 // The engine that `auto` settles on for the whole takes every leaf.
@@ -164,10 +155,10 @@ impl Crew<'_> {
                     }
                     engine => engine,
                 };
-                let crew = Crew { solver: &self.solver.clone().engine(engine), ..self };
+                let counter = Counter { solver: &self.solver.clone().engine(engine), ..self };
                 let count = |unit, strategy: &mut Strategy| {
                     let leaf = |leaf| match leaves.len() {
-                        1 => strategy.count_resolved(case),
+                        1 => strategy.count_resolved(case, goal),
                         _ => leaves.count(leaf, case, |case| strategy.count_exactly(case)),
                     };
                     dealt(unit).map(leaf).sum()
@@ -175,21 +166,21 @@ impl Crew<'_> {
                 // An empty unit must not take threads and memory from one that has work.
                 let (empty, full): (Vec<_>, Vec<_>) =
                     own.iter().partition(|&&it| dealt(it).next().is_none());
-                crew.share(&empty, count).and_then(|()| crew.share(&full, count))
+                counter.share(&empty, count).and_then(|()| counter.share(&full, count))
             })?;
         }
         Ok(())
     }
 
-    fn count_borders(self, queens: BoardCase, planned: usize, units: &[UnitId]) -> Flow {
-        let all = simd::borders(queens.problem);
+    fn count_borders(self, queens: &Problem, planned: usize, units: &[UnitId]) -> Flow {
+        let all = simd::borders(queens);
         let leaves = |unit: UnitId| dealt_to(unit.index(), planned, all.len()).map(|at| &all[at]);
         if matches!(self.solver.engine, Engine::Auto | Engine::Simd) {
             let report =
                 |at: usize, count, time| self.report_own(Engine::Simd, units[at], count, time);
             let mut run = Run::counting(self.budget, &self.solver.settings);
             return simd::count_groups(
-                queens.problem,
+                queens,
                 units.len(),
                 &|at| leaves(units[at]).collect(),
                 &report,
@@ -197,13 +188,13 @@ impl Crew<'_> {
             );
         }
         self.share(units, |unit, strategy| {
-            let recount = |Border { queens: squares, weight }: &Border| {
-                let taken =
-                    squares.iter().map(|&it| queens.problem.board().index(it)).collect_vec();
-                Ok(narrow::count(Case::Board(queens), &taken, &[], |it| {
-                    strategy.count_exactly(it)
-                })? * weight)
-            };
+            let recount =
+                |Border { queens: squares, weight }: &Border| {
+                    let taken = squares.iter().map(|&it| queens.board().choice(it)).collect_vec();
+                    Ok(Case::new(queens, Size::exactly(queens.board().rows().into()))
+                        .count_narrowed(&taken, &[], |it| strategy.count_exactly(it))?
+                        * weight)
+                };
             leaves(unit).map(recount).sum()
         })
     }
@@ -255,14 +246,14 @@ fn recount(
     strategy: &mut Strategy,
 ) -> Flow<BigUint> {
     let problem = halves::as_problem(queens, phase, division)?;
-    let case = Instance::Board(&problem).rough_case();
+    let case = Case::asked(&problem);
     if division.rank.is_none() {
         return Ok(strategy.count_exactly(case)? * division.weight);
     }
     // The weight of a solution depends on where its queens are, so each must be seen.
     let mut total = 0u128;
     let weigh: &mut Visitor = &mut |solution: Solution| {
-        total += u128::from(phase.weight_of(division, &solution.into_placement()));
+        total += u128::from(phase.weight_of(division, &Placement::of(&solution, problem.board())));
         Ok(())
     };
     strategy.list_case(case, weigh)?;

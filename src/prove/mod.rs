@@ -20,13 +20,13 @@ use self::layout::Layout;
 pub(crate) use self::statement::stated_instance;
 use crate::{
     budget::{Flow, Halt},
-    case::{BoardCase, Case, Size},
     count::Count,
     engine::Engine,
     error::{Error, Result},
+    instance::Instance,
     limits,
-    problem::{Pieces, Problem, Symmetry},
-    solve::{Goal, Instance, Outcome, Question, Solver, Strategy},
+    model::{Case, Choice, Family, Goal, Pieces, Size, Symmetry, SymmetryUse},
+    solve::{Outcome, Question, Solver, Strategy},
     sumcheck::{Claim, Conclusion, SYMMETRIES, Sizes, Statement, Sumcheck, System, Transcript},
 };
 
@@ -71,8 +71,8 @@ impl Solver {
 
 /// A proof that has been planned, and found to be within the limits.
 struct Prover<'a> {
-    instance: Instance<'a>,
-    /// The number of pieces that the question is about.
+    problem: &'a dyn Family,
+    /// The size that the question is about.
     pieces: Pieces,
     /// Its claims have their orders, but no counts yet.
     statement: Statement,
@@ -83,40 +83,39 @@ struct Prover<'a> {
 impl<'a> Prover<'a> {
     /// Quickly refuses what cannot be proved. The strategy's engine must be `sweep`.
     fn new(instance: Instance<'a>, question: Question, strategy: &mut Strategy) -> Flow<Self> {
-        question.require_provable(instance)?;
-        let pieces = question.pieces(instance);
+        question.require_provable()?;
+        let (problem, pieces) = (instance.family(), question.pieces(instance));
         let mut statement = statement::of(instance, question)?;
-        let symmetries = match instance {
-            Instance::Board(problem) if question.goal().is_none() => needed(problem, pieces),
-            _ => vec![Symmetry::IDENTITY],
+        let symmetries = if question.goal().is_none() {
+            needed(problem, pieces)
+        } else {
+            vec![Symmetry::IDENTITY]
         };
         let (system, mut claims) = (System::of(&statement)?, Vec::new());
         for &symmetry in &symmetries {
-            let name = SYMMETRIES[symmetry.index()];
-            let case = match instance.rough_case() {
-                Case::Board(case) => Case::Board(BoardCase { symmetry, ..case }),
-                cover => cover,
-            };
-            let order = strategy.sweep_order(case)?;
+            let (name, order) = (
+                SYMMETRIES[symmetry.0],
+                strategy.sweep_order(Case { symmetry, ..instance.case() })?,
+            );
             if order.fewest_states * BYTES_A_STATE > strategy.budget.memory as f64 {
                 let limit = limits::show_bytes(strategy.budget.memory);
                 let why = format!("the sum-check is too wide for the memory limit of {limit}");
                 return Err(Error::Limit(why).into());
             }
             // A sweep leaves out the steps that no solution takes. They cost nothing at the start.
-            let chosen: FxHashSet<usize> = order.choices.iter().copied().collect();
+            let chosen: FxHashSet<usize> = order.choices.iter().map(|it| it.index()).collect();
             let left_out = system.steps(name).into_iter().filter(|step| !chosen.contains(step));
             let claim = Claim {
                 symmetry: name.into(),
                 sizes: Sizes::All.to_string(),
                 counts: String::new(),
-                order: left_out.chain(order.choices).join(" "),
+                order: left_out.chain(order.choices.into_iter().map(Choice::index)).join(" "),
             };
             Layout::new(&system, &claim, &strategy.budget)?;
             claims.push(claim);
         }
         statement.claims = claims;
-        Ok(Self { instance, pieces, statement, symmetries })
+        Ok(Self { problem, pieces, statement, symmetries })
     }
 
     fn prove(
@@ -143,21 +142,20 @@ impl<'a> Prover<'a> {
         let is_direct = self.symmetries.len() == 1 && self.statement.question == "count";
         let known = found.and_then(Outcome::exact_answer).and_then(Option::as_ref);
         let known = known.filter(|_| is_direct).map(|count| count.0.clone());
-        let Instance::Board(problem) = self.instance else {
-            let count =
-                known.map_or_else(|| strategy.count_exactly(self.instance.rough_case()), Ok);
-            return Ok(vec![(Sizes::All, vec![count?])]);
-        };
-
+        let problem = self.problem;
         let mut size = match (self.pieces, found.and_then(|it| it.pieces)) {
             (Pieces::Exactly(size), _) | (Pieces::Min, Some(size)) => Some(size),
-            (Pieces::Min, None) => strategy.optimum(problem, Goal::Min)?.map(|it| it.pieces()),
+            (Pieces::Min, None) => strategy.optimum(problem, Goal::Min)?.map(|it| it.size()),
             _ => None,
         };
-        let few = (TABLE_FROM * strategy.rough_maximum(problem)? as f64) as u64;
+        let largest = match problem.quick_solution(Goal::Max, &strategy.budget)? {
+            Some(solution) => solution.size(),
+            None => problem.size_bounds(&strategy.budget)?.most,
+        };
+        let few = (TABLE_FROM * largest as f64) as u64;
         let mut tables = Vec::new();
         for &symmetry in &self.symmetries {
-            let case = |size| BoardCase { symmetry, ..BoardCase::new(problem, size) };
+            let case = |size| Case { symmetry, ..Case::new(problem, size) };
             let mut count =
                 |size| known.clone().map_or_else(|| strategy.count_term(case(size)), Ok);
             let is_optimum = tables.is_empty() && Goal::of(self.pieces).is_some();
@@ -191,13 +189,13 @@ impl<'a> Prover<'a> {
     }
 }
 
-/// The symmetries whose counts give the answer. An optimum refers to all placements.
-fn needed(problem: &Problem, pieces: Pieces) -> Vec<Symmetry> {
-    match problem.invariant() {
-        Some(turn) if Goal::of(pieces).is_some() => vec![Symmetry::IDENTITY, turn.into()],
-        Some(turn) => vec![turn.into()],
-        None if problem.is_up_to_symmetry() => problem.symmetries(),
-        None => vec![Symmetry::IDENTITY],
+/// The symmetries whose counts give the answer. An optimum refers to all solutions.
+fn needed(problem: &dyn Family, pieces: Pieces) -> Vec<Symmetry> {
+    match problem.symmetry_use() {
+        SymmetryUse::Invariant(own) if Goal::of(pieces).is_some() => vec![Symmetry::IDENTITY, own],
+        SymmetryUse::Invariant(own) => vec![own],
+        SymmetryUse::Classes => problem.group(),
+        SymmetryUse::None => vec![Symmetry::IDENTITY],
     }
 }
 

@@ -3,12 +3,14 @@
 use itertools::Itertools;
 
 use crate::{
+    board::{Problem, Step},
     cover::{Cover, OptionId},
     error::Result,
     format::stored,
+    instance::{Instance, OwnedInstance},
     limits,
-    problem::{Pieces, Problem, Step},
-    solve::{Instance, OwnedInstance, Question},
+    model::Pieces,
+    solve::Question,
     sumcheck::{FORMAT_VERSION, StatedBoard, StatedCover, Statement},
 };
 
@@ -26,13 +28,13 @@ pub(super) fn of(instance: Instance, question: Question) -> Result<Statement> {
 }
 
 fn stated_board(problem: &Problem, question: Question) -> StatedBoard {
-    let (piece, board) = (problem.piece(), problem.board());
+    let Problem { piece, board, rule, pieces: _, unique, invariant } = problem;
     let steps = |steps: &[Step]| steps.iter().map(|step| (step.down, step.right)).collect();
     // An optimum refers to all placements.
-    let symmetry = match problem.invariant() {
+    let symmetry = match invariant {
         _ if question.goal().is_some() => "none",
         Some(turn) => turn.name(),
-        None if problem.is_up_to_symmetry() => "unique",
+        None if *unique => "unique",
         None => "none",
     };
     StatedBoard {
@@ -40,7 +42,7 @@ fn stated_board(problem: &Problem, question: Question) -> StatedBoard {
         plural: piece.plural().into(),
         leaps: steps(piece.leaps()),
         rides: steps(piece.rides()),
-        rule: problem.rule().to_string(),
+        rule: rule.to_string(),
         pieces: question.pieces(Instance::Board(problem)).to_string(),
         symmetry: symmetry.into(),
         topology: board.topology().to_string(),

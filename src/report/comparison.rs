@@ -1,6 +1,6 @@
 //! The table that `compare` prints. A figure that an engine cannot give is blank.
 
-use serde_json::{Value, json};
+use serde::Serialize;
 
 use super::{
     seconds,
@@ -12,15 +12,19 @@ use super::{
 };
 use crate::{
     budget::Stop,
-    compare::{Entry, Heat, Spread},
+    compare::{Comparison, Entry, Spread},
     solve::{Answer, Question},
 };
 
-/// A heat, and the size of its board as text.
-pub(crate) type SizedHeat = (String, Heat);
+/// A comparison, and the size of its board as text.
+pub(crate) type SizedComparison = (String, Comparison);
 
-fn entries(heats: &[SizedHeat]) -> impl Iterator<Item = (&String, &Heat, &Entry)> {
-    heats.iter().flat_map(|(size, heat)| heat.entries.iter().map(move |entry| (size, heat, entry)))
+fn entries(
+    comparisons: &[SizedComparison],
+) -> impl Iterator<Item = (&String, &Comparison, &Entry)> {
+    comparisons.iter().flat_map(|(size, comparison)| {
+        comparison.entries.iter().map(move |entry| (size, comparison, entry))
+    })
 }
 
 fn status(entry: &Entry) -> &'static str {
@@ -39,7 +43,7 @@ fn blank_or(figure: Option<impl ToString>) -> String {
 }
 
 /// The table for people, with units.
-pub(crate) fn readable(heats: &[SizedHeat], question: Question) -> Table {
+pub(crate) fn readable(comparisons: &[SizedComparison], question: Question) -> Table {
     let time = |spread: Spread, runs: usize| match runs {
         1 => seconds(spread.median),
         _ => format!(
@@ -48,7 +52,7 @@ pub(crate) fn readable(heats: &[SizedHeat], question: Question) -> Table {
             50.0 * (spread.most - spread.least) / spread.median.max(1e-12)
         ),
     };
-    let row = |(size, heat, entry): (&String, &Heat, &Entry)| {
+    let row = |(size, comparison, entry): (&String, &Comparison, &Entry)| {
         let (stats, timing) = (&entry.outcome.stats, entry.timing.as_ref());
         vec![
             size.clone(),
@@ -58,7 +62,7 @@ pub(crate) fn readable(heats: &[SizedHeat], question: Question) -> Table {
             blank_or(timing.and(stats.nodes)),
             blank_or(timing.and_then(|timing| Some(time(timing.encoding?, timing.runs)))),
             timing.map_or(status(entry).into(), |timing| time(timing.search, timing.runs)),
-            blank_or(heat.relative_time(entry).map(three_figures)),
+            blank_or(comparison.relative_time(entry).map(three_figures)),
         ]
     };
     let columns = vec![
@@ -71,32 +75,48 @@ pub(crate) fn readable(heats: &[SizedHeat], question: Question) -> Table {
         ("search", Right),
         ("relative", Right),
     ];
-    Table { columns, rows: entries(heats).map(row).collect() }
+    Table { columns, rows: entries(comparisons).map(row).collect() }
 }
 
-/// The fields that a comparison adds to a JSON result. Times are in seconds.
-pub(crate) fn timing_fields(heat: &Heat, entry: &Entry) -> Vec<(&'static str, Value)> {
-    let timing = entry.timing.as_ref();
-    let (encoding, search) = (timing.and_then(|it| it.encoding), timing.map(|it| it.search));
-    vec![
-        ("runs", json!(timing.map(|it| it.runs))),
-        ("encoding_median", json!(encoding.map(|it| it.median))),
-        ("encoding_min", json!(encoding.map(|it| it.least))),
-        ("encoding_max", json!(encoding.map(|it| it.most))),
-        ("search_median", json!(search.map(|it| it.median))),
-        ("search_min", json!(search.map(|it| it.least))),
-        ("search_max", json!(search.map(|it| it.most))),
-        ("total_median", json!(timing.map(|it| it.total.median))),
-        ("relative", json!(heat.relative_time(entry))),
-    ]
+/// The fields that a comparison adds to a result. Times are in seconds.
+#[derive(Serialize)]
+pub(crate) struct TimingRecord {
+    runs: Option<usize>,
+    encoding_median: Option<f64>,
+    encoding_min: Option<f64>,
+    encoding_max: Option<f64>,
+    search_median: Option<f64>,
+    search_min: Option<f64>,
+    search_max: Option<f64>,
+    total_median: Option<f64>,
+    relative: Option<f64>,
+}
+
+impl TimingRecord {
+    pub fn of(comparison: &Comparison, entry: &Entry) -> Self {
+        let timing = entry.timing.as_ref();
+        let (encoding, search) = (timing.and_then(|it| it.encoding), timing.map(|it| it.search));
+        Self {
+            runs: timing.map(|it| it.runs),
+            encoding_median: encoding.map(|it| it.median),
+            encoding_min: encoding.map(|it| it.least),
+            encoding_max: encoding.map(|it| it.most),
+            search_median: search.map(|it| it.median),
+            search_min: search.map(|it| it.least),
+            search_max: search.map(|it| it.most),
+            total_median: timing.map(|it| it.total.median),
+            relative: comparison.relative_time(entry),
+        }
+    }
 }
 
 /// The table for spreadsheets, with one plain number in a cell.
-pub(crate) fn numeric(heats: &[SizedHeat], question: Question) -> Table {
+pub(crate) fn numeric(comparisons: &[SizedComparison], question: Question) -> Table {
     let mut table = Table { columns: Vec::new(), rows: Vec::new() };
-    for (size, heat, entry) in entries(heats) {
+    for (size, comparison, entry) in entries(comparisons) {
         let (stats, timing) = (&entry.outcome.stats, entry.timing.as_ref());
-        let mut cells = vec![
+        let times = TimingRecord::of(comparison, entry);
+        let cells = [
             ("size", size.clone()),
             ("engine", entry.label.clone()),
             ("status", status(entry).into()),
@@ -106,12 +126,16 @@ pub(crate) fn numeric(heats: &[SizedHeat], question: Question) -> Table {
             ("variables", blank_or(stats.variables)),
             ("clauses", blank_or(stats.clauses)),
             ("nodes", blank_or(timing.and(stats.nodes))),
+            ("runs", blank_or(times.runs)),
+            ("encoding_median", blank_or(times.encoding_median)),
+            ("encoding_min", blank_or(times.encoding_min)),
+            ("encoding_max", blank_or(times.encoding_max)),
+            ("search_median", blank_or(times.search_median)),
+            ("search_min", blank_or(times.search_min)),
+            ("search_max", blank_or(times.search_max)),
+            ("total_median", blank_or(times.total_median)),
+            ("relative", blank_or(times.relative)),
         ];
-        cells.extend(
-            timing_fields(heat, entry)
-                .into_iter()
-                .map(|(name, value)| (name, blank_or(value.as_f64()))),
-        );
         table.columns = cells.iter().map(|&(name, _)| (name, Right)).collect();
         table.rows.push(cells.into_iter().map(|(_, cell)| cell).collect());
     }

@@ -7,10 +7,9 @@ use super::{
     svg::{self, COLOURS},
 };
 use crate::{
+    board::{Board, Cell, Piece, Placement, Problem, Square, Step},
     engine::LineCover,
     error::{Error, Result},
-    format::{self, square_name},
-    problem::{Board, Cell, Piece, Placement, Problem, Square, Step},
 };
 
 /// A square's side and the room round a board, in pixels.
@@ -72,7 +71,7 @@ fn squares(board: &Board) -> String {
                 y + 14
             );
         }
-        let name = square_name(board, square);
+        let name = board.name_of(square);
         let (file, rank) =
             name.split_at(name.trim_end_matches(|it: char| it.is_ascii_digit()).len());
         let labels = [
@@ -138,7 +137,7 @@ pub(crate) fn gallery(title: &str, boards: &[(Problem, Placement, Option<LineCov
             "<g transform=\"translate({} {})\" data-squares=\"{}\">\n{}",
             at % across * width,
             at / across * height,
-            format::squares_line(problem.board(), placement),
+            placement.line(problem.board()),
             squares(problem.board())
         );
         body.extend(cover.iter().map(|cover| lines(problem, cover)));

@@ -3,13 +3,13 @@
 use std::fmt::Write;
 
 use itertools::Itertools;
-use serde_json::{Value, json};
+use serde::Serialize;
 
 use crate::{
+    board::{Cell, Piece, Problem, Square, Topology},
     cover::{Bounds, Cover, ItemId, OptionId},
     explain::{Clauses, Matrix},
     format,
-    problem::{Cell, Piece, Problem, Square, Topology},
 };
 
 const MOST_SIDE: u32 = 26;
@@ -55,7 +55,7 @@ pub(crate) fn board(problem: &Problem) -> String {
 /// The squares of one colour, a row for each rising diagonal and a column for each falling one.
 fn turned(problem: &Problem, colour: u32) -> String {
     let board = problem.board();
-    let width = format::square_name(board, Square::default()).len() + 1;
+    let width = board.name_of(Square::default()).len() + 1;
     let mut text = format!("\n{} squares:", ["Light", "Dark"][colour as usize]);
     for (_, diagonal) in &board
         .squares()
@@ -67,7 +67,7 @@ fn turned(problem: &Problem, colour: u32) -> String {
         for square in diagonal {
             let place = (board.rows() - 1 + square.column - square.row) as usize / 2;
             let name = match board.cell(square) {
-                Cell::Open => format::square_name(board, square),
+                Cell::Open => board.name_of(square),
                 _ => symbol(problem, square).into(),
             };
             line = format!("{line:0$}{name:>width$}", 1 + place * width);
@@ -93,13 +93,13 @@ fn entries(cover: &Cover, option: usize) -> Vec<String> {
     cover.items_of(OptionId::new(option)).map(word).collect()
 }
 
-pub(crate) fn matrix(Matrix { cover, labels, squares }: &Matrix) -> String {
+pub(crate) fn matrix(Matrix { cover, labels, .. }: &Matrix, is_of_board: bool) -> String {
     let mut text = format!(
         "EXACT COVER\n{} options cover {} items.\n",
         cover.option_count(),
         cover.item_count()
     );
-    if squares.len() > 0 {
+    if is_of_board {
         text += "An option is a square. An item is a row (R), a column (C), a diagonal up (U) or down (D),\n";
         text += "another line (L), a clique of leaps (K), a square to dominate (S) or a placed piece (P).\n";
     }
@@ -163,18 +163,35 @@ pub(crate) fn clauses(Clauses { inputs, variables, groups }: &Clauses) -> String
     text
 }
 
-/// The sizes, and the groups of clauses, as JSON.
-pub(crate) fn record(matrix: &Matrix, clauses: &Clauses) -> Value {
-    let groups = clauses
-        .groups
-        .iter()
-        .map(|group| json!({"meaning": group.meaning, "clauses": group.clauses}));
-    json!({
-        "type": "explanation",
-        "items": matrix.cover.item_count(),
-        "options": matrix.cover.option_count(),
-        "variables": clauses.variables,
-        "clauses": clauses.groups.iter().map(|group| group.clauses).sum::<u64>(),
-        "groups": groups.collect_vec(),
-    })
+/// The sizes, and the groups of clauses, for JSON.
+#[derive(Serialize)]
+#[serde(tag = "type", rename = "explanation")]
+pub(crate) struct Record<'a> {
+    items: usize,
+    options: usize,
+    variables: usize,
+    clauses: u64,
+    groups: Vec<GroupRecord<'a>>,
+}
+
+#[derive(Serialize)]
+struct GroupRecord<'a> {
+    meaning: &'a str,
+    clauses: u64,
+}
+
+pub(crate) fn record<'a>(
+    matrix: &Matrix,
+    Clauses { variables, groups, .. }: &'a Clauses,
+) -> Record<'a> {
+    Record {
+        items: matrix.cover.item_count(),
+        options: matrix.cover.option_count(),
+        variables: *variables,
+        clauses: groups.iter().map(|group| group.clauses).sum(),
+        groups: groups
+            .iter()
+            .map(|it| GroupRecord { meaning: &it.meaning, clauses: it.clauses })
+            .collect(),
+    }
 }

@@ -3,27 +3,39 @@
 use std::path::Path;
 
 use itertools::Itertools;
-use serde_json::json;
+use serde::Serialize;
 
-use super::table::{Align, Table};
+use super::{
+    json::{self, ProblemRecord},
+    table::{Align, Table},
+};
 use crate::{
     error::{Error, Result},
     job::{ledger::Ledger, plan::Plan},
     solve::Question,
 };
 
+#[derive(Serialize)]
+#[serde(tag = "type", rename = "job")]
+struct StatusRecord<'a> {
+    plan: &'a str,
+    units: usize,
+    done: usize,
+    damaged: &'a [String],
+    problem: ProblemRecord,
+}
+
 pub(crate) fn status(plan: &Plan, ledger: &Ledger, as_json: bool) -> String {
     let (done, units) = (ledger.done.len(), plan.units());
     if as_json {
-        let record = json!({
-            "type": "job",
-            "plan": plan.fingerprint(),
-            "units": units,
-            "done": done,
-            "damaged": ledger.damaged,
-            "problem": super::json::problem(plan.instance(), Question::Count),
-        });
-        record.to_string()
+        let problem = ProblemRecord::of(plan.instance(), Question::Count);
+        json::line(&StatusRecord {
+            plan: plan.fingerprint(),
+            units,
+            done,
+            damaged: &ledger.damaged,
+            problem,
+        })
     } else {
         format!("{done} of {units} units done")
     }

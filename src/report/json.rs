@@ -1,120 +1,197 @@
-//! The records of `--format json`. Fields may be added to them, but never changed or removed.
+//! The records of `--format json` that several commands print. Fields may be added to them, but never
+//! changed or removed. Answers are strings, since many JSON readers round large numbers.
 
-use itertools::Itertools;
-use serde_json::{Value, json};
+use serde::{Serialize, Serializer};
 
 use crate::{
-    case::Solution,
+    board::{Board, Problem, Step, Turn},
     count::Count,
-    format::stored,
-    problem::{Board, Step, Turn},
-    solve::{Answer, Instance, Outcome, Question},
+    format::{self, stored},
+    instance::Instance,
+    model::Solution,
+    solve::{Answer, Outcome, Question},
+    stats::Stats,
     verify,
 };
 
-/// Written by hand, since a tree of values would take gigabytes for ten million queens.
-pub(crate) fn solution(solution: &Solution) -> String {
-    match solution {
-        Solution::Placement(placement) => {
-            let squares = placement.squares().iter().format_with(",", |square, write| {
-                write(&format_args!("[{},{}]", square.row + 1, square.column + 1))
-            });
-            format!(r#"{{"type":"placement","squares":[{squares}]}}"#)
-        }
-        Solution::Selection(selection) => {
-            let options = selection.options().iter().map(|option| option.index() + 1).format(",");
-            format!(r#"{{"type":"solution","options":[{options}]}}"#)
+/// A record on one line.
+pub(crate) fn line(record: &impl Serialize) -> String {
+    serde_json::to_string(record).expect("a record has no map whose keys could fail")
+}
+
+/// A solution, with rows, columns and options counted from 1.
+#[derive(Serialize)]
+#[serde(tag = "type", rename_all = "lowercase")]
+pub(crate) enum SolutionRecord<'a> {
+    Placement {
+        #[serde(serialize_with = "write_squares")]
+        squares: (&'a Board, &'a Solution),
+    },
+    Solution {
+        options: Vec<u64>,
+    },
+}
+
+impl<'a> SolutionRecord<'a> {
+    pub fn of(board: Option<&'a Board>, solution: &'a Solution) -> Self {
+        match board {
+            Some(board) => Self::Placement { squares: (board, solution) },
+            None => {
+                Self::Solution { options: solution.choices().iter().map(|it| it.0 + 1).collect() }
+            }
         }
     }
 }
 
-/// A result with every field that results share, null where it is not given here. Answers are
-/// strings, since many JSON readers round large numbers; `None` is that of a stopped run.
-pub(crate) fn result(
-    question: Question,
-    instance: Option<Instance>,
-    answer: Option<&str>,
-) -> Value {
-    let board = instance.and_then(Instance::board);
-    json!({
-        "type": "result",
-        // A table by size is a count with the field `by_size`.
-        "question": if question.counts() { Question::Count } else { question }.name(),
-        "rows": board.map(Board::rows),
-        "columns": board.map(Board::columns),
-        "pieces": null,
-        "answer": answer,
-        "complete": answer.is_some(),
-        "lower": null,
-        "upper": null,
-        "engine": null,
-        "nodes": null,
-        "updates": null,
-        "states": null,
-        "items": null,
-        "options": null,
-        "variables": null,
-        "clauses": null,
-        "seconds": null,
-        "problem": instance.map(|instance| problem(instance, question)),
-        "version": env!("CARGO_PKG_VERSION"),
-    })
+/// There may be ten million, so they are not collected first.
+fn write_squares<S: Serializer>(
+    &(board, solution): &(&Board, &Solution),
+    out: S,
+) -> Result<S::Ok, S::Error> {
+    let squares = solution.choices().iter().map(|&choice| board.square_of(choice));
+    out.collect_seq(squares.map(|square| [square.row + 1, square.column + 1]))
 }
 
-/// All that defines a problem. A cover is too long for that, so it has only its fingerprint.
-pub(crate) fn problem(instance: Instance, question: Question) -> Value {
-    let (text, fingerprint) = (question.full_subject(instance), instance.fingerprint());
-    let problem = match instance {
-        Instance::Board(problem) => problem,
-        Instance::Cover(cover) => {
-            let (items, options) = (cover.item_count(), cover.option_count());
-            return json!({"text": text, "items": items, "options": options, "fingerprint": fingerprint});
+/// The fields that every result has. A command that has more flattens this into a record of its own.
+#[derive(Default, Serialize)]
+#[serde(tag = "type", rename = "result")]
+pub(crate) struct ResultRecord {
+    pub question: &'static str,
+    pub rows: Option<u32>,
+    pub columns: Option<u32>,
+    pub pieces: Option<u64>,
+    pub answer: Option<String>,
+    pub complete: bool,
+    pub lower: Option<String>,
+    pub upper: Option<String>,
+    pub engine: Option<String>,
+    pub nodes: Option<u64>,
+    pub updates: Option<u64>,
+    pub states: Option<u64>,
+    pub items: Option<u64>,
+    pub options: Option<u64>,
+    pub variables: Option<u64>,
+    pub clauses: Option<u64>,
+    pub seconds: Option<f64>,
+    pub problem: Option<ProblemRecord>,
+    pub version: &'static str,
+    /// These two are left out unless they were asked for, and even then they may be null.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub by_size: Option<Option<Vec<String>>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub profile: Option<Option<Vec<u64>>>,
+}
+
+impl ResultRecord {
+    /// An `answer` of `None` is that of a stopped run.
+    pub fn new(question: Question, instance: Option<Instance>, answer: Option<String>) -> Self {
+        let board = instance.and_then(Instance::board);
+        Self {
+            // A table by size is a count with the field `by_size`.
+            question: if question.counts() { Question::Count } else { question }.name(),
+            rows: board.map(Board::rows),
+            columns: board.map(Board::columns),
+            complete: answer.is_some(),
+            answer,
+            problem: instance.map(|instance| ProblemRecord::of(instance, question)),
+            version: env!("CARGO_PKG_VERSION"),
+            ..Self::default()
         }
-    };
-    let (piece, board) = (problem.piece(), problem.board());
-    let steps = |steps: &[Step]| steps.iter().map(|step| [step.down, step.right]).collect_vec();
-    let grid = (!board.is_open()).then(|| stored::grid_of(board));
-    json!({
-        "text": text,
-        "piece": piece.name(),
-        "leaps": steps(piece.leaps()),
-        "rides": steps(piece.rides()),
-        "rule": problem.rule().name(),
-        "pieces": question.pieces(instance).to_string(),
-        "unique": problem.is_up_to_symmetry(),
-        "invariant": problem.invariant().map(Turn::name),
-        "topology": board.topology().name(),
-        "rows": board.rows(),
-        "columns": board.columns(),
-        "grid": grid.as_ref().map(|grid| grid.lines().collect_vec()),
-        "fingerprint": fingerprint,
-    })
+    }
+
+    pub fn of(instance: Instance, question: Question, outcome: &Outcome<Option<Count>>) -> Self {
+        let (answer, stopped) = match &outcome.answer {
+            Answer::Exact(answer) => (Some(verify::show(answer)), None),
+            Answer::Stopped(stopped) => (None, Some(stopped)),
+        };
+        let Stats { nodes, updates, states, items, options, variables, clauses, time, .. } =
+            outcome.stats;
+        Self {
+            pieces: outcome.pieces,
+            lower: stopped.and_then(|it| it.lower.as_ref()).map(Count::to_string),
+            upper: stopped.and_then(|it| it.upper.as_ref()).map(Count::to_string),
+            engine: Some(outcome.engine.to_string()),
+            nodes,
+            updates,
+            states,
+            items,
+            options,
+            variables,
+            clauses,
+            seconds: Some(time.as_secs_f64()),
+            by_size: outcome.by_size.as_deref().map(|counts| Some(by_size(counts))),
+            ..Self::new(question, Some(instance), answer)
+        }
+    }
 }
 
-pub(crate) fn by_size(counts: &[Count]) -> Value {
+pub(crate) fn by_size(counts: &[Count]) -> Vec<String> {
     counts.iter().map(Count::to_string).collect()
 }
 
-pub(crate) fn outcome(
-    instance: Instance,
-    question: Question,
-    outcome: &Outcome<Option<Count>>,
-) -> Value {
-    let (answer, stopped) = match &outcome.answer {
-        Answer::Exact(answer) => (Some(verify::show(answer)), None),
-        Answer::Stopped(stopped) => (None, Some(stopped)),
-    };
-    let mut record = result(question, Some(instance), answer.as_deref());
-    record["pieces"] = outcome.pieces.into();
-    record["lower"] = stopped.and_then(|it| it.lower.as_ref()).map(Count::to_string).into();
-    record["upper"] = stopped.and_then(|it| it.upper.as_ref()).map(Count::to_string).into();
-    record["engine"] = outcome.engine.name().into();
-    for (name, figure) in super::figures(&outcome.stats) {
-        record[name] = figure.into();
+/// All that defines a problem. A cover is too long for that, so it has only its fingerprint.
+#[derive(Serialize)]
+pub(crate) struct ProblemRecord {
+    text: String,
+    #[serde(flatten)]
+    terms: Terms,
+    fingerprint: Option<String>,
+}
+
+#[derive(Serialize)]
+#[serde(untagged)]
+enum Terms {
+    Board {
+        piece: String,
+        leaps: Vec<[i32; 2]>,
+        rides: Vec<[i32; 2]>,
+        rule: &'static str,
+        pieces: String,
+        unique: bool,
+        invariant: Option<&'static str>,
+        topology: &'static str,
+        rows: u32,
+        columns: u32,
+        grid: Option<Vec<String>>,
+    },
+    Cover {
+        items: usize,
+        options: usize,
+    },
+}
+
+/// Steps are rows down and columns right, and each stands for its opposite too.
+pub(crate) fn steps(steps: &[Step]) -> Vec<[i32; 2]> {
+    steps.iter().map(|step| [step.down, step.right]).collect()
+}
+
+impl ProblemRecord {
+    pub fn of(instance: Instance, question: Question) -> Self {
+        let terms = match instance {
+            Instance::Board(Problem { piece, board, rule, pieces: _, unique, invariant }) => {
+                Terms::Board {
+                    piece: piece.name().into(),
+                    leaps: steps(piece.leaps()),
+                    rides: steps(piece.rides()),
+                    rule: rule.name(),
+                    pieces: question.pieces(instance).to_string(),
+                    unique: *unique,
+                    invariant: invariant.map(Turn::name),
+                    topology: board.topology().name(),
+                    rows: board.rows(),
+                    columns: board.columns(),
+                    grid: (!board.is_open())
+                        .then(|| stored::grid_of(board).lines().map(String::from).collect()),
+                }
+            }
+            Instance::Cover(cover) => {
+                Terms::Cover { items: cover.item_count(), options: cover.option_count() }
+            }
+        };
+        Self {
+            text: question.full_subject(instance),
+            terms,
+            fingerprint: format::fingerprint(instance),
+        }
     }
-    record["seconds"] = outcome.stats.time.as_secs_f64().into();
-    if let Some(counts) = &outcome.by_size {
-        record["by_size"] = by_size(counts);
-    }
-    record
 }

@@ -4,10 +4,10 @@ use anstyle::{Ansi256Color, Style};
 use itertools::Itertools;
 
 use crate::{
+    board::{Board, Cell, Placement, Problem, Square},
     error::{Error, Result},
-    format::{square_name, symbol_at},
+    format::symbol_at,
     limits,
-    problem::{Board, Cell, Placement, Problem, Square},
 };
 
 pub(super) fn is_light(square: Square) -> bool {
@@ -57,7 +57,7 @@ pub(crate) fn latex(problem: &Problem, placement: &Placement) -> Result<String> 
             "LaTeX's chessboard has a limit of 1 to 26 squares on a side; use --format svg".into(),
         ));
     }
-    let name = |&square: &Square| square_name(board, square);
+    let name = |&square: &Square| board.name_of(square);
     let of_kind =
         |cell| board.exceptions().filter(|it| it.1 == cell).map(|it| name(&it.0)).join(",");
     let symbol = problem.piece().symbol();

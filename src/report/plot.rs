@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::{
-    comparison::SizedHeat,
+    comparison::SizedComparison,
     svg::{self, COLOURS, escape},
 };
 
@@ -19,12 +19,16 @@ const LABEL_CHARACTER: f64 = 11.0;
 /// A label, and for each size that finished its position and the logarithm of its time.
 type Series<'a> = (&'a str, Vec<(usize, f64)>);
 
-fn series(heats: &[SizedHeat]) -> Vec<Series<'_>> {
-    let labels =
-        heats.iter().flat_map(|(_, heat)| &heat.entries).map(|entry| entry.label.as_str()).unique();
+fn series(comparisons: &[SizedComparison]) -> Vec<Series<'_>> {
+    let labels = comparisons
+        .iter()
+        .flat_map(|(_, comparison)| &comparison.entries)
+        .map(|entry| entry.label.as_str())
+        .unique();
     let points = |label: &str| {
-        let timed = heats.iter().enumerate().filter_map(|(at, (_, heat))| {
-            let timing = heat.entries.iter().find(|entry| entry.label == label)?.timing.as_ref()?;
+        let timed = comparisons.iter().enumerate().filter_map(|(at, (_, comparison))| {
+            let timing =
+                comparison.entries.iter().find(|entry| entry.label == label)?.timing.as_ref()?;
             Some((at, timing.total.median.max(1e-6).log10()))
         });
         timed.collect_vec()
@@ -45,8 +49,8 @@ fn text(x: f64, y: f64, attributes: &str, words: &str) -> String {
     format!("<text x=\"{x:.1}\" y=\"{y:.1}\" {attributes}>{}</text>\n", escape(words))
 }
 
-pub(crate) fn plot(title: &str, heats: &[SizedHeat]) -> String {
-    let series = series(heats);
+pub(crate) fn plot(title: &str, comparisons: &[SizedComparison]) -> String {
+    let series = series(comparisons);
     let (low, high) = series
         .iter()
         .flat_map(|(_, points)| points)
@@ -57,7 +61,8 @@ pub(crate) fn plot(title: &str, heats: &[SizedHeat]) -> String {
     let (low, high) = (low.floor(), high.floor() + 1.0);
     let longest = series.iter().map(|(label, _)| label.chars().count().min(30)).max().unwrap_or(0);
     let right = f64::from(WIDTH) - 50.0 - LABEL_CHARACTER * longest as f64;
-    let x = |at: usize| LEFT + (right - LEFT) * (at as f64 + 0.3) / (heats.len() as f64 - 0.4);
+    let x =
+        |at: usize| LEFT + (right - LEFT) * (at as f64 + 0.3) / (comparisons.len() as f64 - 0.4);
     let y = |power: f64| BOTTOM - (BOTTOM - TOP) * (power - low) / (high - low);
 
     let mut body =
@@ -73,7 +78,9 @@ pub(crate) fn plot(title: &str, heats: &[SizedHeat]) -> String {
         );
     }
     let axis = "font-size=\"17\" text-anchor=\"middle\" fill=\"#444c59\"";
-    for (at, (size, _)) in heats.iter().enumerate().step_by(heats.len().div_ceil(20).max(1)) {
+    for (at, (size, _)) in
+        comparisons.iter().enumerate().step_by(comparisons.len().div_ceil(20).max(1))
+    {
         body += &text(x(at), BOTTOM + 26.0, axis, size);
     }
     body += &text(f64::midpoint(LEFT, right), BOTTOM + 56.0, axis, "board size");

@@ -1,113 +1,119 @@
-//! What the structure of a case says about the choice of an engine. `contest` settles the rest.
+//! Which engines get a task. Each states its own claim and cost, so none is named here.
 
-use super::{Goal, greedy};
+use std::cell::Cell;
+
+use super::Strategy;
 use crate::{
-    budget::Budget,
-    case::{BoardCase, Case},
-    cover::Cover,
-    engine::{self, Engine, Task},
-    limits,
-    problem::{Cell, Problem, Rule, Step, Symmetry, Topology},
+    budget::{Flow, Halt},
+    engine::{Cost, Engine, Meter, Report, Task, tuning},
+    model::Case,
 };
 
-/// Past this area a board's bitsets are so long that following links is faster.
-const LARGE_BOARD: u64 = 128 * 128;
-/// The same areas for finding non-attacking pieces, where the search goes deep and has no use for
-/// counting in bulk. Leapers have few links and many items.
-const LARGE_FOR_RIDERS: u64 = 50 * 50;
-const LARGE_FOR_LEAPERS: u64 = 25 * 25;
-/// From this many queens on, the join's tables pay for themselves.
-const JOIN_FROM: u64 = 12;
-
-/// An engine that is made for just this kind of case.
-pub(super) fn specialist(case: Case, task: Task, budget: &Budget) -> Option<Engine> {
-    let fits = |engine: &Engine| engine.fits(case, task).is_ok();
-    let Case::Board(on_board @ BoardCase { problem, size, symmetry, .. }) = case else {
-        return None;
-    };
-    let (board, n) = (problem.board(), u64::from(problem.board().rows()));
-    let suits = |engine: &Engine| match engine {
-        Engine::Join => n >= JOIN_FROM && engine::join_bytes(n as usize) <= budget.memory,
-        // Taking the rows in order is a poor plan once many squares are gone.
-        Engine::Simd => {
-            4 * (board.count(Cell::Hole) + 2 * n * board.count(Cell::Placed)) <= board.area()
+impl Strategy<'_> {
+    /// The engine for a task, unless that takes a portfolio.
+    pub(super) fn settled_engine(&self, case: Case, task: Task) -> Option<Engine> {
+        let is_clear_choice = |engine: &Engine| {
+            engine.fits(case, task).is_ok()
+                && engine.method().is_clear_choice(case, task, &self.budget)
+        };
+        match self.engine {
+            // The later engines are the more specialised.
+            Engine::Auto => Engine::real().rev().find(is_clear_choice),
+            engine if engine.fits(case, task).is_ok() => Some(engine),
+            engine => Some(engine.method().helper()).filter(|&helper| helper != Engine::Auto),
         }
-        // For leapers its first descent is the greedy one, and its tables are the cheapest.
-        Engine::Backtrack => {
-            (task, problem.rule(), symmetry)
-                == (Task::FindOne, Rule::Nonattacking, Symmetry::IDENTITY)
-                && problem.piece().rides().is_empty()
-                && greedy_pieces(on_board, budget).is_some_and(|pieces| pieces >= size.least)
+    }
+
+    /// The engine for a task, if it is one that takes the problem whole rather than in parts.
+    pub fn whole_problem_engine(&self, case: Case, task: Task) -> Option<Engine> {
+        let engine = if self.engine == Engine::Auto {
+            self.settled_engine(case, task)
+        } else {
+            Some(self.engine)
+        };
+        engine.filter(|engine| !engine.method().splits())
+    }
+
+    /// The engines that share the time for a task.
+    pub(super) fn portfolio_for(&self, case: Case, task: Task) -> Vec<(Engine, Cost)> {
+        let with_cost = |engine: Engine| {
+            engine.fits(case, task).ok()?;
+            let mut cost = engine.method().cost(case, task, &self.budget, &self.solver.settings)?;
+            if task == Task::FindOne && self.accounts.last_winner == Some(engine) {
+                cost.share = cost.share.times(tuning::LAST_WINNER_GAIN);
+            }
+            Some((engine, cost))
+        };
+        Engine::real().filter_map(with_cost).collect()
+    }
+
+    /// Does a task that takes most engines many searches, and some only one call. Under `auto`, those
+    /// that need one call share the time with an `auto` that makes the searches.
+    pub(super) fn directly_or_by_searches<T: Send>(
+        &mut self,
+        case: Case,
+        task: Task,
+        attempt: impl Fn(&mut Strategy) -> (Flow, T) + Sync,
+    ) -> (Flow, T) {
+        if self.settled_engine(case, task).is_some() {
+            return attempt(self);
         }
-        _ => true,
-    };
-    [Engine::Construct, Engine::Matching, Engine::Join, Engine::Simd, Engine::Backtrack]
-        .into_iter()
-        .filter(fits)
-        .find(suits)
-}
+        let by_searches =
+            (Engine::Auto, Cost { setup: 0.0, share: tuning::SEARCHES_SHARE, grows: false });
+        let engines = [vec![by_searches], self.portfolio_for(case, task)].concat();
+        self.share_time(engines, &mut |_| Ok(()), &|one, _| attempt(one))
+    }
 
-/// The tree search that suits a case.
-pub(super) fn search(case: Case, task: Task, budget: &Budget) -> Engine {
-    let prefers_links = match case {
-        Case::Board(BoardCase { problem, .. }) => {
-            let large = match problem.piece().rides() {
-                _ if task == Task::Count || problem.rule() != Rule::Nonattacking => LARGE_BOARD,
-                [] => LARGE_FOR_LEAPERS,
-                _ => LARGE_FOR_RIDERS,
-            };
-            problem.board().area() > large
+    /// The engine that was asked for, or the tree search that `auto` gives the largest share.
+    pub fn tree_engine(&self, case: Case) -> Engine {
+        if self.engine != Engine::Auto {
+            return self.engine;
         }
-        Case::Cover(cover) => is_large_and_sparse(cover, budget),
-    };
-    if prefers_links { Engine::Dlx } else { Engine::Bitset }
-}
+        let trees =
+            self.portfolio_for(case, Task::Count).into_iter().filter(|it| it.0.method().has_tree());
+        trees
+            .max_by(|a, b| a.1.share.usual.total_cmp(&b.1.share.usual))
+            .expect("one takes every case")
+            .0
+    }
 
-/// Whether a sweep could be planned at all. One square's attacks stand for those of all.
-pub(super) fn suits_sweep(case: Case, task: Task) -> bool {
-    let is_plannable = |problem: &Problem| {
-        let board = problem.board();
-        let attacks = || board.sites().next().map_or(0, |it| problem.attacks(it).count() as u64);
-        board.area() <= limits::FORMULATED_AREA.most
-            && attacks() * board.site_count() <= limits::ENTRIES.most
-    };
-    Engine::Sweep.fits(case, task).is_ok()
-        && !matches!(case, Case::Board(case) if !is_plannable(case.problem))
-}
+    /// Counts a case on one thread for about so many `seconds`. Returns the engine that finished or
+    /// has the best forecast, and the seconds that it should take in all.
+    pub fn sample(&self, engine: Engine, case: Case, seconds: f64) -> Flow<(Engine, f64)> {
+        let (spent, forecast) = (Cell::new(0.0), Cell::new(None));
+        let hear = |report: Report| {
+            spent.set(spent.get() + report.seconds);
+            forecast.set(report.left);
+            if spent.get() < seconds { Ok(()) } else { Err(Halt::Enough) }
+        };
+        let meter = Meter::new(self.solver.settings.thresholds.seconds_a_report, &hear);
+        let mut sample = Strategy {
+            engine,
+            meter: Some(&meter),
+            ..Strategy::within(self.solver, self.budget.clone())
+        };
+        (sample.budget.threads, sample.budget.progress) = (1, Default::default());
+        // An engine with no cost makes no reports, and so would run to the end.
+        let settled = sample.settled_engine(case, Task::Count);
+        let is_measured =
+            |&it: &Engine| self.portfolio_for(case, Task::Count).iter().any(|other| other.0 == it);
+        if let Some(engine) = settled.filter(|it| !is_measured(it)) {
+            return Ok((engine, f64::INFINITY));
+        }
+        let left = match sample.count_exactly(case) {
+            Ok(_) => 0.0,
+            Err(Halt::Enough) => forecast.get().unwrap_or(f64::INFINITY),
+            Err(halt) => return Err(halt),
+        };
+        Ok((sample.main_engine(), spent.get() + left))
+    }
 
-/// A SAT solver often settles non-attacking pieces where a search is lost in a barren subtree. It
-/// is slow to list many placements, and poor at domination and at rides that stride or wrap round.
-pub(super) fn suits_sat(case: Case, task: Task, budget: &Budget) -> bool {
-    let Case::Board(case) = case else { return false };
-    let (board, piece) = (case.problem.board(), case.problem.piece());
-    let is_plain =
-        |ride: &Step| board.topology() == Topology::Plane && ride.down.max(ride.right.abs()) == 1;
-    case.problem.rule() == Rule::Nonattacking
-        && piece.rides().iter().all(is_plain)
-        && (task != Task::Count
-            || greedy_pieces(case, budget).is_some_and(|it| it <= case.size.least))
-}
-
-/// How many non-attacking pieces fit if each takes the first free square.
-fn greedy_pieces(case: BoardCase, budget: &Budget) -> Option<u64> {
-    limits::FORMULATED_AREA.check("the board", case.problem.board().area()).ok()?;
-    greedy::placement(case.problem, Goal::Max, budget).ok().map(|placement| placement.pieces())
-}
-
-/// Compares the cost of a node. On bitsets it is a pass over every word of every primary item.
-/// Dancing Links looks at each primary item once, and unlinks the options that conflict.
-fn is_large_and_sparse(cover: &Cover, budget: &Budget) -> bool {
-    /// How many words are read in the time that one link takes to remove and restore.
-    const WORDS_A_LINK: f64 = 16.0;
-    let (shared, each) = engine::bitset_bytes(cover);
-    let [items, primaries, options, entries] = [
-        cover.item_count(),
-        cover.bounds.len(),
-        cover.option_count(),
-        cover.options.entries().len(),
-    ]
-    .map(|count| count.max(1) as f64);
-    let links = (entries / options).powi(2) * entries / items;
-    shared + each > budget.memory
-        || primaries * options / 64.0 > 4.0 * primaries + WORDS_A_LINK * links
+    /// The engine that would count a case: the one that was asked for, or the one that `auto` is
+    /// likely to end up with.
+    pub fn likely_engine(&self, case: Case) -> Flow<Engine> {
+        match self.engine {
+            Engine::Auto => Ok(self.sample(Engine::Auto, case, tuning::SECONDS_A_SAMPLE)?.0),
+            engine => Ok(engine),
+        }
+    }
 }

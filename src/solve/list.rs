@@ -2,100 +2,72 @@
 
 use std::ops::ControlFlow;
 
-use super::{Goal, Instance, Outcome, Strategy, solvable::case_of};
+use super::{Outcome, Strategy};
 use crate::{
     budget::{Flow, Halt},
-    case::{Case, Solution},
     count::Count,
     engine::Task,
     error::Result,
-    problem::Symmetry,
+    model::{Case, Family, Goal, Solution, Symmetry, SymmetryUse},
 };
 
-/// Picks one solution of each class, if a problem is up to symmetry: the first in reading order.
-struct Representatives<'a> {
-    instance: Instance<'a>,
-    group: Vec<Symmetry>,
+/// The symmetries whose images of a solution count as one.
+fn merging_group(problem: &dyn Family) -> Vec<Symmetry> {
+    if problem.symmetry_use() == SymmetryUse::Classes { problem.group() } else { Vec::new() }
 }
 
-impl<'a> Representatives<'a> {
-    fn new(instance: Instance<'a>) -> Self {
-        let group = match instance {
-            Instance::Board(problem) if problem.is_up_to_symmetry() => problem.symmetries(),
-            _ => Vec::new(),
-        };
-        Self { instance, group }
-    }
-
-    /// The representative of a solution's class, unless it is that solution.
-    fn other_than(&self, solution: &Solution) -> Option<Solution> {
-        let (Instance::Board(problem), Solution::Placement(placement)) = (self.instance, solution)
-        else {
-            return None;
-        };
-        let images =
-            self.group.iter().map(|symmetry| symmetry.map_placement(problem.board(), placement));
-        images.min().filter(|first| first != placement).map(Solution::Placement)
-    }
+/// The member that stands for a solution's class, which is the least, unless it is that solution.
+fn lesser_image(problem: &dyn Family, group: &[Symmetry], solution: &Solution) -> Option<Solution> {
+    group
+        .iter()
+        .map(|&symmetry| problem.image_of(symmetry, solution))
+        .min()
+        .filter(|it| it != solution)
 }
 
 impl Strategy<'_> {
-    /// The one case that has an instance's solutions, with `max` or `min` found first.
-    pub fn resolve<'a>(&mut self, instance: Instance<'a>) -> Flow<Case<'a>> {
-        Ok(match instance {
-            Instance::Board(problem) => Case::Board(case_of(problem, self.resolve_size(problem)?)),
-            Instance::Cover(cover) => Case::Cover(cover),
-        })
-    }
-
-    pub fn find_one(mut self, instance: Instance) -> Result<Outcome<Option<Solution>>> {
-        let found = self.any_solution(instance).map(|found| {
-            found.map(|solution| {
-                Representatives::new(instance).other_than(&solution).unwrap_or(solution)
-            })
-        });
+    pub fn find_one(mut self, problem: &dyn Family) -> Result<Outcome<Option<Solution>>> {
+        let least = |it| lesser_image(problem, &merging_group(problem), &it).unwrap_or(it);
+        let found = self.any_solution(problem).map(|found| found.map(least));
         self.finish(found, None, None)
     }
 
-    fn any_solution(&mut self, instance: Instance) -> Flow<Option<Solution>> {
-        if let Instance::Board(problem) = instance
-            && let Some(goal) = Goal::of(problem.pieces())
-            && problem.invariant().is_none()
-        {
-            return Ok(self.optimum(problem, goal)?.map(Solution::Placement));
+    fn any_solution(&mut self, problem: &dyn Family) -> Flow<Option<Solution>> {
+        let asked = Case::asked(problem);
+        if let Some(goal) = Goal::of(problem.wanted()).filter(|_| asked.is_unrestricted()) {
+            return self.optimum(problem, goal);
         }
-        self.require(instance.rough_case(), Task::FindOne)?;
-        let case = self.resolve(instance)?;
+        self.require(asked, Task::FindOne)?;
+        let case = self.resolve(problem)?;
         self.require(case, Task::FindOne)?;
-        self.search(case, Task::FindOne).0
+        self.find(case)
     }
 
     pub fn list(
         mut self,
-        instance: Instance,
+        problem: &dyn Family,
         visit: &mut dyn FnMut(Solution) -> ControlFlow<()>,
     ) -> Result<Outcome<Count>> {
-        self.require(instance.rough_case(), Task::List)?;
-        let (ending, shown) = self.visit_each(instance, visit);
+        self.require(Case::asked(problem), Task::List)?;
+        let (ending, shown) = self.visit_each(problem, visit);
         self.finish(ending.map(|()| shown.into()), Some(shown.into()), None)
     }
 
     /// Returns how the listing ended, and how many solutions were shown.
     pub fn visit_each(
         &mut self,
-        instance: Instance,
+        problem: &dyn Family,
         visit: &mut dyn FnMut(Solution) -> ControlFlow<()>,
     ) -> (Flow, u64) {
-        let representatives = Representatives::new(instance);
-        let mut shown = 0;
+        let (group, mut shown) = (merging_group(problem), 0);
         let mut show = |solution: Solution| {
-            if representatives.other_than(&solution).is_some() {
+            if lesser_image(problem, &group, &solution).is_some() {
                 return Ok(());
             }
             shown += 1;
             if visit(solution).is_break() { Err(Halt::Enough) } else { Ok(()) }
         };
-        let ending = self.resolve(instance).and_then(|case| self.list_case(case, &mut show));
+        let ending = self.resolve(problem).and_then(|case| self.list_case(case, &mut show));
         (if matches!(ending, Err(Halt::Enough)) { Ok(()) } else { ending }, shown)
     }
 }

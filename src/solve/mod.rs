@@ -1,19 +1,13 @@
 //! The strategy: choosing an engine, independent parts, symmetry and finding an optimum.
 
-mod attempt;
 mod auto;
-mod contest;
 mod count;
-mod description;
-mod greedy;
 mod list;
 mod optimum;
-mod order;
 mod outcome;
 mod parts;
+mod portfolio;
 mod question;
-mod referee;
-mod solvable;
 mod strategy;
 
 use std::{
@@ -22,31 +16,29 @@ use std::{
     time::{Duration, Instant},
 };
 
-pub(crate) use self::{
-    optimum::Goal,
-    parts::{capacity, components},
-    solvable::{Instance, OwnedInstance},
-    strategy::Strategy,
-};
 pub use self::{
     outcome::{Answer, Outcome, Stopped},
     question::Question,
-    solvable::Solvable,
+};
+pub(crate) use self::{
+    parts::{Part, components},
+    strategy::Strategy,
 };
 use crate::{
     budget::{Budget, CancelToken, Progress},
     cnf::Amo,
     count::Count,
-    engine::{self, Engine, SatCommand, Settings},
+    engine::{self, Engine, Method, SatCommand, Settings},
     error::Result,
+    instance::Solvable,
     limits,
-    problem::{Placement, Problem},
+    model::Goal,
 };
 
 /// More threads than this are not started, however many are asked for.
 const MOST_THREADS: usize = 1024;
 
-/// Answers questions about a [`Problem`] or a [`Cover`](crate::Cover).
+/// Answers questions about a [`Problem`](crate::Problem) or a [`Cover`](crate::Cover).
 ///
 /// A solver is only a set of choices, so one can serve many problems and threads. A call that runs
 /// out of time or is cancelled still succeeds, with [`Answer::Stopped`]. It fails if the engine
@@ -78,7 +70,7 @@ pub struct Solver {
     pub(crate) plain: bool,
     /// A method that stands in for an engine, so that tests can have a wrong one.
     #[cfg(test)]
-    pub(crate) impostor: Option<(Engine, &'static strategy::Impostor)>,
+    pub(crate) impostor: Option<(Engine, crate::tests::Impostor)>,
 }
 
 impl Default for Solver {
@@ -169,6 +161,14 @@ impl Solver {
             || self.deadline.is_some_and(|deadline| deadline <= Instant::now())
     }
 
+    fn method(&self, engine: Engine) -> &'static dyn Method {
+        #[cfg(test)]
+        if let Some((_, impostor)) = self.impostor.filter(|&(victim, _)| victim == engine) {
+            return impostor.0;
+        }
+        engine.method()
+    }
+
     /// Starts the clock.
     pub(crate) fn budget(&self) -> Budget {
         let (cancel, progress) = (self.cancel.clone(), self.progress.clone());
@@ -184,11 +184,11 @@ impl Solver {
 
     /// Counts the solutions.
     pub fn count(&self, problem: &impl Solvable) -> Result<Outcome<Count>> {
-        Strategy::new(self).count(problem.instance())
+        Strategy::new(self).count(problem.instance().family())
     }
 
     /// Counts the placements of each number of pieces, from 0 to the largest that has one. The
-    /// problem's own number of pieces is ignored.
+    /// problem's own number of pieces is ignored. For a cover, the sizes are numbers of options.
     ///
     /// ```
     /// use boardcover::{Board, Piece, Problem, Solver};
@@ -197,8 +197,8 @@ impl Solver {
     /// assert_eq!(Solver::new().count_by_size(&rooks)?.exact()?, [1, 9, 18, 6]);
     /// # Ok::<(), boardcover::Error>(())
     /// ```
-    pub fn count_by_size(&self, problem: &Problem) -> Result<Outcome<Vec<Count>>> {
-        Strategy::new(self).count_by_size(problem)
+    pub fn count_by_size(&self, problem: &impl Solvable) -> Result<Outcome<Vec<Count>>> {
+        Strategy::new(self).count_by_size(problem.instance().family())
     }
 
     /// Finds one solution, or shows that there is none.
@@ -213,7 +213,10 @@ impl Solver {
     /// # Ok::<(), boardcover::Error>(())
     /// ```
     pub fn solve<P: Solvable>(&self, problem: &P) -> Result<Outcome<Option<P::Solution>>> {
-        Ok(Strategy::new(self).find_one(problem.instance())?.map(|found| found.map(P::unwrap)))
+        let instance = problem.instance();
+        Ok(Strategy::new(self)
+            .find_one(instance.family())?
+            .map(|found| found.map(|it| P::unwrap(instance, it))))
     }
 
     /// Shows each solution to `visit` until it breaks, and answers with how many it was shown.
@@ -237,14 +240,16 @@ impl Solver {
         problem: &P,
         mut visit: impl FnMut(P::Solution) -> ControlFlow<()>,
     ) -> Result<Outcome<Count>> {
-        Strategy::new(self).list(problem.instance(), &mut |solution| visit(P::unwrap(solution)))
+        let instance = problem.instance();
+        Strategy::new(self).list(instance.family(), &mut |it| visit(P::unwrap(instance, it)))
     }
 
     /// Finds a placement with the most pieces, or `None` if there is no placement at all. The
-    /// problem's own number of pieces and use of symmetry are ignored, so [`Problem::check`] accepts
-    /// the result only under [`Pieces::Max`](crate::Pieces::Max) or the right number.
-    pub fn max(&self, problem: &Problem) -> Result<Outcome<Option<Placement>>> {
-        Strategy::new(self).optimise(problem, Goal::Max)
+    /// problem's own number of pieces and use of symmetry are ignored, so [`Problem::check`](crate::Problem::check) accepts
+    /// the result only under [`Pieces::Max`](crate::Pieces::Max) or the right number. For a cover it finds the most
+    /// options.
+    pub fn max<P: Solvable>(&self, problem: &P) -> Result<Outcome<Option<P::Solution>>> {
+        self.optimise(problem, Goal::Max)
     }
 
     /// Finds a placement with the fewest pieces, as [`max`](Self::max) does for the most. The
@@ -258,7 +263,17 @@ impl Solver {
     /// assert_eq!(fewest.unwrap().pieces(), 5);
     /// # Ok::<(), boardcover::Error>(())
     /// ```
-    pub fn min(&self, problem: &Problem) -> Result<Outcome<Option<Placement>>> {
-        Strategy::new(self).optimise(problem, Goal::Min)
+    pub fn min<P: Solvable>(&self, problem: &P) -> Result<Outcome<Option<P::Solution>>> {
+        self.optimise(problem, Goal::Min)
+    }
+
+    pub(crate) fn optimise<P: Solvable>(
+        &self,
+        problem: &P,
+        goal: Goal,
+    ) -> Result<Outcome<Option<P::Solution>>> {
+        let instance = problem.instance();
+        let outcome = Strategy::new(self).optimise(instance.family(), goal)?;
+        Ok(outcome.map(|best| best.map(|it| P::unwrap(instance, it))))
     }
 }

@@ -1,248 +1,198 @@
-//! The most or the fewest pieces, from an engine that can only find a placement or refute it.
+//! The largest or the smallest solution, from an engine that can only find one or refute it.
 //!
-//! A maximum is proved by refuting *at least* one piece more, and a minimum by refuting *at most*
-//! one fewer. "Exactly" would not do: independent dominating ferses on 3x3 come only in threes
-//! and sixes.
+//! A maximum is proved by refuting *at least* one more, and a minimum by refuting *at most* one
+//! fewer. "Exactly" would not do: independent dominating ferses on 3x3 come only in threes and sixes.
 
 use itertools::Itertools;
 
-use super::{
-    Outcome, Strategy,
-    contest::{Contest, Finding},
-    greedy,
-    parts::{self, Part},
-};
+use super::{Outcome, Part, Strategy};
 use crate::{
     budget::Flow,
-    case::{BoardCase, Case, Size},
     count::Count,
-    engine::{Aid, Engine, Reliance, Task},
+    engine::{Reliance, Task},
     error::{Error, Result},
-    limits,
-    problem::{Cell, Pieces, Placement, Problem},
+    model::{Case, Family, Goal, Pieces, Size, Solution},
 };
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Goal {
-    Max,
-    Min,
-}
-
-impl Goal {
-    pub fn of(pieces: Pieces) -> Option<Self> {
-        match pieces {
-            Pieces::Max => Some(Self::Max),
-            Pieces::Min => Some(Self::Min),
-            Pieces::Exactly(_) | Pieces::Any => None,
-        }
-    }
-
-    pub fn pieces(self) -> Pieces {
-        match self {
-            Self::Max => Pieces::Max,
-            Self::Min => Pieces::Min,
-        }
-    }
-
-    pub fn task(self) -> Task {
-        match self {
-            Self::Max => Task::Max,
-            Self::Min => Task::Min,
-        }
-    }
-}
-
-/// What is known of one part's optimum: it lies between `best` and `bound`.
-pub(super) struct Bracket {
-    pub part: Part,
-    pub best: Placement,
+/// What is known of an optimum: it lies between `best` and `bound`, if there is any solution.
+#[derive(Clone, Default)]
+struct Bracket {
+    best: Option<Solution>,
     bound: u64,
 }
 
-impl Bracket {
-    /// Takes an engine's word for the optimum of a part that is known to have a placement.
-    fn settle(&mut self, best: Option<Placement>) -> Flow {
-        let missed = || Error::Rejected("an engine finds no placement, but there is one".into());
-        self.best = best.ok_or_else(missed)?;
-        self.bound = self.best.pieces();
-        Ok(())
-    }
+/// The search for a problem's optimum, which is that of each of its independent parts.
+#[derive(Default)]
+pub(super) struct Optima {
+    parts: Option<Vec<Part>>,
+    /// One for each part, or for the whole; or none, before the search has begun.
+    brackets: Vec<Bracket>,
 }
 
-fn joined(brackets: &[Bracket]) -> Placement {
-    brackets.iter().flat_map(|bracket| bracket.part.lift(&bracket.best)).collect()
+impl Optima {
+    fn problems<'a>(parts: &'a Option<Vec<Part>>, whole: &'a dyn Family) -> Vec<&'a dyn Family> {
+        parts.as_ref().map_or(vec![whole], |parts| parts.iter().map(|it| &*it.problem).collect())
+    }
+
+    /// For each part the case of its optimal solutions, if every part has one.
+    pub fn cases<'a>(&'a self, whole: &'a dyn Family) -> Option<Vec<Case<'a>>> {
+        let case = |(problem, it): (_, &Bracket)| {
+            Some(Case::new(problem, Size::exactly(it.best.as_ref()?.size())))
+        };
+        Self::problems(&self.parts, whole).into_iter().zip(&self.brackets).map(case).collect()
+    }
+
+    fn best(&self) -> Option<Solution> {
+        let all: Vec<&Solution> =
+            self.brackets.iter().map(|it| it.best.as_ref()).collect::<Option<_>>()?;
+        match &self.parts {
+            Some(parts) if !all.is_empty() => {
+                Some(parts.iter().zip(all).flat_map(|(part, best)| part.lift(best)).collect())
+            }
+            _ => all.first().copied().cloned(),
+        }
+    }
 }
 
 impl Strategy<'_> {
-    pub fn optimise(mut self, problem: &Problem, goal: Goal) -> Result<Outcome<Option<Placement>>> {
-        let mut brackets = Vec::new();
-        let ending = self.close_brackets(problem, goal, &mut brackets);
-        let sum = |value: fn(&Bracket) -> u64| {
-            (!brackets.is_empty()).then(|| Count::from(brackets.iter().map(value).sum::<u64>()))
-        };
-        let (reached, bound) = (sum(|it| it.best.pieces()), sum(|it| it.bound));
+    pub fn optimise(
+        mut self,
+        problem: &dyn Family,
+        goal: Goal,
+    ) -> Result<Outcome<Option<Solution>>> {
+        let mut optima = Optima::default();
+        let ending = self.find_optima(problem, goal, &mut optima);
+        let reached =
+            ending.is_err().then(|| optima.best()).flatten().map(|it| Count::from(it.size()));
+        let bound = optima.brackets.iter().map(|it| it.bound).sum1().map(|it: u64| it.into());
         let (lower, upper) = if goal == Goal::Max { (reached, bound) } else { (bound, reached) };
-        self.finish(ending.map(|exists| exists.then(|| joined(&brackets))), lower, upper)
+        self.finish(ending, lower, upper)
     }
 
-    /// Each part with an optimal placement, or `None` if there is no placement at all.
-    pub(super) fn optimal_parts(
-        &mut self,
-        problem: &Problem,
-        goal: Goal,
-    ) -> Flow<Option<Vec<Bracket>>> {
-        let mut brackets = Vec::new();
-        Ok(self.close_brackets(problem, goal, &mut brackets)?.then_some(brackets))
+    pub fn optimum(&mut self, problem: &dyn Family, goal: Goal) -> Flow<Option<Solution>> {
+        self.find_optima(problem, goal, &mut Optima::default())
     }
 
-    pub fn optimum(&mut self, problem: &Problem, goal: Goal) -> Flow<Option<Placement>> {
-        Ok(self.optimal_parts(problem, goal)?.map(|brackets| joined(&brackets)))
-    }
-
-    /// The sizes that the problem asks for. A problem with no placement has no optimum, and any
-    /// size will then do.
-    pub fn resolve_size(&mut self, problem: &Problem) -> Flow<Size> {
-        if let Some(goal) = Goal::of(problem.pieces()) {
+    /// The one case that has the solutions that a problem asks for, with any optimum found first.
+    /// A problem with no solution has no optimum, and any size will then do.
+    pub fn resolve<'a>(&mut self, problem: &'a dyn Family) -> Flow<Case<'a>> {
+        if let Some(goal) = Goal::of(problem.wanted()) {
             self.optimum(problem, goal)?;
-        } else if let Pieces::Exactly(pieces) = problem.pieces() {
-            self.pieces = Some(pieces);
+        } else if let Pieces::Exactly(size) = problem.wanted() {
+            self.size = Some(size);
         }
-        Ok(self.pieces.map_or(Size::ANY, Size::exactly))
+        Ok(Case::asked(problem).with_size(self.size.map_or(Size::ANY, Size::exactly)))
     }
 
-    /// The problem's independent parts, if it has several and they may be used.
-    pub(super) fn parts(&mut self, problem: &Problem) -> Flow<Option<Vec<Part>>> {
-        let parts = if self.solver.plain { None } else { parts::split(problem, &self.budget)? };
-        self.relied.extend(parts.as_ref().map(|_| Reliance::Parts));
-        Ok(parts)
-    }
-
-    /// Says whether there is any placement. If it stops, `brackets` is empty or has every part.
-    fn close_brackets(
+    /// Returns a best solution. If it stops, `optima` has what is known.
+    pub(super) fn find_optima(
         &mut self,
-        problem: &Problem,
+        problem: &dyn Family,
         goal: Goal,
-        brackets: &mut Vec<Bracket>,
-    ) -> Flow<bool> {
-        let case = Case::Board(BoardCase::new(problem, Size::ANY));
-        self.require(case, goal.task())?;
-        let whole = self.whole_board_engine(case, goal.task());
-        if let Some(found) = whole.and_then(|engine| self.find_directly(engine, problem, goal)) {
-            let Some(best) = found? else { return Ok(false) };
-            brackets.push(Bracket { part: Part::whole(problem), bound: best.pieces(), best });
-        } else if problem.clash().is_some() {
+        optima: &mut Optima,
+    ) -> Flow<Option<Solution>> {
+        let (case, task) = (Case::new(problem, Size::ANY), Task::Optimum(goal));
+        self.require(case, task)?;
+        if self.whole_problem_engine(case, task).is_some() {
+            let mut bracket = Bracket::default();
+            self.close(case, goal, &mut bracket)?;
+            optima.brackets.push(bracket);
+        } else if problem.is_unsolvable() {
             // This names the engine that would have been used.
-            self.call(self.pick(case, goal.task())?, case, |_, _| ());
-            self.relied.extend([Reliance::Optimum]);
-            return Ok(false);
+            self.call(self.tree_engine(case), case, None, |_, _| ());
+            self.accounts.relied.extend([Reliance::Optimum]);
+            optima.brackets.push(Bracket::default());
         } else {
-            limits::FORMULATED_AREA.check("the board of a search", problem.board().area())?;
-            let parts = self.parts(problem)?.unwrap_or_else(|| vec![Part::whole(problem)]);
-            let open = |part: Part| -> Flow<Bracket> {
-                let best = greedy::placement(&part.problem, goal, &self.budget)?;
-                let bound = if goal == Goal::Max {
-                    parts::capacity(&part.problem, &self.budget)?
-                } else {
-                    part.problem.board().count(Cell::Placed)
-                };
-                Ok(Bracket { part, best, bound })
-            };
-            *brackets = parts.into_iter().map(open).try_collect()?;
-            brackets.iter_mut().try_for_each(|bracket| self.close(bracket, goal))?;
+            optima.parts = self.parts(case, task)?;
+            let problems = Optima::problems(&optima.parts, problem);
+            optima.brackets = problems.iter().map(|&it| self.open(it, goal)).try_collect()?;
+            for (problem, bracket) in problems.into_iter().zip(&mut optima.brackets) {
+                let case = Case::new(problem, Size::ANY);
+                let (ending, closed) = self.directly_or_by_searches(case, task, |one| {
+                    let mut own = bracket.clone();
+                    (one.close(case, goal, &mut own), own)
+                });
+                *bracket = closed;
+                if ending.map(|()| bracket.best.is_none())? {
+                    return Ok(None);
+                }
+            }
         }
-        let best = joined(brackets);
-        judge(problem, &best, Size::ANY)?;
-        self.pieces = Some(best.pieces());
-        Ok(true)
+        let best = optima.best();
+        best.iter().try_for_each(|best| judge(case, best))?;
+        self.size = best.as_ref().map(Solution::size);
+        Ok(best)
     }
 
-    fn find_directly(
-        &mut self,
-        engine: Engine,
-        problem: &Problem,
-        goal: Goal,
-    ) -> Option<Flow<Option<Placement>>> {
-        let case = Case::Board(BoardCase::new(problem, Size::ANY));
-        self.call(engine, case, |method, run| method.optimum(problem, goal.task(), run))
+    fn open(&mut self, problem: &dyn Family, goal: Goal) -> Flow<Bracket> {
+        let (best, sizes) =
+            (problem.quick_solution(goal, &self.budget)?, problem.size_bounds(&self.budget)?);
+        // No engine is asked about the sizes below.
+        self.accounts
+            .relied
+            .extend((goal == Goal::Min && sizes.least > 0).then_some(Reliance::Capacity));
+        Ok(Bracket { best, bound: if goal == Goal::Max { sizes.most } else { sizes.least } })
     }
 
-    fn close(&mut self, bracket: &mut Bracket, goal: Goal) -> Flow {
-        let problem = &bracket.part.problem;
-        let case = Case::Board(BoardCase::new(problem, Size::ANY));
-        self.require(case, goal.task())?;
-        let engine = self.settled_engine(case, goal.task());
-        if let Some(found) = engine.and_then(|engine| self.find_directly(engine, problem, goal)) {
-            return bracket.settle(found?);
+    fn close(&mut self, case: Case, goal: Goal, bracket: &mut Bracket) -> Flow {
+        let engine = self.settled_engine(case, Task::Optimum(goal));
+        if let Some(found) = engine.and_then(|it| {
+            self.call(it, case, None, |method, run| method.optimum(case, goal, run)).0
+        }) {
+            let best = found?;
+            if best.is_none() && bracket.best.is_some() {
+                return Err(Error::Rejected(
+                    "an engine finds no solution, but there is one".into(),
+                )
+                .into());
+            }
+            *bracket = Bracket { bound: best.as_ref().map_or(0, Solution::size), best };
+            return Ok(());
         }
-        self.relied.extend([Reliance::Optimum]);
+        self.accounts.relied.extend([Reliance::Optimum]);
+        if bracket.best.is_none() {
+            bracket.best = self.find_judged(case)?;
+        }
+        let Bracket { best: Some(best), bound } = bracket else { return Ok(()) };
         match goal {
-            Goal::Max => self.climb(engine, bracket),
-            Goal::Min => self.descend(engine, bracket),
+            Goal::Max => self.climb(case, best, bound),
+            Goal::Min => self.descend(case, best, bound),
         }
     }
 
-    /// Asks for more pieces in growing strides. The engine has the last word even where counting
-    /// lines has given the bound, so that engines can be checked against each other.
-    fn climb(&mut self, engine: Option<Engine>, bracket: &mut Bracket) -> Flow {
+    /// Asks for more in growing strides. The engine has the last word even where the family has given
+    /// the bound, so that engines can be checked against each other.
+    fn climb(&mut self, case: Case, best: &mut Solution, bound: &mut u64) -> Flow {
         let (mut stride, mut refuted) = (1, u64::MAX);
-        while bracket.best.pieces() + 1 < refuted {
-            let best = bracket.best.pieces();
-            let wanted = (best + stride).min(bracket.bound).max(best + 1);
-            match self.find(engine, &bracket.part.problem, Size::at_least(wanted), Goal::Max)? {
-                Finding::Found(better) => (bracket.best, stride) = (better, 2 * stride),
-                Finding::Refuted => (bracket.bound, refuted, stride) = (wanted - 1, wanted, 1),
-                Finding::Optimum(best) => return bracket.settle(best),
+        while best.size() + 1 < refuted {
+            let wanted = (best.size() + stride).min(*bound).max(best.size() + 1);
+            match self.find_judged(case.with_size(Size::at_least(wanted)))? {
+                Some(better) => (*best, stride) = (better, 2 * stride),
+                None => (*bound, refuted, stride) = (wanted - 1, wanted, 1),
             }
         }
         Ok(())
     }
 
     /// Refutes ever larger sizes, since the smaller ones are the cheapest.
-    fn descend(&mut self, engine: Option<Engine>, bracket: &mut Bracket) -> Flow {
-        while bracket.bound < bracket.best.pieces() {
-            match self.find(
-                engine,
-                &bracket.part.problem,
-                Size::at_most(bracket.bound),
-                Goal::Min,
-            )? {
-                Finding::Found(best) => bracket.best = best,
-                Finding::Refuted => bracket.bound += 1,
-                Finding::Optimum(best) => return bracket.settle(best),
+    fn descend(&mut self, case: Case, best: &mut Solution, bound: &mut u64) -> Flow {
+        while *bound < best.size() {
+            match self.find_judged(case.with_size(Size::at_most(*bound)))? {
+                Some(better) => *best = better,
+                None => *bound += 1,
             }
         }
         Ok(())
     }
 
-    /// Looks for a placement of some size. With no `engine`, a contest picks one.
-    fn find(
-        &mut self,
-        engine: Option<Engine>,
-        problem: &Problem,
-        size: Size,
-        goal: Goal,
-    ) -> Flow<Finding> {
-        let case = Case::Board(BoardCase::new(problem, size));
-        let attempt = match engine {
-            Some(engine) => {
-                Finding::of(self.attempt_search(engine, case, Task::FindOne, Aid::None))
-            }
-            None => Contest::open(self, case, goal.task()).improve(problem),
-        };
-        let finding = self.accept(case, attempt).0?;
-        if let Finding::Found(placement) = &finding {
-            judge(problem, placement, size)?;
-        }
-        Ok(finding)
+    fn find_judged(&mut self, case: Case) -> Flow<Option<Solution>> {
+        let found = self.find(case)?;
+        Ok(found.iter().try_for_each(|it| judge(case, it)).map(|()| found)?)
     }
 }
 
-/// No bound rests on a placement that the judge has not seen.
-fn judge(problem: &Problem, placement: &Placement, size: Size) -> Result<()> {
-    let fault = match problem.check_rule(placement) {
-        Ok(()) if size.contains(placement.pieces()) => return Ok(()),
-        Ok(()) => "it has the wrong number of pieces".to_owned(),
-        Err(violation) => violation.to_string(),
-    };
-    Err(Error::Rejected(format!("an engine gave an illegal placement: {fault}")))
+/// No bound rests on a solution that the judge has not seen.
+fn judge(case: Case, solution: &Solution) -> Result<()> {
+    case.judge(solution)
+        .map_err(|why| Error::Rejected(format!("an engine gave an illegal solution: {why}")))
 }

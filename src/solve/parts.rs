@@ -1,125 +1,110 @@
-//! The independent parts of a board, such as a bishop's two colours.
-//!
-//! No piece in one part attacks a square of another, so each is a problem of its own: its bounding
-//! box, with the sites of other parts turned into holes. They are found on the problem, since in
-//! the matrix a counter item joins every option.
+//! The independent parts of a problem: sets of choices that no constraint connects.
 
 use itertools::Itertools;
+use rustc_hash::FxHashMap;
 
+use super::Strategy;
 use crate::{
     budget::{Budget, Flow},
-    encode::Lines,
+    engine::{self, Reliance, SweepOrder, Task},
     index::Lists,
     limits,
-    problem::{Board, Cell, Placement, Problem, Square, Topology},
+    model::{Case, Choice, Family, Solution},
 };
 
-/// Splitting is skipped if the parts' boxes would take more squares than this.
-const MOST_SQUARES: u64 = 4 * limits::FORMULATED_AREA.most;
-/// Nor is it done if the parts, at about this much each, would pass the memory limit.
+/// A problem is not split if its parts, at about this much each, would pass the memory limit.
 const BYTES_A_PART: u64 = 600;
 
-pub(super) struct Part {
-    pub problem: Problem,
-    /// Where the part's top left square lies on the whole board.
-    corner: Square,
+/// Some of a problem's choices, as a problem of their own.
+pub(crate) struct Part {
+    pub problem: Box<dyn Family>,
+    /// The same choices by the whole problem's numbers, in order.
+    pub choices: Vec<Choice>,
 }
 
 impl Part {
-    pub fn whole(problem: &Problem) -> Self {
-        Self { problem: problem.on(problem.board().clone()), corner: Square::default() }
+    /// A part for each list of choices, unless the family declines.
+    pub fn all(
+        whole: &dyn Family,
+        lists: &Lists<Choice>,
+        budget: &Budget,
+    ) -> Flow<Option<Vec<Self>>> {
+        let part = |(problem, choices): (_, &[Choice])| Self { problem, choices: choices.to_vec() };
+        Ok(whole
+            .split(lists, budget)?
+            .map(|all| all.into_iter().zip(lists.iter()).map(part).collect()))
     }
 
-    /// Where a square of this part lies on the whole board.
-    pub fn on_whole(&self, square: Square) -> Square {
-        Square::new(self.corner.row + square.row, self.corner.column + square.column)
+    /// Each choice by the part's own number, and by the whole problem's.
+    pub fn numbers(&self) -> impl Iterator<Item = (Choice, Choice)> {
+        self.problem.choices().zip(self.choices.iter().copied())
     }
 
-    /// The squares of a placement of this part, on the whole board.
-    pub fn lift(&self, placement: &Placement) -> impl Iterator<Item = Square> {
-        placement.squares().iter().map(|&square| self.on_whole(square))
+    /// The choices of a solution of this part, by the whole problem's numbers.
+    pub fn lift(&self, solution: &Solution) -> impl Iterator<Item = Choice> {
+        self.numbers().filter(|&(own, _)| solution.has(own)).map(|(_, whole)| whole)
     }
 }
 
-/// A bound on the number of pieces that takes no search: no line holds two.
-pub(crate) fn capacity(problem: &Problem, budget: &Budget) -> Flow<u64> {
-    let (board, rule) = (problem.board(), problem.rule());
-    let can_count_lines = rule.forbids_attacks() && board.area() <= limits::FORMULATED_AREA.most;
-    let mut rides = problem.piece().rides().iter().filter(|_| can_count_lines);
-    rides.try_fold(board.site_count(), |most, &ride| {
-        Ok(most.min(Lines::new(board, ride, budget)?.count() as u64))
-    })
-}
-
-/// The parts of a problem, if it has more than one.
-pub(super) fn split(problem: &Problem, budget: &Budget) -> Flow<Option<Vec<Part>>> {
-    let board = problem.board();
-    if board.area() > limits::FORMULATED_AREA.most {
-        return Ok(None);
+/// The connected components, by union and find, in the order of their first choices. A problem that is
+/// too large to search has none.
+pub(crate) fn components(problem: &dyn Family, budget: &Budget) -> Flow<Lists<Choice>> {
+    if problem.number_limit() > limits::FORMULATED_AREA.most {
+        return Ok(Lists::default());
     }
-    let members = components(problem, budget)?;
-    if members.len() < 2 || BYTES_A_PART * members.len() as u64 > budget.memory {
-        return Ok(None);
-    }
-    let boxes = members.iter().map(|sites| bounding_box(board, sites)).collect_vec();
-    if boxes.iter().map(|(_, size)| size.area()).sum::<u64>() > MOST_SQUARES {
-        return Ok(None);
-    }
-    let part = |(sites, (corner, size)): (&[Square], (Square, Board))| {
-        let cell = |at: Square| {
-            let square = Square::new(corner.row + at.row, corner.column + at.column);
-            let is_foreign = board.cell(square).is_site() && sites.binary_search(&square).is_err();
-            if is_foreign { Cell::Hole } else { board.cell(square) }
-        };
-        let own =
-            Board::from_cells(size.rows(), size.columns(), size.squares().map(cell).collect());
-        Some(Part { problem: problem.on(own.ok()?.with_topology(board.topology()).ok()?), corner })
+    // A choice's parent never comes after it, so a root is the first choice of its component.
+    let mut parent = (0..problem.number_limit() as usize).collect_vec();
+    let mut join = |a: Choice, b: Choice| {
+        let [a, b] = [a.index(), b.index()].map(|mut at| {
+            while parent[at] != at {
+                parent[at] = parent[parent[at]];
+                at = parent[at];
+            }
+            at
+        });
+        parent[a.max(b)] = a.min(b);
     };
-    let parts = budget.watch(members.iter().zip(boxes)).map(part).collect();
-    Ok(budget.check().map(|()| parts)?)
-}
-
-/// The top left corner of a box round some sites, and an open board of its size.
-fn bounding_box(board: &Board, sites: &[Square]) -> (Square, Board) {
-    let span = |side: u32, coordinate: fn(Square) -> u32| {
-        let ends = sites.iter().copied().map(coordinate).minmax().into_option();
-        // Across joined edges a ride can leave any box and come back.
-        ends.filter(|_| board.topology() == Topology::Plane)
-            .map_or((0, side), |(low, high)| (low, high - low + 1))
-    };
-    let ((top, rows), (left, columns)) =
-        (span(board.rows(), Square::row), span(board.columns(), Square::column));
-    (Square::new(top, left), Board::new(rows, columns).expect("it is within a valid board"))
-}
-
-/// The connected components of the graph of attacks, by union and find. Each is in reading order.
-pub(crate) fn components(problem: &Problem, budget: &Budget) -> Flow<Lists<Square>> {
-    let (board, piece) = (problem.board(), problem.piece());
-    let is_site = |&square: &Square| board.cell(square).is_site();
-    // A square's parent never comes after it, so a root is the first square of its component.
-    let mut parent = (0..board.area() as usize).collect_vec();
-    let root = |parent: &mut [usize], square: Square| {
-        let mut at = board.index(square);
-        while parent[at] != at {
-            parent[at] = parent[parent[at]];
-            at = parent[at];
-        }
-        at
-    };
-    for from in board.sites() {
-        budget.check()?;
-        let leaps = piece.leaps().iter().filter_map(|&leap| board.step(from, leap)).filter(is_site);
-        for to in leaps
-            .chain(piece.rides().iter().filter_map(|&ride| board.ride(from, ride).find(is_site)))
-        {
-            let (a, b) = (root(&mut parent, from), root(&mut parent, to));
-            parent[a.max(b)] = a.min(b);
-        }
-    }
-    let (mut number, mut count) = (vec![0; parent.len()], 0);
-    for at in board.sites().map(|site| board.index(site)) {
+    problem.connect(&mut join, budget)?;
+    let (choices, mut number, mut count) =
+        (problem.choices().collect_vec(), vec![0; parent.len()], 0);
+    for at in choices.iter().map(|choice| choice.index()) {
         number[at] = if parent[at] == at { count } else { number[parent[at]] };
         count += usize::from(parent[at] == at);
     }
-    Ok(Lists::grouped(count, || board.sites().map(|site| (number[board.index(site)], site))))
+    Ok(Lists::grouped(count, || choices.iter().map(|&choice| (number[choice.index()], choice))))
+}
+
+impl Strategy<'_> {
+    /// The independent parts for a task, if there are several and they may be used. A symmetry can tie
+    /// parts together, so a case that has one stays whole.
+    pub(super) fn parts(&mut self, case: Case, task: Task) -> Flow<Option<Vec<Part>>> {
+        if self.solver.plain
+            || !case.is_unrestricted()
+            || self.whole_problem_engine(case, task).is_some()
+        {
+            return Ok(None);
+        }
+        let lists = components(case.problem, &self.budget)?;
+        if lists.len() < 2 || BYTES_A_PART * lists.len() as u64 > self.budget.memory {
+            return Ok(None);
+        }
+        let parts = Part::all(case.problem, &lists, &self.budget)?;
+        self.accounts.relied.extend(parts.as_ref().map(|_| Reliance::Parts));
+        Ok(parts)
+    }
+
+    /// The order in which `sweep` takes a case. Independent parts come one after the other.
+    pub fn sweep_order(&mut self, case: Case) -> Flow<SweepOrder> {
+        let Some(parts) = self.parts(case, Task::Count)? else {
+            return engine::sweep_order(case, &self.budget);
+        };
+        let mut whole = SweepOrder::default();
+        for part in parts {
+            let order = engine::sweep_order(Case::new(&*part.problem, case.size), &self.budget)?;
+            let numbers: FxHashMap<Choice, Choice> = part.numbers().collect();
+            whole.choices.extend(order.choices.iter().map(|own| numbers[own]));
+            whole.fewest_states = whole.fewest_states.max(order.fewest_states);
+        }
+        Ok(whole)
+    }
 }

@@ -1,13 +1,14 @@
 //! The questions, with answers of one type so that they can be compared.
 
-use super::{Goal, Instance, Outcome, Solver, Strategy, solvable::case_of};
+use super::{Outcome, Solver, Strategy};
 use crate::{
-    case::{BoardCase, Case, Size},
     count::Count,
     engine::{Engine, Misfit, Task},
     error::{Error, Result},
+    format,
+    instance::Instance,
+    model::{Case, Goal, Pieces, Size},
     named::named,
-    problem::Pieces,
 };
 
 /// What engines are asked when they are checked against each other.
@@ -19,7 +20,7 @@ pub enum Question {
     Count,
     /// Is there one? The answer is 1, or none.
     Solve,
-    /// What is the largest number of pieces?
+    /// What is the largest number of pieces, or of a cover's options?
     Max,
     /// What is the smallest? The problem keeps its rule, as in [`Solver::min`].
     Min,
@@ -49,42 +50,39 @@ impl Question {
         matches!(self, Self::Count | Self::BySize)
     }
 
-    /// The number of pieces that the question is about.
+    /// The size of the solutions that the question is about.
     pub(crate) fn pieces(self, instance: Instance) -> Pieces {
-        match (self, instance) {
-            (Self::Max, _) => Pieces::Max,
-            (Self::Min, _) => Pieces::Min,
-            (Self::BySize, _) | (_, Instance::Cover(_)) => Pieces::Any,
-            (_, Instance::Board(problem)) => problem.pieces(),
+        match self {
+            Self::Max => Pieces::Max,
+            Self::Min => Pieces::Min,
+            Self::BySize => Pieces::Any,
+            Self::Count | Self::Solve => instance.family().wanted(),
         }
     }
 
     /// Refuses a question that no proof answers.
-    pub(crate) fn require_provable(self, instance: Instance) -> Result<()> {
-        let refusal = match (self, instance) {
-            (Self::Solve, _) => "a certificate proves a count, a maximum or a minimum",
-            (Self::Count, _) | (_, Instance::Board(_)) => return Ok(()),
-            (_, Instance::Cover(_)) => "a certificate for a cover proves a count",
-        };
-        Err(Error::Invalid(refusal.into()))
+    pub(crate) fn require_provable(self) -> Result<()> {
+        let refusal =
+            || Error::Invalid("a certificate proves a count, a maximum or a minimum".into());
+        (self != Self::Solve).then_some(()).ok_or_else(refusal)
     }
 
-    /// Everything that an engine must do to answer.
-    fn tasks(self, instance: Instance<'_>) -> Vec<(Case<'_>, Task)> {
-        let task = if self == Self::Solve { Task::FindOne } else { Task::Count };
-        let own = (instance.rough_case(), task);
-        let Instance::Board(problem) = instance else { return vec![own] };
-        let optimum = |goal: Goal| (Case::Board(BoardCase::new(problem, Size::ANY)), goal.task());
-        match self.goal() {
-            Some(goal) => vec![optimum(goal)],
-            None if self == Self::BySize => vec![(Case::Board(case_of(problem, Size::ANY)), task)],
-            None => Goal::of(problem.pieces()).map(optimum).into_iter().chain([own]).collect(),
+    pub(crate) fn task(self) -> Task {
+        match self {
+            Self::Count => Task::Count,
+            Self::Solve => Task::FindOne,
+            Self::Max => Task::Optimum(Goal::Max),
+            Self::Min => Task::Optimum(Goal::Min),
+            Self::BySize => Task::BySize,
         }
     }
 
     /// Whether an engine can answer, and if not, why.
     pub(crate) fn suits(self, engine: Engine, instance: Instance) -> Result<(), Misfit> {
-        self.tasks(instance).into_iter().try_for_each(|(case, task)| engine.fits(case, task))
+        if let Some(goal) = Goal::of(self.pieces(instance)) {
+            engine.fits(Case::new(instance.family(), Size::ANY), Task::Optimum(goal))?;
+        }
+        if self.goal().is_some() { Ok(()) } else { engine.fits(instance.case(), self.task()) }
     }
 
     /// Like [`suits`](Self::suits), with an error that names the engines that can.
@@ -94,17 +92,18 @@ impl Question {
 
     /// The real engines that can answer.
     pub(crate) fn engines(self, instance: Instance) -> impl Iterator<Item = Engine> {
-        let suited =
-            move |&engine: &Engine| engine != Engine::Auto && self.suits(engine, instance).is_ok();
-        Engine::ALL.iter().copied().filter(suited)
+        Engine::real().filter(move |&engine| self.suits(engine, instance).is_ok())
     }
 
     /// What is being asked about, in words.
     pub(crate) fn subject(self, instance: Instance) -> String {
-        match instance {
-            Instance::Cover(cover) => cover.to_string(),
-            Instance::Board(problem) => problem.describe(self.pieces(instance)),
-        }
+        instance.family().describe(self.pieces(instance))
+    }
+
+    /// The same, with all that the names and the size do not say. Two problems that differ have
+    /// different texts.
+    pub(crate) fn full_subject(self, instance: Instance) -> String {
+        self.subject(instance) + &format::details(instance)
     }
 }
 
@@ -115,24 +114,17 @@ impl Solver {
         instance: Instance,
         question: Question,
     ) -> Result<Outcome<Option<Count>>> {
-        let strategy = Strategy::new(self);
-        Ok(match (question.goal(), instance) {
-            (Some(goal), Instance::Board(problem)) => {
-                strategy.optimise(problem, goal)?.map(|best| best.map(|best| best.pieces().into()))
+        let (strategy, problem) = (Strategy::new(self), instance.family());
+        Ok(match question.task() {
+            Task::Count | Task::List => strategy.count(problem)?.map(Some),
+            Task::FindOne => strategy.find_one(problem)?.map(|found| found.map(|_| 1.into())),
+            Task::Optimum(goal) => {
+                strategy.optimise(problem, goal)?.map(|best| best.map(|best| best.size().into()))
             }
-            _ if question == Question::Count => strategy.count(instance)?.map(Some),
-            _ if question == Question::Solve => {
-                strategy.find_one(instance)?.map(|found| found.map(|_| 1.into()))
-            }
-            (None, Instance::Board(problem)) => {
+            Task::BySize => {
                 let outcome = strategy.count_by_size(problem)?;
                 let by_size = outcome.exact_answer().cloned();
                 Outcome { by_size, ..outcome.map(|counts| Some(Count::total(&counts))) }
-            }
-            (_, Instance::Cover(_)) => {
-                return Err(Error::Invalid(format!(
-                    "{question} is about pieces, so it needs a board"
-                )));
             }
         })
     }

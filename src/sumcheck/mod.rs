@@ -16,13 +16,15 @@ mod cover;
 mod facts;
 mod rounds;
 mod statement;
+mod system;
 mod transcript;
 
 pub(crate) use self::{
     board::SYMMETRIES,
     conclusion::Conclusion,
-    facts::{Change, Fact, FactId, Step, System},
+    facts::{Change, Fact, FactId, Step},
     statement::{Claim, Sizes, StatedBoard, StatedCover, Statement},
+    system::System,
     transcript::Transcript,
 };
 use crate::{

@@ -1,9 +1,14 @@
-//! What `auto` picks. Its choice rests on work and not on the clock, so it can be tested.
+//! What `auto` ends up with. Its turns rest on work and not on the clock, so they can be tested.
 
 use std::{collections::HashSet, ops::ControlFlow, time::Duration};
 
-use super::{answer, boards};
-use crate::{Board, Engine, Pieces, Problem, Question, Rule, Solver, solve::Instance};
+use itertools::Itertools;
+
+use super::{LOW_THRESHOLDS, answer, boards};
+use crate::{
+    Board, Cover, Engine, Pieces, Problem, Question, Rule, Solver, engine::tuning,
+    instance::Instance,
+};
 
 fn problem(piece: &str, (rows, columns): (u32, u32), rule: Rule, pieces: &str) -> Problem {
     let problem = Problem::new(piece.parse().unwrap(), Board::new(rows, columns).unwrap());
@@ -12,7 +17,7 @@ fn problem(piece: &str, (rows, columns): (u32, u32), rule: Rule, pieces: &str) -
 
 /// The limit only turns a wrong choice, which would never end, into a failure.
 fn patient() -> Solver {
-    Solver::new().time_limit(Duration::from_secs(120))
+    Solver::new().time_limit(Duration::from_secs(120)).threads(1)
 }
 
 #[test]
@@ -34,6 +39,7 @@ fn the_engine_that_is_far_ahead_wins() {
         (Solve, "kings", (200, 200), Nonattacking, "10000", Backtrack),
         (Max, "knights", (30, 30), Nonattacking, "max", Sat),
         (Min, "kings", (13, 13), Dominating, "min", Sweep),
+        (Min, "kings", (1, 10000), Dominating, "min", Sweep),
     ] {
         let problem = problem(piece, size, rule, pieces);
         let outcome = patient().ask(Instance::Board(&problem), question).unwrap();
@@ -43,13 +49,51 @@ fn the_engine_that_is_far_ahead_wins() {
 }
 
 #[test]
-fn a_contest_has_the_same_result_on_any_number_of_threads() {
-    let knights = problem("knights", (24, 24), Rule::Nonattacking, "max");
-    let kings = problem("kings", (10, 10), Rule::Dominating, "min");
-    for problem in [knights, kings] {
-        let on = |threads| answer(patient().threads(threads).solve(&problem)).unwrap();
-        assert_eq!(on(1), on(4));
+fn a_solver_refutes_a_cover_that_has_no_solution() {
+    let mut dominoes = Cover::builder();
+    for square in 0..81 {
+        dominoes.primary(square.to_string()).unwrap();
     }
+    for (a, b) in
+        (0..81).tuple_combinations().filter(|(a, b)| b - a == 9 || b - a == 1 && b % 9 > 0)
+    {
+        dominoes.option([a, b].map(|it: u32| it.to_string())).unwrap();
+    }
+    let outcome = patient().solve(&dominoes.build()).unwrap();
+    assert_eq!(outcome.engine, Engine::Sat);
+    assert_eq!(outcome.exact().unwrap(), None);
+}
+
+/// Each of these takes several engines many turns.
+#[test]
+fn the_same_solutions_come_on_any_number_of_threads() {
+    for (piece, side, rule, pieces) in [
+        ("knights", 24, Rule::Nonattacking, "max"),
+        ("kings", 10, Rule::Dominating, "min"),
+        ("queens", 10, Rule::Dominating, "min"),
+        ("nightriders", 11, Rule::Nonattacking, "max"),
+        ("amazons", 36, Rule::Nonattacking, "36"),
+    ] {
+        let problem = problem(piece, (side, side), rule, pieces);
+        let on = |threads| {
+            let (solver, mut listed) = (patient().threads(threads), Vec::new());
+            answer(solver.for_each(&problem, |placement| {
+                listed.push(placement);
+                if listed.len() < 2 { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+            }))
+            .unwrap();
+            (answer(solver.solve(&problem)).flatten().unwrap(), listed)
+        };
+        assert_eq!(on(1), on(4), "{problem}");
+    }
+}
+
+#[test]
+fn no_forecast_takes_an_engine_past_its_shares() {
+    let share = tuning::DLX_SHARE;
+    let given = [0.0, 0.5, 3.0, 1e3, 1e30, f64::INFINITY].map(|left| share.given(1.0, Some(left)));
+    assert!(given.is_sorted_by(|a, b| a >= b), "{given:?}");
+    assert_eq!([given[0], given[2], given[5]], [share.most, 1.0 / 3.0, share.least]);
 }
 
 #[test]
@@ -59,13 +103,13 @@ fn a_short_list_does_not_wait_for_a_barren_search() {
     assert_eq!(listed.unwrap(), 1);
 }
 
-/// The comparisons with brute force would say little if a scout settled every small case.
+/// The comparisons with brute force would say little if one engine won every small case.
 #[test]
-fn under_stress_each_contender_wins_some_small_case() {
+fn with_low_thresholds_several_engines_win_some_small_case() {
     let mut winners = HashSet::new();
     boards::for_samples(300, |_, problem, _, _| {
         let mut solver = Solver::new();
-        solver.settings.stress = true;
+        solver.settings.thresholds = LOW_THRESHOLDS;
         for pieces in [Pieces::Any, Pieces::Max] {
             winners.extend(
                 solver.count(&problem.clone().with_pieces(pieces)).unwrap().relied.engines(),
@@ -73,7 +117,8 @@ fn under_stress_each_contender_wins_some_small_case() {
         }
     });
     assert!(
-        winners.is_superset(&[Engine::Bitset, Engine::Sweep, Engine::Sat].into()),
+        winners
+            .is_superset(&[Engine::Bitset, Engine::Dlx, Engine::Backtrack, Engine::Sweep].into()),
         "{winners:?}"
     );
 }

@@ -6,7 +6,9 @@ use fastrand::Rng;
 use itertools::Itertools;
 
 use super::{answer, pick, solver};
-use crate::{Cover, Engine, Export, Proof, Question, Solver, format};
+use crate::{Count, Cover, Engine, Export, Proof, Question, Solver, format, instance::Instance};
+
+const ENGINES: &[Engine] = &[Engine::Auto, Engine::Dlx, Engine::Sat, Engine::Bitset, Engine::Sweep];
 
 /// A cover as text, and its solutions by brute force.
 fn sample(random: &mut Rng) -> (String, BTreeSet<Vec<usize>>) {
@@ -82,7 +84,7 @@ fn list(solver: &Solver, cover: &Cover) -> Option<Vec<Vec<usize>>> {
 #[test]
 fn every_engine_lists_and_counts_what_brute_force_finds() {
     for_samples(1500, |cover, wanted, random| {
-        for engine in [Engine::Auto, Engine::Dlx, Engine::Sat, Engine::Bitset, Engine::Sweep] {
+        for &engine in ENGINES {
             let solver = solver(engine, random);
             assert_eq!(answer(solver.count(cover)).unwrap(), wanted.len() as u64, "{engine}");
             if engine != Engine::Sweep {
@@ -90,6 +92,40 @@ fn every_engine_lists_and_counts_what_brute_force_finds() {
             }
         }
     });
+}
+
+#[test]
+fn every_engine_and_a_proof_find_the_sizes_of_brute_force() {
+    let mut split = 0;
+    for_samples(600, |cover, wanted, random| {
+        let (sizes, engine) = (wanted.iter().map(Vec::len), *pick(ENGINES, random));
+        let solver = solver(engine, random);
+        let table = (0..sizes.clone().max().map_or(0, |most| most + 1))
+            .map(|size| Count::from(sizes.clone().filter(|&it| it == size).count() as u64))
+            .collect_vec();
+        let outcome = solver.count_by_size(cover).unwrap();
+        split += usize::from(outcome.took_shortcut());
+        assert_eq!(outcome.exact().unwrap(), table, "{engine}");
+        for (question, found, best) in [
+            (Question::Max, solver.max(cover), sizes.clone().max()),
+            (Question::Min, solver.min(cover), sizes.clone().min()),
+        ] {
+            let found = answer(found)
+                .unwrap()
+                .map(|it| it.options().iter().map(|it| it.index()).collect_vec());
+            assert_eq!(found.as_ref().map(Vec::len), best, "{engine}, {question}");
+            assert!(found.iter().all(|found| wanted.contains(found)), "{engine}");
+            let (proved, _) = solver.prove(Instance::Cover(cover), question, None).unwrap();
+            assert_eq!(
+                proved.exact().unwrap(),
+                best.map(|it| Count::from(it as u64)),
+                "{question}"
+            );
+        }
+        let (proved, _) = solver.prove(Instance::Cover(cover), Question::BySize, None).unwrap();
+        assert_eq!(proved.by_size, Some(table));
+    });
+    assert!(split > 10, "{split}");
 }
 
 #[test]

@@ -9,6 +9,7 @@ use num_bigint::BigUint;
 use super::{boards, covers, pick};
 use crate::{
     Count, Engine, Problem, Question, Solver,
+    instance::Instance,
     job::{
         UnitId,
         plan::Plan,
@@ -16,7 +17,6 @@ use crate::{
         work,
     },
     published,
-    solve::Instance,
 };
 
 fn plan(folder: &Path, instance: Instance, units: usize, engine: Engine) -> Plan {

@@ -21,13 +21,47 @@ use std::collections::HashMap;
 
 use fastrand::Rng;
 
-use crate::{Amo, Engine, Error, Outcome, Result, Solver};
+use crate::{
+    Amo, Engine, Error, Outcome, Result, Solver,
+    engine::{Method, tuning::Thresholds},
+};
+
+/// With these, small problems take the paths of large ones: every engine of a portfolio gets turns,
+/// and the join takes its wide masks, all its tables, short ranks and tiny leaves.
+pub(crate) const LOW_THRESHOLDS: Thresholds = Thresholds {
+    choices_for_threads: 0,
+    tickets_a_thread: 1.5,
+    measured_tickets: 3.0,
+    seconds_a_report: 0.0,
+    setup_factor: 0.0,
+    solutions_to_lead: 4,
+    models_a_cube: 2,
+    least_words: usize::MAX,
+    simd_rows_for_threads: 0,
+    narrow_mask_bits: 0,
+    rank_divisor: 2,
+    halves_a_leaf: 4,
+    unrolled_groups: 0,
+};
+
+/// A method that is put in an engine's place.
+#[derive(Clone, Copy)]
+pub(crate) struct Impostor(pub &'static dyn Method);
+
+impl std::fmt::Debug for Impostor {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str("Impostor")
+    }
+}
 
 /// A solver for this engine, with every other choice random.
 fn solver(engine: Engine, random: &mut Rng) -> Solver {
     let mut solver =
         Solver::new().engine(engine).threads(random.usize(1..=3)).amo(*pick(Amo::ALL, random));
-    (solver.settings.stress, solver.settings.portable) = (random.bool(), random.bool());
+    solver.settings.portable = random.bool();
+    if random.bool() {
+        solver.settings.thresholds = LOW_THRESHOLDS;
+    }
     solver
 }
 

@@ -88,7 +88,7 @@ fn formula(bytes: &[u8]) -> Result<()> {
 
 fn solver_output(bytes: &[u8]) -> Result<()> {
     for solution in Exported::read(CNF.as_bytes())?.decode(bytes)?.into_iter().flatten() {
-        assert_eq!(Problem::queens(4)?.check(&solution.into_placement()), Ok(()));
+        assert_eq!(crate::model::Case::asked(&Problem::queens(4)?).judge(&solution), Ok(()));
     }
     Ok(())
 }

@@ -220,10 +220,13 @@ fn wide_states_and_many_colours_are_proved() {
 #[test]
 fn a_proof_makes_do_with_little_memory_and_stops_without_any() {
     let kings = problem("kings", 19, 19, Pieces::Any);
-    let found = Solver::new().ask(crate::solve::Instance::Board(&kings), Question::Count).unwrap();
+    let found =
+        Solver::new().ask(crate::instance::Instance::Board(&kings), Question::Count).unwrap();
     let within = |bytes| {
         let solver = Solver::new().memory_limit(bytes);
-        solver.prove(crate::solve::Instance::Board(&kings), Question::Count, Some(&found)).unwrap()
+        solver
+            .prove(crate::instance::Instance::Board(&kings), Question::Count, Some(&found))
+            .unwrap()
     };
     assert_eq!(within(2_500_000).1, Some(honest(&kings, Question::Count)));
     assert_eq!(within(700_000).0.exact().unwrap_err().reason, Stop::MemoryLimit);

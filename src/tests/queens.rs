@@ -3,23 +3,25 @@
 use fastrand::Rng;
 use itertools::iproduct;
 
-use super::{answer, pick, solver};
+use super::{LOW_THRESHOLDS, answer, pick, solver};
 use crate::{Board, Cell, Engine, Error, Piece, Problem, Question, Solver, Square, published};
 
 #[test]
 fn join_and_simd_give_the_published_counts_on_every_path() {
-    for (engine, n, stress, portable) in
+    for (engine, n, is_low, portable) in
         iproduct!([Engine::Join, Engine::Simd], 0..=13, [false, true], [false, true])
     {
         let mut solver = Solver::new().engine(engine).threads(1 + n as usize % 3);
-        // Under stress the join takes its wide masks, all its tables, short ranks and tiny leaves.
-        (solver.settings.stress, solver.settings.portable) = (stress, portable);
+        solver.settings.portable = portable;
+        if is_low {
+            solver.settings.thresholds = LOW_THRESHOLDS;
+        }
         let problem = Problem::queens(n).unwrap();
         let wanted = published(&problem, Question::Count).unwrap().value;
         assert_eq!(
             answer(solver.count(&problem)).unwrap(),
             wanted,
-            "{engine}, {n}, stress {stress}, portable {portable}"
+            "{engine}, {n}, low thresholds {is_low}, portable {portable}"
         );
     }
 }

@@ -8,11 +8,10 @@ use itertools::Itertools;
 use super::{answer, boards, covers, pick};
 use crate::{
     Board, Cell, Cover, Export, Placement, Problem, Solvable, Solver, Topology,
-    case::Solution,
+    board::Step,
     cnf::Cnf,
     format::{self, Exported, Legend, stored::StoredProblem},
-    problem::Step,
-    solve::Instance,
+    instance::Instance,
 };
 
 /// The same text with random line ends, margins, blank lines and encoding.
@@ -160,14 +159,11 @@ fn assert_decodes(instance: Instance, random: &mut Rng) {
 
     let exported = Exported::read(&resave(&text, random)).unwrap();
     for solution in some_solutions(&instance) {
-        let inputs = match &solution {
-            Solution::Placement(placement) => instance
-                .board()
-                .unwrap()
-                .sites()
-                .positions(|it| placement.contains(it))
-                .collect_vec(),
-            Solution::Selection(it) => it.options().iter().map(|option| option.index()).collect(),
+        let inputs = match instance {
+            Instance::Board(_) => {
+                instance.family().choices().positions(|it| solution.has(it)).collect_vec()
+            }
+            Instance::Cover(_) => solution.choices().iter().map(|option| option.index()).collect(),
         };
         assert_eq!(encoding.decode(inputs.iter().map(|&it| it as i32 + 1)).unwrap(), solution);
         let output = resave(&solver_output(&inputs, random), random);

@@ -7,7 +7,7 @@ use std::cell::Cell;
 use super::{boards, pick};
 use crate::{
     Answer, Board, Count, Engine, Error, Export, Pieces, Problem, Proof, Question, Solver, Stop,
-    solve::Instance,
+    instance::Instance,
 };
 
 thread_local! {

@@ -2,14 +2,15 @@
 
 use std::time::Duration;
 
+use super::Impostor;
 use crate::{
-    Board, Engine, Piece, Problem, Question, Solver, Square, Verdict,
+    Board, Engine, Piece, Problem, Question, Solver, Verdict,
     budget::Flow,
-    case::{Case, Solution},
     catalogue,
     engine::{Method, Misfit, Run, Task},
+    instance::Instance,
+    model::{Case, Choice, Solution},
     published,
-    solve::Instance,
     verify::Request,
 };
 
@@ -22,31 +23,25 @@ enum Faulty {
 }
 
 impl Method for Faulty {
-    fn fits(&self, _: Case, _: Task) -> Result<(), Misfit> {
-        Ok(())
-    }
-
     fn search(&self, case: Case, run: &mut Run) -> Flow {
         let Run { budget, settings, visitor, tally, .. } = run;
         let mut tamper = |solution: Solution| {
-            let mut squares = solution.into_placement().squares().to_vec();
+            let mut squares = solution.choices().to_vec();
             match self {
-                Self::Blind if squares.contains(&Square::default()) => return Ok(()),
+                Self::Blind if squares.contains(&Choice(0)) => return Ok(()),
                 Self::Blind => {}
-                Self::Sloppy => squares[0] = Square::default(),
+                Self::Sloppy => squares[0] = Choice(0),
             }
             tally.solutions += 1u8;
-            visitor
-                .as_mut()
-                .map_or(Ok(()), |visit| visit(Solution::Placement(squares.into_iter().collect())))
+            visitor.as_mut().map_or(Ok(()), |visit| visit(squares.into_iter().collect()))
         };
         let mut honest = Run { visitor: Some(&mut tamper), ..Run::counting(budget, settings) };
-        Engine::Dlx.profile().unwrap().method.search(case, &mut honest)
+        Engine::Dlx.method().search(case, &mut honest)
     }
 }
 
 fn complaint(faulty: &'static Faulty, problem: &Problem, question: Question) -> String {
-    let solver = Solver { impostor: Some((Engine::Dlx, faulty)), ..Solver::new() };
+    let solver = Solver { impostor: Some((Engine::Dlx, Impostor(faulty))), ..Solver::new() };
     let request = Request { spare_time: Duration::from_secs(3600), ..Request::of(&[]) };
     match solver.cross_check(Instance::Board(problem), question, request).unwrap().verdict {
         Verdict::Disagreed(why) => why,
@@ -74,7 +69,7 @@ fn an_illegal_placement_is_noticed_though_the_count_is_right() {
 #[test]
 fn a_wrong_optimum_is_noticed() {
     let problem = Problem::new(Piece::queen(), Board::square(6).unwrap());
-    assert!(complaint(&Faulty::Sloppy, &problem, Question::Max).contains("illegal placement"));
+    assert!(complaint(&Faulty::Sloppy, &problem, Question::Max).contains("illegal solution"));
 }
 
 /// A sweep that counts one too many.
@@ -87,14 +82,14 @@ impl Method for Greedy {
 
     fn search(&self, case: Case, run: &mut Run) -> Flow {
         run.tally.solutions += 1u8;
-        Engine::Sweep.profile().unwrap().method.search(case, run)
+        Engine::Sweep.method().search(case, run)
     }
 }
 
 #[test]
 fn a_wrong_sweep_cannot_prove_its_count() {
     let kings = Problem::new(Piece::king(), Board::square(11).unwrap());
-    let solver = Solver { impostor: Some((Engine::Sweep, &Greedy)), ..Solver::new() };
+    let solver = Solver { impostor: Some((Engine::Sweep, Impostor(&Greedy))), ..Solver::new() };
     let verification = solver
         .engine(Engine::Sweep)
         .verify(&kings.with_pieces(crate::Pieces::Exactly(9)), Question::Count, &[])

@@ -12,7 +12,8 @@ use super::{
 use crate::{
     engine::{Engine, Reliances},
     error::{Error, Result},
-    solve::{Instance, Question, Solver},
+    instance::Instance,
+    solve::{Question, Solver},
 };
 
 /// One way to get the answer.

@@ -4,12 +4,12 @@ use std::{collections::BTreeSet, ops::ControlFlow};
 
 use super::ALLOWANCE;
 use crate::{
-    case::Solution,
     count::Count,
     engine::{Engine, Reliances, Task},
     error::{Error, Result},
-    format,
-    solve::{Instance, Solver},
+    instance::Instance,
+    model::Solution,
+    solve::Solver,
 };
 
 /// Solutions are listed only if there are at most this many.
@@ -37,16 +37,15 @@ impl<'a> Listings<'a> {
     pub fn add(&mut self, solver: &Solver, counted: &Count) -> Result<Option<(u64, Reliances)>> {
         let (instance, engine) = (self.instance, solver.engine);
         if counted.to_u64().is_none_or(|count| count > MOST_LISTED)
-            || engine.fits(instance.rough_case(), Task::List).is_err()
+            || engine.fits(instance.case(), Task::List).is_err()
         {
             return Ok(None);
         }
-        let show =
-            |solution: &Solution| format!("[{}]", format::line_of(instance.board(), solution));
+        let show = |solution: &Solution| format!("[{}]", instance.family().line_of(solution));
         let (mut list, mut fault) = (BTreeSet::new(), None);
         let listing = solver.clone().time_limit(solver.time_limit.unwrap_or(ALLOWANCE));
         let outcome = listing.for_each(&instance, |solution| {
-            fault = match instance.check(&solution) {
+            fault = match instance.case().judge(&solution) {
                 Err(why) => Some(format!("{engine} lists {}, but {why}", show(&solution))),
                 Ok(()) => list
                     .replace(solution)

@@ -19,7 +19,8 @@ use crate::{
     catalogue::{self, Published},
     engine::Engine,
     error::Result,
-    solve::{Instance, Question, Solvable, Solver},
+    instance::{Instance, Solvable},
+    solve::{Question, Solver},
 };
 
 /// The first turn of an engine that is to confirm an answer, and the time for listing solutions.

@@ -109,7 +109,7 @@ impl CrossCheck<'_> {
     /// Every way that takes the question.
     fn ways(&self) -> Vec<Way> {
         let engines = effort::fastest_first(self.instance, self.question).into_iter();
-        let proof = self.question.require_provable(self.instance).is_ok().then_some(Way::Sumcheck);
+        let proof = self.question.require_provable().is_ok().then_some(Way::Sumcheck);
         engines.map(Way::Engine).chain(proof).collect()
     }
 
@@ -177,7 +177,7 @@ impl CrossCheck<'_> {
     /// Whether its answer would confirm one that is there already.
     fn is_independent(&self, way: Way) -> bool {
         let Way::Engine(engine) = way else { return true };
-        let own = engine.relies_on(self.instance.rough_case());
+        let own = engine.relies_on(self.instance.case());
         self.finished().any(|trial| trial.relied.overlap(&own).is_minor())
     }
 

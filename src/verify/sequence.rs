@@ -9,7 +9,8 @@ use super::{CrossCheck, Verdict, Verification, Way};
 use crate::{
     catalogue::Sequence,
     error::{Error, Result},
-    solve::{Instance, Solver},
+    instance::Instance,
+    solve::Solver,
 };
 
 /// The first turn that each engine gets at confirming a term.

@@ -8,7 +8,8 @@ use crate::{
     count::Count,
     engine::{Engine, Reliances},
     error::Result,
-    solve::{Answer, Instance, Outcome, Question, Solver},
+    instance::Instance,
+    solve::{Answer, Outcome, Question, Solver},
     sumcheck::Sumcheck,
 };
 

@@ -6,16 +6,18 @@
 
 use std::array;
 
-use super::matrix::{Matrix, SetId};
+use super::tables::{SetId, Tables};
 use crate::{
     budget::Flow,
     cover::{ItemId, OptionId},
+    encode::Matrix,
     engine::{
         bits::{self, Ones, low_bits},
         cpu::Isa,
-        matrices::Decode,
+        meter::Work,
         pool::Worker,
         tree::Profile,
+        tuning::SECONDS_A_KERNEL_WORD,
     },
 };
 
@@ -24,13 +26,17 @@ const MOST_PRIMARY_ITEMS: usize = 128;
 /// A set's number fits in a byte, so no lookup needs a bounds check.
 const MOST_SETS: usize = 256;
 
+/// What a node costs besides its looks at sets, and how much work goes into one report.
+const WORDS_A_NODE: u32 = 16;
+const WORDS_A_REPORT: u64 = 1 << 16;
+
 /// A set of primary items.
 type Items = [u64; MOST_PRIMARY_ITEMS / 64];
 
 /// Where the kernel's findings go.
 pub(super) struct Report<'a, 'w> {
     pub worker: &'a mut Worker<'w>,
-    pub decode: &'a Decode<'a>,
+    pub matrix: &'a Matrix<'a>,
     pub profile: &'a mut Profile,
     /// The depth at which the kernel takes over.
     pub depth: usize,
@@ -71,10 +77,10 @@ struct View<'a, const W: usize> {
 /// The kernel's memory, which is kept from one subproblem to the next.
 pub(super) struct Kernel<'a, I> {
     isa: I,
-    matrix: &'a Matrix<'a>,
+    tables: &'a Tables<'a>,
     effects: Vec<Effect>,
-    /// Whether to start with the widest table, for the tests.
-    stress: bool,
+    /// The first table has at least so many words.
+    least_words: usize,
     spare_tables: Vec<Table>,
 }
 
@@ -126,16 +132,16 @@ struct Branch {
 
 impl<'a, I: Isa> Kernel<'a, I> {
     /// `None` if the matrix does not suit the kernel.
-    pub fn new(isa: I, matrix: &'a Matrix<'a>, stress: bool) -> Option<Self> {
+    pub fn new(isa: I, tables: &'a Tables<'a>, least_words: usize) -> Option<Self> {
         let is_small =
-            matrix.set_count <= MOST_SETS && matrix.cover.bounds.len() <= MOST_PRIMARY_ITEMS;
+            tables.set_count <= MOST_SETS && tables.cover.bounds.len() <= MOST_PRIMARY_ITEMS;
         let effect = |option: OptionId| Effect {
-            covers: items(matrix.satisfied_by(option)),
-            conflicts: matrix.conflicts[option].iter().map(|set| set.index() as u8).collect(),
+            covers: items(tables.satisfied_by(option)),
+            conflicts: tables.conflicts[option].iter().map(|set| set.index() as u8).collect(),
         };
-        (matrix.is_exact && is_small).then(|| {
-            let effects = (0..matrix.cover.option_count()).map(OptionId::new).map(effect).collect();
-            Self { isa, matrix, effects, stress, spare_tables: Vec::new() }
+        (tables.is_exact && is_small).then(|| {
+            let effects = (0..tables.cover.option_count()).map(OptionId::new).map(effect).collect();
+            Self { isa, tables, effects, least_words, spare_tables: Vec::new() }
         })
     }
 
@@ -150,22 +156,22 @@ impl<'a, I: Isa> Kernel<'a, I> {
         self.isa.run(
             #[inline(always)]
             || {
-                let (matrix, needy, words) =
-                    (self.matrix, items(needy), bits::size(live).div_ceil(64) as usize);
+                let (tables, needy, words) =
+                    (self.tables, items(needy), bits::size(live).div_ceil(64) as usize);
                 if words > MOST_WORDS || needy == Items::default() {
                     return None;
                 }
                 let live_options =
-                    |item: u8| bits::common(matrix.options_of(ItemId::new(item.into())), live);
+                    |item: u8| bits::common(tables.options_of(ItemId::new(item.into())), live);
                 let Ok(best) = Best::of(needy, live_options) else { return Some(Ok(())) };
                 if best.options() == 1 {
                     return None;
                 }
-                let (node, stress) = (Branch { needy, best, depth: 0 }, self.stress);
+                let node = Branch { needy, best, depth: 0 };
                 let mut descent = Descent {
                     lists: report.worker.lists(),
                     isa: self.isa,
-                    matrix,
+                    tables,
                     effects: &self.effects,
                     spare_tables: &mut self.spare_tables,
                     report,
@@ -173,14 +179,16 @@ impl<'a, I: Isa> Kernel<'a, I> {
                     nodes: [0; MOST_PRIMARY_ITEMS],
                     solutions: 0,
                     last_dead: 0,
+                    unreported: 0,
                 };
-                let (set, id) = (|set| matrix.set(SetId::new(set)), OptionId::new);
-                let ending = match words {
-                    1 if !stress => descent.narrow::<1>(set, id, live, node),
-                    2 if !stress => descent.narrow::<2>(set, id, live, node),
-                    3 | 4 if !stress => descent.narrow::<4>(set, id, live, node),
+                let (set, id) = (|set| tables.set(SetId::new(set)), OptionId::new);
+                let ending = match words.max(self.least_words) {
+                    1 => descent.narrow::<1>(set, id, live, node),
+                    2 => descent.narrow::<2>(set, id, live, node),
+                    3 | 4 => descent.narrow::<4>(set, id, live, node),
                     _ => descent.narrow::<MOST_WORDS>(set, id, live, node),
                 };
+                let ending = ending.and_then(|()| descent.report_work());
                 descent.finish();
                 Some(ending)
             },
@@ -191,7 +199,7 @@ impl<'a, I: Isa> Kernel<'a, I> {
 /// One call of the kernel.
 struct Descent<'a, 'w, I> {
     isa: I,
-    matrix: &'a Matrix<'a>,
+    tables: &'a Tables<'a>,
     effects: &'a [Effect],
     spare_tables: &'a mut Vec<Table>,
     report: Report<'a, 'w>,
@@ -204,9 +212,17 @@ struct Descent<'a, 'w, I> {
     solutions: u64,
     /// The item that last ran out of options.
     last_dead: u8,
+    /// The work since the last report, in looks at one word of an item's set.
+    unreported: u64,
 }
 
 impl<I: Isa> Descent<'_, '_, I> {
+    fn report_work(&mut self) -> Flow {
+        let seconds = SECONDS_A_KERNEL_WORD * std::mem::take(&mut self.unreported) as f64;
+        self.report.worker.signal.check()?;
+        self.report.worker.spend(Work { seconds, finished: 0.0 })
+    }
+
     fn finish(self) {
         self.report.worker.count(self.solutions);
         for (depth, &nodes) in self.nodes.iter().take_while(|&&nodes| nodes > 0).enumerate() {
@@ -237,10 +253,11 @@ impl<I: Isa> Descent<'_, '_, I> {
                         sets[set] = pack(isa, wide_set(set), live);
                     }
                 }
-                let secondary = self.matrix.cover.bounds.len()..self.matrix.set_count;
+                let secondary = self.tables.cover.bounds.len()..self.tables.set_count;
                 for (packed, set) in sets[secondary.clone()].iter_mut().zip(secondary) {
                     *packed = pack(isa, wide_set(set), live);
                 }
+                self.unreported += (2 * live.len() * self.tables.set_count) as u64;
                 table.ids.clear();
                 for (word, &live) in live.iter().enumerate() {
                     let mut bits = Ones(live);
@@ -269,8 +286,11 @@ impl<I: Isa> Descent<'_, '_, I> {
             || {
                 self.nodes[node.depth as usize % MOST_PRIMARY_ITEMS] +=
                     u64::from(node.best.options());
-                if W > 1 || node.best.options() > 2 {
-                    self.report.worker.signal.check()?;
+                self.unreported += u64::from(
+                    node.best.options() * (WORDS_A_NODE + bits::size(&node.needy) * W as u32),
+                );
+                if self.unreported > WORDS_A_REPORT {
+                    self.report_work()?;
                 }
                 for word in 0..W {
                     for bit in Ones(view.sets[node.best.item()][word] & live[word]) {
@@ -306,7 +326,7 @@ impl<I: Isa> Descent<'_, '_, I> {
     ) -> Flow {
         if needy == Items::default() {
             if self.lists {
-                return self.report.worker.found(|| (self.report.decode)(&self.path));
+                return self.report.worker.found(|| self.report.matrix.solution(&self.path));
             }
             self.solutions += 1;
             return Ok(());

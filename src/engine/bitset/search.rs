@@ -4,26 +4,26 @@ use num_bigint::BigUint;
 
 use super::{
     kernel::{Kernel, Report},
-    matrix::Matrix,
+    tables::Tables,
 };
 use crate::{
     budget::Flow,
-    case::Solution,
     cover::{ItemId, OptionId},
+    encode::Matrix,
     engine::{
         bits::{self, Sets},
         cpu::Isa,
-        matrices::Decode,
         pool::Worker,
-        scout::Pace,
         tree::{Node, Profile, Tree},
+        tuning::{SECONDS_A_NODE, SECONDS_A_WORD, SECONDS_AN_ITEM},
     },
+    model::Solution,
 };
 
 pub(super) struct Search<'a, I> {
     isa: I,
+    tables: &'a Tables<'a>,
     matrix: &'a Matrix<'a>,
-    decode: &'a Decode<'a>,
     /// For each depth, the options that can still be chosen.
     live: Sets,
     /// For each depth, the primary items that need another option.
@@ -48,24 +48,24 @@ struct Level<'a> {
 }
 
 impl<'a, I: Isa> Search<'a, I> {
-    pub fn new(isa: I, matrix: &'a Matrix<'a>, decode: &'a Decode<'a>, stress: bool) -> Self {
-        let cover = matrix.cover;
+    pub fn new(isa: I, tables: &'a Tables<'a>, matrix: &'a Matrix<'a>, least_words: usize) -> Self {
+        let cover = tables.cover;
         let mut live = Sets::new(1, cover.option_count());
-        live.get_mut(0).copy_from_slice(&matrix.usable);
+        live.get_mut(0).copy_from_slice(&tables.usable);
         let mut needy = Sets::new(1, cover.bounds.len());
         for item in cover.primary_items().filter(|&item| cover.bounds[item].least > 0) {
             bits::insert(needy.get_mut(0), item.index());
         }
         Self {
             isa,
+            tables,
             matrix,
-            decode,
             live,
             needy,
             used: vec![0; cover.bounds.len()],
             chosen: Vec::new(),
             levels: Vec::new(),
-            kernel: Kernel::new(isa, matrix, stress),
+            kernel: Kernel::new(isa, tables, least_words),
             gains: Vec::new(),
             options_with_gain: Vec::new(),
             last_options: Vec::new(),
@@ -75,23 +75,23 @@ impl<'a, I: Isa> Search<'a, I> {
     /// How many more options an item must have.
     #[inline(always)]
     fn need(&self, item: ItemId) -> u32 {
-        self.matrix.cover.bounds[item].least.saturating_sub(self.used[item])
+        self.tables.cover.bounds[item].least.saturating_sub(self.used[item])
     }
 
     /// How many more options a counted item may have.
     #[inline(always)]
     fn room(&self, item: ItemId) -> u32 {
-        self.matrix.cover.bounds[item].most - self.used[item]
+        self.tables.cover.bounds[item].most - self.used[item]
     }
 
     /// The set of options to branch on and the number of children, or else what the node is.
     #[inline(always)]
     fn choose(&self) -> Result<(&'a [u64], u32), Node> {
-        let matrix = self.matrix;
+        let tables = self.tables;
         let (live, needy) = (self.live.get(self.levels.len()), self.needy.get(self.levels.len()));
-        let mut best = (&matrix.usable[..], u32::MAX);
+        let mut best = (&tables.usable[..], u32::MAX);
         for item in bits::members(needy).map(ItemId::new) {
-            let options = matrix.options_of(item);
+            let options = tables.options_of(item);
             let children = (bits::common(options, live) + 1).saturating_sub(self.need(item));
             if children == 0 {
                 return Err(Node::Dead);
@@ -105,16 +105,16 @@ impl<'a, I: Isa> Search<'a, I> {
             let optional = bits::size(live);
             return if optional == 0 { Err(Node::Solution) } else { Ok((best.0, optional + 1)) };
         }
-        let need = matrix.shape.counter.map_or(0, |counter| self.need(counter));
+        let need = tables.shape.counter.map_or(0, |counter| self.need(counter));
         // Leaving an item unused gains most in the packing that has the fewest to spare.
         let mut tightest = (u32::MAX, u32::MAX, best.0);
-        for packing in matrix.shape.packings.iter().filter(|_| need > 0) {
+        for packing in tables.shape.packings.iter().filter(|_| need > 0) {
             let (mut usable, mut smallest) = (0, (best.0, u32::MAX - 1));
             for &item in packing {
-                let options = bits::common(matrix.options_of(item), live);
+                let options = bits::common(tables.options_of(item), live);
                 usable += u32::from(options > 0);
                 if options > 0 && options < smallest.1 {
-                    smallest = (matrix.options_of(item), options);
+                    smallest = (tables.options_of(item), options);
                 }
             }
             if usable < need {
@@ -134,10 +134,10 @@ impl<'a, I: Isa> Search<'a, I> {
     /// items. Says whether they do, and drops the options too weak to be among k that would.
     #[inline(always)]
     fn can_satisfy_all(&mut self, counter: ItemId) -> bool {
-        let (matrix, depth, room) = (self.matrix, self.levels.len(), self.room(counter));
+        let (tables, depth, room) = (self.tables, self.levels.len(), self.room(counter));
         let needy = self.needy.get(depth);
         let mut wanted = 0;
-        for (needy, single) in needy.iter().zip(&matrix.needs_one) {
+        for (needy, single) in needy.iter().zip(&tables.needs_one) {
             wanted += (needy & single).count_ones();
         }
         if wanted <= room {
@@ -147,7 +147,7 @@ impl<'a, I: Isa> Search<'a, I> {
         self.options_with_gain.clear();
         self.options_with_gain.resize(wanted as usize + 1, 0);
         for option in bits::members(self.live.get(depth)).map(OptionId::new) {
-            let gain = bits::common(matrix.satisfied_by(option), needy);
+            let gain = bits::common(tables.satisfied_by(option), needy);
             self.gains.push((gain, option));
             self.options_with_gain[gain as usize] += 1;
         }
@@ -188,21 +188,21 @@ impl<'a, I: Isa> Search<'a, I> {
 
     #[inline(always)]
     fn descend(&mut self, option: Option<OptionId>) {
-        let (matrix, depth) = (self.matrix, self.levels.len() - 1);
+        let (tables, depth) = (self.tables, self.levels.len() - 1);
         let (live, needy) = (self.live.copy_to_next(depth), self.needy.copy_to_next(depth));
         let Some(option) = option else { return };
         self.chosen.push(option);
-        bits::remove_all(needy, matrix.satisfied_by(option));
-        for &set in &matrix.conflicts[option] {
-            bits::remove_all(live, matrix.set(set));
+        bits::remove_all(needy, tables.satisfied_by(option));
+        for &set in &tables.conflicts[option] {
+            bits::remove_all(live, tables.set(set));
         }
-        for &item in &matrix.counted[option] {
+        for &item in &tables.counted[option] {
             self.used[item] += 1;
-            if self.used[item] == matrix.cover.bounds[item].least {
+            if self.used[item] == tables.cover.bounds[item].least {
                 bits::remove(needy, item.index());
             }
-            if self.used[item] == matrix.cover.bounds[item].most {
-                bits::remove_all(live, matrix.options_of(item));
+            if self.used[item] == tables.cover.bounds[item].most {
+                bits::remove_all(live, tables.options_of(item));
             }
         }
     }
@@ -214,7 +214,7 @@ impl<'a, I: Isa> Search<'a, I> {
         live.clone_into(&mut self.last_options);
         for item in bits::members(needy).map(ItemId::new) {
             let mut any = 0;
-            for (last, options) in self.last_options.iter_mut().zip(self.matrix.options_of(item)) {
+            for (last, options) in self.last_options.iter_mut().zip(self.tables.options_of(item)) {
                 *last &= options;
                 any |= *last;
             }
@@ -232,7 +232,7 @@ impl<'a, I: Isa> Search<'a, I> {
         let (live, needy) = (self.live.get(self.levels.len()), self.needy.get(self.levels.len()));
         if room == 1 {
             worker.count(self.count_last_options());
-        } else if self.matrix.is_free && bits::size(needy) == u32::from(need > 0) {
+        } else if self.tables.is_free && bits::size(needy) == u32::from(need > 0) {
             worker.count_many(&subsets(bits::size(live), need, room));
         } else {
             return false;
@@ -261,7 +261,7 @@ impl<I: Isa> Tree for Search<'_, I> {
         self.isa.run(
             #[inline(always)]
             || {
-                if let Some(counter) = self.matrix.shape.counter
+                if let Some(counter) = self.tables.shape.counter
                     && !self.can_satisfy_all(counter)
                 {
                     return Node::Dead;
@@ -294,7 +294,7 @@ impl<I: Isa> Tree for Search<'_, I> {
     fn leave(&mut self) {
         let above = self.levels.last().expect("a node is open").chosen;
         for option in self.chosen.drain(above..) {
-            self.matrix.counted[option].iter().for_each(|&item| self.used[item] -= 1);
+            self.tables.counted[option].iter().for_each(|&item| self.used[item] -= 1);
         }
     }
 
@@ -302,12 +302,12 @@ impl<I: Isa> Tree for Search<'_, I> {
         self.levels.pop();
         if self.levels.is_empty() {
             // Children were struck out of the root's set. Other nodes get theirs anew on entering.
-            self.live.get_mut(0).copy_from_slice(&self.matrix.usable);
+            self.live.get_mut(0).copy_from_slice(&self.tables.usable);
         }
     }
 
     fn solution(&self) -> Solution {
-        (self.decode)(&self.chosen)
+        self.matrix.solution(&self.chosen)
     }
 
     fn shortcut(
@@ -317,7 +317,7 @@ impl<I: Isa> Tree for Search<'_, I> {
         depth: usize,
     ) -> Option<Flow> {
         if let Some(kernel) = &mut self.kernel {
-            let report = Report { worker, decode: self.decode, profile, depth };
+            let report = Report { worker, matrix: self.matrix, profile, depth };
             return kernel.search(
                 self.live.get(depth),
                 self.needy.get(depth),
@@ -330,7 +330,7 @@ impl<I: Isa> Tree for Search<'_, I> {
 
     #[inline]
     fn count_in_bulk(&mut self, worker: &mut Worker) -> bool {
-        self.matrix.shape.counter.filter(|_| !worker.lists()).is_some_and(|counter| {
+        self.tables.shape.counter.filter(|_| !worker.lists()).is_some_and(|counter| {
             self.isa.run(
                 #[inline(always)]
                 || self.count_by_formula(counter, worker),
@@ -340,21 +340,22 @@ impl<I: Isa> Tree for Search<'_, I> {
 
     /// The options that the counter needs are taken to fall evenly on the live ones.
     fn skipping_share(&self, children: u32) -> Option<f64> {
-        let (depth, need) = (self.levels.len() - 1, self.need(self.matrix.shape.counter?));
+        let (depth, need) = (self.levels.len() - 1, self.need(self.tables.shape.counter?));
         let live = self.live.get(depth);
         let options = bits::common(self.levels[depth].options, live);
         let missed = 1.0 - f64::from(options) / f64::from(bits::size(live));
         (children > options && need > 0).then(|| missed.powf(need.into()))
     }
 
-    fn pace(&self) -> Pace {
-        let Matrix { cover, shape, usable, needs_one, .. } = self.matrix;
+    fn seconds_a_node(&self) -> f64 {
+        let Tables { cover, shape, usable, needs_one, .. } = self.tables;
+        // About a third of the primary items are still needed at a typical node.
         let sets = cover.bounds.len() / 3 + shape.packings.iter().map(Vec::len).sum::<usize>();
         let is_bounded = shape.counter.is_some() && bits::size(needs_one) > 1;
-        let gains = if is_bounded { cover.option_count() * (3 + needs_one.len()) / 2 } else { 0 };
-        let nanoseconds = 40 + 4 * usable.len() + sets * (10 + usable.len()) / 3 + gains;
-        // A narrow matrix is all searched by the kernel.
-        let gain = self.kernel.as_ref().map_or(1.0, |_| if usable.len() <= 4 { 16.0 } else { 5.0 });
-        Pace { seconds: 1e-9 * nanoseconds as f64, gain }
+        let gains = if is_bounded { cover.option_count() / 2 } else { 0 };
+        let words = (10 + sets) * usable.len() + gains * needs_one.len();
+        SECONDS_A_NODE
+            + SECONDS_AN_ITEM * (2 * (sets + gains)) as f64
+            + SECONDS_A_WORD * words as f64
     }
 }

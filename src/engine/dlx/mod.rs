@@ -8,34 +8,49 @@ mod links;
 
 use self::links::{Link, Links};
 use super::{
-    Method, Misfit, Run, Task,
-    matrices::{Decode, for_each_matrix},
-    scout::Pace,
-    tree::{self, Glimpse, Node, Tree},
+    Cost, Method, Reach, Run, Settings, Task,
+    tree::{Glimpse, Node, Tree},
+    tuning::{DLX_SHARE, SECONDS_A_MEMBER, SECONDS_A_NODE, SECONDS_AN_ITEM},
+    walk,
 };
 use crate::{
-    budget::Flow,
-    case::{Case, Solution},
-    cover::{Cover, ItemId, Shape},
+    budget::{Budget, Flow},
+    cover::{ItemId, Shape},
+    encode::Matrix,
+    model::{Case, Lowering, Solution},
 };
 
 pub(super) struct Dlx;
 
 impl Method for Dlx {
-    fn fits(&self, _: Case, _: Task) -> Result<(), Misfit> {
-        Ok(())
-    }
-
     fn search(&self, case: Case, run: &mut Run) -> Flow {
-        for_each_matrix(case, run, |cover, decode, run| {
+        walk::for_each_matrix(case, run, |matrix, run| {
+            let cover = &matrix.cover;
             let threads = run.budget.threads_within(
                 "the linked matrix",
                 cover.bytes(),
                 Links::bytes(cover),
             )?;
             let shape = Shape::of(cover);
-            tree::search(run, threads, cover.option_count(), || Dance::new(cover, &shape, decode))
+            walk::search(run, threads, cover.option_count(), || Dance::new(matrix, &shape))
         })
+    }
+
+    fn lowering(&self, _: Case) -> Option<Lowering> {
+        Some(Lowering::Matrix)
+    }
+
+    fn cost(&self, case: Case, task: Task, _: &Budget, _: &Settings) -> Option<Cost> {
+        let setup = SECONDS_A_MEMBER * case.problem.extent().members;
+        task.is_search().then_some(Cost::new(setup, DLX_SHARE))
+    }
+
+    fn reach(&self, _: Task) -> Option<Reach> {
+        Some(Reach { quick: 400_000, hopeless: 10u64.pow(12) })
+    }
+
+    fn has_tree(&self) -> bool {
+        true
     }
 }
 
@@ -47,7 +62,7 @@ const MOST_COMPARED: usize = 4096;
 struct Dance<'a> {
     links: Links,
     shape: &'a Shape,
-    decode: &'a Decode<'a>,
+    matrix: &'a Matrix<'a>,
     /// An item with this few ways forward ends the hunt for a better one.
     good_enough: i32,
     levels: Vec<Level>,
@@ -66,10 +81,11 @@ struct Level {
 }
 
 impl<'a> Dance<'a> {
-    fn new(cover: &Cover, shape: &'a Shape, decode: &'a Decode<'a>) -> Self {
+    fn new(matrix: &'a Matrix, shape: &'a Shape) -> Self {
+        let cover = &matrix.cover;
         let links = Links::new(cover, shape.packings.iter().flatten().copied());
         let good_enough = i32::from(cover.bounds.len() > MANY_ITEMS);
-        Self { links, shape, decode, good_enough, levels: Vec::new(), ruled_out: Vec::new() }
+        Self { links, shape, matrix, good_enough, levels: Vec::new(), ruled_out: Vec::new() }
     }
 
     /// The best item and its number of children, which is 0 or less at a dead end.
@@ -165,13 +181,14 @@ impl Tree for Dance<'_> {
 
     fn solution(&self) -> Solution {
         let chosen = self.levels.iter().filter(|level| level.cursor != Links::header(level.item));
-        (self.decode)(&chosen.map(|level| self.links.option_of(level.cursor)).collect::<Vec<_>>())
+        self.matrix
+            .solution(&chosen.map(|level| self.links.option_of(level.cursor)).collect::<Vec<_>>())
     }
 
-    fn pace(&self) -> Pace {
+    fn seconds_a_node(&self) -> f64 {
         let compared = self.links.active_items().take(MOST_COMPARED).count();
         let counted: usize = self.shape.packings.iter().map(Vec::len).sum();
-        Pace { seconds: 1e-9 * (30 + compared + counted) as f64, gain: 1.0 }
+        SECONDS_A_NODE + SECONDS_AN_ITEM * (compared + counted) as f64
     }
 
     fn glimpse(&self) -> Glimpse {

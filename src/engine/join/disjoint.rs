@@ -37,7 +37,7 @@ pub(super) struct Matcher<'a, I: Isa> {
 
 impl<'a, I: Isa> Matcher<'a, I> {
     pub fn new(isa: I, layout: &'a Layout, memory: &'a Memory) -> Self {
-        let leaf = if layout.stress { 4 } else { WIDTH };
+        let leaf = WIDTH.min(layout.thresholds.halves_a_leaf);
         Self {
             isa,
             layout,

@@ -21,8 +21,8 @@
 use std::cmp::Ordering;
 
 use crate::{
+    board::{Placement, Square},
     engine::bits::low_bits,
-    problem::{Placement, Square},
 };
 
 /// Divisions that put the same queen, if any, on the middle row, and so share their tables.

@@ -15,6 +15,7 @@
 
 use super::divisions;
 use crate::engine::bits::low_bits;
+use crate::engine::tuning::Thresholds;
 
 /// What one queen adds to a strip, by XOR.
 #[derive(Clone, Copy, Default)]
@@ -34,8 +35,7 @@ pub(super) struct Layout {
     pub is_wide: bool,
     /// The bits of a mask that hold its rank.
     pub rank_bits: u64,
-    /// Whether to shrink thresholds, for the tests.
-    pub stress: bool,
+    pub thresholds: Thresholds,
 }
 
 /// Past this size a table costs more in cache misses than it saves.
@@ -43,22 +43,30 @@ const COMFORTABLE_BYTES: u64 = 128 << 20;
 
 impl Layout {
     /// A taller inner strip saves work on every division, but its table grows quickly.
-    pub fn within(n: usize, memory: u64, stress: bool) -> Self {
+    pub fn within(n: usize, memory: u64, thresholds: Thresholds) -> Self {
         let (height, even_split) = (n / 2, (n / 2).div_ceil(2));
         let tallest = 2 * height / 3;
-        let taller = (even_split..=tallest).rev().map(|rows| Self::new(n, rows, stress));
+        let taller = (even_split..=tallest).rev().map(|rows| Self::new(n, rows, thresholds));
         let mut fitting =
             taller.filter(|layout| layout.table_bytes() <= COMFORTABLE_BYTES.min(memory / 2));
-        fitting.next().unwrap_or_else(|| Self::new(n, even_split, stress))
+        fitting.next().unwrap_or_else(|| Self::new(n, even_split, thresholds))
     }
 
-    fn new(n: usize, inner_rows: usize, stress: bool) -> Self {
+    fn new(n: usize, inner_rows: usize, thresholds: Thresholds) -> Self {
         let height = n / 2;
         let crossing = n.saturating_sub(1 + n % 2);
         let (changes, diagonals) = (height.saturating_sub(1), 2 * (crossing + inner_rows + 1));
-        let is_wide = stress || diagonals + 1 + changes > 64;
-        let kept = divisions::rank_length(n) / if stress { 2 } else { 1 };
-        Self { n, height, inner_rows, crossing, is_wide, rank_bits: !low_bits(64 - kept), stress }
+        let is_wide = diagonals + 1 + changes > thresholds.narrow_mask_bits;
+        let kept = divisions::rank_length(n) / thresholds.rank_divisor;
+        Self {
+            n,
+            height,
+            inner_rows,
+            crossing,
+            is_wide,
+            rank_bits: !low_bits(64 - kept),
+            thresholds,
+        }
     }
 
     pub fn marks(&self, gap: usize, column: usize) -> Marks {
@@ -146,8 +154,10 @@ mod tests {
     /// No test can count a large board, but every pair of its squares can be tried.
     #[test]
     fn masks_clash_exactly_when_two_queens_share_a_diagonal() {
-        for (n, memory, stress) in iproduct!(2..=32, [0, u64::MAX], [false, true]) {
-            let layout = Layout::within(n, memory, stress);
+        for (n, memory, thresholds) in
+            iproduct!(2..=32, [0, u64::MAX], [Thresholds::default(), crate::tests::LOW_THRESHOLDS])
+        {
+            let layout = Layout::within(n, memory, thresholds);
             let squares = iproduct!(0..layout.height, 0..n)
                 .map(|(gap, column)| (gap, column, layout.marks(gap, column)));
             let squares: Vec<_> = squares.collect();

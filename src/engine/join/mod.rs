@@ -29,12 +29,16 @@ use self::{
     masks::Memory,
 };
 use super::{
-    Method, Misfit, Run, Task,
+    Engine, Method, Misfit, Reach, Run, Task,
     cpu::{Isa, with_best_isa},
     fit,
     pool::Worker,
+    tuning::{JOIN_FROM, Thresholds},
 };
-use crate::{budget::Flow, case::Case};
+use crate::{
+    budget::{Budget, Flow},
+    model::Case,
+};
 
 /// How many divisions in a row one worker takes. Neighbours need much the same strips.
 const DIVISIONS_A_TICKET: usize = 8;
@@ -43,12 +47,11 @@ pub(super) struct Join;
 
 impl Method for Join {
     fn fits(&self, case: Case, task: Task) -> Result<(), Misfit> {
-        let is_open = fit::counting_n_queens(case, task)?.problem.board().is_open();
-        if is_open { Ok(()) } else { Err("takes only an open board") }
+        fit::counting_n_queens(case, task, false)
     }
 
     fn search(&self, case: Case, run: &mut Run) -> Flow {
-        let n = fit::board_of(case).problem.board().rows() as usize;
+        let n = fit::board_of(case).board().rows() as usize;
         let phases = Phase::all(n);
         let mut total = None;
         for &phase in &phases {
@@ -61,6 +64,21 @@ impl Method for Join {
             })?;
         }
         Ok(())
+    }
+
+    fn is_clear_choice(&self, case: Case, _: Task, budget: &Budget) -> bool {
+        let n = fit::board_of(case).board().rows();
+        let smallest = Layout::within(n as usize, 0, Thresholds::default());
+        n >= JOIN_FROM
+            && smallest.table_bytes().saturating_add(smallest.worker_bytes()) <= budget.memory
+    }
+
+    fn reach(&self, _: Task) -> Option<Reach> {
+        Some(Reach { quick: 1_000_000_000, hopeless: u64::MAX })
+    }
+
+    fn helper(&self) -> Engine {
+        Engine::Bitset
     }
 
     fn splits(&self) -> bool {
@@ -79,7 +97,7 @@ fn with_tables(
     run: &mut Run,
     count: impl FnOnce(&Tables, usize, &mut Run) -> Flow,
 ) -> Flow {
-    let layout = Layout::within(phase.n, run.budget.memory, run.settings.stress);
+    let layout = Layout::within(phase.n, run.budget.memory, run.settings.thresholds);
     let subject = format!("the join for {} queens", phase.n);
     let threads =
         run.budget.threads_within(&subject, layout.table_bytes(), layout.worker_bytes())?;
@@ -108,12 +126,6 @@ pub(crate) fn count_batches(
             Ok(())
         }))
     })
-}
-
-/// The memory that the join needs for `n` queens on one thread, roughly.
-pub(crate) fn least_bytes(n: usize) -> u64 {
-    let layout = Layout::within(n, 0, false);
-    layout.table_bytes().saturating_add(layout.worker_bytes())
 }
 
 /// One thread's buffers.

@@ -51,7 +51,7 @@ impl<I: Isa> Sliced<I> {
                 let relevant = relevant & layout.opposites(used);
                 // The number of groups is a constant in each copy of the inner loop.
                 let groups = match (relevant.count_ones() as usize).div_ceil(GROUP) {
-                    groups @ ..=8 if !layout.stress => groups.max(4),
+                    groups @ ..=8 if groups <= layout.thresholds.unrolled_groups => groups.max(4),
                     _ => MOST_GROUPS,
                 };
                 for (vector, others) in others.chunks(256).enumerate() {

@@ -13,12 +13,14 @@ use super::Backend;
 use crate::{
     budget::{Budget, Flow, Halt},
     cnf::{Cnf, CnfSize, Lit},
-    engine::{Aid, pool::Signal},
+    engine::{
+        Meter,
+        meter::Work,
+        pool::Signal,
+        tuning::{SECONDS_A_BYTE, SECONDS_A_LITERAL, SECONDS_A_VARIABLE},
+    },
     error::Error,
 };
-
-/// The length of a proof measures the work that went into it.
-const SECONDS_A_BYTE: f64 = 150e-9;
 
 pub(super) struct Embedded<'a> {
     solver: Solver<'a>,
@@ -31,17 +33,23 @@ pub(super) struct Embedded<'a> {
 #[derive(Clone)]
 struct Guard<'a> {
     signal: Signal<'a>,
-    aid: Aid<'a>,
+    meter: Option<&'a Meter<'a>>,
     reason: Rc<Cell<Option<Halt>>>,
 }
 
 impl<'a> Guard<'a> {
-    fn new(signal: Signal<'a>, aid: Aid<'a>) -> Self {
-        Self { signal, aid, reason: Rc::default() }
+    fn new(signal: Signal<'a>, meter: Option<&'a Meter<'a>>) -> Self {
+        Self { signal, meter, reason: Rc::default() }
+    }
+
+    /// Says whether the solver may go on after so many `seconds` more of work.
+    fn spend(&self, seconds: f64) -> Flow {
+        self.signal.check()?;
+        self.meter.map_or(Ok(()), |meter| meter.advance(Work { seconds, finished: 0.0 }))
     }
 
     fn tripwire<W>(&self, out: W) -> Tripwire<'a, W> {
-        Tripwire { guard: self.clone(), out, written: 0 }
+        Tripwire { guard: self.clone(), out }
     }
 }
 
@@ -50,15 +58,13 @@ impl<'a> Guard<'a> {
 struct Tripwire<'a, W> {
     guard: Guard<'a>,
     out: W,
-    written: u64,
 }
 
 impl<W: Write> Write for Tripwire<'_, W> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        let Guard { signal, aid, reason } = &self.guard;
-        self.written += bytes.len() as u64;
-        let spent = self.written as f64 * SECONDS_A_BYTE;
-        if let Err(halt) = signal.check().and_then(|()| aid.expect(spent)) {
+        // The length of a proof measures the work that went into it.
+        if let Err(halt) = self.guard.spend(SECONDS_A_BYTE * bytes.len() as f64) {
+            let reason = &self.guard.reason;
             reason.set(reason.take().or(Some(halt)));
             return Err(io::Error::other("stopped"));
         }
@@ -80,7 +86,7 @@ pub(crate) fn refute(
     out: &mut dyn Write,
     budget: &Budget,
 ) -> Flow<bool> {
-    let guard = Guard::new(Signal::solitary(budget), Aid::None);
+    let guard = Guard::new(Signal::solitary(budget), None);
     if !with_hints {
         let mut solver = Solver::new();
         solver.write_proof(guard.tripwire(out), ProofFormat::Drat);
@@ -109,8 +115,13 @@ impl<'a> Embedded<'a> {
     }
 
     /// A solver for `cnf` with `units` true.
-    pub fn new(cnf: &Cnf, units: &[Lit], signal: Signal<'a>, aid: Aid<'a>) -> Flow<Self> {
-        let (mut solver, guard) = (Solver::new(), Guard::new(signal, aid));
+    pub fn new(
+        cnf: &Cnf,
+        units: &[Lit],
+        signal: Signal<'a>,
+        meter: Option<&'a Meter<'a>>,
+    ) -> Flow<Self> {
+        let (mut solver, guard) = (Solver::new(), Guard::new(signal, meter));
         solver.write_proof(guard.tripwire(io::sink()), ProofFormat::Varisat);
         Self::load(solver, cnf, units, guard)
     }
@@ -122,7 +133,7 @@ impl<'a> Embedded<'a> {
         }
         let mut this = Self { solver, variables: cnf.variables, guard, clause: Vec::new() };
         for clause in units.chunks(1).chain(cnf.clauses.iter()) {
-            this.guard.signal.check()?;
+            this.guard.spend(SECONDS_A_LITERAL / 8.0 * clause.len() as f64)?;
             this.add_clause(clause);
         }
         Ok(this)
@@ -144,6 +155,7 @@ impl Backend for Embedded<'_> {
     }
 
     fn solve(&mut self) -> Flow<Option<Vec<bool>>> {
+        self.guard.spend(SECONDS_A_VARIABLE * self.variables as f64)?;
         self.solver.solve().map_err(|error| self.halt(error))?;
         Ok(self.solver.model().map(|lits| {
             let mut model = vec![false; self.variables];

@@ -15,17 +15,15 @@ use itertools::Itertools;
 pub(crate) use self::embedded::refute;
 pub use self::process::SatCommand;
 use self::{embedded::Embedded, outside::Outside};
-use super::{Aid, Method, Misfit, Run, Settings, Task, pool::Worker};
+use super::{Cost, Meter, Method, Reach, Run, Settings, Task, meter::Work, pool::Worker, tuning};
 use crate::{
-    budget::Flow,
-    case::Case,
+    budget::{Budget, Flow},
     cnf::{Cnf, CnfSize, Lit, Var},
     encode::Formula,
+    model::{Case, Goal, Lowering},
     stats::Stats,
 };
 
-/// A cube with this many models is split.
-const MODELS_A_CUBE: usize = 100;
 /// The formula is first split into at least this many cubes, which threads share.
 const SHARED_CUBES: usize = 64;
 
@@ -40,8 +38,32 @@ trait Backend {
 }
 
 impl Method for Sat {
-    fn fits(&self, _: Case, _: Task) -> Result<(), Misfit> {
-        Ok(())
+    fn lowering(&self, _: Case) -> Option<Lowering> {
+        Some(Lowering::Formula)
+    }
+
+    /// A solver often settles conflicts where a search is lost in a barren subtree. It is slow to
+    /// list many solutions, which there are if the size is easy to reach. An outside solver cannot
+    /// report its work.
+    fn cost(&self, case: Case, task: Task, budget: &Budget, settings: &Settings) -> Option<Cost> {
+        if !task.is_search() || settings.sat_command.is_some() {
+            return None;
+        }
+        let greedy = || case.problem.quick_solution(Goal::Max, budget).ok().flatten();
+        let is_suited = case.problem.has_only_conflicts()
+            && (task != Task::Count || greedy().is_some_and(|it| it.size() <= case.size.least));
+        // The clauses that count grow with the square of the size.
+        let extent = case.problem.extent();
+        let counted = (if case.size.least > 0 { case.size.least } else { case.size.most }) as f64;
+        let counted = if counted < extent.choices { counted } else { 0.0 };
+        let setup = tuning::SECONDS_A_LITERAL * (extent.members + counted * counted);
+        Some(Cost::new(setup, if is_suited { tuning::SUITED_SAT_SHARE } else { tuning::SAT_SHARE }))
+    }
+
+    /// It is slow to list, but quick to refute.
+    fn reach(&self, task: Task) -> Option<Reach> {
+        let quick = if matches!(task, Task::Count | Task::BySize) { 30_000 } else { 390_000 };
+        Some(Reach { quick, hopeless: 10u64.pow(9) })
     }
 
     fn search(&self, case: Case, run: &mut Run) -> Flow {
@@ -60,28 +82,22 @@ impl Method for Sat {
         }
         let search = Search { formula: &formula, cnf: &cnf, settings: run.settings };
         let mut whole = Cube::default();
-        let (mut is_exhausted, aid) = (false, run.aid);
+        let (mut is_exhausted, meter) = (false, run.meter.inspect(|meter| meter.restart()));
         run.alone(|worker| {
-            search.enumerate(&mut whole, aid, worker).map(|done| is_exhausted = done)
+            search.enumerate(&mut whole, meter, worker).map(|it| is_exhausted = it)
         })?;
         if is_exhausted {
             return Ok(());
         }
-        // With many models there is no end in sight.
-        aid.expect(f64::INFINITY)?;
         let mut cubes = vec![whole];
         while cubes.len() < SHARED_CUBES && search.can_split(&cubes[0]) {
             cubes = cubes.iter().flat_map(|cube| search.split(cube)).collect();
         }
-        run.spread(threads, |worker| {
-            for cube in &cubes {
-                if worker.takes_next_ticket()? {
-                    search.exhaust(cube.clone(), worker)?;
-                    worker.advance(1.0 / cubes.len() as f64);
-                }
-            }
-            Ok(())
-        })
+        match meter {
+            // A meter belongs to the calling thread.
+            Some(_) => run.alone(|worker| search.exhaust(&cubes, meter, worker)),
+            None => run.spread(threads, |worker| search.exhaust(&cubes, None, worker)),
+        }
     }
 }
 
@@ -101,11 +117,22 @@ struct Search<'a> {
 }
 
 impl Search<'_> {
-    fn exhaust(&self, cube: Cube, worker: &mut Worker) -> Flow {
-        let mut pending = vec![cube];
-        while let Some(mut cube) = pending.pop() {
-            if !self.enumerate(&mut cube, Aid::None, worker)? {
-                pending.extend(self.split(&cube).into_iter().rev());
+    fn exhaust(&self, cubes: &[Cube], meter: Option<&Meter>, worker: &mut Worker) -> Flow {
+        for cube in cubes {
+            if !worker.takes_next_ticket()? {
+                continue;
+            }
+            // Each cube has a part of the whole, which it divides among those that it is split into.
+            let mut pending = vec![(cube.clone(), 1.0 / cubes.len() as f64)];
+            while let Some((mut cube, finished)) = pending.pop() {
+                if self.enumerate(&mut cube, meter, worker)? {
+                    worker.advance(finished);
+                    meter.map_or(Ok(()), |meter| meter.advance(Work { seconds: 0.0, finished }))?;
+                } else {
+                    let smaller = self.split(&cube);
+                    let part = finished / smaller.len() as f64;
+                    pending.extend(smaller.into_iter().rev().map(|cube| (cube, part)));
+                }
             }
         }
         Ok(())
@@ -128,8 +155,8 @@ impl Search<'_> {
     }
 
     /// Reports new models of a cube until it should be split, and says whether they were all.
-    fn enumerate(&self, cube: &mut Cube, aid: Aid, worker: &mut Worker) -> Flow<bool> {
-        let enough = if self.settings.stress { 2 } else { MODELS_A_CUBE };
+    fn enumerate(&self, cube: &mut Cube, meter: Option<&Meter>, worker: &mut Worker) -> Flow<bool> {
+        let enough = self.settings.thresholds.models_a_cube;
         let should_split = |cube: &Cube| cube.known.len() >= enough && self.can_split(cube);
         if should_split(cube) {
             return Ok(false);
@@ -141,7 +168,7 @@ impl Search<'_> {
         }
         let mut solver: Box<dyn Backend> = match &self.settings.sat_command {
             Some(command) => Box::new(Outside::new(command, self.cnf, &units, worker.signal)?),
-            None => Box::new(Embedded::new(self.cnf, &units, worker.signal, aid)?),
+            None => Box::new(Embedded::new(self.cnf, &units, worker.signal, meter)?),
         };
         cube.known.iter().for_each(|model| solver.add_clause(&constraints.blocking_clause(model)));
         while !should_split(cube) {
@@ -149,7 +176,7 @@ impl Search<'_> {
             let Some(model) = solver.solve()? else { return Ok(true) };
             let chosen =
                 model[..constraints.inputs].iter().positions(|&it| it).map(Var::new).collect_vec();
-            worker.found(|| self.formula.inputs.solution(&chosen))?;
+            worker.found(|| self.formula.solution(&chosen))?;
             solver.add_clause(&constraints.blocking_clause(&chosen));
             cube.known.push(chosen);
         }

@@ -6,7 +6,7 @@
 use itertools::{Itertools, iproduct};
 
 use super::batches::Row;
-use crate::problem::{Board, Cell, Problem, Square};
+use crate::board::{Board, Cell, Problem, Square};
 
 /// The columns of another `row` that a queen attacks.
 fn attacked_columns(queen: Square, row: u32) -> u32 {

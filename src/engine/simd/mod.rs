@@ -13,22 +13,39 @@ use num_bigint::BigUint;
 
 pub(crate) use self::borders::{Border, borders};
 use self::{batches::Batches, borders::allowed_columns};
-use super::{Method, Misfit, Run, Task, cpu::with_best_isa, fit};
-use crate::{budget::Flow, case::Case, problem::Problem};
+use super::{Engine, Method, Misfit, Reach, Run, Task, cpu::with_best_isa, fit};
+use crate::{
+    board::{Cell, Problem},
+    budget::{Budget, Flow},
+    model::Case,
+};
 
 pub(super) struct Simd;
 
+/// The case's board, with what the case takes as placed queens and what it refuses as holes. There is
+/// none if it refuses a placed queen.
+fn marked(case: Case) -> Option<Problem> {
+    let problem = fit::board_of(case);
+    let mut board = problem.board().clone();
+    for (choices, cell) in [(case.taken, Cell::Placed), (case.refused, Cell::Hole)] {
+        for square in choices.iter().map(|&choice| problem.board().square_of(choice)) {
+            (cell == Cell::Placed || board.cell(square) != Cell::Placed).then_some(())?;
+            board.set(square, cell).expect("the board is small, and has that square");
+        }
+    }
+    Some(problem.on(board))
+}
+
 impl Method for Simd {
     fn fits(&self, case: Case, task: Task) -> Result<(), Misfit> {
-        fit::counting_n_queens(case, task).map(drop)
+        fit::counting_n_queens(case, task, true)
     }
 
     fn search(&self, case: Case, run: &mut Run) -> Flow {
-        let problem = fit::board_of(case).problem;
-        let allowed = allowed_columns(problem.board());
-        let borders = borders(problem);
-        let (threads, stress) = (run.budget.threads, run.settings.stress);
-        let threads = if allowed.len() < 11 && !stress { 1 } else { threads };
+        let Some(problem) = marked(case) else { return Ok(()) };
+        let (allowed, borders) = (allowed_columns(problem.board()), borders(&problem));
+        let is_small = allowed.len() < run.settings.thresholds.simd_rows_for_threads;
+        let threads = if is_small { 1 } else { run.budget.threads };
         with_best_isa!(run.settings, |isa| run.spread(threads, |worker| {
             let mut batches = Batches::new(isa, allowed.len(), worker.signal);
             for border in &borders {
@@ -42,6 +59,24 @@ impl Method for Simd {
             }
             Ok(())
         }))
+    }
+
+    /// Taking the rows in order is a poor plan once many squares are gone.
+    fn is_clear_choice(&self, case: Case, _: Task, _: &Budget) -> bool {
+        marked(case).is_none_or(|Problem { board, .. }| {
+            let gone =
+                board.count(Cell::Hole) + 2 * u64::from(board.rows()) * board.count(Cell::Placed);
+            4 * gone <= board.area()
+        })
+    }
+
+    fn reach(&self, _: Task) -> Option<Reach> {
+        Some(Reach { quick: 100_000_000, hopeless: u64::MAX })
+    }
+
+    /// `simd` and `join` check each other, so their helpers share no encoder either.
+    fn helper(&self) -> Engine {
+        Engine::Backtrack
     }
 
     fn splits(&self) -> bool {

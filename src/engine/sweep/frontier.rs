@@ -10,11 +10,14 @@ use std::array;
 use super::{
     key::{Key, Masks, Transition},
     plan::{MOST_WORDS, Plan},
-    states::Reckoning,
+    states::Forecast,
 };
 use crate::{
     budget::{Flow, Stop},
-    engine::Run,
+    engine::{
+        Run,
+        tuning::{SECONDS_A_STATE, SECONDS_A_STEP, SECONDS_A_TERM},
+    },
     memory::Memory,
     stats::Stats,
 };
@@ -64,8 +67,7 @@ pub(super) trait Values {
 
 /// Takes `values` from the first state to the last, and says whether any solution gets there.
 pub(super) fn sweep(plan: &Plan, values: &mut impl Values, run: &mut Run) -> Flow<bool> {
-    match plan.words {
-        _ if run.settings.stress => sweep_keys::<MOST_WORDS>(plan, values, run),
+    match plan.words.max(run.settings.thresholds.least_words) {
         1 => sweep_keys::<1>(plan, values, run),
         2 => sweep_keys::<2>(plan, values, run),
         3 => sweep_keys::<3>(plan, values, run),
@@ -79,7 +81,7 @@ fn sweep_keys<const W: usize>(plan: &Plan, values: &mut impl Values, run: &mut R
     let mut memory = Memory::new(run.budget);
     let (mut keys, mut next, mut moved, mut edges) =
         (vec![Key([0; W])], Vec::new(), Vec::new(), Vec::new());
-    let mut reckoning = Reckoning::default();
+    let mut forecast = Forecast::default();
     for (at, (moves, forgotten)) in plan.decisions.iter().zip(&plan.forgotten).enumerate() {
         let tries = keys.len() * moves.len() * W;
         run.tally.stats.absorb(Stats { states: Some(keys.len() as u64), ..Stats::default() });
@@ -109,9 +111,12 @@ fn sweep_keys<const W: usize>(plan: &Plan, values: &mut impl Values, run: &mut R
         u32::try_from(next.len()).map_err(|_| Stop::MemoryLimit)?;
         std::mem::swap(&mut keys, &mut next);
         values.gather(&edges, keys.len(), &weights, &mut memory)?;
-        let nanoseconds = 4 * tries + edges.len() * (20 + values.words());
-        let expected = reckoning.step(plan.states, at, keys.len(), 1e-9 * nanoseconds as f64);
-        expected.map_or(Ok(()), |seconds| run.aid.expect(seconds))?;
+        if let Some(meter) = run.meter {
+            let on_states = SECONDS_A_TERM * (4 * tries + edges.len() * values.words()) as f64
+                + SECONDS_A_STATE * edges.len() as f64;
+            let left = forecast.step(plan.states, at, keys.len(), on_states);
+            meter.report(SECONDS_A_STEP + on_states, Some(left))?;
+        }
         run.budget.progress.advance(1.0 / plan.decisions.len() as f64);
     }
     Ok(!keys.is_empty())

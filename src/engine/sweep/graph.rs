@@ -1,7 +1,7 @@
-//! Non-attacking placements as decisions: each square in turn is left empty or, unless it is ruled
-//! out, takes a piece and rules out the later squares that it attacks.
+//! Conflicts as decisions: each choice in turn is passed over or, unless it is ruled out, is taken
+//! and rules out the later ones that it conflicts with.
 //!
-//! Remembering what is ruled out, rather than where the pieces are, merges far more states.
+//! Remembering what is ruled out, rather than what was taken, merges far more states.
 
 use itertools::Itertools;
 
@@ -11,45 +11,37 @@ use super::{
 };
 use crate::{
     budget::{Budget, Flow},
-    case::BoardCase,
     index::Lists,
-    limits,
-    problem::{Cell, Square},
+    model::{Case, Choice, Kind, Lowering},
 };
 
-/// The decisions, and the squares that each choice fills: one, or under a symmetry an orbit.
-pub(super) fn decisions(case: BoardCase, budget: &Budget) -> Flow<(Decisions, Lists<Square>)> {
-    let (problem, board) = (case.problem, case.problem.board());
-    limits::FORMULATED_AREA.check("the board of a sweep", board.area())?;
-    budget.require_memory("the plan of the sweep", BYTES_A_DECISION * board.site_count())?;
-    let is_first = |&site: &Square| case.symmetry.orbit(board, site).all(|other| site <= other);
-    let orbits: Lists<Square> =
-        board.sites().filter(is_first).map(|site| case.symmetry.orbit(board, site)).collect();
-    let mut vertex_of = vec![Vertex::default(); board.area() as usize];
-    for (vertex, orbit) in (0..).map(Vertex::new).zip(orbits.iter()) {
-        orbit.iter().for_each(|&square| vertex_of[board.index(square)] = vertex);
-    }
+/// The decisions, and the choices of each vertex: one, or under a symmetry an orbit.
+pub(super) fn decisions(case: Case, budget: &Budget) -> Flow<(Decisions, Lists<Choice>)> {
+    let model = case.lower(Lowering::Conflicts, budget)?;
+    let (orbits, choices) = (model.orbits(), model.choices.len());
+    budget.require_memory("the plan of the sweep", BYTES_A_DECISION * choices as u64)?;
+    let (is_forced, is_refused) =
+        (model.is_in_set(|it| it.least > 0), model.is_in_set(|it| it.most == 0));
+    let conflicts = model.blocks.iter().find(|block| block.kind == Kind::Conflicts);
+    let conflicts = &conflicts.expect("that is what the lowering is for").sets;
 
-    let (mut graph, mut attacks_itself) = (Graph::default(), Vec::new());
+    let mut vertex_of = vec![Vertex::default(); choices];
+    for (vertex, orbit) in (0..).map(Vertex::new).zip(orbits.iter()) {
+        orbit.iter().for_each(|&id| vertex_of[id] = vertex);
+    }
+    let (mut graph, mut may_take) = (Graph::default(), Vec::new());
     for (vertex, orbit) in (0..).map(Vertex::new).zip(orbits.iter()) {
         budget.check()?;
-        let attacked = problem
-            .attacks(orbit[0])
-            .map(|square| vertex_of[board.index(square)])
-            .sorted()
-            .dedup()
-            .collect_vec();
-        attacks_itself.push(attacked.contains(&vertex));
-        graph.push(attacked.into_iter().filter(|&other| other != vertex));
-        limits::ENTRIES.check("the table of attacks", graph.entries().len() as u64)?;
+        let rivals = conflicts[orbit[0]].iter().map(|&id| vertex_of[id]);
+        may_take.push(!is_refused[orbit[0]] && !rivals.clone().contains(&vertex));
+        graph.push(rivals.filter(|&other| other != vertex).sorted().dedup());
     }
-    budget.require_memory("the table of attacks", 12 * graph.entries().len() as u64)?;
 
     // By rows, by columns, and along each diagonal.
+    let positions =
+        orbits.iter().map(|it| case.problem.position(model.choices[it[0]])).collect_vec();
     let by_position = [(1, 0), (0, 1), (1, 1), (1, -1)].map(|(down, right): (i64, i64)| {
-        let key = |&vertex: &Vertex| {
-            down * i64::from(orbits[vertex][0].row) + right * i64::from(orbits[vertex][0].column)
-        };
+        let key = |&vertex: &Vertex| down * positions[vertex].0 + right * positions[vertex].1;
         order::vertices(&graph).sorted_by_key(key).collect_vec()
     });
     let mut rated = Vec::new();
@@ -77,15 +69,12 @@ pub(super) fn decisions(case: BoardCase, budget: &Budget) -> Flow<(Decisions, Li
             choice: Some((vertex.index(), orbits[vertex].len())),
             ..if_free.clone()
         };
-        // Leaving the square empty is two moves, so that each keeps its states in order.
+        // Passing it over is two moves, so that each keeps its states in order.
         let skips = [Move { needs_raised: vec![ruled_out(vertex)], ..Move::default() }, if_free];
-        let may_skip = board.cell(orbits[vertex][0]) != Cell::Placed;
-        Ok(skips
-            .into_iter()
-            .filter(|_| may_skip)
-            .chain((!attacks_itself[vertex]).then_some(take))
-            .collect())
+        let may_skip = !is_forced[orbits[vertex][0]];
+        Ok(skips.into_iter().filter(|_| may_skip).chain(may_take[vertex].then_some(take)).collect())
     };
     let decisions = order.into_iter().map(decide).try_collect()?;
-    Ok((Decisions { facts: vec![Fact::Flag; graph.len()], decisions, states }, orbits))
+    let choices = orbits.iter().map(|orbit| orbit.iter().map(|&id| model.choices[id])).collect();
+    Ok((Decisions { facts: vec![Fact::Flag; graph.len()], decisions, states }, choices))
 }

@@ -12,10 +12,10 @@ use super::{
 };
 use crate::{
     budget::{Budget, Flow},
-    case::Size,
     cover::{Bounds, ColourId, Cover, Entry, ItemId, OptionId, Shape},
     index::Lists,
     limits,
+    model::Size,
 };
 
 /// Items are seldom independent, so real frontiers have about this share of the bits that their
@@ -24,23 +24,22 @@ const TIGHTNESS: f64 = 0.6;
 const LEAST_TIGHTNESS: f64 = 0.2;
 
 /// The decisions in the best order found, and the number of options that a counter item asks for.
+/// That is left to the caller only if it `keeps_size`.
 pub(super) fn decisions(
     cover: &Cover,
     weight: impl Fn(OptionId) -> usize,
+    keeps_size: bool,
     budget: &Budget,
 ) -> Flow<(Decisions, Size)> {
     let subjects = (cover.item_count() + cover.option_count()) as u64;
     budget.require_memory("the plan of the sweep", BYTES_A_DECISION * subjects)?;
-    let translation = Translation::new(cover);
+    let translation = Translation::new(cover, keeps_size);
     // A move mentions each item of its option, and every colour of those items.
     let colours = |entry: &Entry| 1 + translation.colours[entry.item].len() as u64;
     let mentions = cover.options.entries().iter().map(colours).sum();
     limits::ENTRIES.check("the plan of the sweep", mentions)?;
     budget.require_memory("the plan of the sweep", BYTES_A_DECISION * subjects + 24 * mentions)?;
-    let size = translation.counter.map_or(Size::ANY, |counter| match cover.bounds[counter] {
-        Bounds { least: 0, most } if most as usize >= cover.option_count() => Size::ANY,
-        Bounds { least, most } => Size { least: least.into(), most: most.into() },
-    });
+    let size = translation.counter.map_or(Size::ANY, |counter| size_by(counter, cover));
     if cover
         .primary_items()
         .any(|item| translation.uses[item].len() < cover.bounds[item].least as usize)
@@ -53,6 +52,12 @@ pub(super) fn decisions(
         best = best.filter(|best| best.states.total <= candidate.states.total).or(Some(candidate));
     }
     Ok((best.expect("there are two orders or three"), size))
+}
+
+/// What an item that is in every option says of their number.
+fn size_by(counter: ItemId, cover: &Cover) -> Size {
+    let Size { least, most } = cover.bounds[counter].into();
+    Size { least, most: if most >= cover.option_count() as u64 { u64::MAX } else { most } }
 }
 
 #[derive(Clone, Copy)]
@@ -72,9 +77,11 @@ struct Translation<'a> {
 }
 
 impl<'a> Translation<'a> {
-    fn new(cover: &'a Cover) -> Self {
-        let (uses, counter) =
-            (cover.uses(), Shape::counter_of(cover).filter(|&it| cover.bounds[it] != Bounds::ONCE));
+    fn new(cover: &'a Cover, keeps_size: bool) -> Self {
+        let is_left_out = |&it: &ItemId| {
+            cover.bounds[it] != Bounds::ONCE && keeps_size || size_by(it, cover) == Size::ANY
+        };
+        let (uses, counter) = (cover.uses(), Shape::counter_of(cover).filter(is_left_out));
         let most_options = counter.map_or(u32::MAX, |counter| cover.bounds[counter].most);
         let fact = |item: ItemId| match cover.bounds_of(item) {
             Bounds::ONCE | Bounds::AT_MOST_ONCE => Fact::Flag,

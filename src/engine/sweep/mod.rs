@@ -21,24 +21,22 @@ mod states;
 use num_bigint::BigUint;
 
 use self::plan::{Decisions, Plan};
-use super::{Method, Misfit, Run, Task};
+use super::{Cost, Method, Misfit, Run, Settings, Task, tuning};
 use crate::{
     budget::{Budget, Flow},
-    case::{BoardCase, Case, Size},
-    encode::BoardCover,
+    cover::OptionId,
+    encode::Matrix,
     index::Lists,
-    problem::{Placement, Problem, Rule, Square},
+    limits,
+    model::{Case, Choice, Goal, Lowering, Size, Solution},
 };
-
-const SECONDS_A_STATE: f64 = 20e-9;
-const SECONDS_A_TERM: f64 = 4e-9;
 
 pub(super) struct Sweep;
 
 impl Method for Sweep {
     fn fits(&self, _: Case, task: Task) -> Result<(), Misfit> {
         match task {
-            Task::Count | Task::Max | Task::Min => Ok(()),
+            Task::Count | Task::BySize | Task::Optimum(_) => Ok(()),
             Task::List | Task::FindOne => {
                 Err("gives counts and optima, and does not list solutions")
             }
@@ -46,32 +44,53 @@ impl Method for Sweep {
     }
 
     fn search(&self, case: Case, run: &mut Run) -> Flow {
-        let Prepared { decisions, size, .. } = start(case, run)?;
+        let Prepared { decisions, size, .. } = prepare(case, true, run.budget)?;
         let counts = count(&decisions, size, size != Size::ANY, run)?;
         run.tally.solutions += counts.iter().sum::<BigUint>();
         Ok(())
     }
 
-    fn count_by_size(&self, case: BoardCase, run: &mut Run) -> Option<Flow<Vec<BigUint>>> {
-        let prepared = start(Case::Board(case), run);
-        Some(prepared.and_then(|it| count(&it.decisions, it.size, true, run)))
+    fn count_by_size(&self, case: Case, run: &mut Run) -> Option<Flow<Vec<BigUint>>> {
+        Some(
+            prepare(case, true, run.budget).and_then(|it| count(&it.decisions, it.size, true, run)),
+        )
     }
 
-    fn optimum(
-        &self,
-        problem: &Problem,
-        task: Task,
-        run: &mut Run,
-    ) -> Option<Flow<Option<Placement>>> {
+    fn optimum(&self, case: Case, goal: Goal, run: &mut Run) -> Option<Flow<Option<Solution>>> {
         let find = |run: &mut Run| {
-            let prepared = start(Case::Board(BoardCase::new(problem, Size::ANY)), run)?;
-            let mut best = best::Best::new(task == Task::Max);
-            let plan = Plan::compile(&prepared.decisions, run.budget)?;
-            let choices = frontier::sweep(&plan, &mut best, run)?.then(|| best.choices(&plan));
-            Ok(choices
-                .map(|choices| choices.flat_map(|it| prepared.squares.get(it)).copied().collect()))
+            let Prepared { decisions, choices, .. } = prepare(case, false, run.budget)?;
+            let (plan, mut best) =
+                (Plan::compile(&decisions, run.budget)?, best::Best::new(goal == Goal::Max));
+            let taken = frontier::sweep(&plan, &mut best, run)?.then(|| best.choices(&plan));
+            Ok(taken.map(|taken| taken.flat_map(|it| choices.get(it)).copied().collect()))
         };
         Some(find(run))
+    }
+
+    fn lowering(&self, case: Case) -> Option<Lowering> {
+        Some(if case.problem.has_only_conflicts() { Lowering::Conflicts } else { Lowering::Matrix })
+    }
+
+    fn cost(&self, case: Case, _: Task, _: &Budget, _: &Settings) -> Option<Cost> {
+        let extent = case.problem.extent();
+        let entries = if case.problem.has_only_conflicts() { extent.pairs } else { extent.members };
+        // The greedy order, which takes longest, is tried only for the first few thousand choices.
+        let steps = extent.choices + 2.0 * extent.choices.min(3000.0);
+        let setup =
+            tuning::SECONDS_TO_PLAN_A_CHOICE * steps + 4.0 * tuning::SECONDS_A_MEMBER * entries;
+        let cost = Cost { grows: true, ..Cost::new(setup, tuning::SWEEP_SHARE) };
+        (entries <= limits::ENTRIES.most as f64).then_some(cost)
+    }
+
+    fn forecast(&self, case: Case, budget: &Budget) -> f64 {
+        let seconds = |Prepared { decisions, size, .. }| -> Flow<f64> {
+            Plan::compile(&decisions, budget)?;
+            let terms =
+                if size == Size::ANY { 1 } else { size.most.min(decisions.most_weight()) + 1 };
+            let a_state = tuning::SECONDS_A_STATE + 4.0 * tuning::SECONDS_A_TERM * terms as f64;
+            Ok(decisions.states.total * a_state)
+        };
+        prepare(case, true, budget).and_then(seconds).unwrap_or(f64::INFINITY)
     }
 }
 
@@ -80,35 +99,23 @@ struct Prepared {
     decisions: Decisions,
     /// The total weight that a solution's moves must have.
     size: Size,
-    /// For a board, the squares of each choice.
-    squares: Lists<Square>,
+    /// What each move that takes something stands for.
+    choices: Lists<Choice>,
 }
 
-/// Prepares a case, and gives a referee the chance to call off a hopeless one.
-fn start(case: Case, run: &Run) -> Flow<Prepared> {
-    let prepared = prepare(case, run.budget)?;
-    run.aid.expect(prepared.decisions.states.fewest * SECONDS_A_STATE)?;
-    Ok(prepared)
-}
-
-fn prepare(case: Case, budget: &Budget) -> Flow<Prepared> {
-    Ok(match case {
-        Case::Board(case) if case.problem.rule() == Rule::Nonattacking => {
-            let (decisions, squares) = graph::decisions(case, budget)?;
-            Prepared { decisions, size: case.size, squares }
-        }
-        Case::Board(case) => {
-            // Weights take care of the number of pieces, so one matrix does for every size.
-            let matrix = BoardCover::of(BoardCase { size: Size::ANY, ..case }, budget)?;
-            let decisions =
-                matrix::decisions(&matrix.cover, |option| matrix.squares[option].len(), budget)?.0;
-            Prepared { decisions, size: case.size, squares: matrix.squares }
-        }
-        Case::Cover(cover) => {
-            let (decisions, size) = matrix::decisions(cover, |_| 1, budget)?;
-            Prepared { decisions, size, squares: Lists::default() }
-        }
-    })
+/// Unless the caller `keeps_size`, the decisions themselves keep the problem's own bounds on it.
+fn prepare(case: Case, keeps_size: bool, budget: &Budget) -> Flow<Prepared> {
+    if case.problem.has_only_conflicts() {
+        let (decisions, choices) = graph::decisions(case, budget)?;
+        return Ok(Prepared { decisions, size: case.size, choices });
+    }
+    // Weights take care of the size, so one matrix does for all.
+    let matrix = Matrix::of(case.with_size(Size::ANY), budget)?;
+    let choices: Lists<Choice> =
+        (0..matrix.cover.option_count()).map(|it| matrix.choices_of(OptionId::new(it))).collect();
+    let (decisions, size) =
+        matrix::decisions(&matrix.cover, |it| choices[it].len(), keeps_size, budget)?;
+    Ok(Prepared { decisions, size: size.within(case.size), choices })
 }
 
 /// The solutions of each size within `size`, and 0 for those below; or only their total.
@@ -124,48 +131,20 @@ fn count(decisions: &Decisions, size: Size, by_size: bool, run: &mut Run) -> Flo
     Ok(counts)
 }
 
-/// A guess at a sweep's cost.
-pub(crate) struct Forecast {
-    pub seconds: f64,
-    pub bytes: f64,
-}
-
-/// `None` if the case is too large to plan.
-pub(crate) fn forecast(case: Case, budget: &Budget) -> Option<Forecast> {
-    let Prepared { decisions, size, .. } = prepare(case, budget).ok()?;
-    Plan::compile(&decisions, budget).ok()?;
-    let terms =
-        if size == Size::ANY { 1.0 } else { size.most.min(decisions.most_weight()) as f64 + 1.0 };
-    Some(Forecast {
-        seconds: decisions.states.total * (SECONDS_A_STATE + terms * SECONDS_A_TERM),
-        bytes: decisions.states.peak * (64.0 + 32.0 * terms),
-    })
-}
-
 /// The order in which a sweep makes its choices.
 #[derive(Default)]
 pub(crate) struct Order {
-    /// Each is the number of an option, or the reading position of an orbit's first square.
-    pub choices: Vec<usize>,
+    /// An orbit goes by its first member.
+    pub choices: Vec<Choice>,
     /// Its widest frontier is very unlikely to have fewer states.
     pub fewest_states: f64,
 }
 
 pub(crate) fn order(case: Case, budget: &Budget) -> Flow<Order> {
-    let Prepared { decisions, squares, .. } = prepare(case, budget)?;
-    let number = |choice: usize| match case {
-        Case::Board(case) => {
-            squares.get(choice).iter().map(|&it| case.problem.board().index(it)).min()
-        }
-        Case::Cover(_) => Some(choice),
-    };
+    let Prepared { decisions, choices, .. } = prepare(case, true, budget)?;
+    let moves = decisions.decisions.iter().flatten();
     Ok(Order {
-        choices: decisions
-            .decisions
-            .iter()
-            .flatten()
-            .filter_map(|it| number(it.choice?.0))
-            .collect(),
+        choices: moves.filter_map(|it| choices.get(it.choice?.0).iter().min()).copied().collect(),
         fewest_states: decisions.states.fewest / decisions.decisions.len().max(1) as f64,
     })
 }

@@ -1,5 +1,7 @@
 //! How many states a sweep is expected to have, before it starts and as it goes.
 
+use crate::engine::tuning::{SECONDS_A_STATE, SECONDS_A_STEP};
+
 /// A smaller frontier says little about its growth.
 const TELLING_FRONTIER: f64 = 500.0;
 
@@ -10,7 +12,6 @@ pub(super) struct States {
     pub total: f64,
     /// A total that the real one is very unlikely to be below.
     pub fewest: f64,
-    pub peak: f64,
 }
 
 impl States {
@@ -20,7 +21,6 @@ impl States {
         let [likely, least] = [likely, least].map(|bits| bits.min(900.0).exp2());
         self.total += likely;
         self.fewest += least;
-        self.peak = self.peak.max(likely);
     }
 
     /// The states of all later frontiers, given that there are `states` after `decision`. The
@@ -35,29 +35,26 @@ impl States {
     }
 }
 
-/// What a running sweep has cost, and will.
+/// What a running sweep will still cost.
 #[derive(Default)]
-pub(super) struct Reckoning {
+pub(super) struct Forecast {
     spent: f64,
-    /// The frontier at the last reckoning.
-    reckoned: usize,
+    left: f64,
+    /// The frontier when `left` was last worked out, and the decision by which that is due again.
+    states: usize,
+    due: usize,
 }
 
-impl Reckoning {
-    /// Notes a decision that took some `seconds` and left so many `states`. Whenever those have
-    /// grown markedly, returns the seconds that the whole sweep should take.
-    pub fn step(
-        &mut self,
-        forecast: &States,
-        decision: usize,
-        states: usize,
-        seconds: f64,
-    ) -> Option<f64> {
-        self.spent += seconds;
-        (states > self.reckoned + self.reckoned / 4).then(|| {
-            self.reckoned = states;
-            // A sweep that is called off wrongly loses most, so this errs on the low side.
-            self.spent + 0.7 * forecast.after(decision, states as f64) * seconds / states as f64
-        })
+impl Forecast {
+    /// Notes a decision whose states took some `seconds`, and which left so many `states`. Returns the
+    /// seconds that the rest of the sweep should take.
+    pub fn step(&mut self, expected: &States, decision: usize, states: usize, seconds: f64) -> f64 {
+        (self.spent, self.left) = (self.spent + seconds, self.left - seconds);
+        if states > self.states + self.states / 4 || decision >= self.due {
+            (self.states, self.due) = (states, decision + 1 + expected.bits.len() / 16);
+            self.left = expected.after(decision, states as f64) * seconds / states.max(1) as f64;
+        }
+        let steps = expected.bits.len().saturating_sub(decision) as f64;
+        self.left.max(expected.fewest * SECONDS_A_STATE - self.spent) + steps * SECONDS_A_STEP
     }
 }

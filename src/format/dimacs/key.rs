@@ -7,28 +7,31 @@ use std::io::{self, Write};
 use itertools::Itertools;
 
 use crate::{
-    case::Case,
-    encode::{Formula, Inputs},
+    board::{Board, Cell, Piece, Problem, Square},
+    encode::Formula,
     error::{Error, Result, quoted},
     format::text,
+    instance::Instance,
     limits,
-    problem::{Board, Cell, Piece, Problem, Square},
+    model::Choice,
 };
 
 pub(super) const FORMAT_VERSION: &str = "1";
 
 /// Writes comments, each after `mark`, that say what the input variables stand for.
 pub(in crate::format) fn write_key(
-    case: Case,
+    instance: Instance,
     formula: &Formula,
     mark: char,
     out: &mut dyn Write,
 ) -> io::Result<()> {
-    let (Case::Board(case), Inputs::Squares(squares)) = (case, &formula.inputs) else {
-        writeln!(out, "{mark} Variable i is true if option i is chosen.")?;
-        return writeln!(out, "{mark} options {}", formula.constraints.inputs);
+    let (problem, board) = match instance {
+        Instance::Board(problem) => (problem, problem.board()),
+        Instance::Cover(cover) => {
+            writeln!(out, "{mark} Variable i is true if option i is chosen.")?;
+            return writeln!(out, "{mark} options {}", cover.option_count());
+        }
     };
-    let board = case.problem.board();
     writeln!(
         out,
         "{mark} The line `square V R C` says: variable V is true if row R, column C holds a piece."
@@ -38,21 +41,20 @@ pub(in crate::format) fn write_key(
         "{mark} board {} {} {}",
         board.rows(),
         board.columns(),
-        case.problem.piece().symbol()
+        problem.piece().symbol()
     )?;
     for (wall, _) in board.exceptions().filter(|&(_, cell)| cell == Cell::Wall) {
         writeln!(out, "{mark} wall {} {}", wall.row + 1, wall.column + 1)?;
     }
-    (1..).zip(squares).try_for_each(|(var, it)| {
-        writeln!(out, "{mark} square {var} {} {}", it.row + 1, it.column + 1)
-    })
+    (1..).zip(formula.choices.iter().map(|&choice| board.square_of(choice))).try_for_each(
+        |(var, it)| writeln!(out, "{mark} square {var} {} {}", it.row + 1, it.column + 1),
+    )
 }
 
 pub(super) struct Key {
     /// The board, and a piece that has the right symbol but no moves. `None` for a cover.
     pub picture: Option<Problem>,
-    pub inputs: Inputs,
-    pub input_count: usize,
+    pub choices: Vec<Choice>,
 }
 
 impl Key {
@@ -89,17 +91,19 @@ impl Key {
         let key = match drawing {
             Some((board, symbol)) => {
                 let piece = Piece::new("piece", [], [])?.called("pieces".into(), Some(symbol));
-                let picture = Some(Problem::new(piece, board));
-                Self { picture, input_count: squares.len(), inputs: Inputs::Squares(squares) }
+                let choices = squares.iter().map(|&square| board.choice(square)).collect();
+                Self { picture: Some(Problem::new(piece, board)), choices }
             }
             None => {
-                let input_count = options.ok_or_else(missing)?;
-                Self { picture: None, inputs: Inputs::Options, input_count }
+                let options = options.ok_or_else(missing)? as u64;
+                limits::ENTRIES.check("the cover", options)?;
+                limits::require_memory("reading this formula", 8 * options)?;
+                Self { picture: None, choices: (0..options).map(Choice).collect() }
             }
         };
         // The projection names every input, so it shows if the last comments were lost.
         let projection = text::lines(text).find(|line| line.words().take(3).eq(["c", "p", "show"]));
-        let is_whole = projection.is_none_or(|line| line.words().count() == key.input_count + 4);
+        let is_whole = projection.is_none_or(|line| line.words().count() == key.choices.len() + 4);
         is_whole.then_some(key).ok_or_else(missing)
     }
 }

@@ -7,38 +7,38 @@ use super::{
     solver_output::{SolverOutput, read_lit, values_of},
 };
 use crate::{
-    case::Solution,
+    board::Problem,
     cnf::{Cnf, Lit},
-    encode::Encoding,
+    encode::Decoder,
     error::{Error, Result},
     format::text,
     limits,
-    problem::Problem,
+    model::Solution,
 };
 
 /// A formula that `export` wrote.
 pub(crate) struct Exported {
     /// The board, and a piece that has the right symbol but no moves. `None` for a cover.
     pub picture: Option<Problem>,
-    encoding: Encoding<Solution>,
+    decoder: Decoder,
 }
 
 impl Exported {
     pub fn read(bytes: &[u8]) -> Result<Self> {
         let text = text::decode(bytes)?;
-        let (Key { picture, inputs, input_count }, cnf) = (Key::read(&text)?, read_clauses(&text)?);
-        if input_count > cnf.variables {
+        let (Key { picture, choices }, cnf) = (Key::read(&text)?, read_clauses(&text)?);
+        if choices.len() > cnf.variables {
             let message = "the comments name more variables than the `p` line; export it again";
             return Err(Error::input(message));
         }
-        Ok(Self { picture, encoding: Encoding { cnf, inputs, input_count, unwrap: |it| it } })
+        Ok(Self { picture, decoder: Decoder { cnf, choices } })
     }
 
     /// Reads a solver's output, and checks each model against the clauses. The result is `None` if
     /// the solver gave up, and empty if it says that there is no solution.
     pub fn decode(&self, output: &[u8]) -> Result<Option<Vec<Solution>>> {
-        let variables = self.encoding.cnf.variables;
-        let solution = |model: &Vec<Lit>| self.encoding.solution(values_of(model, variables));
+        let variables = self.decoder.cnf.variables;
+        let solution = |model: &Vec<Lit>| self.decoder.solution(values_of(model, variables));
         Ok(match SolverOutput::read(output, variables)? {
             SolverOutput::Unknown => None,
             SolverOutput::Unsatisfiable => Some(Vec::new()),

@@ -7,9 +7,10 @@ use itertools::Itertools;
 use super::key::{FORMAT_VERSION, write_key};
 use crate::{
     budget::{Budget, Flow},
-    case::Case,
     cnf::{Amo, Cnf, CnfSize, Constraints, Lit},
     encode::Formula,
+    instance::Instance,
+    model::Case,
 };
 
 fn write_clause(clause: &[Lit], out: &mut dyn Write) -> io::Result<()> {
@@ -45,7 +46,7 @@ fn write_blocks(
 
 /// Streams a case as DIMACS. It is encoded twice, first only to count the clauses for the header.
 pub(crate) fn write_dimacs(
-    case: Case,
+    (instance, case): (Instance, Case),
     comments: &[String],
     amo: Amo,
     budget: &Budget,
@@ -56,7 +57,7 @@ pub(crate) fn write_dimacs(
     writeln!(out, "c boardcover cnf {FORMAT_VERSION}\nc t pmc")?;
     comments.iter().try_for_each(|comment| writeln!(out, "c {comment}"))?;
     writeln!(out, "c There is one model for each solution, with or without projection.")?;
-    write_key(case, &formula, 'c', out)?;
+    write_key(instance, &formula, 'c', out)?;
     writeln!(out, "p cnf {} {}", size.variables, size.clauses)?;
     // Ganak refuses a file that also has the older `c ind`.
     out.write_all(b"c p show ")?;
@@ -68,7 +69,7 @@ pub(crate) fn write_dimacs(
 /// Streams a case as hard clauses, and a soft one for each input: for it if `maximise`, and
 /// otherwise against it.
 pub(crate) fn write_wcnf(
-    case: Case,
+    (instance, case): (Instance, Case),
     maximise: bool,
     comments: &[String],
     amo: Amo,
@@ -84,7 +85,7 @@ pub(crate) fn write_wcnf(
         "c The optimum is {}the least cost.",
         if maximise { format!("{inputs} minus ") } else { String::new() }
     )?;
-    write_key(case, &formula, 'c', out)?;
+    write_key(instance, &formula, 'c', out)?;
     write_blocks(&formula.constraints, amo, "h ", budget, out)?;
     for lit in formula.constraints.input_lits() {
         writeln!(out, "1 {} 0", if maximise { lit } else { !lit }.number())?;

@@ -3,9 +3,9 @@
 use itertools::Itertools;
 
 use crate::{
+    board::{Cell, Placement, Problem, Square},
     error::Result,
-    format::{Legend, Reading, grid, text::Line},
-    problem::{Cell, Placement, Problem, Square},
+    format::{Legend, Reading, cells, grid, text::Line},
 };
 
 /// Reads a grid of the board's size. `first` is its first line.
@@ -49,7 +49,7 @@ pub(super) fn read_with_other_mark(
 ) -> Option<Reading<Placement>> {
     let (rows, columns) = (problem.board().rows() as usize, problem.board().columns() as usize);
     let lines = grid::lines(text).skip(grid::lines(text).count().saturating_sub(rows));
-    let symbols = lines.flat_map(grid::fields).flat_map(str::chars);
+    let symbols = lines.flat_map(cells::fields).flat_map(str::chars);
     let marks = symbols
         .clone()
         .filter(|&it| it != '0' && (it.is_alphanumeric() || ('♔'..='♟').contains(&it)));

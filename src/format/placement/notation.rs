@@ -1,25 +1,9 @@
-//! Squares in chess notation. Ranks count from the bottom, and the files after `z` are `aa`, `ab`…
-
-use itertools::Itertools;
+//! Reads squares in chess notation, as [`Board::name_of`] writes them.
 
 use crate::{
+    board::{Board, Square},
     format::text,
-    problem::{Board, Square},
 };
-
-/// How a list of no squares is written.
-pub(crate) const NOTHING: &str = "-";
-
-pub(crate) fn square_name(board: &Board, square: Square) -> String {
-    let mut letters = Vec::new();
-    let mut rest = square.column + 1;
-    while rest > 0 {
-        letters.push(char::from(b'a' + ((rest - 1) % 26) as u8));
-        rest = (rest - 1) / 26;
-    }
-    let rank = i64::from(board.rows()) - i64::from(square.row);
-    format!("{}{rank}", letters.iter().rev().format(""))
-}
 
 /// The file's letters and the rank's digits, if the word has that form.
 pub(super) fn split_name(word: &str) -> Option<(&str, &str)> {

@@ -4,18 +4,19 @@ use itertools::Itertools;
 
 use super::{
     drawn,
-    notation::{NOTHING, parse_square, split_name, square_name},
+    notation::{parse_square, split_name},
     records,
 };
 use crate::{
+    board::{Board, NOTHING, Placement, Problem, Square},
     error::{Error, Result, quoted},
     format::{
         Legend, Reading,
-        grid::{self, fields},
+        cells::fields,
+        grid,
         text::{self, Line},
     },
     limits,
-    problem::{Board, Placement, Problem, Square},
 };
 
 fn is_column(word: &str) -> bool {
@@ -168,7 +169,7 @@ pub(crate) fn read_squares(line: Line, board: &Board) -> Result<Vec<Square>> {
         Some(square) => Ok(square),
         None if !is_square(word) => Err(no_placement(line, word)),
         None => {
-            let last = square_name(board, Square::new(0, board.columns().saturating_sub(1)));
+            let last = board.name_of(Square::new(0, board.columns().saturating_sub(1)));
             let (shown, size) = (quoted(word), board.size());
             Err(line.error(word, format!("square {shown} is off the {size} board (a1 to {last})")))
         }

@@ -7,9 +7,9 @@ use serde::Deserialize;
 
 use super::notation::parse_square;
 use crate::{
+    board::{Board, Placement, Problem, Square},
     error::{Error, Result, quoted},
     format::text::{self, Line},
-    problem::{Board, Placement, Problem, Square},
 };
 
 const ONLY_ONE: &str = "this is a second placement; give one";

@@ -4,41 +4,20 @@ use std::io::Write;
 
 use itertools::Itertools;
 
-use super::notation::{NOTHING, square_name};
 use crate::{
-    case::Solution,
+    board::{Board, Cell, Placement, Problem, Square},
     error::{Error, Result},
     limits,
-    problem::{Board, Cell, Placement, Problem, Square},
 };
 
 fn require_on_board(board: &Board, placement: &Placement) -> Result<()> {
     placement.squares().iter().try_for_each(|&square| board.require(square))
 }
 
-pub(crate) fn squares_line(board: &Board, placement: &Placement) -> String {
-    match placement.squares() {
-        [] => NOTHING.to_owned(),
-        squares => squares.iter().map(|&square| square_name(board, square)).join(" "),
-    }
-}
-
-/// A solution on one line: the squares of a placement on `board`, or the options' numbers from 1.
-pub(crate) fn line_of(board: Option<&Board>, solution: &Solution) -> String {
-    match solution {
-        Solution::Placement(placement) => {
-            squares_line(board.expect("a placement has a board"), placement)
-        }
-        Solution::Selection(selection) => {
-            selection.options().iter().map(|it| it.index() + 1).join(" ")
-        }
-    }
-}
-
 /// Writes a placement on one line, as in `b4 d3 a2 c1`, or `-` if it has no piece.
 pub fn write_squares(problem: &Problem, placement: &Placement, mut out: impl Write) -> Result<()> {
     require_on_board(problem.board(), placement)?;
-    Ok(writeln!(out, "{}", squares_line(problem.board(), placement))?)
+    Ok(writeln!(out, "{}", placement.line(problem.board()))?)
 }
 
 /// How a grid shows a square.

@@ -1,11 +1,10 @@
 //! One self-contained HTML page that steps through a recorded search.
 
 use itertools::Itertools;
-use serde_json::{Value, json};
+use serde::Serialize;
 
 use super::{diagram, svg::escape};
 use crate::{
-    case::{Case, Solution},
     cover::{Entry, OptionId},
     engine::{
         Engine,
@@ -16,7 +15,7 @@ use crate::{
         Matrix,
         trace::{Trace, Visit},
     },
-    problem::Square,
+    instance::Instance,
 };
 
 /// Past these sizes there would be nothing to see.
@@ -25,10 +24,42 @@ const MOST_OPTIONS: usize = 5000;
 /// A matrix with more cells than this is left off the page.
 const MOST_CELLS: usize = 200 * 200;
 
-pub(crate) fn require_fit(case: Case) -> Result<()> {
-    let fits = match case {
-        Case::Board(case) => case.problem.board().area() <= MOST_SQUARES,
-        Case::Cover(cover) => cover.option_count() <= MOST_OPTIONS,
+/// What `page.js` is given.
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Data<'a> {
+    engine: &'static str,
+    is_cut: bool,
+    glyph: Option<String>,
+    squares: Vec<[u32; 2]>,
+    labels: &'a [String],
+    items: &'a [String],
+    primaries: usize,
+    options: Option<Vec<Vec<ShownEntry<'a>>>>,
+    nodes: Vec<ShownNode<'a>>,
+}
+
+/// An item's number, and its colour.
+type ShownEntry<'a> = (usize, Option<&'a str>);
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct ShownNode<'a> {
+    parent: Option<usize>,
+    children: u32,
+    is_solution: bool,
+    chosen: Vec<usize>,
+    covered: Vec<usize>,
+    /// A digit for each option.
+    live: String,
+    item: Option<usize>,
+    attackers: Option<&'a Vec<u32>>,
+}
+
+pub(crate) fn require_fit(instance: Instance) -> Result<()> {
+    let fits = match instance {
+        Instance::Board(problem) => problem.board().area() <= MOST_SQUARES,
+        Instance::Cover(cover) => cover.option_count() <= MOST_OPTIONS,
     };
     let refusal = || {
         Error::Limit(format!(
@@ -41,35 +72,30 @@ pub(crate) fn require_fit(case: Case) -> Result<()> {
 pub(crate) fn page(
     title: &str,
     engine: Engine,
-    case: Case,
+    instance: Instance,
     matrix: &Matrix,
     trace: &Trace,
 ) -> String {
-    let Matrix { cover, labels, squares } = matrix;
+    let (Matrix { cover, choices, labels }, board) = (matrix, instance.problem());
     let shows_matrix = cover.item_count() * cover.option_count() <= MOST_CELLS;
-    let entries = |option: &[Entry]| {
-        option
-            .iter()
-            .map(|it| json!([it.item.index(), it.colour.map(|colour| &cover.colours[colour])]))
-            .collect_vec()
+    let entry =
+        |it: &Entry| (it.item.index(), it.colour.map(|colour| cover.colours[colour].as_str()));
+    let squares =
+        board.iter().flat_map(|problem| choices.iter().map(|&it| problem.board().square_of(it)));
+    let data = Data {
+        engine: engine.name(),
+        is_cut: trace.is_cut,
+        glyph: board.map(|problem| diagram::glyph(problem.piece())),
+        squares: squares.map(|it| [it.row, it.column]).collect(),
+        labels,
+        items: &cover.names,
+        primaries: cover.bounds.len(),
+        options: shows_matrix
+            .then(|| cover.options.iter().map(|it| it.iter().map(entry).collect()).collect()),
+        nodes: trace.visits.iter().map(|visit| node(visit, matrix)).collect(),
     };
-    let board = match case {
-        Case::Board(case) => Some(case.problem),
-        Case::Cover(_) => None,
-    };
-    let data = json!({
-        "engine": engine.name(),
-        "isCut": trace.is_cut,
-        "glyph": board.map(|problem| diagram::glyph(problem.piece())),
-        "squares": squares.entries().iter().map(|it| [it.row, it.column]).collect_vec(),
-        "labels": labels,
-        "items": cover.names,
-        "primaries": cover.bounds.len(),
-        "options": shows_matrix.then(|| cover.options.iter().map(entries).collect_vec()),
-        "nodes": trace.visits.iter().map(|visit| node(visit, matrix)).collect_vec(),
-    });
     // With no `<` in it, nothing in the data can end the script.
-    let data = data.to_string().replace('<', "\\u003c");
+    let data = super::json::line(&data).replace('<', "\\u003c");
     let drawing = board.map_or(String::new(), diagram::empty_board);
     let parts = [
         &escape(title),
@@ -82,15 +108,9 @@ pub(crate) fn page(
     include_str!("page.html").split("@@").interleave(parts).collect()
 }
 
-fn node(visit: &Visit, Matrix { cover, squares, .. }: &Matrix) -> Value {
-    let option_on =
-        |square: &Square| squares.entries().binary_search(square).ok().map(OptionId::new);
-    let chosen = match &visit.chosen {
-        Solution::Placement(placement) => {
-            placement.squares().iter().filter_map(option_on).collect()
-        }
-        Solution::Selection(selection) => selection.options().to_vec(),
-    };
+fn node<'a>(visit: &'a Visit, Matrix { cover, choices, .. }: &Matrix) -> ShownNode<'a> {
+    let option_of = |choice| choices.binary_search(choice).ok().map(OptionId::new);
+    let chosen = visit.chosen.choices().iter().filter_map(option_of).collect_vec();
     let mut uses = vec![0; cover.item_count()];
     chosen
         .iter()
@@ -113,14 +133,14 @@ fn node(visit: &Visit, Matrix { cover, squares, .. }: &Matrix) -> Value {
         }
         Glimpse::Nothing => (None, None),
     };
-    json!({
-        "parent": visit.parent,
-        "children": if let Node::Branch(children) = visit.node { children } else { 0 },
-        "isSolution": visit.node == Node::Solution,
-        "chosen": chosen.iter().map(|option| option.index()).collect_vec(),
-        "covered": covered.map(|item| item.index()).collect_vec(),
-        "live": String::from_iter(live),
-        "item": item,
-        "attackers": attackers,
-    })
+    ShownNode {
+        parent: visit.parent,
+        children: if let Node::Branch(children) = visit.node { children } else { 0 },
+        is_solution: visit.node == Node::Solution,
+        chosen: chosen.iter().map(|option| option.index()).collect(),
+        covered: covered.map(|item| item.index()).collect(),
+        live: String::from_iter(live),
+        item,
+        attackers,
+    }
 }

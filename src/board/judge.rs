@@ -3,7 +3,8 @@
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
-use super::{Cell, Pieces, Placement, Problem, Square, Step, Symmetry, Topology, Turn};
+use super::{Cell, Isometry, Placement, Problem, Square, Step, Topology, Turn};
+use crate::model::Pieces;
 
 /// The first thing found wrong with a placement.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -61,7 +62,7 @@ impl Problem {
     pub fn check(&self, placement: &Placement) -> Result<(), Violation> {
         self.check_rule(placement)?;
         if let Some(turn) = self.invariant()
-            && Symmetry::from(turn).map_placement(self.board(), placement) != *placement
+            && Isometry::from(turn).map_placement(self.board(), placement) != *placement
         {
             return Err(Violation::NotInvariant(turn));
         }

@@ -1,6 +1,12 @@
 //! A set of occupied squares.
 
-use super::Square;
+use itertools::Itertools;
+
+use super::{Board, Square};
+use crate::model::Solution;
+
+/// How a list of no squares is written.
+pub(crate) const NOTHING: &str = "-";
 
 /// The squares that hold a piece, placed pieces included. Collect one from an iterator of squares.
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -20,6 +26,23 @@ impl Placement {
     /// Whether `square` holds a piece.
     pub fn contains(&self, square: Square) -> bool {
         self.0.binary_search(&square).is_ok()
+    }
+
+    pub(crate) fn of(solution: &Solution, board: &Board) -> Self {
+        Self(solution.choices().iter().map(|&choice| board.square_of(choice)).collect())
+    }
+
+    /// The squares must be on the board.
+    pub(crate) fn solution(&self, board: &Board) -> Solution {
+        self.0.iter().map(|&square| board.choice(square)).collect()
+    }
+
+    /// The squares in chess notation, on one line.
+    pub(crate) fn line(&self, board: &Board) -> String {
+        match self.squares() {
+            [] => NOTHING.to_owned(),
+            squares => squares.iter().map(|&square| board.name_of(square)).join(" "),
+        }
     }
 }
 

@@ -16,7 +16,7 @@ index_type! {
     pub(super) struct SetId
 }
 
-pub(super) struct Matrix<'a> {
+pub(super) struct Tables<'a> {
     pub cover: &'a Cover,
     pub shape: Shape,
     sets: Sets,
@@ -38,7 +38,7 @@ pub(super) struct Matrix<'a> {
 }
 
 /// The memory for the matrix, and that for each thread's stack of sets.
-pub(crate) fn bytes_needed(cover: &Cover) -> (u64, u64) {
+pub(super) fn bytes_needed(cover: &Cover) -> (u64, u64) {
     let bytes = |universe: usize| 8 * universe.div_ceil(64) as u64;
     let (options, primaries) = (cover.option_count(), cover.bounds.len());
     let coloured = cover.options.entries().iter().filter(|entry| entry.colour.is_some());
@@ -52,7 +52,7 @@ pub(crate) fn bytes_needed(cover: &Cover) -> (u64, u64) {
     (shared, depth.min(options as u64) * (bytes(options) + bytes(primaries)))
 }
 
-impl<'a> Matrix<'a> {
+impl<'a> Tables<'a> {
     pub fn new(cover: &'a Cover, budget: &Budget) -> Flow<Self> {
         let shape = Shape::of(cover);
         let sizes = cover.item_sizes();

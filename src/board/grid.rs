@@ -2,10 +2,13 @@
 
 use std::fmt;
 
+use itertools::Itertools;
+
 use super::Step;
 use crate::{
     error::{Error, Result},
     limits,
+    model::Choice,
     named::named,
 };
 
@@ -194,6 +197,30 @@ impl Board {
     #[inline]
     pub(crate) fn index(&self, square: Square) -> usize {
         square.row as usize * self.columns as usize + square.column as usize
+    }
+
+    /// The choice of a piece on a square.
+    #[inline]
+    pub(crate) fn choice(&self, square: Square) -> Choice {
+        Choice(u64::from(square.row) * u64::from(self.columns) + u64::from(square.column))
+    }
+
+    #[inline]
+    pub(crate) fn square_of(&self, Choice(position): Choice) -> Square {
+        let columns = u64::from(self.columns);
+        Square::new((position / columns) as u32, (position % columns) as u32)
+    }
+
+    /// A square in chess notation. Ranks count from the bottom, and the files after `z` are `aa`…
+    pub(crate) fn name_of(&self, square: Square) -> String {
+        let mut letters = Vec::new();
+        let mut rest = square.column + 1;
+        while rest > 0 {
+            letters.push(char::from(b'a' + ((rest - 1) % 26) as u8));
+            rest = (rest - 1) / 26;
+        }
+        let rank = i64::from(self.rows) - i64::from(square.row);
+        format!("{}{rank}", letters.iter().rev().format(""))
     }
 
     /// What a square of the board holds.

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::{Board, Piece, Placement, Square, Step, Topology};
-use crate::named::named;
+use crate::{model::Symmetry, named::named};
 
 /// A rotation of the board.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -18,13 +18,13 @@ named!(Turn, "turn": Half = "half-turn", Quarter = "quarter-turn");
 
 /// One of the eight symmetries of a square: an optional transposition, then optional flips.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) struct Symmetry {
+pub(crate) struct Isometry {
     transpose: bool,
     flip_rows: bool,
     flip_columns: bool,
 }
 
-impl From<Turn> for Symmetry {
+impl From<Turn> for Isometry {
     fn from(turn: Turn) -> Self {
         match turn {
             Turn::Half => Self::new(false, true, true),
@@ -33,9 +33,10 @@ impl From<Turn> for Symmetry {
     }
 }
 
-impl Symmetry {
+impl Isometry {
     pub const IDENTITY: Self = Self::new(false, false, false);
 
+    /// Stored jobs and proofs depend on this order.
     pub const ALL: [Self; 8] = [
         Self::IDENTITY,
         Self::new(false, false, true),
@@ -51,18 +52,13 @@ impl Symmetry {
         Self { transpose, flip_rows, flip_columns }
     }
 
-    /// Its position in [`ALL`](Self::ALL).
-    pub fn index(self) -> usize {
-        Self::ALL.iter().position(|&it| it == self).expect("there are only eight")
+    /// A board's number for a symmetry is its position in [`ALL`](Self::ALL).
+    pub fn numbered(self) -> Symmetry {
+        Symmetry(Self::ALL.iter().position(|&it| it == self).expect("there are only eight"))
     }
 
-    /// How often it is repeated to give the identity.
-    pub fn order(self) -> usize {
-        match self {
-            Self::IDENTITY => 1,
-            _ if self.transpose && self.flip_rows != self.flip_columns => 4,
-            _ => 2,
-        }
+    pub fn of(symmetry: Symmetry) -> Self {
+        Self::ALL[symmetry.0]
     }
 
     /// The image of a square. Only a square board can be transposed.

@@ -1,28 +1,12 @@
 //! A placement problem: a board, a piece, a rule and a number of pieces.
 
-mod board;
-mod judge;
-mod piece;
-mod piece_set;
-mod placement;
-mod rule;
-mod symmetry;
-
 use std::fmt;
 
-pub use self::{
-    board::{Board, Cell, Square, Topology},
-    judge::Violation,
-    piece::Piece,
-    piece_set::PieceSet,
-    placement::Placement,
-    rule::{Pieces, Rule},
-    symmetry::Turn,
-};
-pub(crate) use self::{piece::Step, symmetry::Symmetry};
+use super::{Board, Isometry, Piece, Rule, Square, Step, Topology, Turn};
 use crate::{
     error::{Error, Result},
     limits,
+    model::Pieces,
 };
 
 /// The placements of one kind of piece on a board that keep a rule.
@@ -36,13 +20,15 @@ use crate::{
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Problem {
-    piece: Piece,
-    board: Board,
-    rule: Rule,
+    // Whatever must understand the whole problem names every field, with no `..`. So a new field
+    // does not compile until each specialist, the catalogue and each stored format has its say.
+    pub(crate) piece: Piece,
+    pub(crate) board: Board,
+    pub(crate) rule: Rule,
     /// `None` leaves it to the rule.
-    pieces: Option<Pieces>,
-    unique: bool,
-    invariant: Option<Turn>,
+    pub(crate) pieces: Option<Pieces>,
+    pub(crate) unique: bool,
+    pub(crate) invariant: Option<Turn>,
 }
 
 impl Problem {
@@ -96,7 +82,7 @@ impl Problem {
     /// # Ok::<(), boardcover::Error>(())
     /// ```
     pub fn invariant_under(self, turn: Turn) -> Result<Self> {
-        if !Symmetry::from(turn).keeps(&self.board, &self.piece) {
+        if !Isometry::from(turn).keeps(&self.board, &self.piece) {
             return Err(Error::Invalid(format!(
                 "a {turn} is no symmetry of this problem: it changes the board or the piece's steps"
             )));
@@ -148,27 +134,23 @@ impl Problem {
         self.invariant
     }
 
-    /// The number of pieces, unless it is the default.
-    pub(crate) fn given_pieces(&self) -> Option<Pieces> {
-        self.pieces
-    }
-
     /// Whether the two ask for the same placements, whatever their pieces are called.
     pub(crate) fn has_placements_of(&self, other: &Self) -> bool {
-        let terms = |it: &Self| (it.rule, it.pieces(), it.unique, it.invariant);
-        self.piece.moves_like(&other.piece)
-            && self.board == other.board
-            && terms(self) == terms(other)
+        let Self { piece, board, rule, pieces: _, unique, invariant } = self;
+        piece.moves_like(&other.piece)
+            && (board, *rule, self.pieces()) == (&other.board, other.rule, other.pieces())
+            && (*unique, *invariant) == (other.unique, other.invariant)
     }
 
-    /// The same piece and rule on another board.
+    /// The same piece and rule on another board, with no question asked.
     pub(crate) fn on(&self, board: Board) -> Self {
-        Self { rule: self.rule, ..Self::new(self.piece.clone(), board) }
+        let Self { piece, board: _, rule, pieces: _, unique: _, invariant: _ } = self;
+        Self { rule: *rule, ..Self::new(piece.clone(), board) }
     }
 
     /// The group of symmetries, the identity first.
-    pub(crate) fn symmetries(&self) -> Vec<Symmetry> {
-        Symmetry::ALL.into_iter().filter(|it| it.keeps(&self.board, &self.piece)).collect()
+    pub(crate) fn symmetries(&self) -> Vec<Isometry> {
+        Isometry::ALL.into_iter().filter(|it| it.keeps(&self.board, &self.piece)).collect()
     }
 
     /// The sites that a piece on `from` attacks. One that is reached in two ways comes twice.
@@ -183,7 +165,7 @@ impl Problem {
     }
 
     /// The problem in words, with `pieces` for its own number of pieces.
-    pub(crate) fn describe(&self, pieces: Pieces) -> String {
+    pub(super) fn in_words(&self, pieces: Pieces) -> String {
         let kind = match self.rule {
             Rule::Nonattacking => "non-attacking",
             Rule::Dominating => "dominating",
@@ -213,6 +195,6 @@ impl Problem {
 
 impl fmt::Display for Problem {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.describe(self.pieces()))
+        f.write_str(&self.in_words(self.pieces()))
     }
 }

@@ -4,7 +4,7 @@ use std::{ops::Neg, str::FromStr};
 
 use itertools::Itertools;
 
-use super::{PieceSet, Symmetry};
+use super::{Isometry, PieceSet};
 use crate::{
     error::{Error, Result},
     limits,
@@ -35,7 +35,7 @@ impl Step {
 
     /// This step with all its rotations and reflections.
     pub fn every_way(self) -> impl Iterator<Item = Self> {
-        Symmetry::ALL.into_iter().map(move |symmetry| symmetry.map_step(self))
+        Isometry::ALL.into_iter().map(move |symmetry| symmetry.map_step(self))
     }
 }
 

@@ -3,19 +3,18 @@
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
-use super::{Instance, Question};
+use super::stored;
 use crate::{
+    board::{Cell, Piece, PieceSet, Step},
     cover::{Cover, Entry},
-    format::stored,
-    problem::{Cell, Piece, PieceSet, Step},
+    instance::Instance,
 };
 
-impl Question {
-    /// Like [`subject`](Self::subject), with all that the names and the size do not say. Two
-    /// problems that differ have different texts.
-    pub(crate) fn full_subject(self, instance: Instance) -> String {
-        let mut text = self.subject(instance);
-        if let Instance::Board(problem) = instance {
+/// What to add to a problem's few words, so that two problems that differ have different texts.
+pub(crate) fn details(instance: Instance) -> String {
+    let mut text = String::new();
+    match instance {
+        Instance::Board(problem) => {
             let cells =
                 [(Cell::Hole, "hole"), (Cell::Wall, "wall"), (Cell::Placed, "placed piece")];
             let counted = |(cell, noun)| match problem.board().count(cell) {
@@ -23,22 +22,19 @@ impl Question {
                 1 => Some(format!(", 1 {noun}")),
                 count => Some(format!(", {count} {noun}s")),
             };
-            text.extend(cells.into_iter().filter_map(counted));
-            text.extend(moves(problem.piece()));
+            text.extend(cells.into_iter().filter_map(counted).chain(moves(problem.piece())));
         }
-        text.extend(instance.fingerprint().map(|it| format!(" [fingerprint {it}]")));
-        text
+        Instance::Cover(_) => {}
     }
+    text + &fingerprint(instance).map_or(String::new(), |it| format!(" [fingerprint {it}]"))
 }
 
-impl Instance<'_> {
-    /// A hash of a cover, or of a board's grid unless every square is open.
-    pub(crate) fn fingerprint(self) -> Option<String> {
-        match self {
-            Self::Board(problem) if problem.board().is_open() => None,
-            Self::Board(problem) => Some(stored::digest(&stored::grid_of(problem.board()))),
-            Self::Cover(cover) => Some(stored::digest(&nameless(cover))),
-        }
+/// A hash of a cover, or of a board's grid unless every square is open.
+pub(crate) fn fingerprint(instance: Instance) -> Option<String> {
+    match instance {
+        Instance::Board(problem) if problem.board().is_open() => None,
+        Instance::Board(problem) => Some(stored::digest(&stored::grid_of(problem.board()))),
+        Instance::Cover(cover) => Some(stored::digest(&nameless(cover))),
     }
 }
 

@@ -4,10 +4,10 @@ use std::{cmp::Reverse, collections::BinaryHeap};
 
 use itertools::Itertools;
 
-use super::Goal;
+use super::{Placement, Problem, Rule, Square};
 use crate::{
     budget::{Budget, Flow},
-    problem::{Placement, Problem, Rule, Square},
+    model::Goal,
 };
 
 /// On a larger board, weighing every site would take too long.
@@ -25,7 +25,7 @@ pub(super) fn placement(problem: &Problem, goal: Goal, budget: &Budget) -> Flow<
     match (problem.rule(), goal) {
         (Rule::Dominating, Goal::Max) => return Ok(board.sites().collect()),
         (Rule::Nonattacking, Goal::Min) => return Ok(board.placed().collect()),
-        _ => {}
+        (Rule::Nonattacking | Rule::Dominating | Rule::IndependentDominating, _) => {}
     }
     let mut greedy =
         Greedy { problem, is_dominated: vec![false; board.area() as usize], pieces: Vec::new() };

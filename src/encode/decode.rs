@@ -1,41 +1,54 @@
 //! A formula in memory, with the way back from its models.
 
-use itertools::Itertools;
-
-use super::Inputs;
 use crate::{
-    case::Solution,
-    cnf::{Cnf, Lit, Var},
+    cnf::{Cnf, Lit},
     error::{Error, Result},
+    instance::{Instance, OwnedInstance},
+    model::{Choice, Solution},
 };
+
+/// A formula, and the choice that each of its first variables stands for.
+#[derive(Clone, Debug)]
+pub(crate) struct Decoder {
+    pub cnf: Cnf,
+    pub choices: Vec<Choice>,
+}
+
+impl Decoder {
+    /// The solution for some `values` of the variables, if they satisfy every clause.
+    pub fn solution(&self, values: Vec<Option<bool>>) -> Result<Solution> {
+        let rejected = |clause| Error::Rejected(format!("the model falsifies clause {clause}"));
+        let model = self.cnf.complete(values, self.choices.len()).map_err(rejected)?;
+        Ok(self.choices.iter().zip(model).filter(|it| it.1).map(|it| *it.0).collect())
+    }
+}
 
 /// A problem's formula, and the way back from its models to solutions of type `S`.
 ///
 /// [`Solver::encode`](crate::Solver::encode) makes one, for a SAT solver of your own.
 #[derive(Clone, Debug)]
 pub struct Encoding<S> {
-    pub(crate) cnf: Cnf,
-    pub(crate) inputs: Inputs,
-    pub(crate) input_count: usize,
-    pub(crate) unwrap: fn(Solution) -> S,
+    pub(crate) decoder: Decoder,
+    pub(crate) problem: OwnedInstance,
+    pub(crate) unwrap: fn(Instance, Solution) -> S,
 }
 
 impl<S> Encoding<S> {
     /// The formula. It has one model for each solution.
     pub fn cnf(&self) -> &Cnf {
-        &self.cnf
+        &self.decoder.cnf
     }
 
     /// Variables 1 to this number spell out a solution, and determine all the others. They are the
     /// squares that can hold a piece, in reading order, or the options of a cover.
     pub fn input_count(&self) -> usize {
-        self.input_count
+        self.decoder.choices.len()
     }
 
     /// The solution for a model, which is given as its true literals. An input that is left out
     /// is false. A model that falsifies a clause gives [`Error::Rejected`].
     pub fn decode(&self, model: impl IntoIterator<Item = i32>) -> Result<S> {
-        let mut values = vec![None; self.cnf.variables];
+        let mut values = vec![None; self.cnf().variables];
         for number in model {
             let invalid = |why| Error::Invalid(format!("the literal {number} {why}"));
             let lit = Lit::from_number(number.into(), values.len())
@@ -44,13 +57,6 @@ impl<S> Encoding<S> {
                 return Err(invalid("comes with its negation"));
             }
         }
-        self.solution(values)
-    }
-
-    pub(crate) fn solution(&self, values: Vec<Option<bool>>) -> Result<S> {
-        let rejected = |clause| Error::Rejected(format!("the model falsifies clause {clause}"));
-        let model = self.cnf.complete(values, self.input_count).map_err(rejected)?;
-        let chosen = model[..self.input_count].iter().positions(|&value| value).map(Var::new);
-        Ok((self.unwrap)(self.inputs.solution(&chosen.collect_vec())))
+        Ok((self.unwrap)(self.problem.borrowed(), self.decoder.solution(values)?))
     }
 }

@@ -1,0 +1,134 @@
+//! A model as constraints on Boolean variables: one for each choice, true if it is made.
+
+use itertools::Itertools;
+
+use super::groups::fewest_groups;
+use crate::{
+    budget::{Budget, Flow},
+    cnf::{self, Constraints, Lit, Var},
+    index::Lists,
+    model::{Block, Case, Choice, ChoiceId, Kind, Lowering, Size, Solution},
+};
+
+/// A case as constraints.
+pub(crate) struct Formula {
+    pub constraints: Constraints,
+    /// What each input variable stands for.
+    pub choices: Vec<Choice>,
+}
+
+fn lit(id: &ChoiceId) -> Lit {
+    Var::new(id.index()).lit()
+}
+
+fn lits(sets: &Lists<ChoiceId>) -> Lists<Lit> {
+    sets.iter().map(|set| set.iter().map(lit)).collect()
+}
+
+impl Formula {
+    pub fn of(case: Case, budget: &Budget) -> Flow<Self> {
+        let model = case.lower(Lowering::Formula, budget)?;
+        let (mut constraints, size) = (Constraints::new(model.choices.len()), model.size);
+        for block in &model.blocks {
+            budget.check()?;
+            add_block(block, size, &mut constraints);
+        }
+        // Implications round an orbit make all its variables equal.
+        let moved = model.ids().zip(&model.images).filter(|&(id, image)| id != *image);
+        let implications = moved.map(|(id, image)| [!lit(&id), lit(image)]).collect();
+        let meaning = format!("the symmetry maps {0} to {0}", model.noun);
+        constraints.add(meaning, cnf::Kind::AtLeastOne, implications);
+
+        // A partition with just enough sets has a choice in each, and that gives the size.
+        let (total, mut is_sized) =
+            (cnf::Kind::Total { least: size.least, most: size.most }, false);
+        for block in model.blocks.iter().filter(|it| it.sets.len() as u64 == size.least) {
+            if let Kind::Partition { when_full } = &block.kind {
+                constraints.add(when_full, total, lits(&block.sets));
+                is_sized = true;
+            }
+        }
+        let groups = lits(&fewest_groups(&model, budget)?);
+        if size.is_empty() {
+            constraints.add(
+                "no size is possible",
+                cnf::Kind::AtLeastOne,
+                [[]].into_iter().collect(),
+            );
+        } else if size != Size::ANY && (!is_sized || (groups.len() as u64) < size.least) {
+            constraints.add(format!("the number of {}", model.noun), total, groups.clone());
+        }
+        constraints.groups = groups;
+        constraints.is_antichain = size.least == size.most || model.is_exact();
+        Ok(Self { constraints, choices: model.choices })
+    }
+
+    /// The solution in which these inputs are true.
+    pub fn solution(&self, chosen: &[Var]) -> Solution {
+        chosen.iter().map(|&var| self.choices[var]).collect()
+    }
+}
+
+/// `size` is that of a whole solution.
+fn add_block(block: &Block, size: Size, constraints: &mut Constraints) {
+    use cnf::Kind::{AtLeastOne, AtMostOne, Total};
+    let Block { meaning, kind, sets, name } = block;
+    match *kind {
+        Kind::Between(Size { least: 0, most: 0 }) => {
+            constraints.add(
+                meaning,
+                AtLeastOne,
+                sets.entries().iter().map(|it| [!lit(it)]).collect(),
+            );
+        }
+        Kind::Between(Size { least: 1, most: u64::MAX }) => {
+            constraints.add(meaning, AtLeastOne, lits(sets))
+        }
+        Kind::Between(Size { least: 0, most: 1 }) | Kind::Partition { .. } => {
+            constraints.add(meaning, AtMostOne, lits(sets));
+        }
+        Kind::Between(Size { least: 1, most: 1 }) => {
+            constraints.add(meaning, AtLeastOne, lits(sets));
+            constraints.add(format!("{meaning} at most once"), AtMostOne, lits(sets));
+        }
+        Kind::Between(Size { least, most }) => {
+            let most = if size.most <= most { u64::MAX } else { most };
+            for (number, set) in sets.iter().enumerate() {
+                let meaning = format!("{meaning} the right number of times: {}", name(number));
+                constraints.add(
+                    meaning,
+                    Total { least, most },
+                    set.iter().map(|it| [lit(it)]).collect(),
+                );
+            }
+        }
+        Kind::Conflicts => {
+            let pairs = (0..).map(ChoiceId::new).zip(sets.iter()).flat_map(|(from, rivals)| {
+                rivals.iter().filter(move |&&to| from < to).map(move |to| [!lit(&from), !lit(to)])
+            });
+            constraints.add(meaning, AtLeastOne, pairs.collect());
+        }
+        Kind::Colours(ref runs) => {
+            let (mut definitions, mut sets) = (Lists::default(), sets.iter());
+            let mut in_use = |set: &[ChoiceId]| {
+                if let [only] = set {
+                    return lit(only);
+                }
+                let used = Var::new(constraints.variables).lit();
+                constraints.variables += 1;
+                set.iter().for_each(|member| definitions.push([!lit(member), used]));
+                definitions.push(set.iter().map(lit).chain([!used]));
+                used
+            };
+            let rivals =
+                runs.iter().map(|&run| sets.by_ref().take(run).map(&mut in_use).collect_vec());
+            let rivals = rivals.collect();
+            constraints.add(
+                "a colour is in use exactly when a choice gives it",
+                AtLeastOne,
+                definitions,
+            );
+            constraints.add(meaning, AtMostOne, rivals);
+        }
+    }
+}

@@ -1,0 +1,60 @@
+//! Reckons how much of a search tree a walk has finished, and what that has cost.
+//!
+//! The root is the whole, and a node divides its part among its children. Each leaf finishes its own.
+
+use super::{
+    meter::Work,
+    tree::{Node, Tree},
+    tuning::SECONDS_AN_UPDATE,
+};
+
+/// A branch whose part is below this share of what its ticket has finished is divided evenly.
+const NEGLIGIBLE: f64 = 1e-3;
+
+pub(super) struct Gauge {
+    seconds_a_node: f64,
+    /// For each open branch, the part of each child but the last, and that of the last.
+    parts: Vec<[f64; 2]>,
+    /// What the current ticket has finished, and the tree's updates at the last node.
+    finished: f64,
+    updates: u64,
+}
+
+impl Gauge {
+    pub fn new(tree: &impl Tree) -> Self {
+        Self { seconds_a_node: tree.seconds_a_node(), parts: Vec::new(), finished: 0.0, updates: 0 }
+    }
+
+    /// Forgets all that depends on which tickets this thread has had.
+    pub fn start_afresh(&mut self, tree: &impl Tree) {
+        (self.finished, self.updates) = (0.0, tree.updates().unwrap_or(0));
+    }
+
+    /// The work of a `node` that has just been opened at some `depth`.
+    #[inline]
+    pub fn note(
+        &mut self,
+        tree: &impl Tree,
+        node: Node,
+        depth: usize,
+        is_last_child: bool,
+    ) -> Work {
+        self.parts.truncate(depth);
+        let part = self.parts.last().map_or(1.0, |parts| parts[usize::from(is_last_child)]);
+        let updates =
+            tree.updates().map_or(0, |now| now - std::mem::replace(&mut self.updates, now));
+        let seconds = self.seconds_a_node + SECONDS_AN_UPDATE * updates as f64;
+        let Node::Branch(children) = node else {
+            self.finished += part;
+            return Work { seconds, finished: part };
+        };
+        // Arithmetic on numbers that have underflowed is very slow.
+        let part = part.max(1e-200);
+        let matters = children > 1 && part > NEGLIGIBLE * self.finished;
+        self.parts.push(match matters.then(|| tree.skipping_share(children)).flatten() {
+            Some(last) => [part * (1.0 - last) / f64::from(children - 1), part * last],
+            None => [part / f64::from(children); 2],
+        });
+        Work { seconds, finished: 0.0 }
+    }
+}

@@ -1,0 +1,115 @@
+//! What an engine is handed: a problem with nothing left to resolve.
+
+use itertools::Itertools;
+use num_bigint::BigUint;
+
+use super::{
+    Block, Choice, ChoiceId, Family, Kind, Lowering, Model, Pieces, Size, Solution, Symmetry,
+    SymmetryUse,
+};
+use crate::budget::{Budget, Flow};
+
+/// Some of a problem's solutions. The size and the use of symmetry that the problem itself asks for
+/// play no part: the strategy has turned those into cases.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Case<'a> {
+    pub problem: &'a dyn Family,
+    pub size: Size,
+    /// The solutions are those that this leaves unchanged.
+    pub symmetry: Symmetry,
+    /// Choices that they all have, and that none has. Each list is in order, and has whole orbits.
+    pub taken: &'a [Choice],
+    pub refused: &'a [Choice],
+}
+
+impl<'a> Case<'a> {
+    pub fn new(problem: &'a dyn Family, size: Size) -> Self {
+        Self { problem, size, symmetry: Symmetry::IDENTITY, taken: &[], refused: &[] }
+    }
+
+    /// What the problem asks for, with any size standing in for an optimum.
+    pub fn asked(problem: &'a dyn Family) -> Self {
+        let size = match problem.wanted() {
+            Pieces::Exactly(size) => Size::exactly(size),
+            Pieces::Max | Pieces::Min | Pieces::Any => Size::ANY,
+        };
+        let symmetry = match problem.symmetry_use() {
+            SymmetryUse::Invariant(symmetry) => symmetry,
+            SymmetryUse::None | SymmetryUse::Classes => Symmetry::IDENTITY,
+        };
+        Self { symmetry, ..Self::new(problem, size) }
+    }
+
+    pub fn with_size(self, size: Size) -> Self {
+        Self { size, ..self }
+    }
+
+    /// Whether the case has all the problem's solutions of its size.
+    pub fn is_unrestricted(self) -> bool {
+        let Self { problem: _, size: _, symmetry, taken, refused } = self;
+        symmetry == Symmetry::IDENTITY && taken.is_empty() && refused.is_empty()
+    }
+
+    /// Has `count` count the solutions that have every `taken` choice and no `refused` one.
+    pub fn count_narrowed(
+        self,
+        taken: &[Choice],
+        refused: &[Choice],
+        count: impl FnOnce(Case) -> Flow<BigUint>,
+    ) -> Flow<BigUint> {
+        let problem = self.problem;
+        let exists = |&it: &Choice| it.0 < problem.number_limit() && problem.is_choice(it);
+        let orbit = |start| {
+            let next = move |&it: &Choice| Some(problem.image(self.symmetry, it));
+            std::iter::successors(Some(start), move |it| next(it).filter(|&it| it != start))
+        };
+        let [all_taken, all_refused] = [taken, refused].map(|choices| {
+            choices.iter().copied().filter(exists).flat_map(orbit).sorted().dedup().collect_vec()
+        });
+        if !taken.iter().all(|it| exists(it) && all_refused.binary_search(it).is_err()) {
+            return Ok(BigUint::ZERO);
+        }
+        count(Case { taken: &all_taken, refused: &all_refused, ..self })
+    }
+
+    pub fn lower(self, lowering: Lowering, budget: &Budget) -> Flow<Model<'a>> {
+        let Self { problem, size, symmetry, taken, refused } = self;
+        let mut model = problem.lower(lowering, budget)?;
+        model.size = model.size.within(size);
+        let id = |choice: Choice| {
+            ChoiceId::new(model.choices.binary_search(&choice).expect("a model has every choice"))
+        };
+        for (meaning, choices, bounds) in [
+            ("a choice is made beforehand", taken, Size::at_least(1)),
+            ("a choice is ruled out beforehand", refused, Size::at_most(0)),
+        ] {
+            let sets = choices.iter().map(|&choice| [id(choice)]).collect();
+            model.blocks.push(Block::new(meaning, Kind::Between(bounds), sets));
+        }
+        if symmetry != Symmetry::IDENTITY {
+            let images = budget.watch(model.choices.iter()).map(|&it| problem.image(symmetry, it));
+            model.images = images.map(id).collect();
+        }
+        Ok(budget.check().map(|()| model)?)
+    }
+
+    /// Says what keeps a set of choices from being one of the case's solutions.
+    pub fn judge(self, solution: &Solution) -> Result<(), String> {
+        let Self { problem, size, symmetry, taken, refused } = self;
+        problem.judge(solution)?;
+        let fault = if !size.contains(solution.size()) {
+            format!("it has the wrong size, {}", solution.size())
+        } else if symmetry != Symmetry::IDENTITY
+            && problem.image_of(symmetry, solution) != *solution
+        {
+            "the symmetry changes it".into()
+        } else if taken.iter().any(|&it| !solution.has(it))
+            || refused.iter().any(|&it| solution.has(it))
+        {
+            "it belongs to another part of the job".into()
+        } else {
+            return Ok(());
+        };
+        Err(fault)
+    }
+}

@@ -1,0 +1,98 @@
+//! A problem as lists of constraints.
+
+use super::{Choice, Size};
+use crate::index::{Lists, index_type};
+
+index_type! {
+    /// A choice, by its position in a model.
+    pub(crate) struct ChoiceId
+}
+
+/// What a [`Block`] asks of its sets.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum Kind {
+    /// Each set has so many chosen members.
+    Between(Size),
+    /// Each set has at most one, and every choice is in exactly one set. So a solution is no larger
+    /// than the number of sets, and if it is as large, it has what `when_full` says.
+    Partition { when_full: String },
+    /// There is a set for each choice, with the others that it conflicts with, in ascending order.
+    /// Conflict is mutual.
+    Conflicts,
+    /// The sets come in runs of these lengths. In each run, at most one set has chosen members.
+    Colours(Vec<usize>),
+}
+
+/// Constraints of one kind that have one meaning.
+pub(crate) struct Block<'a> {
+    /// In words, for a reader of the formula.
+    pub meaning: String,
+    pub kind: Kind,
+    pub sets: Lists<ChoiceId>,
+    /// What a matrix calls each set, or each run of colours.
+    pub name: Box<dyn Fn(usize) -> String + 'a>,
+}
+
+impl<'a> Block<'a> {
+    pub fn new(meaning: impl Into<String>, kind: Kind, sets: Lists<ChoiceId>) -> Self {
+        Self { meaning: meaning.into(), kind, sets, name: Box::new(|_| String::new()) }
+    }
+
+    pub fn named(self, name: impl Fn(usize) -> String + 'a) -> Self {
+        Self { name: Box::new(name), ..self }
+    }
+}
+
+/// Choices and constraints. A solution is a set of the choices that keeps every block, has a size
+/// within `size`, and is unchanged by `images`.
+pub(crate) struct Model<'a> {
+    /// In ascending order.
+    pub choices: Vec<Choice>,
+    /// What several choices are called, such as "pieces".
+    pub noun: &'static str,
+    pub blocks: Vec<Block<'a>>,
+    pub size: Size,
+    /// Where a symmetry takes each choice. It is empty for the identity.
+    pub images: Vec<ChoiceId>,
+    /// A partition that follows from the blocks, if the family knows one that helps a formula.
+    pub implied_partition: Option<Lists<ChoiceId>>,
+}
+
+impl<'a> Model<'a> {
+    pub fn new(choices: Vec<Choice>, noun: &'static str, blocks: Vec<Block<'a>>) -> Self {
+        Self { choices, noun, blocks, size: Size::ANY, images: Vec::new(), implied_partition: None }
+    }
+
+    pub fn ids(&self) -> impl Iterator<Item = ChoiceId> + Clone + use<> {
+        (0..self.choices.len()).map(ChoiceId::new)
+    }
+
+    /// The choices that `start` visits as the symmetry is repeated.
+    pub fn orbit(&self, start: ChoiceId) -> impl Iterator<Item = ChoiceId> + Clone {
+        let next =
+            move |id: &ChoiceId| self.images.get(id.index()).copied().filter(|&it| it != start);
+        std::iter::successors(Some(start), next)
+    }
+
+    /// Each orbit, from its first member.
+    pub fn orbits(&self) -> Lists<ChoiceId> {
+        let is_first = |&id: &ChoiceId| self.orbit(id).all(|other| id <= other);
+        self.ids().filter(is_first).map(|id| self.orbit(id)).collect()
+    }
+
+    /// For each choice, whether it is in a set whose bounds pass a test.
+    pub fn is_in_set(&self, test: impl Fn(Size) -> bool) -> Vec<bool> {
+        let mut is_in = vec![false; self.choices.len()];
+        for block in &self.blocks {
+            if matches!(block.kind, Kind::Between(bounds) if test(bounds)) {
+                block.sets.entries().iter().for_each(|&id| is_in[id] = true);
+            }
+        }
+        is_in
+    }
+
+    /// Whether every choice is in a set with one exact number. Then no solution is part of another.
+    pub fn is_exact(&self) -> bool {
+        !self.is_in_set(|bounds| bounds.least == bounds.most).contains(&false)
+    }
+}

@@ -1,0 +1,61 @@
+//! What every kind of problem comes down to: choices, constraints on them, and a group.
+//!
+//! A *choice* is one thing that a solution has or has not, such as a piece on a square. A *family*
+//! is a kind of problem, and implements [`Family`]. The strategy turns a problem into [`Case`]s, and
+//! an engine has its case *lowered* to a [`Model`], which is plain data.
+
+mod case;
+mod constraints;
+mod family;
+mod size;
+
+pub use self::size::Pieces;
+pub(crate) use self::{
+    case::Case,
+    constraints::{Block, ChoiceId, Kind, Model},
+    family::{Extent, Family, Lowering, Symmetry, SymmetryUse},
+    size::{Goal, Size},
+};
+
+/// A choice, by its family's number for it. The numbers may have gaps. Stored jobs and proofs have
+/// them, so a family never changes its numbering.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct Choice(pub u64);
+
+impl Choice {
+    pub fn new(number: usize) -> Self {
+        Self(number as u64)
+    }
+
+    pub fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
+/// A set of choices.
+#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Solution(Vec<Choice>);
+
+impl Solution {
+    /// In ascending order.
+    pub(crate) fn choices(&self) -> &[Choice] {
+        &self.0
+    }
+
+    pub(crate) fn size(&self) -> u64 {
+        self.0.len() as u64
+    }
+
+    pub(crate) fn has(&self, choice: Choice) -> bool {
+        self.0.binary_search(&choice).is_ok()
+    }
+}
+
+impl FromIterator<Choice> for Solution {
+    /// A choice given twice stays twice, for a judge to reject.
+    fn from_iter<I: IntoIterator<Item = Choice>>(choices: I) -> Self {
+        let mut choices: Vec<Choice> = choices.into_iter().collect();
+        choices.sort_unstable();
+        Self(choices)
+    }
+}

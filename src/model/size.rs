@@ -1,0 +1,108 @@
+//! How many choices a solution has.
+
+use std::{fmt, str::FromStr};
+
+use crate::error::{Error, quoted};
+
+/// A range of numbers of choices.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Size {
+    pub least: u64,
+    pub most: u64,
+}
+
+impl Size {
+    pub const ANY: Self = Self::at_least(0);
+
+    pub const fn exactly(size: u64) -> Self {
+        Self { least: size, most: size }
+    }
+
+    pub const fn at_least(least: u64) -> Self {
+        Self { least, most: u64::MAX }
+    }
+
+    pub const fn at_most(most: u64) -> Self {
+        Self { least: 0, most }
+    }
+
+    pub fn contains(self, size: u64) -> bool {
+        (self.least..=self.most).contains(&size)
+    }
+
+    /// The sizes that are in both ranges. There may be none.
+    pub fn within(self, other: Self) -> Self {
+        Self { least: self.least.max(other.least), most: self.most.min(other.most) }
+    }
+
+    pub fn is_empty(self) -> bool {
+        self.least > self.most
+    }
+}
+
+/// Whether an optimum is the largest solution or the smallest.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Goal {
+    Max,
+    Min,
+}
+
+impl Goal {
+    pub fn of(pieces: Pieces) -> Option<Self> {
+        match pieces {
+            Pieces::Max => Some(Self::Max),
+            Pieces::Min => Some(Self::Min),
+            Pieces::Exactly(_) | Pieces::Any => None,
+        }
+    }
+
+    pub fn pieces(self) -> Pieces {
+        match self {
+            Self::Max => Pieces::Max,
+            Self::Min => Pieces::Min,
+        }
+    }
+}
+
+/// How many pieces a placement has, placed pieces included.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Pieces {
+    /// This many.
+    Exactly(u64),
+    /// As many as the rule allows.
+    Max,
+    /// As few as the rule allows.
+    Min,
+    /// Any number, none included.
+    Any,
+}
+
+impl fmt::Display for Pieces {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Exactly(count) => count.fmt(f),
+            Self::Max => f.pad("max"),
+            Self::Min => f.pad("min"),
+            Self::Any => f.pad("any"),
+        }
+    }
+}
+
+impl FromStr for Pieces {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self, Error> {
+        match text.trim().to_lowercase().as_str() {
+            "max" => Ok(Self::Max),
+            "min" => Ok(Self::Min),
+            "any" => Ok(Self::Any),
+            number => number.parse().map(Self::Exactly).map_err(|_| {
+                let text = quoted(text);
+                Error::Invalid(format!(
+                    "{text} is no number of pieces; give 0 or more, max, min or any"
+                ))
+            }),
+        }
+    }
+}

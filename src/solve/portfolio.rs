@@ -1,0 +1,355 @@
+//! Shares the time among several engines, until one of them finishes a task.
+//!
+//! One engine runs at a time, and after each of its reports the one with the lowest *expected cost*
+//! goes on. That cost is the engine's own forecast of what it has left, but at least what it has
+//! spent, and at most a fixed multiple of that. So no work is ever repeated, an engine with a good
+//! forecast gets nearly all the time, and whatever the forecasts say, no engine spends more than a
+//! fixed multiple of what the best one needs. `engine/tuning.rs` has the multiples, as shares.
+//!
+//! Time is reckoned from work, so an engine that lists solutions gets the same turns on every run and
+//! any number of threads. The first engine runs on the calling thread. Each other one gets a thread of
+//! its own when its first turn comes, which only serves to keep its place while it waits.
+
+use std::{
+    cell::RefCell,
+    sync::mpsc::{Receiver, Sender, channel, sync_channel},
+    thread::{self, Scope, ScopedJoinHandle},
+};
+
+use rustc_hash::FxHashSet;
+
+use super::{Solver, Strategy, strategy::Accounts};
+use crate::{
+    budget::{Budget, Flow, Halt, Progress, Stop},
+    engine::{Cost, Engine, Meter, Report, Visitor, tuning},
+    limits,
+    model::Solution,
+};
+
+/// Does the task with a strategy that has one engine, and shows the solutions, if it lists any.
+/// The value is what it has found, even if it ends early.
+pub(super) type Attempt<'a, T> = dyn Fn(&mut Strategy, &mut Visitor) -> (Flow, T) + Sync + 'a;
+
+/// What an attempt leaves behind.
+struct Ended<T> {
+    ending: Flow,
+    value: T,
+    accounts: Accounts,
+}
+
+/// What an engine on another thread sends. After a report it waits for its next turn.
+enum News {
+    Report(Report),
+    Solution(Solution),
+}
+
+enum State<'scope, T> {
+    Unstarted,
+    OnThisThread,
+    Waiting { turns: Sender<()>, news: Receiver<News>, thread: ScopedJoinHandle<'scope, Ended<T>> },
+    Over,
+}
+
+struct Entrant<'scope, T> {
+    engine: Engine,
+    cost: Cost,
+    spent: f64,
+    left: Option<f64>,
+    listed: usize,
+    progress: Progress,
+    /// It was refused a share of the memory, and may start again when it can have all.
+    needs_all_memory: bool,
+    state: State<'scope, T>,
+    ended: Option<Ended<T>>,
+}
+
+impl<T> Entrant<'_, T> {
+    fn is_running(&self) -> bool {
+        matches!(self.state, State::OnThisThread | State::Waiting { .. })
+    }
+
+    fn expected_cost(&self) -> f64 {
+        self.spent / self.cost.share.given(self.spent, self.left)
+    }
+}
+
+struct Portfolio<'scope, 'env, 'meter, 'visit, T> {
+    scope: &'scope Scope<'scope, 'env>,
+    owner: &'env Owner<'env, T>,
+    meter: Option<&'meter Meter<'meter>>,
+    visit: &'visit mut dyn FnMut(Solution) -> Flow,
+    entrants: Vec<Entrant<'scope, T>>,
+    /// The solutions that were shown while several engines were listing them.
+    shown: FxHashSet<Solution>,
+    /// How the task ended, and by which entrant, if by any.
+    verdict: Option<(Flow, Option<usize>)>,
+}
+
+/// What every thread needs in order to make an attempt.
+struct Owner<'a, T> {
+    solver: &'a Solver,
+    budget: &'a Budget,
+    last_winner: Option<Engine>,
+    attempt: &'a Attempt<'a, T>,
+}
+
+impl<T> Owner<'_, T> {
+    fn run(
+        &self,
+        engine: Engine,
+        budget: Budget,
+        hear: &dyn Fn(Report) -> Flow,
+        visit: &mut Visitor,
+    ) -> Ended<T> {
+        let meter = Meter::new(self.solver.settings.thresholds.seconds_a_report, hear);
+        let within = Strategy::within(self.solver, budget);
+        let mut strategy = Strategy { engine, meter: Some(&meter), ..within };
+        strategy.accounts.last_winner = self.last_winner;
+        let (ending, value) = (self.attempt)(&mut strategy, visit);
+        Ended { ending, value, accounts: strategy.accounts }
+    }
+}
+
+impl Strategy<'_> {
+    /// Has some engines make an `attempt` by turns, and returns what the first to finish has found.
+    pub(super) fn share_time<T: Send>(
+        &mut self,
+        engines: Vec<(Engine, Cost)>,
+        visit: &mut Visitor,
+        attempt: &Attempt<T>,
+    ) -> (Flow, T) {
+        let (solver, last_winner) = (self.solver, self.accounts.last_winner);
+        let owner = Owner { solver, budget: &self.budget, last_winner, attempt };
+        let entrant = |(engine, cost): (Engine, Cost)| Entrant {
+            engine,
+            cost,
+            spent: cost.setup * solver.settings.thresholds.setup_factor,
+            left: None,
+            listed: 0,
+            progress: Progress::default(),
+            needs_all_memory: false,
+            state: State::Unstarted,
+            ended: None,
+        };
+        let Ended { ending, value, accounts } = thread::scope(|scope| {
+            let portfolio = RefCell::new(Portfolio {
+                scope,
+                owner: &owner,
+                meter: self.meter,
+                visit,
+                entrants: engines.into_iter().map(entrant).collect(),
+                shown: FxHashSet::default(),
+                verdict: None,
+            });
+            let next = || portfolio.borrow().next();
+            while let Some(own) = next() {
+                if portfolio.borrow().entrants[own].is_running() {
+                    portfolio.borrow_mut().give_turn(own);
+                    continue;
+                }
+                let (engine, budget) = portfolio.borrow_mut().prepare(own);
+                portfolio.borrow_mut().entrants[own].state = State::OnThisThread;
+                let hear = |report| portfolio.borrow_mut().hear_and_wait(own, report);
+                let ended = owner
+                    .run(engine, budget, &hear, &mut |it| portfolio.borrow_mut().show(own, it));
+                portfolio.borrow_mut().end(own, ended);
+            }
+            portfolio.into_inner().conclude()
+        });
+        self.accounts.absorb(accounts);
+        (ending, value)
+    }
+}
+
+impl<T: Send> Portfolio<'_, '_, '_, '_, T> {
+    /// The entrant whose turn it is.
+    fn next(&self) -> Option<usize> {
+        let is_idle = !self.entrants.iter().any(Entrant::is_running);
+        let may_run = |it: &Entrant<T>| {
+            !matches!(it.state, State::Over) && (is_idle || it.is_running() || !it.needs_all_memory)
+        };
+        let all = self.entrants.iter().enumerate().filter(|(_, it)| may_run(it));
+        let cheapest = all.min_by(|(_, a), (_, b)| a.expected_cost().total_cmp(&b.expected_cost()));
+        cheapest.map(|(at, _)| at).filter(|_| self.verdict.is_none())
+    }
+
+    /// The budget of an entrant that is about to start.
+    fn prepare(&mut self, at: usize) -> (Engine, Budget) {
+        let has_company = self.entrants.iter().any(Entrant::is_running);
+        let (entrant, mut budget) = (&mut self.entrants[at], self.owner.budget.clone());
+        budget.progress = entrant.progress.clone();
+        if has_company {
+            budget.memory /= if entrant.cost.grows { 1 } else { tuning::MEMORY_DIVISOR };
+            budget.threads = budget.threads.min(limits::most_threads() / 4).max(1);
+        }
+        entrant.needs_all_memory = budget.memory < self.owner.budget.memory;
+        let (engine, seconds) = (entrant.engine, entrant.spent);
+        self.pass_on(seconds);
+        (engine, budget)
+    }
+
+    /// Takes a report from the entrant on this thread, and returns when it is its turn again.
+    fn hear_and_wait(&mut self, own: usize, report: Report) -> Flow {
+        self.hear(own, report);
+        while let Some(other) = self.next().filter(|_| self.entrants[own].is_running()) {
+            if other == own {
+                return Ok(());
+            }
+            self.give_turn(other);
+        }
+        Err(Halt::Enough)
+    }
+
+    fn hear(&mut self, at: usize, Report { seconds, left }: Report) {
+        let entrant = &mut self.entrants[at];
+        (entrant.spent, entrant.left) = (entrant.spent + seconds, left);
+        // It would only fill the memory.
+        if entrant.cost.grows && left > Some(tuning::HOPELESS_SECONDS) {
+            self.call_off(at);
+        }
+        let furthest = self.entrants.iter().map(|it| it.progress.share()).fold(0.0, f64::max);
+        self.owner.budget.progress.set(furthest);
+        self.pass_on(seconds);
+    }
+
+    /// A portfolio can be one entrant of another, whose meter it then reports to.
+    fn pass_on(&mut self, seconds: f64) {
+        let Some(meter) = self.meter else { return };
+        let left = self.next().map(|next| self.entrants[next].expected_cost());
+        if let Err(halt) = meter.report(seconds, left) {
+            self.verdict.get_or_insert((Err(halt), None));
+        }
+    }
+
+    /// Lets an entrant on another thread run until its next report.
+    fn give_turn(&mut self, at: usize) {
+        match &self.entrants[at].state {
+            State::Waiting { turns, .. } => drop(turns.send(())),
+            _ => self.start_thread(at),
+        }
+        while let State::Waiting { news, .. } = &self.entrants[at].state {
+            match news.recv() {
+                Ok(News::Report(report)) => return self.hear(at, report),
+                Ok(News::Solution(solution)) if self.verdict.is_none() => {
+                    drop(self.show(at, solution))
+                }
+                _ => self.join(at).into_iter().for_each(|ended| self.end(at, ended)),
+            }
+            if self.verdict.is_some() {
+                return;
+            }
+        }
+    }
+
+    fn start_thread(&mut self, at: usize) {
+        let ((engine, budget), owner) = (self.prepare(at), self.owner);
+        let ((turns, turn), (sender, news)) = (channel(), sync_channel(256));
+        let started = thread::Builder::new().spawn_scoped(self.scope, move || {
+            let send = |news| sender.send(news).map_err(|_| Halt::Enough);
+            let hear = |report| {
+                send(News::Report(report)).and_then(|()| turn.recv().map_err(|_| Halt::Enough))
+            };
+            owner.run(engine, budget, &hear, &mut |solution| send(News::Solution(solution)))
+        });
+        // Where there are no threads, it must wait until the calling one is free.
+        self.entrants[at].needs_all_memory |= started.is_err();
+        if let Ok(thread) = started {
+            self.entrants[at].state = State::Waiting { turns, news, thread };
+        }
+    }
+
+    /// Shows a solution, unless another entrant has. One that has listed many is left to do the rest.
+    fn show(&mut self, at: usize, solution: Solution) -> Flow {
+        let most = self.owner.solver.settings.thresholds.solutions_to_lead;
+        self.entrants[at].listed += 1;
+        let is_new = match self.entrants[at].listed <= most {
+            true => self.shown.insert(solution.clone()),
+            false => !self.shown.contains(&solution),
+        };
+        if self.entrants[at].listed == most {
+            (0..self.entrants.len()).filter(|&other| other != at).for_each(|it| self.call_off(it));
+        }
+        if let Some(Err(halt)) = is_new.then(|| (self.visit)(solution)) {
+            self.verdict = Some((Err(halt), Some(at)));
+            return Err(Halt::Enough);
+        }
+        Ok(())
+    }
+
+    /// Ends an entrant's thread, if it has one.
+    fn join(&mut self, at: usize) -> Option<Ended<T>> {
+        let State::Waiting { turns, news, thread } =
+            std::mem::replace(&mut self.entrants[at].state, State::Over)
+        else {
+            return None;
+        };
+        drop((turns, news));
+        Some(thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
+    }
+
+    fn call_off(&mut self, at: usize) {
+        if let Some(ended) = self.join(at) {
+            self.entrants[at].ended = Some(ended);
+        }
+    }
+
+    /// An entrant that is past a limit of its own leaves the task to the others. But if those would
+    /// never finish a count, the user had better hear that more memory could.
+    fn end(&mut self, at: usize, mut ended: Ended<T>) {
+        let is_endless = |it: &Entrant<T>| {
+            !it.is_running() || it.left.is_none_or(|it| it > tuning::ENDLESS_SECONDS)
+        };
+        self.entrants[at].state = State::Over;
+        let is_last_hope = matches!(ended.ending, Err(Halt::Stopped(Stop::MemoryLimit)))
+            && self.entrants[at].cost.grows
+            && self.entrants.iter().all(is_endless);
+        match &ended.ending {
+            Err(Halt::Enough) => {}
+            Err(halt) if halt.is_for_want_of_room() && !is_last_hope => {
+                if self.entrants[at].needs_all_memory {
+                    self.entrants[at].state = State::Unstarted;
+                }
+            }
+            _ => drop(
+                self.verdict
+                    .get_or_insert((std::mem::replace(&mut ended.ending, Ok(())), Some(at))),
+            ),
+        }
+        self.entrants[at].ended = Some(ended);
+    }
+
+    /// Picks the entrant that speaks for all.
+    fn conclude(mut self) -> Ended<T> {
+        (0..self.entrants.len()).for_each(|at| self.call_off(at));
+        let all = self
+            .entrants
+            .iter()
+            .enumerate()
+            .filter_map(|(at, it)| Some((at, it, it.ended.as_ref()?)));
+        let speaker = match self.verdict {
+            // The one that has come furthest has the best bound.
+            Some((Err(Halt::Stopped(Stop::TimeLimit | Stop::Cancelled)), _)) => {
+                all.max_by_key(|(_, it, ended)| {
+                    (&ended.accounts.counted, it.engine == Engine::Auto, it.spent.to_bits())
+                })
+            }
+            Some((_, Some(winner))) => all.into_iter().find(|it| it.0 == winner),
+            // Whoever asked has heard enough, and may want to know which has the best forecast.
+            Some((_, None)) => {
+                all.min_by_key(|(_, it, _)| it.left.unwrap_or(f64::INFINITY).to_bits())
+            }
+            None => all.min_by_key(|(_, it, ended)| {
+                (matches!(ended.ending, Err(Halt::Enough)), it.cost.grows)
+            }),
+        };
+        let at = speaker.expect("at least one has started").0;
+        let mut ended = self.entrants[at].ended.take().expect("it has ended");
+        if let Some((ending, _)) = self.verdict {
+            ended.ending = ending;
+        }
+        let listers =
+            self.entrants.into_iter().filter(|it| it.listed > 0).filter_map(|it| it.ended);
+        listers.for_each(|it| ended.accounts.relied.extend(it.accounts.relied));
+        ended
+    }
+}

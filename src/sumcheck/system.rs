@@ -1,0 +1,69 @@
+//! The problem of a statement, whichever kind it is, as a source of facts and steps.
+
+use itertools::Itertools;
+
+use super::{
+    Change, Claim, Fact, Sizes, Statement, Step, board::Board, cover::Cover, facts::Facts, wrong,
+};
+use crate::{budget::Flow, error::Result};
+
+/// A problem that can be restated as facts and steps.
+pub(crate) enum System<'a> {
+    Board(Board<'a>),
+    Cover(Cover),
+}
+
+impl<'a> System<'a> {
+    pub fn of(statement: &'a Statement) -> Result<Self> {
+        match (&statement.board, &statement.cover) {
+            (Some(board), None) => Board::new(board).map(Self::Board),
+            (None, Some(cover)) => Cover::new(cover).map(Self::Cover),
+            _ => Err(wrong("board", "give either a board or a cover")),
+        }
+    }
+
+    /// The names of the problem's symmetries, the identity first.
+    pub fn group(&self) -> Vec<&'static str> {
+        match self {
+            Self::Board(board) => board.group(),
+            Self::Cover(_) => vec![super::SYMMETRIES[0]],
+        }
+    }
+
+    /// The numbers of the steps under one of the symmetries, ascending.
+    pub fn steps(&self, symmetry: &str) -> Vec<usize> {
+        match self {
+            Self::Board(board) => board.steps(symmetry),
+            Self::Cover(cover) => cover.steps(),
+        }
+    }
+
+    /// Shows `visit` the steps of a claim from the last to the first, and returns all the facts.
+    ///
+    /// Each step is derived only when the one before it has been dealt with, so that a checker
+    /// does no more work than the certificate has paid for with values.
+    pub fn derive(
+        &self,
+        claim: &Claim,
+        mut visit: impl FnMut(&[Fact], Step) -> Flow,
+    ) -> Flow<Vec<Fact>> {
+        let order = claim.order()?;
+        if !order.iter().copied().sorted().eq(self.steps(&claim.symmetry)) {
+            return Err(wrong("order", "it must name each step of the problem once").into());
+        }
+        let mut facts = Facts::default();
+        let size = match claim.sizes()? {
+            Sizes::Between(least, most) => Some(facts.declare(Fact { values: most + 1, least })),
+            Sizes::All | Sizes::Each => None,
+        };
+        let mut with_size = |facts: &Facts, mut step: Step| {
+            step.changes.extend(size.map(|fact| (fact, Change::Add(step.size))));
+            visit(&facts.0, step)
+        };
+        match self {
+            Self::Board(it) => it.derive(&claim.symmetry, &order, &mut facts, &mut with_size),
+            Self::Cover(it) => it.derive(&order, &mut facts, &mut with_size),
+        }?;
+        Ok(facts.0)
+    }
+}
