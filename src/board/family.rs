@@ -2,7 +2,9 @@
 
 use itertools::Itertools;
 
-use super::{Cell, Isometry, Lines, Placement, Problem, Rule, chains, greedy, lines, parts};
+use super::{
+    Cell, Isometry, Lines, Placement, Problem, Rule, Step, Topology, chains, greedy, lines, parts,
+};
 use crate::{
     budget::{Budget, Flow},
     index::Lists,
@@ -108,6 +110,13 @@ impl Family for Problem {
     fn quick_solution(&self, goal: Goal, budget: &Budget) -> Flow<Option<Solution>> {
         limits::FORMULATED_AREA.check("the board of a search", self.board.area())?;
         Ok(Some(greedy::placement(self, goal, budget)?.solution(&self.board)))
+    }
+
+    /// A solver is poor at rides that stride or wrap round.
+    fn suits_a_solver(&self) -> bool {
+        let is_plane = self.board.topology() == Topology::Plane;
+        let is_plain = |ride: &Step| is_plane && ride.down.max(ride.right.abs()) == 1;
+        self.has_only_conflicts() && self.piece.rides().iter().all(is_plain)
     }
 
     fn position(&self, choice: Choice) -> (i64, i64) {

@@ -39,7 +39,7 @@ impl Method for Backtrack {
     }
 
     /// For leapers its first descent is the greedy one, and its tables are the cheapest.
-    fn is_clear_choice(&self, case: Case, task: Task, budget: &Budget) -> bool {
+    fn is_clear_choice(&self, case: Case, task: Task, budget: &Budget, _: &Settings) -> bool {
         let greedy = || case.problem.quick_solution(Goal::Max, budget).ok().flatten();
         task == Task::FindOne
             && case.is_unrestricted()
@@ -51,7 +51,7 @@ impl Method for Backtrack {
     fn cost(&self, case: Case, task: Task, _: &Budget, _: &Settings) -> Option<Cost> {
         let extent = case.problem.extent();
         let setup = 4.0 * SECONDS_A_MEMBER * extent.choices + SECONDS_A_PAIR * extent.pairs;
-        task.is_search().then_some(Cost::new(setup, BACKTRACK_SHARE))
+        task.is_search().then_some(Cost::new(setup, BACKTRACK_SHARE.for_tree(task == Task::Count)))
     }
 
     fn reach(&self, _: Task) -> Option<Reach> {
@@ -265,7 +265,7 @@ impl Tree for Search<'_> {
 
     fn seconds_a_node(&self) -> f64 {
         let attacks = self.tables.attacks.entries().len() / self.tables.squares.len().max(1);
-        SECONDS_A_NODE + SECONDS_AN_ITEM * attacks as f64
+        SECONDS_A_NODE + SECONDS_AN_ITEM * (attacks / 2) as f64
     }
 
     fn glimpse(&self) -> Glimpse {

@@ -4,7 +4,7 @@
 //! the last. The two runs clash only when n leaves 2 or 3 on division by 6, and then a few queens
 //! change places.
 
-use super::{Method, Misfit, Run, Task, fit};
+use super::{Method, Misfit, Run, Settings, Task, fit};
 use crate::{
     board::{Board, Square},
     budget::{Budget, Flow, Halt},
@@ -36,7 +36,7 @@ impl Method for Construct {
         )
     }
 
-    fn is_clear_choice(&self, _: Case, _: Task, _: &Budget) -> bool {
+    fn is_clear_choice(&self, _: Case, _: Task, _: &Budget, _: &Settings) -> bool {
         true
     }
 

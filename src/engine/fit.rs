@@ -3,11 +3,15 @@
 //! They name every field and every variant that they take, with no `..` and no `_` arm. So a new
 //! one does not compile until each list has decided about it.
 
+use std::sync::LazyLock;
+
 use super::{Misfit, Task};
 use crate::{
     board::{Cell, Piece, Problem, Rule, Topology},
     model::{Case, Size, Symmetry},
 };
+
+static QUEEN: LazyLock<Piece> = LazyLock::new(Piece::queen);
 
 pub(super) fn on_a_board(case: Case<'_>) -> Result<&Problem, Misfit> {
     case.problem.as_a().ok_or("takes only board problems")
@@ -32,7 +36,7 @@ pub(super) fn queens_on_a_square(case: Case<'_>, takes_marks: bool) -> Result<&P
         Topology::Plane => board.rows() == board.columns(),
         Topology::Cylinder | Topology::Torus => false,
     };
-    if !takes_rule || !piece.moves_like(&Piece::queen()) {
+    if !takes_rule || !piece.moves_like(&QUEEN) {
         return Err("takes only non-attacking queens");
     }
     let (plain, open) =

@@ -5,7 +5,7 @@
 use super::{
     meter::Work,
     tree::{Node, Tree},
-    tuning::SECONDS_AN_UPDATE,
+    tuning::SECONDS_AN_ITEM,
 };
 
 /// A branch whose part is below this share of what its ticket has finished is divided evenly.
@@ -15,19 +15,19 @@ pub(super) struct Gauge {
     seconds_a_node: f64,
     /// For each open branch, the part of each child but the last, and that of the last.
     parts: Vec<[f64; 2]>,
-    /// What the current ticket has finished, and the tree's updates at the last node.
+    /// What the current ticket has finished, and the tree's effort at the last node.
     finished: f64,
-    updates: u64,
+    effort: u64,
 }
 
 impl Gauge {
     pub fn new(tree: &impl Tree) -> Self {
-        Self { seconds_a_node: tree.seconds_a_node(), parts: Vec::new(), finished: 0.0, updates: 0 }
+        Self { seconds_a_node: tree.seconds_a_node(), parts: Vec::new(), finished: 0.0, effort: 0 }
     }
 
     /// Forgets all that depends on which tickets this thread has had.
     pub fn start_afresh(&mut self, tree: &impl Tree) {
-        (self.finished, self.updates) = (0.0, tree.updates().unwrap_or(0));
+        (self.finished, self.effort) = (0.0, tree.effort());
     }
 
     /// The work of a `node` that has just been opened at some `depth`.
@@ -41,9 +41,8 @@ impl Gauge {
     ) -> Work {
         self.parts.truncate(depth);
         let part = self.parts.last().map_or(1.0, |parts| parts[usize::from(is_last_child)]);
-        let updates =
-            tree.updates().map_or(0, |now| now - std::mem::replace(&mut self.updates, now));
-        let seconds = self.seconds_a_node + SECONDS_AN_UPDATE * updates as f64;
+        let effort = tree.effort() - std::mem::replace(&mut self.effort, tree.effort());
+        let seconds = self.seconds_a_node + SECONDS_AN_ITEM * effort as f64;
         let Node::Branch(children) = node else {
             self.finished += part;
             return Work { seconds, finished: part };

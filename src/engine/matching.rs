@@ -5,7 +5,7 @@
 //! many lines that between them cover every square, and no line holds two pieces: that is the
 //! proof that no placement is larger.
 
-use super::{Method, Misfit, Run, Task, fit};
+use super::{Method, Misfit, Run, Settings, Task, fit};
 use crate::{
     bipartite::{Left, Matching, Right},
     board::{Cell, Lines, Placement, Problem, Rule, Square},
@@ -61,7 +61,7 @@ impl Method for ByMatching {
         Some(Lowering::Matrix)
     }
 
-    fn is_clear_choice(&self, _: Case, _: Task, _: &Budget) -> bool {
+    fn is_clear_choice(&self, _: Case, _: Task, _: &Budget, _: &Settings) -> bool {
         true
     }
 

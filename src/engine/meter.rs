@@ -19,6 +19,11 @@ pub(crate) struct Work {
     pub finished: f64,
 }
 
+impl Work {
+    /// The part that stands for progress which is too slow to see.
+    pub const NEXT_TO_NOTHING: f64 = 1e-15;
+}
+
 impl std::ops::Add for Work {
     type Output = Self;
 

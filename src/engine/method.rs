@@ -129,7 +129,7 @@ pub(crate) trait Method: Sync {
     }
 
     /// Whether the engine is made for just this kind of case, so that `auto` need try no other.
-    fn is_clear_choice(&self, _: Case, _: Task, _: &Budget) -> bool {
+    fn is_clear_choice(&self, _: Case, _: Task, _: &Budget, _: &Settings) -> bool {
         false
     }
 

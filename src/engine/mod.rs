@@ -20,6 +20,7 @@ mod sat;
 pub(crate) mod simd;
 mod split;
 mod sweep;
+mod threads;
 pub(crate) mod tree;
 pub(crate) mod tuning;
 mod walk;

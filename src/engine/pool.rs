@@ -6,21 +6,15 @@
 //! the order of their tickets. Work that is measured for `auto` travels the same way, so its reports
 //! too are the same on any number of threads.
 
-use std::{
-    sync::{
-        Mutex, RwLock,
-        atomic::{AtomicBool, Ordering::Relaxed},
-        mpsc::{Receiver, SyncSender, sync_channel},
-    },
-    thread,
+use std::sync::{
+    Mutex, RwLock,
+    atomic::{AtomicBool, Ordering::Relaxed},
+    mpsc::{Receiver, SyncSender, sync_channel},
 };
 
 use num_bigint::BigUint;
 
-use super::{
-    Meter, Run, Visitor,
-    meter::{self, Work},
-};
+use super::meter::{self, Work};
 use crate::{
     budget::{Budget, Flow, Halt},
     model::Solution,
@@ -28,9 +22,7 @@ use crate::{
 };
 
 /// How many solutions of one ticket may wait for their turn.
-const WAITING_SOLUTIONS: usize = 256;
-/// How many tickets may be claimed ahead of the one being listed.
-const WAITING_TICKETS: usize = 1024;
+pub(super) const WAITING_SOLUTIONS: usize = 256;
 
 /// Tells a worker when to give up.
 #[derive(Clone, Copy)]
@@ -55,13 +47,13 @@ impl<'a> Signal<'a> {
 }
 
 /// What a worker sends to the calling thread.
-enum Message {
+pub(super) enum Message {
     Solution(Solution),
     Work(Work),
 }
 
-enum Outlet<'a> {
-    /// This is the only worker, and it runs on the calling thread.
+pub(super) enum Outlet<'a> {
+    /// The worker runs on the calling thread.
     Direct(&'a mut dyn FnMut(Message) -> Flow),
     /// The order does not matter, so all workers have one channel.
     Shared(SyncSender<Message>),
@@ -72,15 +64,23 @@ enum Outlet<'a> {
 }
 
 /// What the workers of one search have in common.
-struct Team {
-    lists: bool,
+#[derive(Default)]
+pub(super) struct Team {
+    pub lists: bool,
     /// The least work that is sent, if any is.
-    seconds_a_report: Option<f64>,
-    next_ticket: Mutex<u64>,
-    dismissed: AtomicBool,
-    /// The calling thread holds this while it reports work. If that takes long, because another
-    /// engine has its turn, then the workers wait.
-    pause: RwLock<()>,
+    pub seconds_a_report: Option<f64>,
+    pub next_ticket: Mutex<u64>,
+    pub dismissed: AtomicBool,
+    /// Set once other threads take the tickets, in place of a worker on the calling one.
+    pub has_taken_over: AtomicBool,
+    pub pause: RwLock<()>,
+}
+
+impl Team {
+    /// A report of work can take long, since another engine may get a turn. The workers wait meanwhile.
+    pub fn pause_for(&self, message: &Message) -> Option<impl Sized + use<'_>> {
+        matches!(message, Message::Work(_)).then(|| self.pause.write())
+    }
 }
 
 /// One thread's view of a search.
@@ -102,7 +102,12 @@ pub(crate) struct Worker<'a> {
 }
 
 impl<'a> Worker<'a> {
-    fn new(budget: &'a Budget, team: &'a Team, is_first: bool, outlet: Outlet<'a>) -> Self {
+    pub(super) fn new(
+        budget: &'a Budget,
+        team: &'a Team,
+        is_first: bool,
+        outlet: Outlet<'a>,
+    ) -> Self {
         Self {
             signal: Signal { budget, dismissed: &team.dismissed },
             is_first,
@@ -137,6 +142,10 @@ impl<'a> Worker<'a> {
     }
 
     fn claim(&mut self) -> Flow {
+        if matches!(self.outlet, Outlet::Direct(_)) && self.team.has_taken_over.load(Relaxed) {
+            self.claimed = Some(u64::MAX);
+            return Ok(());
+        }
         if let Outlet::Tickets { current, .. } = &mut self.outlet {
             // Closed before waiting for the lock, since its holder may be waiting for the reader.
             *current = None;
@@ -218,96 +227,11 @@ impl<'a> Worker<'a> {
         self.signal.budget.progress.advance(share);
     }
 
-    fn perform(mut self, work: impl FnOnce(&mut Worker) -> Flow) -> (Tally, Flow) {
+    pub(super) fn perform(mut self, work: impl FnOnce(&mut Worker) -> Flow) -> (Tally, Flow) {
         let ending = work(&mut self);
         if ending.is_err() {
             self.signal.dismissed.store(true, Relaxed);
         }
         (Tally { solutions: self.found_in_bulk + self.found, stats: self.stats }, ending)
-    }
-}
-
-/// Passes on a message from one of so many `workers`.
-fn deliver(
-    message: Message,
-    visitor: &mut Option<&mut Visitor>,
-    meter: Option<&Meter>,
-    workers: usize,
-) -> Flow {
-    match (message, visitor, meter) {
-        (Message::Solution(solution), Some(visit), _) => visit(solution),
-        (Message::Work(work), Some(_), Some(meter)) => meter.advance(work),
-        // Which engine finishes a count cannot show in the answer, so threads may make a difference.
-        (Message::Work(work), None, Some(meter)) => {
-            meter.advance(Work { seconds: work.seconds / workers as f64, ..work })
-        }
-        _ => unreachable!("workers send only what is wanted"),
-    }
-}
-
-impl Run<'_> {
-    fn team(&self) -> Team {
-        let (next_ticket, dismissed, pause) = Default::default();
-        let seconds_a_report = self.meter.map(|_| self.settings.thresholds.seconds_a_report);
-        Team { lists: self.visitor.is_some(), seconds_a_report, next_ticket, dismissed, pause }
-    }
-
-    /// Does `work` on the calling thread.
-    pub(super) fn alone(&mut self, work: impl FnOnce(&mut Worker) -> Flow) -> Flow {
-        let team = self.team();
-        let mut receive = |message| deliver(message, &mut self.visitor, self.meter, 1);
-        let worker = Worker::new(self.budget, &team, true, Outlet::Direct(&mut receive));
-        let (tally, ending) = worker.perform(work);
-        self.absorb(tally);
-        ending
-    }
-
-    /// Runs `work` on each of `threads` threads, and adds up what they find, even if they stop.
-    pub fn spread(&mut self, threads: usize, work: impl Fn(&mut Worker) -> Flow + Sync) -> Flow {
-        if threads <= 1 {
-            return self.alone(work);
-        }
-        let (team, budget) = (self.team(), self.budget);
-        let (queue, channels) = sync_channel(WAITING_TICKETS);
-        let (shared, shared_channel) = sync_channel(WAITING_SOLUTIONS);
-        thread::scope(|scope| {
-            let start = |number: usize| {
-                let (queue, shared, team, work) = (queue.clone(), shared.clone(), &team, &work);
-                thread::Builder::new().spawn_scoped(scope, move || {
-                    let outlet = match team.lists {
-                        true => Outlet::Tickets { queue, current: None },
-                        false => Outlet::Shared(shared),
-                    };
-                    Worker::new(budget, team, number == 0, outlet).perform(work)
-                })
-            };
-            // Any number of workers finishes the search, so it can do without those refused.
-            let workers: Vec<_> = (0..threads).map_while(|number| start(number).ok()).collect();
-            drop((queue, shared));
-            if workers.is_empty() {
-                return self.alone(&work);
-            }
-            let messages: Box<dyn Iterator<Item = Message>> = match team.lists {
-                true => Box::new(channels.into_iter().flatten()),
-                false => Box::new(shared_channel.into_iter()),
-            };
-            let mut ending = { messages }.try_for_each(|message| {
-                let _pause = matches!(message, Message::Work(_)).then(|| team.pause.write());
-                deliver(message, &mut self.visitor, self.meter, workers.len())
-            });
-            let visitor_ended_it = ending.is_err();
-            team.dismissed.fetch_or(visitor_ended_it, Relaxed);
-            for worker in workers {
-                let (tally, own) =
-                    worker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
-                self.absorb(tally);
-                // A dismissed worker ends with `Enough`; the one that dismissed it knows why.
-                if !visitor_ended_it && own.is_err() && matches!(ending, Ok(()) | Err(Halt::Enough))
-                {
-                    ending = own;
-                }
-            }
-            ending
-        })
     }
 }

@@ -42,8 +42,13 @@ pub(crate) trait Tree {
     /// The choices that lead to the cursor.
     fn solution(&self) -> Solution;
 
-    /// Roughly what a node costs, besides its updates and its shortcuts.
+    /// Roughly what a node costs, besides its `effort` and its shortcuts.
     fn seconds_a_node(&self) -> f64;
+
+    /// The work so far that differs from node to node, in looks at an item.
+    fn effort(&self) -> u64 {
+        0
+    }
 
     /// If the last child of the branch just opened chooses nothing, and so is unlike the others: a
     /// guess at its share of the branch.

@@ -2,55 +2,55 @@
 //!
 //! *Seconds* here are reckoned from work done and never read off a clock, so that they are the same
 //! on every run. Each was fitted by comparing an engine's reckoned seconds with the clock, on the
-//! problems that `cargo bench --bench auto -- --seed 1` draws; most agree within a factor of two.
+//! problems that `cargo bench --bench auto` draws with the seeds 1 and 3; most agree within a factor of two.
 //! The shares were then fitted to the same problems. The manual's figures use another seed.
+
+use crate::model::{Case, Extent};
 
 /// How much of what `auto` still expects to need an engine may have spent, and yet get a turn.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Share {
-    /// For an engine that expects to finish at once, that has no forecast, and that expects never to.
-    pub most: f64,
+    /// What an engine's forecast is divided by. Below 1, it must look that much faster to take the lead.
+    pub trust: f64,
+    /// It is taken to have at least this many times as much left as it has done.
+    pub floor: f64,
+    /// The share of an engine that has no forecast, and of one that expects never to finish.
     pub usual: f64,
     pub least: f64,
+    /// Below the usual one, the share falls as this power of the forecast. It is small if that can
+    /// be far too high.
+    pub decay: f64,
 }
 
-const fn one_in(usual: f64, least: f64) -> Share {
-    Share { most: 1.0, usual: 1.0 / usual, least: 1.0 / least }
+const fn one_in(usual: f64, least: f64, decay: f64) -> Share {
+    Share { trust: 1.0, floor: 1.0, usual: 1.0 / usual, least: 1.0 / least, decay }
 }
 
 impl Share {
-    /// The share of an engine that has `spent` so much, and expects to have so much `left`.
-    pub fn given(self, spent: f64, left: Option<f64>) -> f64 {
-        let Some(left) = left else { return self.usual };
-        let earned = spent / left.max(f64::MIN_POSITIVE);
-        let softened = self.usual * (earned / self.usual).powf(SHARE_DECAY);
-        earned.max(softened.min(self.usual)).clamp(self.least, self.most)
-    }
-
-    pub fn times(self, gain: f64) -> Self {
-        Self {
-            usual: (gain * self.usual).min(self.most),
-            least: (gain * self.least).min(self.most),
-            ..self
-        }
+    /// A search for one solution may be lucky however large its tree is, but a count cannot.
+    pub(super) fn for_tree(self, is_count: bool) -> Self {
+        if is_count { Self { least: self.least / 16.0, decay: 0.2, ..self } } else { self }
     }
 }
 
-pub(crate) const BITSET_SHARE: Share = one_in(12.0, 64.0);
-/// Where the matrix is so large and sparse that following links should be faster.
-pub(crate) const SPARSE_BITSET_SHARE: Share = one_in(48.0, 192.0);
-pub(crate) const DLX_SHARE: Share = one_in(32.0, 160.0);
-pub(crate) const BACKTRACK_SHARE: Share = one_in(40.0, 160.0);
-pub(crate) const SWEEP_SHARE: Share = one_in(8.0, 1000.0);
-/// For few solutions of a problem that has only conflicts, which a solver is good at.
-pub(crate) const SUITED_SAT_SHARE: Share = one_in(10.0, 200.0);
-pub(crate) const SAT_SHARE: Share = one_in(100.0, 400.0);
-/// For an optimum or a table by one search after another. The forecast is only that of the current one.
-pub(crate) const SEARCHES_SHARE: Share = Share { most: 0.25, usual: 1e-3, least: 1e-3 };
-/// Below the usual one, a share falls only as this power of the engine's forecast.
-const SHARE_DECAY: f64 = 0.25;
-/// The engine that finished the last task of its kind gets this many times its share.
-pub(crate) const LAST_WINNER_GAIN: f64 = 2.0;
+/// `bitset` and `dlx` search much the same tree. These are for the one whose nodes are cheaper on the
+/// matrix at hand, and for the other.
+pub(crate) const MAIN_TREE_SHARE: Share = one_in(6.0, 60.0, 0.1);
+pub(crate) const OTHER_TREE_SHARE: Share = Share { trust: 0.6, ..one_in(28.0, 140.0, 0.07) };
+pub(crate) const BACKTRACK_SHARE: Share = Share { trust: 0.3, ..one_in(40.0, 200.0, 0.07) };
+pub(crate) const SWEEP_SHARE: Share = one_in(5.0, 1000.0, 0.6);
+/// For few solutions of a problem that suits a solver, for one of any other, and for the rest.
+pub(crate) const SUITED_SAT_SHARE: Share = one_in(6.0, 2000.0, 0.3);
+pub(crate) const FINDING_SAT_SHARE: Share = one_in(8.0, 2000.0, 0.3);
+pub(crate) const SAT_SHARE: Share = one_in(28.0, 2000.0, 0.3);
+/// For an optimum, and for a table by size, by one search after another. Their forecast is only that
+/// of the current search.
+pub(crate) const OPTIMUM_SHARE: Share = Share { floor: 4.0, ..one_in(5.0, 30.0, 1.0) };
+pub(crate) const TABLE_SHARE: Share = Share { floor: 12.0, ..one_in(14.0, 100.0, 1.0) };
+/// A forecast is held against an engine until it has done this many times as much work.
+pub(crate) const FORECAST_MEMORY: f64 = 8.0;
+/// Every engine's setup counts this many times, whatever its share.
+pub(crate) const SETUP_WEIGHT: f64 = 8.0;
 
 /// An engine that fills the memory is dropped if it expects to need more than a day or so. A forecast
 /// past the second number is of a search that does not end, however wrong it is.
@@ -63,36 +63,62 @@ pub(crate) const SECONDS_A_SAMPLE: f64 = 0.03;
 
 /// Before an engine starts: any call, each member of a set of a model, and each choice of a sweep.
 pub(crate) const SECONDS_A_CALL: f64 = 20e-6;
-pub(crate) const SECONDS_A_MEMBER: f64 = 60e-9;
-pub(crate) const SECONDS_A_PAIR: f64 = 10e-9;
-pub(crate) const SECONDS_A_LITERAL: f64 = 500e-9;
-pub(crate) const SECONDS_TO_PLAN_A_CHOICE: f64 = 3e-6;
+pub(crate) const SECONDS_A_MEMBER: f64 = 80e-9;
+pub(crate) const SECONDS_A_NEW_WORD: f64 = 12e-9;
+pub(crate) const SECONDS_A_PAIR: f64 = 16e-9;
+pub(crate) const SECONDS_A_LITERAL: f64 = 250e-9;
+pub(crate) const SECONDS_TO_PLAN_A_CHOICE: f64 = 1e-6;
+pub(crate) const SECONDS_TO_PLAN_AN_OPTION: f64 = 3e-6;
+pub(crate) const SECONDS_A_SOLVER: f64 = 100e-6;
 /// A node of any tree, a word of a bitset, and a link of Dancing Links.
-pub(crate) const SECONDS_A_NODE: f64 = 30e-9;
-pub(crate) const SECONDS_A_WORD: f64 = 0.4e-9;
-pub(crate) const SECONDS_A_KERNEL_WORD: f64 = 0.7e-9;
-pub(crate) const SECONDS_AN_UPDATE: f64 = 5e-9;
+pub(crate) const SECONDS_A_NODE: f64 = 50e-9;
+/// A node that is counted in bulk, or handed to the kernel, costs this share of another.
+pub(crate) const SHORTCUT_SHARE: f64 = 0.6;
+pub(crate) const SECONDS_A_WORD: f64 = 0.6e-9;
+pub(crate) const SECONDS_A_KERNEL_WORD: f64 = 0.9e-9;
+pub(crate) const ITEMS_AN_UPDATE: u64 = 3;
 /// An item that a search looks at, or an attack that it counts.
-pub(crate) const SECONDS_AN_ITEM: f64 = 1.5e-9;
+pub(crate) const SECONDS_AN_ITEM: f64 = 3e-9;
 /// A step of a sweep, a state, and a word of a state's counts.
 pub(crate) const SECONDS_A_STEP: f64 = 500e-9;
-pub(crate) const SECONDS_A_STATE: f64 = 20e-9;
+pub(crate) const SECONDS_A_STATE: f64 = 14e-9;
+pub(crate) const SECONDS_AN_EDGE: f64 = 6e-9;
+/// With so many states, each takes twice as long, because it is not in the cache.
+pub(crate) const STATES_TO_SLOW: f64 = 1e6;
+pub(crate) const SECONDS_TO_SORT_AN_EDGE: f64 = 25e-9;
 pub(crate) const SECONDS_A_TERM: f64 = 1e-9;
 /// A byte of a SAT solver's proof, and a variable of each model that it finds.
-pub(crate) const SECONDS_A_BYTE: f64 = 150e-9;
+/// A solver slows down as it learns: after so many bytes, each takes twice as long.
+pub(crate) const BYTES_TO_SLOW: f64 = 8e6;
+pub(crate) const SECONDS_A_BYTE: f64 = 90e-9;
 pub(crate) const SECONDS_A_VARIABLE: f64 = 100e-9;
 
 /// From this many queens on, the join's tables pay for themselves.
 pub(crate) const JOIN_FROM: u32 = 12;
 /// How many words of bitsets are read in the time that a link takes to remove and restore.
-pub(crate) const WORDS_A_LINK: f64 = 16.0;
+const WORDS_A_LINK: f64 = 16.0;
+
+/// Whether a case's matrix is so large and sparse that following links beats reading bitsets. A node
+/// on bitsets is a pass over every word of about a third of the sets. Dancing Links looks at each of
+/// those once, and unlinks the options that conflict.
+pub(super) fn prefers_links(case: Case, is_count: bool) -> bool {
+    let Extent { choices, sets, members, pairs: _ } = case.problem.extent();
+    let links = (members / choices.max(1.0)).powi(2) * members / sets.max(1.0);
+    // `bitset` counts the last of a few choices in bulk, which outweighs any cost of a node.
+    let is_shallow = is_count && case.size.most <= 5;
+    !is_shallow && sets * choices / 64.0 / 3.0 > 2.0 * sets + WORDS_A_LINK * links
+}
 
 /// The sizes at which engines change their ways. Tests lower them, so that small problems take the
 /// paths of large ones.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Thresholds {
+    /// With no more choices than this, a search is over before a portfolio could start.
+    pub tiny_problem: f64,
     /// A tree with fewer choices is searched before a second thread could start.
     pub choices_for_threads: usize,
+    /// A measured search starts more threads after so much work.
+    pub seconds_for_threads: f64,
     /// How many tickets a thread should get if the tree is even.
     pub tickets_a_thread: f64,
     /// The same in all, for a tree whose work is measured. That must not depend on the threads.
@@ -101,8 +127,8 @@ pub(crate) struct Thresholds {
     pub seconds_a_report: f64,
     /// What `auto` multiplies the cost of starting an engine by.
     pub setup_factor: f64,
-    /// When one engine has listed so many solutions, `auto` drops the others.
-    pub solutions_to_lead: usize,
+    /// When one engine has listed solutions with so many choices in all, `auto` drops the others.
+    pub choices_to_lead: u64,
     /// `sat` splits a cube that has so many models.
     pub models_a_cube: usize,
     /// `sweep` and the kernel of `bitset` start with at least so many words.
@@ -119,12 +145,14 @@ pub(crate) struct Thresholds {
 impl Default for Thresholds {
     fn default() -> Self {
         Self {
+            tiny_problem: 16.0,
             choices_for_threads: 40,
+            seconds_for_threads: 0.002,
             tickets_a_thread: 128.0,
             measured_tickets: 512.0,
             seconds_a_report: 100e-6,
             setup_factor: 1.0,
-            solutions_to_lead: 100,
+            choices_to_lead: 30_000,
             models_a_cube: 100,
             least_words: 1,
             simd_rows_for_threads: 11,

@@ -12,6 +12,7 @@ use super::{
     meter::Work,
     pool::Worker,
     tree::{Node, Profile, Tree},
+    tuning::SHORTCUT_SHARE,
 };
 use crate::{budget::Flow, encode::Matrix, model::Case, stats::Stats};
 
@@ -159,12 +160,12 @@ impl<T: Tree> Walk<'_, '_, T> {
         self.worker.signal.check()?;
         let depth = self.levels.len();
         self.profile.add(depth, 1);
-        let node = match self.tree.shortcut(self.worker, &mut self.profile, depth) {
-            Some(ending) => ending.map(|()| Node::Dead)?,
-            None => self.tree.open(),
+        let (node, weight) = match self.tree.shortcut(self.worker, &mut self.profile, depth) {
+            Some(ending) => ending.map(|()| (Node::Dead, SHORTCUT_SHARE))?,
+            None => (self.tree.open(), 1.0),
         };
         if let Some(work) = self.measure(node) {
-            self.worker.spend(work)?;
+            self.worker.spend(Work { seconds: weight * work.seconds, ..work })?;
         }
         match node {
             Node::Branch(children) => {

@@ -115,6 +115,11 @@ pub(crate) trait Family: Any + Debug + Send + Sync {
         Ok(None)
     }
 
+    /// Whether a SAT solver is known to be good at such a problem.
+    fn suits_a_solver(&self) -> bool {
+        self.has_only_conflicts()
+    }
+
     /// Where a choice lies in a plane, so that a sweep can go across that.
     fn position(&self, choice: Choice) -> (i64, i64) {
         (choice.0 as i64, 0)

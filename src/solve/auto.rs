@@ -14,7 +14,7 @@ impl Strategy<'_> {
     pub(super) fn settled_engine(&self, case: Case, task: Task) -> Option<Engine> {
         let is_clear_choice = |engine: &Engine| {
             engine.fits(case, task).is_ok()
-                && engine.method().is_clear_choice(case, task, &self.budget)
+                && engine.method().is_clear_choice(case, task, &self.budget, &self.solver.settings)
         };
         match self.engine {
             // The later engines are the more specialised.
@@ -38,13 +38,9 @@ impl Strategy<'_> {
     pub(super) fn portfolio_for(&self, case: Case, task: Task) -> Vec<(Engine, Cost)> {
         let with_cost = |engine: Engine| {
             engine.fits(case, task).ok()?;
-            let mut cost = engine.method().cost(case, task, &self.budget, &self.solver.settings)?;
-            if task == Task::FindOne && self.accounts.last_winner == Some(engine) {
-                cost.share = cost.share.times(tuning::LAST_WINNER_GAIN);
-            }
-            Some((engine, cost))
+            Some((engine, engine.method().cost(case, task, &self.budget, &self.solver.settings)?))
         };
-        Engine::real().filter_map(with_cost).collect()
+        Engine::real().filter(|it| !self.barred.contains(it)).filter_map(with_cost).collect()
     }
 
     /// Does a task that takes most engines many searches, and some only one call. Under `auto`, those
@@ -58,10 +54,14 @@ impl Strategy<'_> {
         if self.settled_engine(case, task).is_some() {
             return attempt(self);
         }
-        let by_searches =
-            (Engine::Auto, Cost { setup: 0.0, share: tuning::SEARCHES_SHARE, grows: false });
-        let engines = [vec![by_searches], self.portfolio_for(case, task)].concat();
-        self.share_time(engines, &mut |_| Ok(()), &|one, _| attempt(one))
+        let share = if task == Task::BySize { tuning::TABLE_SHARE } else { tuning::OPTIMUM_SHARE };
+        let by_searches = (Engine::Auto, Cost { setup: 0.0, share, grows: false });
+        let direct = self.portfolio_for(case, task);
+        let barred: Vec<Engine> = direct.iter().map(|it| it.0).collect();
+        self.share_time([vec![by_searches], direct].concat(), &mut |_| Ok(()), &|one, _| {
+            one.barred.clone_from(&barred);
+            attempt(one)
+        })
     }
 
     /// The engine that was asked for, or the tree search that `auto` gives the largest share.

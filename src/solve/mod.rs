@@ -8,6 +8,7 @@ mod outcome;
 mod parts;
 mod portfolio;
 mod question;
+mod standing;
 mod strategy;
 
 use std::{

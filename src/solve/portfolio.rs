@@ -1,10 +1,7 @@
 //! Shares the time among several engines, until one of them finishes a task.
 //!
-//! One engine runs at a time, and after each of its reports the one with the lowest *expected cost*
-//! goes on. That cost is the engine's own forecast of what it has left, but at least what it has
-//! spent, and at most a fixed multiple of that. So no work is ever repeated, an engine with a good
-//! forecast gets nearly all the time, and whatever the forecasts say, no engine spends more than a
-//! fixed multiple of what the best one needs. `engine/tuning.rs` has the multiples, as shares.
+//! One engine runs at a time, and after each of its reports `standing` says which goes on. No work is
+//! ever repeated.
 //!
 //! Time is reckoned from work, so an engine that lists solutions gets the same turns on every run and
 //! any number of threads. The first engine runs on the calling thread. Each other one gets a thread of
@@ -18,13 +15,16 @@ use std::{
 
 use rustc_hash::FxHashSet;
 
-use super::{Solver, Strategy, strategy::Accounts};
+use super::{Solver, Strategy, standing::Standing, strategy::Accounts};
 use crate::{
     budget::{Budget, Flow, Halt, Progress, Stop},
     engine::{Cost, Engine, Meter, Report, Visitor, tuning},
     limits,
     model::Solution,
 };
+
+/// What it takes to remember a solution besides its choices, in choices.
+const SOLUTION_OVERHEAD: u64 = 8;
 
 /// Does the task with a strategy that has one engine, and shows the solutions, if it lists any.
 /// The value is what it has found, even if it ends early.
@@ -52,10 +52,9 @@ enum State<'scope, T> {
 
 struct Entrant<'scope, T> {
     engine: Engine,
-    cost: Cost,
-    spent: f64,
-    left: Option<f64>,
-    listed: usize,
+    standing: Standing,
+    /// The choices in the solutions that it has listed.
+    listed: u64,
     progress: Progress,
     /// It was refused a share of the memory, and may start again when it can have all.
     needs_all_memory: bool,
@@ -66,10 +65,6 @@ struct Entrant<'scope, T> {
 impl<T> Entrant<'_, T> {
     fn is_running(&self) -> bool {
         matches!(self.state, State::OnThisThread | State::Waiting { .. })
-    }
-
-    fn expected_cost(&self) -> f64 {
-        self.spent / self.cost.share.given(self.spent, self.left)
     }
 }
 
@@ -89,7 +84,6 @@ struct Portfolio<'scope, 'env, 'meter, 'visit, T> {
 struct Owner<'a, T> {
     solver: &'a Solver,
     budget: &'a Budget,
-    last_winner: Option<Engine>,
     attempt: &'a Attempt<'a, T>,
 }
 
@@ -104,7 +98,6 @@ impl<T> Owner<'_, T> {
         let meter = Meter::new(self.solver.settings.thresholds.seconds_a_report, hear);
         let within = Strategy::within(self.solver, budget);
         let mut strategy = Strategy { engine, meter: Some(&meter), ..within };
-        strategy.accounts.last_winner = self.last_winner;
         let (ending, value) = (self.attempt)(&mut strategy, visit);
         Ended { ending, value, accounts: strategy.accounts }
     }
@@ -118,13 +111,11 @@ impl Strategy<'_> {
         visit: &mut Visitor,
         attempt: &Attempt<T>,
     ) -> (Flow, T) {
-        let (solver, last_winner) = (self.solver, self.accounts.last_winner);
-        let owner = Owner { solver, budget: &self.budget, last_winner, attempt };
+        let solver = self.solver;
+        let owner = Owner { solver, budget: &self.budget, attempt };
         let entrant = |(engine, cost): (Engine, Cost)| Entrant {
             engine,
-            cost,
-            spent: cost.setup * solver.settings.thresholds.setup_factor,
-            left: None,
+            standing: Standing::new(cost, solver.settings.thresholds.setup_factor),
             listed: 0,
             progress: Progress::default(),
             needs_all_memory: false,
@@ -169,7 +160,9 @@ impl<T: Send> Portfolio<'_, '_, '_, '_, T> {
             !matches!(it.state, State::Over) && (is_idle || it.is_running() || !it.needs_all_memory)
         };
         let all = self.entrants.iter().enumerate().filter(|(_, it)| may_run(it));
-        let cheapest = all.min_by(|(_, a), (_, b)| a.expected_cost().total_cmp(&b.expected_cost()));
+        let cheapest = all.min_by(|(_, a), (_, b)| {
+            a.standing.expected_cost().total_cmp(&b.standing.expected_cost())
+        });
         cheapest.map(|(at, _)| at).filter(|_| self.verdict.is_none())
     }
 
@@ -179,11 +172,11 @@ impl<T: Send> Portfolio<'_, '_, '_, '_, T> {
         let (entrant, mut budget) = (&mut self.entrants[at], self.owner.budget.clone());
         budget.progress = entrant.progress.clone();
         if has_company {
-            budget.memory /= if entrant.cost.grows { 1 } else { tuning::MEMORY_DIVISOR };
+            budget.memory /= if entrant.standing.cost.grows { 1 } else { tuning::MEMORY_DIVISOR };
             budget.threads = budget.threads.min(limits::most_threads() / 4).max(1);
         }
         entrant.needs_all_memory = budget.memory < self.owner.budget.memory;
-        let (engine, seconds) = (entrant.engine, entrant.spent);
+        let (engine, seconds) = (entrant.engine, entrant.standing.cost.setup);
         self.pass_on(seconds);
         (engine, budget)
     }
@@ -200,11 +193,11 @@ impl<T: Send> Portfolio<'_, '_, '_, '_, T> {
         Err(Halt::Enough)
     }
 
-    fn hear(&mut self, at: usize, Report { seconds, left }: Report) {
+    fn hear(&mut self, at: usize, report @ Report { seconds, left }: Report) {
         let entrant = &mut self.entrants[at];
-        (entrant.spent, entrant.left) = (entrant.spent + seconds, left);
+        entrant.standing.note(report);
         // It would only fill the memory.
-        if entrant.cost.grows && left > Some(tuning::HOPELESS_SECONDS) {
+        if entrant.standing.cost.grows && left > Some(tuning::HOPELESS_SECONDS) {
             self.call_off(at);
         }
         let furthest = self.entrants.iter().map(|it| it.progress.share()).fold(0.0, f64::max);
@@ -215,7 +208,7 @@ impl<T: Send> Portfolio<'_, '_, '_, '_, T> {
     /// A portfolio can be one entrant of another, whose meter it then reports to.
     fn pass_on(&mut self, seconds: f64) {
         let Some(meter) = self.meter else { return };
-        let left = self.next().map(|next| self.entrants[next].expected_cost());
+        let left = self.next().map(|next| self.entrants[next].standing.expected_cost());
         if let Err(halt) = meter.report(seconds, left) {
             self.verdict.get_or_insert((Err(halt), None));
         }
@@ -260,13 +253,14 @@ impl<T: Send> Portfolio<'_, '_, '_, '_, T> {
 
     /// Shows a solution, unless another entrant has. One that has listed many is left to do the rest.
     fn show(&mut self, at: usize, solution: Solution) -> Flow {
-        let most = self.owner.solver.settings.thresholds.solutions_to_lead;
-        self.entrants[at].listed += 1;
-        let is_new = match self.entrants[at].listed <= most {
+        let most = self.owner.solver.settings.thresholds.choices_to_lead;
+        let (before, weight) = (self.entrants[at].listed, solution.size() + SOLUTION_OVERHEAD);
+        self.entrants[at].listed = before + weight;
+        let is_new = match before + weight < most {
             true => self.shown.insert(solution.clone()),
-            false => !self.shown.contains(&solution),
+            false => self.shown.is_empty() || !self.shown.contains(&solution),
         };
-        if self.entrants[at].listed == most {
+        if (before + 1..=before + weight).contains(&most) {
             (0..self.entrants.len()).filter(|&other| other != at).for_each(|it| self.call_off(it));
         }
         if let Some(Err(halt)) = is_new.then(|| (self.visit)(solution)) {
@@ -297,11 +291,11 @@ impl<T: Send> Portfolio<'_, '_, '_, '_, T> {
     /// never finish a count, the user had better hear that more memory could.
     fn end(&mut self, at: usize, mut ended: Ended<T>) {
         let is_endless = |it: &Entrant<T>| {
-            !it.is_running() || it.left.is_none_or(|it| it > tuning::ENDLESS_SECONDS)
+            !it.is_running() || it.standing.left.is_none_or(|it| it > tuning::ENDLESS_SECONDS)
         };
         self.entrants[at].state = State::Over;
         let is_last_hope = matches!(ended.ending, Err(Halt::Stopped(Stop::MemoryLimit)))
-            && self.entrants[at].cost.grows
+            && self.entrants[at].standing.cost.grows
             && self.entrants.iter().all(is_endless);
         match &ended.ending {
             Err(Halt::Enough) => {}
@@ -330,16 +324,20 @@ impl<T: Send> Portfolio<'_, '_, '_, '_, T> {
             // The one that has come furthest has the best bound.
             Some((Err(Halt::Stopped(Stop::TimeLimit | Stop::Cancelled)), _)) => {
                 all.max_by_key(|(_, it, ended)| {
-                    (&ended.accounts.counted, it.engine == Engine::Auto, it.spent.to_bits())
+                    (
+                        &ended.accounts.counted,
+                        it.engine == Engine::Auto,
+                        it.standing.spent.to_bits(),
+                    )
                 })
             }
             Some((_, Some(winner))) => all.into_iter().find(|it| it.0 == winner),
             // Whoever asked has heard enough, and may want to know which has the best forecast.
             Some((_, None)) => {
-                all.min_by_key(|(_, it, _)| it.left.unwrap_or(f64::INFINITY).to_bits())
+                all.min_by_key(|(_, it, _)| it.standing.left.unwrap_or(f64::INFINITY).to_bits())
             }
             None => all.min_by_key(|(_, it, ended)| {
-                (matches!(ended.ending, Err(Halt::Enough)), it.cost.grows)
+                (matches!(ended.ending, Err(Halt::Enough)), it.standing.cost.grows)
             }),
         };
         let at = speaker.expect("at least one has started").0;

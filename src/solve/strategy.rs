@@ -21,6 +21,8 @@ pub(crate) struct Strategy<'a> {
     /// The solver's engine, unless this strategy is one entrant of a portfolio. Then it has a meter.
     pub(super) engine: Engine,
     pub(super) meter: Option<&'a Meter<'a>>,
+    /// The engines that have a place in that portfolio, and so get none in this strategy's own.
+    pub(super) barred: Vec<Engine>,
     /// The size of the solutions, once it is known.
     pub(super) size: Option<u64>,
     /// Set when a count is cut short. Later counts are then skipped and come out as 0, so any
@@ -36,8 +38,6 @@ pub(crate) struct Accounts {
     pub relied: Reliances,
     /// The solutions that they have counted, in all.
     pub(super) counted: BigUint,
-    /// The last to find or refute a single solution.
-    pub(super) last_winner: Option<Engine>,
     /// How long each has worked.
     times: Vec<(Engine, Duration)>,
 }
@@ -47,7 +47,6 @@ impl Accounts {
         self.stats.absorb(more.stats);
         self.relied.extend(more.relied);
         self.counted += more.counted;
-        self.last_winner = more.last_winner.or(self.last_winner);
         for (engine, time) in more.times {
             match self.times.iter_mut().find(|(known, _)| *known == engine) {
                 Some((_, total)) => *total += time,
@@ -64,13 +63,14 @@ impl<'a> Strategy<'a> {
 
     /// A strategy that spends from a budget whose clock is running already.
     pub fn within(solver: &'a Solver, budget: Budget) -> Self {
-        let (accounts, meter, size, cut_short) = Default::default();
+        let (accounts, meter, barred, size, cut_short) = Default::default();
         Self {
             solver,
             budget,
             accounts,
             engine: solver.engine,
             meter,
+            barred,
             size,
             cut_short,
             started: Instant::now(),
@@ -102,13 +102,7 @@ impl<'a> Strategy<'a> {
         let result = call(self.solver.method(engine), &mut run);
         let (stats, counted) = (run.tally.stats, run.tally.solutions);
         let (relied, times) = (engine.relies_on(case), vec![(engine, started.elapsed())]);
-        self.accounts.absorb(Accounts {
-            stats,
-            relied,
-            counted: counted.clone(),
-            last_winner: None,
-            times,
-        });
+        self.accounts.absorb(Accounts { stats, relied, counted: counted.clone(), times });
         (result, counted)
     }
 
@@ -123,9 +117,6 @@ impl<'a> Strategy<'a> {
             let engines = self.portfolio_for(case, task);
             return self.share_time(engines, visit, &|one, visit| one.search(case, task, visit));
         };
-        if task == Task::FindOne {
-            self.accounts.last_winner = Some(engine);
-        }
         self.call(engine, case, (task != Task::Count).then_some(visit), |method, run| {
             method.search(case, run)
         })

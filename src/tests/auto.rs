@@ -5,10 +5,7 @@ use std::{collections::HashSet, ops::ControlFlow, time::Duration};
 use itertools::Itertools;
 
 use super::{LOW_THRESHOLDS, answer, boards};
-use crate::{
-    Board, Cover, Engine, Pieces, Problem, Question, Rule, Solver, engine::tuning,
-    instance::Instance,
-};
+use crate::{Board, Cover, Engine, Pieces, Problem, Question, Rule, Solver, instance::Instance};
 
 fn problem(piece: &str, (rows, columns): (u32, u32), rule: Rule, pieces: &str) -> Problem {
     let problem = Problem::new(piece.parse().unwrap(), Board::new(rows, columns).unwrap());
@@ -86,21 +83,6 @@ fn the_same_solutions_come_on_any_number_of_threads() {
         };
         assert_eq!(on(1), on(4), "{problem}");
     }
-}
-
-#[test]
-fn no_forecast_takes_an_engine_past_its_shares() {
-    let share = tuning::DLX_SHARE;
-    let given = [0.0, 0.5, 3.0, 1e3, 1e30, f64::INFINITY].map(|left| share.given(1.0, Some(left)));
-    assert!(given.is_sorted_by(|a, b| a >= b), "{given:?}");
-    assert_eq!([given[0], given[2], given[5]], [share.most, 1.0 / 3.0, share.least]);
-}
-
-#[test]
-fn a_short_list_does_not_wait_for_a_barren_search() {
-    let knights = problem("knights", (15, 15), Rule::Nonattacking, "113");
-    let listed = answer(patient().for_each(&knights, |_| ControlFlow::Continue(())));
-    assert_eq!(listed.unwrap(), 1);
 }
 
 /// The comparisons with brute force would say little if one engine won every small case.

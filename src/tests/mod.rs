@@ -29,12 +29,14 @@ use crate::{
 /// With these, small problems take the paths of large ones: every engine of a portfolio gets turns,
 /// and the join takes its wide masks, all its tables, short ranks and tiny leaves.
 pub(crate) const LOW_THRESHOLDS: Thresholds = Thresholds {
+    tiny_problem: 0.0,
     choices_for_threads: 0,
+    seconds_for_threads: 200e-9,
     tickets_a_thread: 1.5,
     measured_tickets: 3.0,
     seconds_a_report: 0.0,
     setup_factor: 0.0,
-    solutions_to_lead: 4,
+    choices_to_lead: 40,
     models_a_cube: 2,
     least_words: usize::MAX,
     simd_rows_for_threads: 0,

@@ -220,7 +220,7 @@ impl<I: Isa> Descent<'_, '_, I> {
     fn report_work(&mut self) -> Flow {
         let seconds = SECONDS_A_KERNEL_WORD * std::mem::take(&mut self.unreported) as f64;
         self.report.worker.signal.check()?;
-        self.report.worker.spend(Work { seconds, finished: 0.0 })
+        self.report.worker.spend(Work { seconds, finished: Work::NEXT_TO_NOTHING })
     }
 
     fn finish(self) {

@@ -38,19 +38,20 @@ impl Method for Bitset {
         Some(Lowering::Matrix)
     }
 
-    /// A node is a pass over every word of about a third of the sets, where Dancing Links would look
-    /// at each of those once and unlink the options that conflict.
     fn cost(&self, case: Case, task: Task, budget: &Budget, _: &Settings) -> Option<Cost> {
         let Extent { choices, sets, members, pairs: _ } = case.problem.extent();
         let words = sets * choices / 64.0;
-        let links = (members / choices.max(1.0)).powi(2) * members / sets.max(1.0);
-        // The last of a few choices is counted in bulk, which outweighs any cost of a node.
-        let is_shallow = task == Task::Count && case.size.most <= 5;
-        let is_sparse = !is_shallow && words / 3.0 > 2.0 * sets + tuning::WORDS_A_LINK * links;
-        let fits = 8.0 * words < budget.memory as f64;
-        let share = if is_sparse { tuning::SPARSE_BITSET_SHARE } else { tuning::BITSET_SHARE };
-        let setup = tuning::SECONDS_A_MEMBER * members + 4.0 * tuning::SECONDS_A_WORD * words;
-        (task.is_search() && fits).then_some(Cost::new(setup, share))
+        let setup = tuning::SECONDS_A_MEMBER * members + tuning::SECONDS_A_NEW_WORD * words;
+        let share = match tuning::prefers_links(case, task == Task::Count) {
+            true => tuning::OTHER_TREE_SHARE,
+            false => tuning::MAIN_TREE_SHARE,
+        };
+        (task.is_search() && 8.0 * words < budget.memory as f64)
+            .then_some(Cost::new(setup, share.for_tree(task == Task::Count)))
+    }
+
+    fn is_clear_choice(&self, case: Case, _: Task, _: &Budget, settings: &Settings) -> bool {
+        case.problem.extent().choices <= settings.thresholds.tiny_problem
     }
 
     fn reach(&self, _: Task) -> Option<Reach> {

@@ -33,6 +33,7 @@ pub(super) struct Search<'a, I> {
     chosen: Vec<OptionId>,
     levels: Vec<Level<'a>>,
     kernel: Option<Kernel<'a, I>>,
+    effort: u64,
     /// Scratch space.
     gains: Vec<(u32, OptionId)>,
     options_with_gain: Vec<u32>,
@@ -66,6 +67,7 @@ impl<'a, I: Isa> Search<'a, I> {
             chosen: Vec::new(),
             levels: Vec::new(),
             kernel: Kernel::new(isa, tables, least_words),
+            effort: 0,
             gains: Vec::new(),
             options_with_gain: Vec::new(),
             last_options: Vec::new(),
@@ -151,6 +153,7 @@ impl<'a, I: Isa> Search<'a, I> {
             self.gains.push((gain, option));
             self.options_with_gain[gain as usize] += 1;
         }
+        self.effort += effort(self.gains.len() + wanted as usize / 2, needy.len());
         let (mut left, mut total, mut weakest) = (room, 0, 0);
         for (gain, &options) in self.options_with_gain.iter().enumerate().rev() {
             let taken = options.min(left);
@@ -266,6 +269,9 @@ impl<I: Isa> Tree for Search<'_, I> {
                 {
                     return Node::Dead;
                 }
+                let packed: usize = self.tables.shape.packings.iter().map(Vec::len).sum();
+                let needy = bits::size(self.needy.get(self.levels.len())) as usize;
+                self.effort += effort(needy + packed, self.tables.usable.len());
                 match self.choose() {
                     Ok((options, children)) => {
                         self.levels.push(Level { options, passed: 0, chosen: self.chosen.len() });
@@ -348,14 +354,19 @@ impl<I: Isa> Tree for Search<'_, I> {
     }
 
     fn seconds_a_node(&self) -> f64 {
-        let Tables { cover, shape, usable, needs_one, .. } = self.tables;
-        // About a third of the primary items are still needed at a typical node.
-        let sets = cover.bounds.len() / 3 + shape.packings.iter().map(Vec::len).sum::<usize>();
-        let is_bounded = shape.counter.is_some() && bits::size(needs_one) > 1;
-        let gains = if is_bounded { cover.option_count() / 2 } else { 0 };
-        let words = (10 + sets) * usable.len() + gains * needs_one.len();
-        SECONDS_A_NODE
-            + SECONDS_AN_ITEM * (2 * (sets + gains)) as f64
-            + SECONDS_A_WORD * words as f64
+        let Tables { cover, usable, conflicts, .. } = self.tables;
+        let cleared = 3 + conflicts.entries().len() / cover.option_count().max(1);
+        2.0 * SECONDS_A_NODE
+            + cleared as f64 * (SECONDS_AN_ITEM + SECONDS_A_WORD * usable.len() as f64)
     }
+
+    fn effort(&self) -> u64 {
+        self.effort
+    }
+}
+
+/// The effort of so many passes over sets of so many words.
+fn effort(passes: usize, words: usize) -> u64 {
+    const WORDS_AN_ITEM: usize = (SECONDS_AN_ITEM / SECONDS_A_WORD) as usize;
+    (passes * (WORDS_AN_ITEM + words) / WORDS_AN_ITEM) as u64
 }

@@ -6,11 +6,16 @@
 
 mod links;
 
+use std::cell::Cell;
+
 use self::links::{Link, Links};
 use super::{
     Cost, Method, Reach, Run, Settings, Task,
     tree::{Glimpse, Node, Tree},
-    tuning::{DLX_SHARE, SECONDS_A_MEMBER, SECONDS_A_NODE, SECONDS_AN_ITEM},
+    tuning::{
+        ITEMS_AN_UPDATE, MAIN_TREE_SHARE, OTHER_TREE_SHARE, SECONDS_A_MEMBER, SECONDS_A_NODE,
+        SECONDS_AN_ITEM, prefers_links,
+    },
     walk,
 };
 use crate::{
@@ -42,7 +47,12 @@ impl Method for Dlx {
 
     fn cost(&self, case: Case, task: Task, _: &Budget, _: &Settings) -> Option<Cost> {
         let setup = SECONDS_A_MEMBER * case.problem.extent().members;
-        task.is_search().then_some(Cost::new(setup, DLX_SHARE))
+        let share = if prefers_links(case, task == Task::Count) {
+            MAIN_TREE_SHARE
+        } else {
+            OTHER_TREE_SHARE
+        };
+        task.is_search().then_some(Cost::new(setup, share.for_tree(task == Task::Count)))
     }
 
     fn reach(&self, _: Task) -> Option<Reach> {
@@ -68,6 +78,8 @@ struct Dance<'a> {
     levels: Vec<Level>,
     /// The options that open nodes have ruled out one by one.
     ruled_out: Vec<Link>,
+    /// How many items have been looked at, to choose among them.
+    compared: Cell<u64>,
 }
 
 /// An open node.
@@ -85,17 +97,26 @@ impl<'a> Dance<'a> {
         let cover = &matrix.cover;
         let links = Links::new(cover, shape.packings.iter().flatten().copied());
         let good_enough = i32::from(cover.bounds.len() > MANY_ITEMS);
-        Self { links, shape, matrix, good_enough, levels: Vec::new(), ruled_out: Vec::new() }
+        Self {
+            links,
+            shape,
+            matrix,
+            good_enough,
+            levels: Vec::new(),
+            ruled_out: Vec::new(),
+            compared: Cell::new(0),
+        }
     }
 
     /// The best item and its number of children, which is 0 or less at a dead end.
     fn choose(&self) -> Option<(ItemId, i32)> {
-        let mut best = None;
+        let (mut best, mut looks) = (None, 0);
         let mut fewest = i32::MAX;
         for (compared, item) in self.links.active_items().enumerate() {
             if compared >= MOST_COMPARED && best.is_some() {
                 break;
             }
+            looks += 1;
             let (options, need) = (self.links.len(item), self.links.need(item));
             let children = options + 1 - need;
             if children < fewest && (options > 0 || need > 0) {
@@ -105,6 +126,7 @@ impl<'a> Dance<'a> {
                 }
             }
         }
+        self.compared.set(self.compared.get() + looks);
         let need = self.shape.counter.map_or(0, |counter| self.links.need(counter));
         for packing in self.shape.packings.iter().filter(|_| need > 0) {
             let usable = packing.iter().copied().filter(|&item| self.links.is_usable(item));
@@ -186,9 +208,12 @@ impl Tree for Dance<'_> {
     }
 
     fn seconds_a_node(&self) -> f64 {
-        let compared = self.links.active_items().take(MOST_COMPARED).count();
         let counted: usize = self.shape.packings.iter().map(Vec::len).sum();
-        SECONDS_A_NODE + SECONDS_AN_ITEM * (compared + counted) as f64
+        SECONDS_A_NODE + SECONDS_AN_ITEM * (3 * counted) as f64
+    }
+
+    fn effort(&self) -> u64 {
+        self.compared.get() + ITEMS_AN_UPDATE * self.links.updates
     }
 
     fn glimpse(&self) -> Glimpse {

@@ -29,7 +29,7 @@ use self::{
     masks::Memory,
 };
 use super::{
-    Engine, Method, Misfit, Reach, Run, Task,
+    Engine, Method, Misfit, Reach, Run, Settings, Task,
     cpu::{Isa, with_best_isa},
     fit,
     pool::Worker,
@@ -66,7 +66,7 @@ impl Method for Join {
         Ok(())
     }
 
-    fn is_clear_choice(&self, case: Case, _: Task, budget: &Budget) -> bool {
+    fn is_clear_choice(&self, case: Case, _: Task, budget: &Budget, _: &Settings) -> bool {
         let n = fit::board_of(case).board().rows();
         let smallest = Layout::within(n as usize, 0, Thresholds::default());
         n >= JOIN_FROM

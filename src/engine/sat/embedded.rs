@@ -17,7 +17,7 @@ use crate::{
         Meter,
         meter::Work,
         pool::Signal,
-        tuning::{SECONDS_A_BYTE, SECONDS_A_LITERAL, SECONDS_A_VARIABLE},
+        tuning::{BYTES_TO_SLOW, SECONDS_A_BYTE, SECONDS_A_LITERAL, SECONDS_A_VARIABLE},
     },
     error::Error,
 };
@@ -49,7 +49,7 @@ impl<'a> Guard<'a> {
     }
 
     fn tripwire<W>(&self, out: W) -> Tripwire<'a, W> {
-        Tripwire { guard: self.clone(), out }
+        Tripwire { guard: self.clone(), out, written: 0.0 }
     }
 }
 
@@ -58,12 +58,15 @@ impl<'a> Guard<'a> {
 struct Tripwire<'a, W> {
     guard: Guard<'a>,
     out: W,
+    written: f64,
 }
 
 impl<W: Write> Write for Tripwire<'_, W> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         // The length of a proof measures the work that went into it.
-        if let Err(halt) = self.guard.spend(SECONDS_A_BYTE * bytes.len() as f64) {
+        self.written += bytes.len() as f64;
+        let a_byte = SECONDS_A_BYTE * (1.0 + 3.0 * self.written / BYTES_TO_SLOW).sqrt();
+        if let Err(halt) = self.guard.spend(a_byte * bytes.len() as f64) {
             let reason = &self.guard.reason;
             reason.set(reason.take().or(Some(halt)));
             return Err(io::Error::other("stopped"));

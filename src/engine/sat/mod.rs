@@ -50,14 +50,20 @@ impl Method for Sat {
             return None;
         }
         let greedy = || case.problem.quick_solution(Goal::Max, budget).ok().flatten();
-        let is_suited = case.problem.has_only_conflicts()
+        let is_suited = case.problem.suits_a_solver()
             && (task != Task::Count || greedy().is_some_and(|it| it.size() <= case.size.least));
         // The clauses that count grow with the square of the size.
         let extent = case.problem.extent();
         let counted = (if case.size.least > 0 { case.size.least } else { case.size.most }) as f64;
         let counted = if counted < extent.choices { counted } else { 0.0 };
-        let setup = tuning::SECONDS_A_LITERAL * (extent.members + counted * counted);
-        Some(Cost::new(setup, if is_suited { tuning::SUITED_SAT_SHARE } else { tuning::SAT_SHARE }))
+        let setup = tuning::SECONDS_A_SOLVER
+            + tuning::SECONDS_A_LITERAL * (extent.members + counted * counted);
+        let share = match task {
+            _ if is_suited => tuning::SUITED_SAT_SHARE,
+            Task::Count => tuning::SAT_SHARE,
+            _ => tuning::FINDING_SAT_SHARE,
+        };
+        Some(Cost::new(setup, share))
     }
 
     /// It is slow to list, but quick to refute.
@@ -89,6 +95,10 @@ impl Method for Sat {
         if is_exhausted {
             return Ok(());
         }
+        // With many models there is no end in sight.
+        meter.map_or(Ok(()), |it| {
+            it.advance(Work { seconds: 0.0, finished: Work::NEXT_TO_NOTHING })
+        })?;
         let mut cubes = vec![whole];
         while cubes.len() < SHARED_CUBES && search.can_split(&cubes[0]) {
             cubes = cubes.iter().flat_map(|cube| search.split(cube)).collect();

@@ -13,7 +13,7 @@ use num_bigint::BigUint;
 
 pub(crate) use self::borders::{Border, borders};
 use self::{batches::Batches, borders::allowed_columns};
-use super::{Engine, Method, Misfit, Reach, Run, Task, cpu::with_best_isa, fit};
+use super::{Engine, Method, Misfit, Reach, Run, Settings, Task, cpu::with_best_isa, fit};
 use crate::{
     board::{Cell, Problem},
     budget::{Budget, Flow},
@@ -62,7 +62,7 @@ impl Method for Simd {
     }
 
     /// Taking the rows in order is a poor plan once many squares are gone.
-    fn is_clear_choice(&self, case: Case, _: Task, _: &Budget) -> bool {
+    fn is_clear_choice(&self, case: Case, _: Task, _: &Budget, _: &Settings) -> bool {
         marked(case).is_none_or(|Problem { board, .. }| {
             let gone =
                 board.count(Cell::Hole) + 2 * u64::from(board.rows()) * board.count(Cell::Placed);

@@ -16,7 +16,10 @@ use crate::{
     budget::{Flow, Stop},
     engine::{
         Run,
-        tuning::{SECONDS_A_STATE, SECONDS_A_STEP, SECONDS_A_TERM},
+        tuning::{
+            SECONDS_A_STEP, SECONDS_A_TERM, SECONDS_AN_EDGE, SECONDS_TO_SORT_AN_EDGE,
+            STATES_TO_SLOW,
+        },
     },
     memory::Memory,
     stats::Stats,
@@ -83,7 +86,7 @@ fn sweep_keys<const W: usize>(plan: &Plan, values: &mut impl Values, run: &mut R
         (vec![Key([0; W])], Vec::new(), Vec::new(), Vec::new());
     let mut forecast = Forecast::default();
     for (at, (moves, forgotten)) in plan.decisions.iter().zip(&plan.forgotten).enumerate() {
-        let tries = keys.len() * moves.len() * W;
+        let mut tries = 0;
         run.tally.stats.absorb(Stats { states: Some(keys.len() as u64), ..Stats::default() });
         let weights: Vec<usize> =
             moves.iter().map(|it| it.choice.map_or(0, |(_, weight)| weight)).collect();
@@ -92,6 +95,7 @@ fn sweep_keys<const W: usize>(plan: &Plan, values: &mut impl Values, run: &mut R
         for ((tag, one), &weight) in (0..).step_by(2).zip(moves).zip(&weights) {
             memory.budget.check()?;
             let transition = Transition::<W>::new(plan, one, forgotten);
+            tries += keys.len() * transition.effort();
             if weight == 0 && transition.keeps_order() && streams.len() < 2 {
                 streams.push(Stream::new(&keys, &transition, tag));
                 continue;
@@ -112,8 +116,10 @@ fn sweep_keys<const W: usize>(plan: &Plan, values: &mut impl Values, run: &mut R
         std::mem::swap(&mut keys, &mut next);
         values.gather(&edges, keys.len(), &weights, &mut memory)?;
         if let Some(meter) = run.meter {
-            let on_states = SECONDS_A_TERM * (4 * tries + edges.len() * values.words()) as f64
-                + SECONDS_A_STATE * edges.len() as f64;
+            let on_states = SECONDS_A_TERM * (2 * tries + edges.len() * values.words()) as f64
+                + SECONDS_AN_EDGE * edges.len() as f64
+                + SECONDS_TO_SORT_AN_EDGE * moved.len() as f64;
+            let on_states = on_states * (1.0 + (keys.len() as f64 / STATES_TO_SLOW).min(1.0));
             let left = forecast.step(plan.states, at, keys.len(), on_states);
             meter.report(SECONDS_A_STEP + on_states, Some(left))?;
         }

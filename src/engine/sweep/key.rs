@@ -90,6 +90,11 @@ impl<const W: usize> Transition<W> {
             && (0..W).all(|word| raised[word] == 0 && tested[word] | kept[word] == !0)
     }
 
+    /// Roughly the work of applying the move once, in words.
+    pub fn effort(&self) -> usize {
+        W + 3 * self.counters.len()
+    }
+
     /// The new key, if the move applies.
     #[inline(always)]
     pub fn apply(&self, Key(mut key): Key<W>) -> Option<Key<W>> {

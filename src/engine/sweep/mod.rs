@@ -73,11 +73,13 @@ impl Method for Sweep {
 
     fn cost(&self, case: Case, _: Task, _: &Budget, _: &Settings) -> Option<Cost> {
         let extent = case.problem.extent();
-        let entries = if case.problem.has_only_conflicts() { extent.pairs } else { extent.members };
+        let (entries, a_choice) = match case.problem.has_only_conflicts() {
+            true => (extent.pairs, tuning::SECONDS_TO_PLAN_A_CHOICE),
+            false => (extent.members, tuning::SECONDS_TO_PLAN_AN_OPTION),
+        };
         // The greedy order, which takes longest, is tried only for the first few thousand choices.
-        let steps = extent.choices + 2.0 * extent.choices.min(3000.0);
-        let setup =
-            tuning::SECONDS_TO_PLAN_A_CHOICE * steps + 4.0 * tuning::SECONDS_A_MEMBER * entries;
+        let greedy = 2.0 * tuning::SECONDS_TO_PLAN_A_CHOICE * extent.choices.min(3000.0);
+        let setup = greedy + a_choice * extent.choices + 2.0 * tuning::SECONDS_A_MEMBER * entries;
         let cost = Cost { grows: true, ..Cost::new(setup, tuning::SWEEP_SHARE) };
         (entries <= limits::ENTRIES.most as f64).then_some(cost)
     }

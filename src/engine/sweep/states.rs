@@ -39,7 +39,10 @@ impl States {
 #[derive(Default)]
 pub(super) struct Forecast {
     spent: f64,
+    /// The states that took that long.
+    seen: f64,
     left: f64,
+    last_guess: f64,
     /// The frontier when `left` was last worked out, and the decision by which that is due again.
     states: usize,
     due: usize,
@@ -50,9 +53,12 @@ impl Forecast {
     /// seconds that the rest of the sweep should take.
     pub fn step(&mut self, expected: &States, decision: usize, states: usize, seconds: f64) -> f64 {
         (self.spent, self.left) = (self.spent + seconds, self.left - seconds);
+        self.seen += states.max(1) as f64;
         if states > self.states + self.states / 4 || decision >= self.due {
             (self.states, self.due) = (states, decision + 1 + expected.bits.len() / 16);
-            self.left = expected.after(decision, states as f64) * seconds / states.max(1) as f64;
+            // A frontier dips between two rows, and then the guess is far too high.
+            let guess = expected.after(decision, states as f64) * self.spent / self.seen;
+            self.left = guess.min(std::mem::replace(&mut self.last_guess, guess));
         }
         let steps = expected.bits.len().saturating_sub(decision) as f64;
         self.left.max(expected.fewest * SECONDS_A_STATE - self.spent) + steps * SECONDS_A_STEP

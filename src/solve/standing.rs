@@ -1,0 +1,77 @@
+//! The rule that decides whose turn it is: the engine with the lowest *expected cost* goes on.
+//!
+//! That cost is the engine's own forecast of what it has left, held between two multiples of what it
+//! has spent. So an engine whose forecast is good gets nearly all the time. And whatever the forecasts
+//! say, no engine spends more than a fixed multiple of what the best one needs.
+
+use crate::engine::{Cost, Report, tuning};
+
+/// What is known of one engine's work on a task, in seconds.
+pub(super) struct Standing {
+    pub cost: Cost,
+    /// Not counting the setup.
+    pub spent: f64,
+    pub left: Option<f64>,
+    /// What it had spent and what it expected to need in all, at some recent reports.
+    forecasts: Vec<(f64, f64)>,
+}
+
+impl Standing {
+    pub fn new(cost: Cost, setup_factor: f64) -> Self {
+        let cost = Cost { setup: cost.setup * setup_factor, ..cost };
+        Self { cost, spent: 0.0, left: None, forecasts: Vec::new() }
+    }
+
+    pub fn note(&mut self, Report { seconds, left }: Report) {
+        (self.spent, self.left) = (self.spent + seconds, left);
+        self.forecasts.retain(|&(then, _)| then > self.spent / tuning::FORECAST_MEMORY);
+        if let Some(left) =
+            left.filter(|_| self.forecasts.last().is_none_or(|it| self.spent > 1.5 * it.0))
+        {
+            self.forecasts.push((self.spent, self.spent + left));
+        }
+    }
+
+    pub fn expected_cost(&self) -> f64 {
+        let (spent, Cost { setup, share, .. }) = (self.spent, self.cost);
+        let usual = spent / share.usual;
+        let of_search = match self.left {
+            None => usual,
+            Some(left) if left > usual => {
+                spent / (share.usual * (usual / left).powf(share.decay)).max(share.least)
+            }
+            // Each recent forecast that has proved far too low doubles the least that is believed.
+            Some(left) => {
+                let overrun =
+                    self.forecasts.iter().filter(|&&(_, total)| spent > 1.4 * total).count();
+                let least = spent * share.floor.max(f64::from(1 << overrun));
+                (left.max(least) / share.trust).min(usual)
+            }
+        };
+        tuning::SETUP_WEIGHT * setup + of_search
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_cost_follows_the_forecast_between_two_multiples_of_the_work() {
+        let share = tuning::MAIN_TREE_SHARE;
+        let costs = [0.0, 3.0, 1e3, 1e6, f64::INFINITY].map(|left| {
+            let mut standing = Standing::new(Cost::new(0.0, share), 0.0);
+            standing.note(Report { seconds: 1.0, left: Some(left) });
+            standing.expected_cost()
+        });
+        assert!(costs.is_sorted_by(|a, b| a < b), "{costs:?}");
+        assert_eq!([costs[0], costs[1], costs[4]], [1.0, 3.0, 1.0 / share.least]);
+    }
+
+    #[test]
+    fn an_engine_that_is_always_nearly_done_loses_its_lead() {
+        let mut standing = Standing::new(Cost::new(0.0, tuning::MAIN_TREE_SHARE), 0.0);
+        (0..100).for_each(|_| standing.note(Report { seconds: 1.0, left: Some(0.1) }));
+        assert!(standing.expected_cost() >= 0.99 * standing.spent / tuning::MAIN_TREE_SHARE.usual);
+    }
+}
