@@ -132,7 +132,7 @@ fn walks(
 fn seconds_a_node(solver: &Solver, engine: Engine, case: Case) -> Result<f64> {
     let solver = solver.clone().engine(engine).time_limit(TRIAL);
     let (started, mut strategy) = (Instant::now(), Strategy::new(&solver));
-    if let Err(Halt::Failed(error)) = strategy.count_exactly(case) {
+    if let Err(Halt::Failed(error)) = strategy.count_unsplit(case) {
         return Err(*error);
     }
     let stats = strategy.accounts.stats;

@@ -133,6 +133,8 @@ impl<'a> Builder<'a> {
             for (own, set) in block.sets.iter().enumerate() {
                 let (bounds, role) = match block.kind {
                     Kind::Between(size) => between(size, set.len()),
+                    // What is left is a partition. With as many choices as sets, each set has exactly
+                    // one, and then no counter is needed.
                     _ if count as u64 != model.size.least => between(Size::at_most(1), set.len()),
                     _ => (Bounds::ONCE, Role::Full((2 * own).abs_diff(count) as u32, own as u32)),
                 };

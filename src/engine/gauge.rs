@@ -1,20 +1,18 @@
 //! Reckons how much of a search tree a walk has finished, and what that has cost.
 //!
-//! The root is the whole, and a node divides its part among its children. Each leaf finishes its own.
+//! The root is the whole, and a node divides its fraction among its children. Each leaf finishes
+//! its own.
 
 use super::{
     meter::Work,
     tree::{Node, Tree},
-    tuning::SECONDS_AN_ITEM,
+    tuning::{NEGLIGIBLE, SECONDS_AN_ITEM},
 };
-
-/// A branch whose part is below this share of what its ticket has finished is divided evenly.
-const NEGLIGIBLE: f64 = 1e-3;
 
 pub(super) struct Gauge {
     seconds_a_node: f64,
-    /// For each open branch, the part of each child but the last, and that of the last.
-    parts: Vec<[f64; 2]>,
+    /// For each open branch, the fraction of each child but the last, and that of the last.
+    fractions: Vec<[f64; 2]>,
     /// What the current ticket has finished, and the tree's effort at the last node.
     finished: f64,
     effort: u64,
@@ -22,7 +20,12 @@ pub(super) struct Gauge {
 
 impl Gauge {
     pub fn new(tree: &impl Tree) -> Self {
-        Self { seconds_a_node: tree.seconds_a_node(), parts: Vec::new(), finished: 0.0, effort: 0 }
+        Self {
+            seconds_a_node: tree.seconds_a_node(),
+            fractions: Vec::new(),
+            finished: 0.0,
+            effort: 0,
+        }
     }
 
     /// Forgets all that depends on which tickets this thread has had.
@@ -39,20 +42,21 @@ impl Gauge {
         depth: usize,
         is_last_child: bool,
     ) -> Work {
-        self.parts.truncate(depth);
-        let part = self.parts.last().map_or(1.0, |parts| parts[usize::from(is_last_child)]);
+        self.fractions.truncate(depth);
+        let fraction =
+            self.fractions.last().map_or(1.0, |fractions| fractions[usize::from(is_last_child)]);
         let effort = tree.effort() - std::mem::replace(&mut self.effort, tree.effort());
         let seconds = self.seconds_a_node + SECONDS_AN_ITEM * effort as f64;
         let Node::Branch(children) = node else {
-            self.finished += part;
-            return Work { seconds, finished: part };
+            self.finished += fraction;
+            return Work { seconds, finished: fraction };
         };
         // Arithmetic on numbers that have underflowed is very slow.
-        let part = part.max(1e-200);
-        let matters = children > 1 && part > NEGLIGIBLE * self.finished;
-        self.parts.push(match matters.then(|| tree.skipping_share(children)).flatten() {
-            Some(last) => [part * (1.0 - last) / f64::from(children - 1), part * last],
-            None => [part / f64::from(children); 2],
+        let fraction = fraction.max(1e-200);
+        let matters = children > 1 && fraction > NEGLIGIBLE * self.finished;
+        self.fractions.push(match matters.then(|| tree.skipping_share(children)).flatten() {
+            Some(last) => [fraction * (1.0 - last) / f64::from(children - 1), fraction * last],
+            None => [fraction / f64::from(children); 2],
         });
         Work { seconds, finished: 0.0 }
     }

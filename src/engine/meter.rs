@@ -2,6 +2,7 @@
 
 use std::cell::Cell;
 
+use super::tuning::{REPORTS, SPANS};
 use crate::budget::Flow;
 
 /// What an engine has done since its last report.
@@ -12,7 +13,7 @@ pub(crate) struct Report {
     pub left: Option<f64>,
 }
 
-/// Some work, and the part of the whole search that it has finished, from 0 to 1.
+/// Some work, and the fraction of the whole search that it has finished, from 0 to 1.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Work {
     pub seconds: f64,
@@ -20,7 +21,7 @@ pub(crate) struct Work {
 }
 
 impl Work {
-    /// The part that stands for progress which is too slow to see.
+    /// The fraction that stands for progress which is too slow to see.
     pub const NEXT_TO_NOTHING: f64 = 1e-15;
 }
 
@@ -35,7 +36,7 @@ impl std::ops::Add for Work {
 /// Whether `pending` seconds are worth a report, after `reported` ones. Reports grow with the work,
 /// so there are few of them.
 pub(super) fn is_due(pending: f64, reported: f64, least: f64) -> bool {
-    pending >= least.max(reported / 8.0)
+    pending >= least.max(reported / REPORTS)
 }
 
 /// Collects an engine's work, and passes it on now and then. The listener may take as long as it
@@ -72,13 +73,13 @@ impl<'a> Meter<'a> {
         self.work.take();
     }
 
-    /// For an engine that knows what part it has finished. Only its later speed makes the forecast,
+    /// For an engine that knows what fraction it has finished. Only its later speed makes the forecast,
     /// since the first branches of a tree often die at once.
     pub fn advance(&self, work: Work) -> Flow {
         let [all, earlier, latest] = self.work.get();
         let (all, latest) = (all + work, latest + work);
         let recent = earlier + latest;
-        let is_long = latest.seconds > all.seconds / 3.0;
+        let is_long = latest.seconds > all.seconds / SPANS;
         self.work.set(if is_long {
             [all, latest, Work::default()]
         } else {

@@ -123,7 +123,7 @@ pub(crate) trait Method: Sync {
         None
     }
 
-    /// Where it gets its picture of a problem, unless it works from the problem itself.
+    /// The lowering whose code it shares, if any, for the record of what a run relied on.
     fn lowering(&self, _: Case) -> Option<Lowering> {
         None
     }

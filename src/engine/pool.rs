@@ -143,6 +143,7 @@ impl<'a> Worker<'a> {
 
     fn claim(&mut self) -> Flow {
         if matches!(self.outlet, Outlet::Direct(_)) && self.team.has_taken_over.load(Relaxed) {
+            // It takes no more tickets, but finishes the top of the tree, which it alone counts.
             self.claimed = Some(u64::MAX);
             return Ok(());
         }
@@ -191,6 +192,7 @@ impl<'a> Worker<'a> {
     fn send_work(&mut self) -> Flow {
         let work = std::mem::take(&mut self.unsent);
         self.sent += work.seconds;
+        // Waits while another engine has its turn.
         drop(self.team.pause.read());
         self.send(Message::Work(work))
     }

@@ -93,6 +93,7 @@ impl Run<'_> {
                     Worker::new(budget, team, true, Outlet::Direct(&mut receive)).perform(work);
                 self.absorb(tally);
                 ending = own;
+                // The calling thread only reads from now on, so one more worker takes its place.
                 workers.extend(
                     (ending.is_ok() && !workers.is_empty()).then(|| start(false)).flatten(),
                 );
@@ -109,7 +110,12 @@ impl Run<'_> {
             };
             let count = workers.len();
             ending = ending.and_then(|()| {
+                // Moved in, so that the channels close before the join, which wakes blocked workers.
                 { messages }.try_for_each(|message| {
+                    // A worker that has stopped leaves a gap, and nothing after that may be shown.
+                    if team.dismissed.load(Relaxed) {
+                        return Err(Halt::Enough);
+                    }
                     let _pause = team.pause_for(&message);
                     deliver(message, &mut self.visitor, self.meter, count)
                         .inspect_err(|_| is_ended_here = true)

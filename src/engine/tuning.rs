@@ -1,4 +1,5 @@
-//! Every tuned constant of `auto` and of the engines' thresholds. None can change an answer.
+//! Every tuned constant of `auto` and of the engines' thresholds. None can change a count or an
+//! optimum, but they decide which solution comes first.
 //!
 //! *Seconds* here are reckoned from work done and never read off a clock, so that they are the same
 //! on every run. Each was fitted by comparing an engine's reckoned seconds with the clock, on the
@@ -7,13 +8,14 @@
 
 use crate::model::{Case, Extent};
 
-/// How much of what `auto` still expects to need an engine may have spent, and yet get a turn.
+/// An engine's ration of time. With a share of 1/6, it gets a turn whenever it has spent less than a
+/// sixth of the leader's expected cost.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Share {
     /// What an engine's forecast is divided by. Below 1, it must look that much faster to take the lead.
     pub trust: f64,
     /// It is taken to have at least this many times as much left as it has done.
-    pub floor: f64,
+    pub least_left: f64,
     /// The share of an engine that has no forecast, and of one that expects never to finish.
     pub usual: f64,
     pub least: f64,
@@ -23,7 +25,7 @@ pub(crate) struct Share {
 }
 
 const fn one_in(usual: f64, least: f64, decay: f64) -> Share {
-    Share { trust: 1.0, floor: 1.0, usual: 1.0 / usual, least: 1.0 / least, decay }
+    Share { trust: 1.0, least_left: 1.0, usual: 1.0 / usual, least: 1.0 / least, decay }
 }
 
 impl Share {
@@ -45,10 +47,22 @@ pub(crate) const FINDING_SAT_SHARE: Share = one_in(8.0, 2000.0, 0.3);
 pub(crate) const SAT_SHARE: Share = one_in(28.0, 2000.0, 0.3);
 /// For an optimum, and for a table by size, by one search after another. Their forecast is only that
 /// of the current search.
-pub(crate) const OPTIMUM_SHARE: Share = Share { floor: 4.0, ..one_in(5.0, 30.0, 1.0) };
-pub(crate) const TABLE_SHARE: Share = Share { floor: 12.0, ..one_in(14.0, 100.0, 1.0) };
+pub(crate) const OPTIMUM_SHARE: Share = Share { least_left: 4.0, ..one_in(5.0, 30.0, 1.0) };
+pub(crate) const TABLE_SHARE: Share = Share { least_left: 12.0, ..one_in(14.0, 100.0, 1.0) };
 /// A forecast is held against an engine until it has done this many times as much work.
 pub(crate) const FORECAST_MEMORY: f64 = 8.0;
+/// A forecast is noted each time that the work has grown by this factor.
+pub(crate) const FORECAST_SPACING: f64 = 1.5;
+/// It has proved too low once the work is this many times what it said.
+pub(crate) const OVERRUN: f64 = 1.4;
+/// A tree's forecast rests on its last two spans of work, each of which is all the work over this.
+pub(crate) const SPANS: f64 = 3.0;
+/// An engine reports each time that it has added its work so far over this.
+pub(crate) const REPORTS: f64 = 8.0;
+/// So many nodes at the top of a tree make one empty ticket, which carries their work.
+pub(crate) const NODES_AN_EMPTY_TICKET: u64 = 256;
+/// A branch that is a smaller fraction than this of what its ticket has finished is divided evenly.
+pub(crate) const NEGLIGIBLE: f64 = 1e-3;
 /// Every engine's setup counts this many times, whatever its share.
 pub(crate) const SETUP_WEIGHT: f64 = 8.0;
 
@@ -56,7 +70,7 @@ pub(crate) const SETUP_WEIGHT: f64 = 8.0;
 /// past the second number is of a search that does not end, however wrong it is.
 pub(crate) const HOPELESS_SECONDS: f64 = 1e5;
 pub(crate) const ENDLESS_SECONDS: f64 = 1e15;
-/// An engine with tables of a fixed size gets this part of the memory if another is running already.
+/// An engine with tables of a fixed size gets the memory over this if another is running already.
 pub(crate) const MEMORY_DIVISOR: u64 = 8;
 /// How long a count runs to show which engine is likely to finish it.
 pub(crate) const SECONDS_A_SAMPLE: f64 = 0.03;
@@ -70,26 +84,29 @@ pub(crate) const SECONDS_A_LITERAL: f64 = 250e-9;
 pub(crate) const SECONDS_TO_PLAN_A_CHOICE: f64 = 1e-6;
 pub(crate) const SECONDS_TO_PLAN_AN_OPTION: f64 = 3e-6;
 pub(crate) const SECONDS_A_SOLVER: f64 = 100e-6;
-/// A node of any tree, a word of a bitset, and a link of Dancing Links.
+/// A node of any tree.
 pub(crate) const SECONDS_A_NODE: f64 = 50e-9;
-/// A node that is counted in bulk, or handed to the kernel, costs this share of another.
+/// A node that is counted in bulk, or handed to the kernel, costs this fraction of another.
 pub(crate) const SHORTCUT_SHARE: f64 = 0.6;
+/// A word of a bitset, outside the kernel and in it.
 pub(crate) const SECONDS_A_WORD: f64 = 0.6e-9;
 pub(crate) const SECONDS_A_KERNEL_WORD: f64 = 0.9e-9;
+/// A link of Dancing Links costs as much as so many items.
 pub(crate) const ITEMS_AN_UPDATE: u64 = 3;
 /// An item that a search looks at, or an attack that it counts.
 pub(crate) const SECONDS_AN_ITEM: f64 = 3e-9;
-/// A step of a sweep, a state, and a word of a state's counts.
+/// A step of a sweep, a state, and an edge between two states.
 pub(crate) const SECONDS_A_STEP: f64 = 500e-9;
 pub(crate) const SECONDS_A_STATE: f64 = 14e-9;
 pub(crate) const SECONDS_AN_EDGE: f64 = 6e-9;
 /// With so many states, each takes twice as long, because it is not in the cache.
 pub(crate) const STATES_TO_SLOW: f64 = 1e6;
 pub(crate) const SECONDS_TO_SORT_AN_EDGE: f64 = 25e-9;
+/// A word of a state's counts.
 pub(crate) const SECONDS_A_TERM: f64 = 1e-9;
-/// A byte of a SAT solver's proof, and a variable of each model that it finds.
-/// A solver slows down as it learns: after so many bytes, each takes twice as long.
+/// A SAT solver slows down as it learns: after so many bytes, each takes twice as long.
 pub(crate) const BYTES_TO_SLOW: f64 = 8e6;
+/// A byte of its proof, and a variable of each model that it finds.
 pub(crate) const SECONDS_A_BYTE: f64 = 90e-9;
 pub(crate) const SECONDS_A_VARIABLE: f64 = 100e-9;
 

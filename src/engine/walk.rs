@@ -12,7 +12,7 @@ use super::{
     meter::Work,
     pool::Worker,
     tree::{Node, Profile, Tree},
-    tuning::SHORTCUT_SHARE,
+    tuning::{NODES_AN_EMPTY_TICKET, SHORTCUT_SHARE},
 };
 use crate::{budget::Flow, encode::Matrix, model::Case, stats::Stats};
 
@@ -110,7 +110,7 @@ impl<T: Tree> Walk<'_, '_, T> {
         self.shared_work = self.measure(node).unwrap_or_default() + self.shared_work;
         self.shared_nodes += 1;
         // A long run of nodes with one child has no tickets of its own, so it gets some empty ones.
-        if self.gauge.is_some() && self.shared_nodes.is_multiple_of(256) {
+        if self.gauge.is_some() && self.shared_nodes.is_multiple_of(NODES_AN_EMPTY_TICKET) {
             self.takes_next_ticket()?;
         }
         match node {

@@ -2,7 +2,7 @@
 //!
 //! Every reader takes bytes as they were saved: UTF-8, UTF-16 or Windows-1252, with or without a
 //! byte-order mark, and with any kind of line end. A mistake gives an
-//! [`Error::Input`](crate::Error::Input) that shows the line. The writers of placements neither
+//! [`Error::Input`] that shows the line. The writers of placements neither
 //! buffer nor flush.
 
 mod b_file;

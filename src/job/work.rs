@@ -65,7 +65,7 @@ pub(crate) fn count(
             let leaves = splitter.leaves(plan.steps, budget)?;
             counter.share(split, |unit, strategy| {
                 let own = dealt_to(unit.index(), plan.split_units, leaves.len());
-                own.map(|leaf| splitter.count(&leaves[leaf], |case| strategy.count_exactly(case)))
+                own.map(|leaf| splitter.count(&leaves[leaf], |case| strategy.count_unsplit(case)))
                     .sum()
             })?;
         }
@@ -75,7 +75,7 @@ pub(crate) fn count(
     let fits = symmetric.iter().all(|&unit| solver.engine.fits(term(unit), Task::Count).is_ok());
     let general = solver.clone().engine(if fits { solver.engine } else { Engine::Auto });
     Counter { solver: &general, ..counter }
-        .share(symmetric, |unit, strategy| strategy.count_exactly(term(unit)))
+        .share(symmetric, |unit, strategy| strategy.count_unsplit(term(unit)))
 }
 
 #[derive(Clone, Copy)]
@@ -159,7 +159,7 @@ impl Counter<'_> {
                 let count = |unit, strategy: &mut Strategy| {
                     let leaf = |leaf| match leaves.len() {
                         1 => strategy.count_resolved(case, goal),
-                        _ => leaves.count(leaf, case, |case| strategy.count_exactly(case)),
+                        _ => leaves.count(leaf, case, |case| strategy.count_unsplit(case)),
                     };
                     dealt(unit).map(leaf).sum()
                 };
@@ -192,7 +192,7 @@ impl Counter<'_> {
                 |Border { queens: squares, weight }: &Border| {
                     let taken = squares.iter().map(|&it| queens.board().choice(it)).collect_vec();
                     Ok(Case::new(queens, Size::exactly(queens.board().rows().into()))
-                        .count_narrowed(&taken, &[], |it| strategy.count_exactly(it))?
+                        .count_narrowed(&taken, &[], |it| strategy.count_unsplit(it))?
                         * weight)
                 };
             leaves(unit).map(recount).sum()
@@ -248,7 +248,7 @@ fn recount(
     let problem = halves::as_problem(queens, phase, division)?;
     let case = Case::asked(&problem);
     if division.rank.is_none() {
-        return Ok(strategy.count_exactly(case)? * division.weight);
+        return Ok(strategy.count_unsplit(case)? * division.weight);
     }
     // The weight of a solution depends on where its queens are, so each must be seen.
     let mut total = 0u128;

@@ -176,7 +176,7 @@ impl<'a> Prover<'a> {
                         .filter(|_| self.symmetries.len() == 1);
                     let table = match table {
                         Some(table) => table.into_iter().map(|count| count.0).collect(),
-                        None => strategy.count_terms(case(Size::ANY))?,
+                        None => strategy.count_term_by_size(case(Size::ANY))?,
                     };
                     if is_optimum && self.pieces == Pieces::Max {
                         size = (table.len() as u64).checked_sub(1);

@@ -100,7 +100,7 @@ impl Strategy<'_> {
         if let Some(engine) = settled.filter(|it| !is_measured(it)) {
             return Ok((engine, f64::INFINITY));
         }
-        let left = match sample.count_exactly(case) {
+        let left = match sample.count_unsplit(case) {
             Ok(_) => 0.0,
             Err(Halt::Enough) => forecast.get().unwrap_or(f64::INFINITY),
             Err(halt) => return Err(halt),

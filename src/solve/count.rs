@@ -50,7 +50,7 @@ impl Strategy<'_> {
     }
 
     /// The same for each size, up to the largest that has a solution.
-    pub fn count_terms(&mut self, case: Case) -> Flow<Polynomial> {
+    pub fn count_term_by_size(&mut self, case: Case) -> Flow<Polynomial> {
         let counts = self.count_each_size(case).map(trimmed);
         self.cut_short.take().map_or(counts, Err)
     }
@@ -198,6 +198,7 @@ impl Strategy<'_> {
         Ok(())
     }
 
+    /// A stop goes into `cut_short`, and the result is then a lower bound.
     fn count_case(&mut self, case: Case) -> BigUint {
         if self.cut_short.is_some() {
             return BigUint::ZERO;

@@ -117,7 +117,8 @@ impl Solver {
         Self { time_limit: Some(limit), ..self }
     }
 
-    /// Keeps the engine's tables within about this many bytes. The default is half of the memory.
+    /// Keeps an engine's tables within about this many bytes. The default is half of the memory. Under
+    /// `auto`, two engines may each take that much, and the others an eighth.
     #[must_use]
     pub fn memory_limit(self, bytes: u64) -> Self {
         Self { memory_limit: bytes, ..self }

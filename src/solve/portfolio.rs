@@ -1,7 +1,7 @@
 //! Shares the time among several engines, until one of them finishes a task.
 //!
 //! One engine runs at a time, and after each of its reports `standing` says which goes on. No work is
-//! ever repeated.
+//! repeated, unless an engine was short of memory beside the others and starts again alone.
 //!
 //! Time is reckoned from work, so an engine that lists solutions gets the same turns on every run and
 //! any number of threads. The first engine runs on the calling thread. Each other one gets a thread of
@@ -56,8 +56,8 @@ struct Entrant<'scope, T> {
     /// The choices in the solutions that it has listed.
     listed: u64,
     progress: Progress,
-    /// It was refused a share of the memory, and may start again when it can have all.
-    needs_all_memory: bool,
+    /// It got only a fraction of the memory, or no thread, so it may try again when the others are out.
+    may_retry_alone: bool,
     state: State<'scope, T>,
     ended: Option<Ended<T>>,
 }
@@ -118,7 +118,7 @@ impl Strategy<'_> {
             standing: Standing::new(cost, solver.settings.thresholds.setup_factor),
             listed: 0,
             progress: Progress::default(),
-            needs_all_memory: false,
+            may_retry_alone: false,
             state: State::Unstarted,
             ended: None,
         };
@@ -157,7 +157,7 @@ impl<T: Send> Portfolio<'_, '_, '_, '_, T> {
     fn next(&self) -> Option<usize> {
         let is_idle = !self.entrants.iter().any(Entrant::is_running);
         let may_run = |it: &Entrant<T>| {
-            !matches!(it.state, State::Over) && (is_idle || it.is_running() || !it.needs_all_memory)
+            !matches!(it.state, State::Over) && (is_idle || it.is_running() || !it.may_retry_alone)
         };
         let all = self.entrants.iter().enumerate().filter(|(_, it)| may_run(it));
         let cheapest = all.min_by(|(_, a), (_, b)| {
@@ -175,7 +175,7 @@ impl<T: Send> Portfolio<'_, '_, '_, '_, T> {
             budget.memory /= if entrant.standing.cost.grows { 1 } else { tuning::MEMORY_DIVISOR };
             budget.threads = budget.threads.min(limits::most_threads() / 4).max(1);
         }
-        entrant.needs_all_memory = budget.memory < self.owner.budget.memory;
+        entrant.may_retry_alone = budget.memory < self.owner.budget.memory;
         let (engine, seconds) = (entrant.engine, entrant.standing.cost.setup);
         self.pass_on(seconds);
         (engine, budget)
@@ -245,7 +245,7 @@ impl<T: Send> Portfolio<'_, '_, '_, '_, T> {
             owner.run(engine, budget, &hear, &mut |solution| send(News::Solution(solution)))
         });
         // Where there are no threads, it must wait until the calling one is free.
-        self.entrants[at].needs_all_memory |= started.is_err();
+        self.entrants[at].may_retry_alone |= started.is_err();
         if let Ok(thread) = started {
             self.entrants[at].state = State::Waiting { turns, news, thread };
         }
@@ -300,7 +300,9 @@ impl<T: Send> Portfolio<'_, '_, '_, '_, T> {
         match &ended.ending {
             Err(Halt::Enough) => {}
             Err(halt) if halt.is_for_want_of_room() && !is_last_hope => {
-                if self.entrants[at].needs_all_memory {
+                // What it has listed as the only one left is not remembered, and would be shown twice.
+                let most = self.owner.solver.settings.thresholds.choices_to_lead;
+                if self.entrants[at].may_retry_alone && self.entrants[at].listed < most {
                     self.entrants[at].state = State::Unstarted;
                 }
             }
@@ -349,5 +351,45 @@ impl<T: Send> Portfolio<'_, '_, '_, '_, T> {
             self.entrants.into_iter().filter(|it| it.listed > 0).filter_map(|it| it.ended);
         listers.for_each(|it| ended.accounts.relied.extend(it.accounts.relied));
         ended
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use itertools::Itertools;
+
+    use super::*;
+    use crate::model::Choice;
+
+    /// One engine never finishes. The other lists `length` solutions, and then wants all the memory.
+    fn list_short_of_memory(length: usize) -> (Flow, Vec<Solution>) {
+        let (solver, mut shown) = (Solver::new().memory_limit(800), Vec::new());
+        let attempt = |one: &mut Strategy, visit: &mut Visitor| {
+            if one.engine == Engine::Dlx {
+                (0..1000).try_for_each(|_| one.meter.unwrap().report(1.0, None))?;
+                return Err(Stop::MemoryLimit.into());
+            }
+            (0..length).try_for_each(|it| visit([Choice::new(it)].into_iter().collect()))?;
+            if one.budget.memory < 800 { Err(Stop::MemoryLimit.into()) } else { Ok(()) }
+        };
+        let cost = Cost::new(0.0, tuning::MAIN_TREE_SHARE);
+        let (ending, ()) = Strategy::new(&solver).share_time(
+            vec![(Engine::Dlx, cost), (Engine::Bitset, cost)],
+            &mut |solution| {
+                shown.push(solution);
+                Ok(())
+            },
+            &|one, visit| (attempt(one, visit), ()),
+        );
+        (ending, shown)
+    }
+
+    #[test]
+    fn an_engine_that_runs_short_of_memory_shows_no_solution_twice() {
+        let (ending, few) = list_short_of_memory(10);
+        assert!(ending.is_ok() && few.len() == 10);
+        let (ending, many) = list_short_of_memory(10_000);
+        assert!(matches!(ending, Err(Halt::Stopped(Stop::MemoryLimit))));
+        assert!(many.len() == 10_000 && many.iter().all_unique());
     }
 }

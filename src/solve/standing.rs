@@ -1,8 +1,9 @@
 //! The rule that decides whose turn it is: the engine with the lowest *expected cost* goes on.
 //!
 //! That cost is the engine's own forecast of what it has left, held between two multiples of what it
-//! has spent. So an engine whose forecast is good gets nearly all the time. And whatever the forecasts
-//! say, no engine spends more than a fixed multiple of what the best one needs.
+//! has spent, and damped as it nears the higher. So an engine whose forecast is good gets nearly all
+//! the time. And whatever the forecasts say, no engine spends more than a fixed multiple of what the
+//! best one needs.
 
 use crate::engine::{Cost, Report, tuning};
 
@@ -25,9 +26,8 @@ impl Standing {
     pub fn note(&mut self, Report { seconds, left }: Report) {
         (self.spent, self.left) = (self.spent + seconds, left);
         self.forecasts.retain(|&(then, _)| then > self.spent / tuning::FORECAST_MEMORY);
-        if let Some(left) =
-            left.filter(|_| self.forecasts.last().is_none_or(|it| self.spent > 1.5 * it.0))
-        {
+        let is_due = |&(then, _): &(f64, f64)| self.spent > tuning::FORECAST_SPACING * then;
+        if let Some(left) = left.filter(|_| self.forecasts.last().is_none_or(is_due)) {
             self.forecasts.push((self.spent, self.spent + left));
         }
     }
@@ -42,9 +42,9 @@ impl Standing {
             }
             // Each recent forecast that has proved far too low doubles the least that is believed.
             Some(left) => {
-                let overrun =
-                    self.forecasts.iter().filter(|&&(_, total)| spent > 1.4 * total).count();
-                let least = spent * share.floor.max(f64::from(1 << overrun));
+                let totals = self.forecasts.iter().map(|&(_, total)| total);
+                let overrun = totals.filter(|total| spent > tuning::OVERRUN * total).count();
+                let least = spent * share.least_left.max(f64::from(1 << overrun));
                 (left.max(least) / share.trust).min(usual)
             }
         };

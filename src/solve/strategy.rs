@@ -123,7 +123,7 @@ impl<'a> Strategy<'a> {
     }
 
     /// The count of a case as it is.
-    pub fn count_exactly(&mut self, case: Case) -> Flow<BigUint> {
+    pub fn count_unsplit(&mut self, case: Case) -> Flow<BigUint> {
         self.require(case, Task::Count)?;
         let (ending, count) = self.search(case, Task::Count, &mut |_| Ok(()));
         ending.map(|()| count)

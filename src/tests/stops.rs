@@ -114,6 +114,30 @@ fn every_search_stops_with_a_bound_that_holds() {
         let (truth, checks) = with_checks(u64::MAX, count);
         let stopped = with_checks(checks - checks / 10, count).0.unwrap_err();
         assert_eq!(stopped.reason, Stop::TimeLimit);
-        assert!(stopped.lower.expect(engine.name()) <= truth.unwrap(), "{engine}");
+        assert!(stopped.lower.is_some_and(|lower| lower <= truth.unwrap()), "{engine}");
+    }
+}
+
+#[test]
+fn a_listing_that_is_cancelled_on_several_threads_has_no_gap() {
+    let queens = Problem::queens(11).unwrap();
+    for engine in [Engine::Bitset, Engine::Dlx, Engine::Backtrack] {
+        let list = |threads, cancel_at| {
+            let (cancel, mut seen) = (crate::CancelToken::new(), Vec::new());
+            let solver = Solver::new().engine(engine).threads(threads).cancel_token(cancel.clone());
+            let mut visit = |placement: crate::Placement| {
+                seen.push(placement);
+                if seen.len() == cancel_at {
+                    cancel.cancel();
+                }
+                std::ops::ControlFlow::Continue(())
+            };
+            drop(solver.for_each(&queens, &mut visit).unwrap());
+            seen
+        };
+        let all = list(1, 0);
+        for cancel_at in (1..400).step_by(20) {
+            assert!(all.starts_with(&list(8, cancel_at)), "{engine} after {cancel_at}");
+        }
     }
 }
