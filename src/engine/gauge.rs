@@ -33,6 +33,11 @@ impl Gauge {
         (self.finished, self.effort) = (0.0, tree.effort());
     }
 
+    /// Does not count some effort that only this thread has made.
+    pub fn leave_out(&mut self, effort: u64) {
+        self.effort += effort;
+    }
+
     /// The work of a `node` that has just been opened at some `depth`.
     #[inline]
     pub fn note(

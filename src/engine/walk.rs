@@ -75,16 +75,21 @@ impl<T: Tree> Walk<'_, '_, T> {
             if child == children {
                 self.ascend();
             } else if share > grain {
-                self.tree.enter(child);
+                self.enter_afresh(child);
                 self.visit_shared(share)?;
             } else if self.takes_next_ticket()? {
-                self.tree.enter(child);
-                self.gauge.iter_mut().for_each(|gauge| gauge.start_afresh(&self.tree));
+                self.enter_afresh(child);
                 self.subtree()?;
                 self.worker.advance(share);
             }
         }
         Ok(())
+    }
+
+    /// Enters a child at the top of the tree. In a shallow tree, that is nearly all of the work.
+    fn enter_afresh(&mut self, child: u32) {
+        self.gauge.iter_mut().for_each(|gauge| gauge.start_afresh(&self.tree));
+        self.tree.enter(child);
     }
 
     fn takes_next_ticket(&mut self) -> Flow<bool> {
@@ -104,8 +109,9 @@ impl<T: Tree> Walk<'_, '_, T> {
     fn visit_shared(&mut self, share: f64) -> Flow {
         self.worker.signal.check()?;
         self.profile.add(self.levels.len(), self.worker.is_first.into());
+        let before = self.tree.effort();
         let is_counted = self.worker.count_once(|worker| self.tree.count_in_bulk(worker));
-        self.gauge.iter_mut().for_each(|gauge| gauge.start_afresh(&self.tree));
+        self.gauge.iter_mut().for_each(|gauge| gauge.leave_out(self.tree.effort() - before));
         let node = if is_counted { Node::Dead } else { self.tree.open() };
         self.shared_work = self.measure(node).unwrap_or_default() + self.shared_work;
         self.shared_nodes += 1;

@@ -5,7 +5,10 @@ use std::{collections::HashSet, ops::ControlFlow, time::Duration};
 use itertools::Itertools;
 
 use super::{LOW_THRESHOLDS, answer, boards};
-use crate::{Board, Cover, Engine, Pieces, Problem, Question, Rule, Solver, instance::Instance};
+use crate::{
+    Board, Cover, Engine, Pieces, Problem, Question, Rule, Solver, Topology,
+    engine::tuning::SECONDS_AN_ITEM, instance::Instance, model::Case, solve::Strategy,
+};
 
 fn problem(piece: &str, (rows, columns): (u32, u32), rule: Rule, pieces: &str) -> Problem {
     let problem = Problem::new(piece.parse().unwrap(), Board::new(rows, columns).unwrap());
@@ -103,4 +106,13 @@ fn with_low_thresholds_several_engines_win_some_small_case() {
             .is_superset(&[Engine::Bitset, Engine::Dlx, Engine::Backtrack, Engine::Sweep].into()),
         "{winners:?}"
     );
+}
+
+#[test]
+fn the_work_of_a_shallow_tree_is_reckoned() {
+    // All the squares are on one diagonal, so each child of the root hides every other.
+    let board = Board::new(1, 3000).unwrap().with_topology(Topology::Torus).unwrap();
+    let problem = Problem::new("bishop".parse().unwrap(), board).with_pieces(Pieces::Any);
+    let sample = Strategy::new(&patient()).sample(Engine::Dlx, Case::asked(&problem), 0.01);
+    assert!(sample.unwrap().1 > 3000.0 * 3000.0 * SECONDS_AN_ITEM);
 }

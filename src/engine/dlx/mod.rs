@@ -78,6 +78,8 @@ struct Dance<'a> {
     levels: Vec<Level>,
     /// The options that open nodes have ruled out one by one.
     ruled_out: Vec<Link>,
+    /// The updates that went into skipping other threads' children, which are not effort.
+    skipping: u64,
     /// How many items have been looked at, to choose among them.
     compared: Cell<u64>,
 }
@@ -104,6 +106,7 @@ impl<'a> Dance<'a> {
             good_enough,
             levels: Vec::new(),
             ruled_out: Vec::new(),
+            skipping: 0,
             compared: Cell::new(0),
         }
     }
@@ -164,7 +167,10 @@ impl Tree for Dance<'_> {
     fn enter(&mut self, child: u32) {
         let level = self.levels.last_mut().expect("a node is open");
         let header = Links::header(level.item);
+        let mut updates = self.links.updates;
         while level.passed <= child {
+            self.skipping += self.links.updates - updates;
+            updates = self.links.updates;
             level.passed += 1;
             level.cursor = self.links.below(level.cursor);
             if !level.is_covered && level.cursor != header {
@@ -213,7 +219,7 @@ impl Tree for Dance<'_> {
     }
 
     fn effort(&self) -> u64 {
-        self.compared.get() + ITEMS_AN_UPDATE * self.links.updates
+        self.compared.get() + ITEMS_AN_UPDATE * (self.links.updates - self.skipping)
     }
 
     fn glimpse(&self) -> Glimpse {
