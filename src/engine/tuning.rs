@@ -3,8 +3,8 @@
 //!
 //! *Seconds* here are reckoned from work done and never read off a clock, so that they are the same
 //! on every run. Each was fitted by comparing an engine's reckoned seconds with the clock, on the
-//! problems that `cargo bench --bench auto` draws with the seeds 1 and 3; most agree within a factor of two.
-//! The shares were then fitted to the same problems. The manual's figures use another seed.
+//! problems that `cargo bench --bench auto` draws with the seeds 1 and 3; most agree within a factor
+//! of two. The shares were then fitted to the same problems. The manual's figures use seed 4.
 
 use crate::model::{Case, Extent};
 

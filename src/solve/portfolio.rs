@@ -364,8 +364,9 @@ mod tests {
     /// One engine never finishes. The other lists `length` solutions, and then wants all the memory.
     fn list_short_of_memory(length: usize) -> (Flow, Vec<Solution>) {
         let (solver, mut shown) = (Solver::new().memory_limit(800), Vec::new());
+        let (endless, lister) = Engine::real().next_tuple().unwrap();
         let attempt = |one: &mut Strategy, visit: &mut Visitor| {
-            if one.engine == Engine::Dlx {
+            if one.engine == endless {
                 (0..1000).try_for_each(|_| one.meter.unwrap().report(1.0, None))?;
                 return Err(Stop::MemoryLimit.into());
             }
@@ -374,7 +375,7 @@ mod tests {
         };
         let cost = Cost::new(0.0, tuning::MAIN_TREE_SHARE);
         let (ending, ()) = Strategy::new(&solver).share_time(
-            vec![(Engine::Dlx, cost), (Engine::Bitset, cost)],
+            vec![(endless, cost), (lister, cost)],
             &mut |solution| {
                 shown.push(solution);
                 Ok(())
