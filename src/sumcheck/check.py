@@ -282,12 +282,13 @@ def answer(statement: Table, proof: Proof) -> str:
     require(question in ("count", "by-size", "max", "min"), "question", "no such question")
     implied = question if question in ("max", "min") else "any"
     pieces = statement[kind].get("pieces", implied)
-    symmetry = statement[kind].get("symmetry", "none")
+    symmetry: str = statement[kind].get("symmetry", "none")
     require((question == "count" or pieces == implied) and (implied == "any" or symmetry == "none"),
             "question", "it does not go with `pieces` and `symmetry`")
 
     # The answer is the mean of the counts under these symmetries, by Burnside's lemma.
-    turns = {it: [it] for it in ("half-turn", "quarter-turn") if it in problem.group}
+    turns: dict[str, list[str]] = {
+        it: [it] for it in ("half-turn", "quarter-turn") if it in problem.group}
     terms = {"none": ["identity"], "unique": problem.group, **turns}.get(symmetry, [])
     require(terms, "symmetry", "the problem has no such symmetry")
     needed = ["identity", *terms] if pieces in ("max", "min") and symmetry in turns else terms
