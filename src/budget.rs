@@ -3,7 +3,7 @@
 use std::{
     cmp, fmt, io,
     sync::{
-        Arc,
+        Arc, Mutex,
         atomic::{AtomicBool, AtomicU64, Ordering::Relaxed},
         mpsc::{self, RecvTimeoutError},
     },
@@ -113,27 +113,39 @@ impl From<io::Error> for Halt {
 
 /// How far the current search has come, for another thread to show.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Progress(Arc<AtomicU64>);
+pub(crate) struct Progress {
+    share: Arc<AtomicU64>,
+    /// The least and the most that an optimum can be, while one is sought.
+    bounds: Arc<Mutex<Option<[u64; 2]>>>,
+}
 
 impl Progress {
     /// Shares are added up in fixed point, and this is 1.
     const WHOLE: f64 = (1u64 << 48) as f64;
 
     pub fn restart(&self) {
-        self.0.store(0, Relaxed);
+        self.share.store(0, Relaxed);
     }
 
     pub fn set(&self, share: f64) {
-        self.0.store((share * Self::WHOLE) as u64, Relaxed);
+        self.share.store((share * Self::WHOLE) as u64, Relaxed);
     }
 
     pub fn advance(&self, share: f64) {
-        self.0.fetch_add((share * Self::WHOLE) as u64, Relaxed);
+        self.share.fetch_add((share * Self::WHOLE) as u64, Relaxed);
+    }
+
+    pub fn set_bounds(&self, bounds: Option<[u64; 2]>) {
+        *self.bounds.lock().expect("nothing panics with the lock") = bounds;
+    }
+
+    pub fn bounds(&self) -> Option<[u64; 2]> {
+        *self.bounds.lock().expect("nothing panics with the lock")
     }
 
     /// The finished share, from 0 to 1.
     pub fn share(&self) -> f64 {
-        (self.0.load(Relaxed) as f64 / Self::WHOLE).min(1.0)
+        (self.share.load(Relaxed) as f64 / Self::WHOLE).min(1.0)
     }
 }
 

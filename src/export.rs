@@ -12,6 +12,7 @@ use crate::{
     error::{Error, Result},
     format,
     instance::{Instance, Solvable},
+    limits,
     model::{Case, Goal, Pieces, Size},
     named::named,
     solve::{Outcome, Solver, Strategy},
@@ -60,9 +61,9 @@ impl Solver {
         let (mut strategy, mut out) = (Strategy::new(self), BufWriter::new(out));
         let written = match to {
             Export::Wcnf => self.write_optimisation(instance, &strategy, &mut out),
-            _ => strategy
-                .resolve(instance.family())
-                .and_then(|case| self.write_case((instance, case), to, &strategy, &mut out)),
+            _ => with_case(instance, &mut strategy, |case, strategy| {
+                self.write_case((instance, case), to, strategy, &mut out)
+            }),
         };
         let written = written.and_then(|sizes| Ok(out.flush().map(|()| sizes)?));
         // The sizes are those of the file, not of any search for the optimum.
@@ -87,7 +88,7 @@ impl Solver {
     /// ```
     pub fn encode<P: Solvable>(&self, problem: &P) -> Result<Outcome<Encoding<P::Solution>>> {
         let (instance, mut strategy) = (without_symmetry(problem.instance())?, Strategy::new(self));
-        let ending = strategy.resolve(instance.family()).and_then(|case| {
+        let ending = with_case(instance, &mut strategy, |case, strategy| {
             let (amo, budget) = (self.settings.amo, &strategy.budget);
             let Formula { constraints, choices } = Formula::of(case, budget)?;
             let size = CnfSize::of(&constraints, amo, budget)?;
@@ -159,6 +160,18 @@ impl Solver {
         format::write_wcnf((instance, case), goal == Goal::Max, &comments, amo, budget, out)
             .map(CnfSize::stats)
     }
+}
+
+/// Resolves a problem for `export`. It keeps all its choices, unless there would be too many.
+fn with_case<T>(
+    instance: Instance,
+    strategy: &mut Strategy,
+    export: impl FnOnce(Case, &mut Strategy) -> Flow<T>,
+) -> Flow<T> {
+    let whole = instance.family();
+    let is_too_large = whole.number_limit() > limits::FORMULATED_AREA.most;
+    let rest = if is_too_large { whole.shed(&strategy.budget)? } else { None };
+    export(strategy.resolve(rest.as_deref().unwrap_or(whole))?, strategy)
 }
 
 fn without_symmetry(instance: Instance) -> Result<Instance> {

@@ -1,4 +1,4 @@
-//! Who attacks whom, as certificate format 1 and the job scheme `prefix-1` understand it.
+//! Who attacks whom, as certificate formats 1 and 3 and the job scheme `prefix-1` understand it.
 //!
 //! **This is frozen.** Stored proofs and journals depend on these very squares in this very order,
 //! so this file takes only the size, the cells and the steps from a problem, and works out the rest

@@ -17,7 +17,8 @@ pub(crate) struct Limit {
 pub(crate) const SIDE: Limit = Limit { most: 10_000_000, unit: "squares on a side" };
 /// The area of a board that is stored or visited square by square.
 pub(crate) const AREA: Limit = Limit { most: 100_000_000, unit: "squares" };
-/// The area of a board that is turned into a matrix or a formula.
+/// The squares that can take a piece, on a board that is searched or exported. For a job or a proof, all
+/// its squares count.
 pub(crate) const FORMULATED_AREA: Limit = Limit { most: 4_000_000, unit: "squares" };
 /// The entries of a matrix or of a table of attacks.
 pub(crate) const ENTRIES: Limit = Limit { most: 50_000_000, unit: "entries" };

@@ -70,9 +70,9 @@ struct Direction {
 impl Attacks {
     fn new(problem: &Problem, budget: &Budget) -> Flow<Self> {
         let (board, piece) = (problem.board(), problem.piece());
-        limits::FORMULATED_AREA.check("the board of a formula", board.area())?;
+        board.require_searchable("the board of a formula")?;
         let steps = piece.rides().len() + 2 * piece.leaps().len();
-        limits::ENTRIES.check("the formula", board.area() * steps as u64)?;
+        limits::ENTRIES.check("the formula", board.site_count() * steps as u64)?;
         budget.require_memory(
             "the formula",
             8 * board.area() + board.site_count() * (50 + 16 * steps as u64),

@@ -3,7 +3,8 @@
 use itertools::Itertools;
 
 use super::{
-    Cell, Isometry, Lines, Placement, Problem, Rule, Step, Topology, chains, greedy, lines, parts,
+    Cell, Isometry, Lines, Placement, Problem, Rule, Step, Topology, chains, colours, greedy,
+    lines, parts,
 };
 use crate::{
     budget::{Budget, Flow},
@@ -63,6 +64,25 @@ impl Family for Problem {
         }
     }
 
+    fn has_two_sides(&self) -> bool {
+        self.has_only_conflicts() && colours::has_two(self)
+    }
+
+    /// An attacked square can take no piece and is dominated already, just as a hole is.
+    fn shed(&self, budget: &Budget) -> Flow<Option<Box<dyn Family>>> {
+        if !self.rule.forbids_attacks() || self.board.placed().next().is_none() {
+            return Ok(None);
+        }
+        let mut board = self.board.clone();
+        for placed in self.board.placed() {
+            budget.check()?;
+            let open = self.attacks(placed).filter(|&it| self.board.cell(it) == Cell::Open);
+            open.into_iter().try_for_each(|square| board.set(square, Cell::Hole))?;
+        }
+        let rest = Self { board, piece: self.piece.clone(), ..*self };
+        Ok((!self.unique || rest.symmetries() == self.symmetries()).then(|| Box::new(rest) as _))
+    }
+
     fn connect(&self, join: &mut dyn FnMut(Choice, Choice), budget: &Budget) -> Flow {
         parts::connect(self, join, budget)
     }
@@ -95,7 +115,7 @@ impl Family for Problem {
     fn size_bounds(&self, budget: &Budget) -> Flow<Size> {
         let board = &self.board;
         let mut bounds = Size { least: board.count(Cell::Placed), most: board.site_count() };
-        if self.rule.forbids_attacks() && board.area() <= limits::FORMULATED_AREA.most {
+        if self.rule.forbids_attacks() && board.require_searchable("the board").is_ok() {
             for &ride in self.piece.rides() {
                 bounds.most = bounds.most.min(Lines::new(board, ride, budget)?.count() as u64);
             }
@@ -108,7 +128,7 @@ impl Family for Problem {
     }
 
     fn quick_solution(&self, goal: Goal, budget: &Budget) -> Flow<Option<Solution>> {
-        limits::FORMULATED_AREA.check("the board of a search", self.board.area())?;
+        self.board.require_searchable("the board of a search")?;
         Ok(Some(greedy::placement(self, goal, budget)?.solution(&self.board)))
     }
 
@@ -141,7 +161,8 @@ impl Problem {
     /// The lowering to conflicts.
     fn walk_attacks(&self, budget: &Budget) -> Flow<Model<'_>> {
         let board = &self.board;
-        limits::FORMULATED_AREA.check("the board of a sweep", board.area())?;
+        board.require_searchable("the board of a sweep")?;
+        budget.require_memory("the table of attacks", 4 * board.area())?;
         let mut ids = vec![ChoiceId::default(); board.area() as usize];
         board.sites().enumerate().for_each(|(id, site)| ids[board.index(site)] = ChoiceId::new(id));
         let mut attacks = Lists::default();

@@ -183,6 +183,12 @@ impl Board {
         self.cells.iter().all(|&cell| cell == Cell::Open)
     }
 
+    /// Refuses `subject` if this board has too many sites for a search.
+    pub(crate) fn require_searchable(&self, subject: &str) -> Result<()> {
+        let is_large = self.area() > limits::FORMULATED_AREA.most;
+        limits::FORMULATED_AREA.check(subject, if is_large { self.site_count() } else { 0 })
+    }
+
     fn contains(&self, square: Square) -> bool {
         square.row < self.rows && square.column < self.columns
     }

@@ -13,12 +13,15 @@ use crate::{
 
 pub(super) fn lower<'a>(problem: &'a Problem, budget: &Budget) -> Flow<Model<'a>> {
     let Problem { piece, board, rule, pieces: _, unique: _, invariant: _ } = problem;
-    limits::FORMULATED_AREA.check("the board of an exact cover", board.area())?;
+    board.require_searchable("the board of an exact cover")?;
     let steps = piece.rides().len() + 2 * piece.leaps().len();
-    limits::ENTRIES.check("the matrix", board.area() * steps as u64)?;
+    limits::ENTRIES.check("the matrix", board.site_count() * steps as u64)?;
     // A leap can make a clique, and so a named item, for every site.
     let bytes = 100 + 30 * piece.rides().len() + 120 * piece.leaps().len();
-    budget.require_memory("the matrix", 8 * board.area() + board.site_count() * bytes as u64)?;
+    budget.require_memory(
+        "the matrix",
+        (8 + 4 * piece.rides().len() as u64) * board.area() + board.site_count() * bytes as u64,
+    )?;
 
     let sites = board.sites().collect_vec();
     let numbered = || (0..).map(ChoiceId::new).zip(sites.iter().copied());

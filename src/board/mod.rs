@@ -6,6 +6,7 @@
 //! coordinates.
 
 mod chains;
+mod colours;
 mod family;
 mod greedy;
 mod grid;

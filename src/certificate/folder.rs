@@ -1,9 +1,9 @@
-//! A certificate as a folder, in either format. It appears under its name only once it has passed
+//! A certificate as a folder, in any format. It appears under its name only once it has passed
 //! its own check.
 
 use std::path::{Path, PathBuf};
 
-use super::{MANIFEST, Proof, listed, write};
+use super::{FORMAT_WITH_PAIRS, MANIFEST, Proof, listed, write};
 use crate::{
     budget::{Budget, Flow, Halt},
     count::Count,
@@ -56,16 +56,14 @@ pub fn check_certificate(folder: impl AsRef<Path>) -> Result<Certified> {
 /// Returns what is proved, and the problem that it is about.
 pub(crate) fn check(folder: &Path, budget: &Budget) -> Flow<(Certified, OwnedInstance)> {
     let manifest = file::read(&folder.join(MANIFEST))?;
-    let either_format = || {
+    let any_format = || {
         let manifest = text::decode(&manifest).map_err(|error| error.in_file(MANIFEST))?;
-        match stored::version(&manifest, sumcheck::FORMAT_VERSION)
-            .map_err(|it| it.in_file(MANIFEST))?
-        {
+        match stored::version(&manifest, FORMAT_WITH_PAIRS).map_err(|it| it.in_file(MANIFEST))? {
             sumcheck::FORMAT_VERSION => check_sumcheck(folder, manifest.into(), budget),
             _ => listed::check(folder, &manifest, budget),
         }
     };
-    either_format().map_err(|halt| match halt {
+    any_format().map_err(|halt| match halt {
         Halt::Failed(error) if matches!(*error, Error::Input(_) | Error::File { .. }) => {
             Error::Rejected(error.to_string()).into()
         }

@@ -1,4 +1,4 @@
-//! Checks a certificate of format 1, without running any engine.
+//! Checks a certificate of format 1 or 3, without running any engine.
 
 use std::{
     fs::File,
@@ -9,7 +9,8 @@ use std::{
 use itertools::Itertools;
 
 use super::{
-    COVER, Certified, Claim, LINES, MANIFEST, Manifest, PLACEMENTS, Proof, encoding, lines, lrat,
+    COVER, Certified, Claim, FORMAT_WITH_PAIRS, LINES, MANIFEST, Manifest, PAIRS, PLACEMENTS,
+    Proof, encoding, lines, lrat, pairs,
 };
 use crate::{
     board::{NOTHING, Problem},
@@ -21,10 +22,7 @@ use crate::{
         text::{self, Line},
     },
     instance::{Instance, OwnedInstance},
-    model::Choice,
-    model::Goal,
-    model::Pieces,
-    model::{Size, Solution},
+    model::{Choice, Goal, Pieces, Size, Solution},
     solve::Question,
     verify,
 };
@@ -68,11 +66,20 @@ impl Checker<'_> {
             .into());
         }
         if self.manifest.proof.parse::<Proof>()? == Proof::Sumcheck {
-            return Err(Error::Rejected("a certificate of format 1 has no sum-check".into()).into());
+            return Err(
+                Error::Rejected("only a certificate of format 2 has a sum-check".into()).into()
+            );
         }
         if self.manifest.lines && pieces != Pieces::Max {
             return Err(
                 Error::Rejected(format!("`lines` does not go with `pieces = {pieces}`")).into()
+            );
+        }
+        if self.manifest.format == FORMAT_WITH_PAIRS
+            && (pieces != Pieces::Max || self.manifest.lines)
+        {
+            return Err(
+                Error::Rejected("format 3 is for `pieces = max`, without `lines`".into()).into()
             );
         }
         let listed = self.read(PLACEMENTS, |bytes| read_solutions(bytes, instance))?;
@@ -116,6 +123,9 @@ impl Checker<'_> {
         match (instance, goal) {
             (Instance::Board(problem), Goal::Max) if self.manifest.lines => {
                 Ok(self.read(LINES, |bytes| lines::check(problem, bytes, best))?)
+            }
+            (Instance::Board(problem), Goal::Max) if self.manifest.format == FORMAT_WITH_PAIRS => {
+                Ok(self.read(PAIRS, |bytes| pairs::check(problem, bytes, best))?)
             }
             _ => Claim::nothing_is_better(goal, best)
                 .map_or(Ok(()), |claim| self.check_claim(instance, claim, &[])),

@@ -2,7 +2,8 @@
 //!
 //! Format 1 lists the solutions and refutes a formula: `write` makes it, and `listed` checks it. That
 //! checker rests on the judge of a placement, `encoding`, `lines` and `lrat`, and on no engine.
-//! Format 2 is a sum-check, which `folder` only stores. `docs/certificates.md` defines both.
+//! Format 2 is a sum-check, which `folder` only stores. Format 3 is format 1 with its maximum proved by
+//! `pairs`. `docs/certificates.md` defines all three.
 
 mod encoding;
 mod folder;
@@ -10,6 +11,7 @@ mod lines;
 mod listed;
 mod lrat;
 mod lrat_file;
+mod pairs;
 mod write;
 
 use serde::{Deserialize, Serialize};
@@ -24,10 +26,12 @@ use crate::{
 };
 
 const FORMAT_VERSION: u32 = 1;
+const FORMAT_WITH_PAIRS: u32 = 3;
 const MANIFEST: &str = "certificate.toml";
 const COVER: &str = "cover.dlx";
 const PLACEMENTS: &str = "placements.txt";
 const LINES: &str = "lines.txt";
+const PAIRS: &str = "pairs.txt";
 
 /// The form of a certificate's proofs.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]

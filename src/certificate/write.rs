@@ -1,12 +1,12 @@
-//! Writes a certificate of format 1.
+//! Writes a certificate of format 1 or 3.
 
 use std::{ops::ControlFlow, path::Path};
 
 use itertools::Itertools;
 
 use super::{
-    COVER, Claim, FORMAT_VERSION, Grouping, LINES, MANIFEST, Manifest, PLACEMENTS, Proof, encoding,
-    lines,
+    COVER, Claim, FORMAT_VERSION, FORMAT_WITH_PAIRS, Grouping, LINES, MANIFEST, Manifest, PAIRS,
+    PLACEMENTS, Proof, encoding, lines, pairs,
 };
 use crate::{
     board::{NOTHING, Problem},
@@ -15,14 +15,12 @@ use crate::{
     count::Count,
     cover::Cover,
     encode::Formula,
-    engine::{self, Engine, LineCover, Task},
+    engine::{self, LineCover, Pairing},
     error::{Error, Result},
     format::{self, file::NewFile, stored::StoredProblem},
     instance::Instance,
     limits,
-    model::Goal,
-    model::Pieces,
-    model::{Case, Size, Solution},
+    model::{Case, Family, Goal, Pieces, Size, Solution},
     solve::{Question, Strategy},
     verify,
 };
@@ -74,7 +72,9 @@ impl Writer<'_, '_> {
         )?;
 
         let best = listed.first().map(Solution::size).filter(|_| goal.is_some());
-        let by_lines = self.write_lines(problem.filter(|_| goal == Some(Goal::Max)))?;
+        let maximised = problem.filter(|_| goal == Some(Goal::Max));
+        let by_lines = self.write_lines(maximised)?;
+        let by_pairs = !by_lines && self.write_pairs(maximised)?;
         let size = match problem.map(Problem::pieces) {
             Some(Pieces::Exactly(pieces)) => Size::exactly(pieces),
             _ => best.map_or(Size::ANY, Size::exactly),
@@ -83,7 +83,7 @@ impl Writer<'_, '_> {
             .then(|| Claim::list_is_complete(size));
         let optimum = goal
             .zip(best)
-            .filter(|_| !by_lines)
+            .filter(|_| !by_lines && !by_pairs)
             .and_then(|(goal, best)| Claim::nothing_is_better(goal, best));
         let claims = count.into_iter().chain(optimum).collect_vec();
         let groupings = claims.first().map_or(Ok(Vec::new()), |claim| {
@@ -95,7 +95,7 @@ impl Writer<'_, '_> {
         let answer =
             if self.question == Question::Count { Some(listed.len() as u64) } else { best };
         let manifest = Manifest {
-            format: FORMAT_VERSION,
+            format: if by_pairs { FORMAT_WITH_PAIRS } else { FORMAT_VERSION },
             question: self.question.to_string(),
             answer: verify::show(&answer.map(Count::from)),
             proof: self.proof.to_string(),
@@ -132,13 +132,18 @@ impl Writer<'_, '_> {
 
     /// Says whether lines prove the maximum.
     fn write_lines(&self, problem: Option<&Problem>) -> Flow<bool> {
-        let has_lines = |it: &&Problem| {
-            Engine::Matching.fits(Case::new(*it, Size::ANY), Task::Optimum(Goal::Max)).is_ok()
-        };
-        let Some(problem) = problem.filter(has_lines) else { return Ok(false) };
+        let Some(problem) = problem.filter(|it| LineCover::suits(it)) else { return Ok(false) };
         let cover = LineCover::find(problem, &self.strategy.budget)?;
         cover.iter().try_for_each(|cover| self.save(LINES, lines::write(problem, cover)))?;
         Ok(cover.is_some())
+    }
+
+    /// Says whether pairs prove the maximum.
+    fn write_pairs(&self, problem: Option<&Problem>) -> Flow<bool> {
+        let Some(problem) = problem.filter(|it| it.has_two_sides()) else { return Ok(false) };
+        let pairing = Pairing::find(problem, &self.strategy.budget)?;
+        pairing.iter().try_for_each(|pairing| self.save(PAIRS, pairs::write(problem, pairing)))?;
+        Ok(pairing.is_some())
     }
 
     fn write_claim(

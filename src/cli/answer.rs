@@ -64,6 +64,7 @@ impl Console {
                     "{what}: {engine} {} after {time}, with no full answer",
                     stopped.reason
                 ));
+                stopped.optimum.iter().for_each(|it| self.note(report::unsettled(it)));
                 Status::Incomplete
             }
         };

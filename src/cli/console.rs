@@ -48,8 +48,7 @@ impl Console {
     /// ends the process, which is what a user who is typing a board expects.
     pub fn attach(&mut self, solver: Solver) -> Solver {
         self.reading_limit = None;
-        let shows_bar = !self.options.quiet && io::stderr().is_terminal();
-        self.watch.get_or_insert_with(|| Watch::start(shows_bar)).attach(solver)
+        self.watch.get_or_insert_with(|| Watch::start(self.options.quiet)).attach(solver)
     }
 
     /// The exit status that tells of a signal, if one arrived.

@@ -52,7 +52,7 @@ fn parse_time(text: &str) -> Result<Duration, String> {
 impl LimitOptions {
     /// A solver that Ctrl-C stops, and that shows its progress. Call this after reading the input.
     pub fn solver(&self, console: &mut Console) -> Solver {
-        let mut solver = console.attach(Solver::new());
+        let mut solver = console.attach(Solver::new().seed(console.options.seed));
         if let Some(threads) = self.threads {
             solver = solver.threads(threads.get());
         }

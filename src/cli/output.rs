@@ -36,7 +36,7 @@ pub(super) struct OutputOptions {
     /// Write nothing to stderr but errors
     #[arg(long, short, global = true)]
     pub quiet: bool,
-    /// The seed for whatever samples at random
+    /// The seed for whatever samples or searches at random
     #[arg(long, global = true, default_value_t, value_name = "N")]
     pub seed: u64,
 }

@@ -72,6 +72,7 @@ impl Printer {
     pub fn add_proof(&mut self, engine: Engine) -> Result<()> {
         if let (Engine::Matching, Some((problem, _, proof))) = (engine, self.gallery.last_mut())
             && problem.pieces() == Pieces::Max
+            && LineCover::suits(problem)
         {
             match LineCover::find(problem, &Solver::new().budget()) {
                 Err(Halt::Failed(error)) => return Err(*error),

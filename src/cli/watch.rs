@@ -1,6 +1,7 @@
 //! What goes on beside a search: the progress bar, and the wait for Ctrl-C.
 
 use std::{
+    io::{self, IsTerminal, Write},
     sync::{
         Arc,
         atomic::{AtomicUsize, Ordering::Relaxed},
@@ -22,6 +23,8 @@ use crate::{
 const TICK: Duration = Duration::from_millis(100);
 /// A search gets no bar until nothing has been printed for this many ticks.
 const TICKS_BEFORE_BAR: usize = 5;
+/// Where there is no bar, new bounds on an optimum get a line, at most this often.
+const BETWEEN_LINES: Duration = Duration::from_secs(2);
 /// After a signal, the time that a command gets to print its partial result.
 const GRACE: Duration = Duration::from_secs(5);
 const BAR_STEPS: u64 = 1_000_000;
@@ -40,7 +43,7 @@ pub(super) struct Watch {
 
 impl Watch {
     /// From now on signals are caught.
-    pub fn start(shows_bar: bool) -> Self {
+    pub fn start(is_quiet: bool) -> Self {
         let style = ProgressStyle::with_template("{bar:30} {percent:>3}%  {elapsed} gone, {msg}");
         let bar = ProgressBar::hidden().with_style(style.expect("the template is valid"));
         bar.set_length(BAR_STEPS);
@@ -54,7 +57,7 @@ impl Watch {
         }
         // The command works without this thread, only with no bar.
         let twin = watch.clone();
-        let _ = thread::Builder::new().spawn(move || twin.run(shows_bar));
+        let _ = thread::Builder::new().spawn(move || twin.run(is_quiet));
         watch
     }
 
@@ -77,7 +80,9 @@ impl Watch {
         }
     }
 
-    fn run(&self, shows_bar: bool) {
+    fn run(&self, is_quiet: bool) {
+        let shows_bar = !is_quiet && io::stderr().is_terminal();
+        let (mut logged, mut logged_at) = (None, Instant::now());
         let (mut last_share, mut since) = (0.0, Instant::now());
         while self.interruption().is_none() {
             thread::sleep(TICK);
@@ -88,9 +93,20 @@ impl Watch {
             if shows_bar && self.idle_ticks.fetch_add(1, Relaxed) >= TICKS_BEFORE_BAR {
                 self.draw(share, since.elapsed());
             }
+            if !is_quiet && !shows_bar && logged_at.elapsed() >= BETWEEN_LINES {
+                let bounds = self.bounds();
+                if let Some(bounds) = bounds.as_ref().filter(|_| bounds != logged) {
+                    let _ = writeln!(io::stderr(), "  so far, {bounds}");
+                }
+                (logged, logged_at) = (bounds, Instant::now());
+            }
         }
         thread::sleep(GRACE);
         std::process::exit(self.status.load(Relaxed) as i32);
+    }
+
+    fn bounds(&self) -> Option<String> {
+        self.progress.bounds().map(|bounds| report::between(bounds.map(Some)))
     }
 
     fn draw(&self, share: f64, spent: Duration) {
@@ -99,7 +115,7 @@ impl Watch {
         }
         let left = spent.as_secs_f64() * (1.0 - share) / share;
         let left = left.is_finite().then(|| format!("about {} left", report::seconds(left)));
-        self.bar.set_message(left.unwrap_or("searching".into()));
+        self.bar.set_message(self.bounds().or(left).unwrap_or("searching".into()));
         self.bar.set_position((share * BAR_STEPS as f64) as u64);
     }
 }

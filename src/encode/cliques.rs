@@ -13,7 +13,7 @@ use crate::{
 ///
 /// `with_loners` adds a clique for each vertex that has no edge. With every choice in some clique, a
 /// search can bound the size by the cliques that are left.
-pub(super) fn covering_cliques(
+pub(crate) fn covering_cliques(
     neighbours: &Lists<ChoiceId>,
     with_loners: bool,
     budget: &Budget,

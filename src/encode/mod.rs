@@ -9,4 +9,6 @@ mod groups;
 mod matrix;
 
 pub use self::decode::Encoding;
-pub(crate) use self::{decode::Decoder, formula::Formula, matrix::Matrix};
+pub(crate) use self::{
+    cliques::covering_cliques, decode::Decoder, formula::Formula, matrix::Matrix,
+};

@@ -18,14 +18,14 @@ use crate::{
     budget::{Budget, Flow},
     index::{Lists, index_type},
     limits,
-    model::{Case, Goal, Lowering, Size, Solution},
+    model::{Case, Lowering, Size, Solution},
 };
 
 pub(super) struct Backtrack;
 
 impl Method for Backtrack {
     fn fits(&self, case: Case, _: Task) -> Result<(), Misfit> {
-        let Case { problem: _, size: _, symmetry: _, taken: _, refused: _ } = case;
+        let Case { problem: _, size: _, optimal: _, symmetry: _, taken: _, refused: _ } = case;
         let Problem { piece: _, board: _, rule, pieces: _, unique: _, invariant: _ } =
             fit::on_a_board(case)?;
         match rule {
@@ -40,12 +40,9 @@ impl Method for Backtrack {
 
     /// For leapers its first descent is the greedy one, and its tables are the cheapest.
     fn is_clear_choice(&self, case: Case, task: Task, budget: &Budget, _: &Settings) -> bool {
-        let greedy = || case.problem.quick_solution(Goal::Max, budget).ok().flatten();
         task == Task::FindOne
-            && case.is_unrestricted()
-            && case.problem.has_only_conflicts()
             && fit::board_of(case).piece().rides().is_empty()
-            && greedy().is_some_and(|solution| solution.size() >= case.size.least)
+            && case.is_greedily_solved(budget)
     }
 
     fn cost(&self, case: Case, task: Task, _: &Budget, _: &Settings) -> Option<Cost> {
@@ -100,7 +97,7 @@ impl<'a> Tables<'a> {
         });
         let is_placed =
             |square: Square| board.cell(square) == Cell::Placed || is_in(case.taken, square);
-        limits::FORMULATED_AREA.check("the board of a backtracking search", board.area())?;
+        board.require_searchable("the board of a backtracking search")?;
         let squares = board.sites().collect_vec();
         let mut sites = vec![Site::default(); board.area() as usize];
         squares.iter().enumerate().for_each(|(at, &it)| sites[board.index(it)] = Site::new(at));

@@ -4,10 +4,10 @@
 //! the last. The two runs clash only when n leaves 2 or 3 on division by 6, and then a few queens
 //! change places.
 
-use super::{Method, Misfit, Run, Settings, Task, fit};
+use super::{Bracket, Method, Misfit, Run, Settings, Task, fit};
 use crate::{
     board::{Board, Square},
-    budget::{Budget, Flow, Halt},
+    budget::{Budget, Flow},
     model::{Case, Goal, Size, Solution},
 };
 
@@ -30,10 +30,12 @@ impl Method for Construct {
     }
 
     /// No row holds two queens, so n of them are the most.
-    fn optimum(&self, case: Case, _: Goal, run: &mut Run) -> Option<Flow<Option<Solution>>> {
-        Some(
-            run.budget.check().map(|()| placement(fit::board_of(case).board())).map_err(Halt::from),
-        )
+    fn optimum(&self, bracket: Bracket, run: &mut Run) -> Option<Flow> {
+        let settle = || {
+            run.budget.check()?;
+            bracket.settle(placement(fit::board_of(bracket.case).board()))
+        };
+        Some(settle())
     }
 
     fn is_clear_choice(&self, _: Case, _: Task, _: &Budget, _: &Settings) -> bool {

@@ -68,6 +68,11 @@ impl<'a> Meter<'a> {
         (self.listener)(Report { seconds: pending, left })
     }
 
+    /// Takes over the work that an `inner` meter has not yet passed on.
+    pub fn absorb(&self, inner: &Meter) {
+        self.pending.set(self.pending.get() + inner.pending.take());
+    }
+
     /// Starts the forecast afresh, for another search.
     pub fn restart(&self) {
         self.work.take();

@@ -3,7 +3,7 @@
 use num_bigint::BigUint;
 
 use super::{
-    Engine, Meter, SatCommand, tree,
+    Bracket, Engine, Meter, SatCommand, tree,
     tuning::{SECONDS_A_CALL, Share, Thresholds},
 };
 use crate::{
@@ -48,6 +48,8 @@ pub(crate) struct Settings {
     pub sat_command: Option<SatCommand>,
     /// A program that `sat` has count the models, where it would list them.
     pub model_counter: Option<SatCommand>,
+    /// What a local search starts its random numbers from.
+    pub seed: u64,
     /// Use no processor features.
     pub portable: bool,
     pub thresholds: Thresholds,
@@ -118,8 +120,8 @@ pub(crate) trait Method: Sync {
         None
     }
 
-    /// A best solution, if the engine has a direct way to one.
-    fn optimum(&self, _: Case, _: Goal, _: &mut Run) -> Option<Flow<Option<Solution>>> {
+    /// Closes the bracket round an optimum, if the engine has a direct way.
+    fn optimum(&self, _: Bracket, _: &mut Run) -> Option<Flow> {
         None
     }
 
@@ -155,6 +157,11 @@ pub(crate) trait Method: Sync {
 
     /// Whether the engine gains from having the independent parts of a problem one at a time.
     fn splits(&self) -> bool {
+        true
+    }
+
+    /// Whether a job can cut its count into the leaves of a tree of choices, at little cost.
+    fn can_be_cut(&self) -> bool {
         true
     }
 

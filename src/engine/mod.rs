@@ -3,19 +3,25 @@
 mod backtrack;
 mod bits;
 mod bitset;
+mod bracket;
 mod construct;
 mod cpu;
 mod dlx;
 mod fit;
 mod gauge;
 pub(crate) mod join;
+mod lp;
 mod matching;
 mod meter;
 mod method;
 mod pool;
 pub(crate) mod probe;
+mod program;
 mod registry;
+mod relaxation;
 mod reliance;
+mod repair;
+mod riders;
 mod sat;
 pub(crate) mod simd;
 mod split;
@@ -26,8 +32,9 @@ pub(crate) mod tuning;
 mod walk;
 
 pub(crate) use self::{
+    bracket::{Bracket, Known},
     cpu::portable_requested,
-    matching::LineCover,
+    matching::{LineCover, Pairing},
     meter::{Meter, Report},
     method::{Cost, Explorer, Method, Misfit, Reach, Run, Settings, Task, Visitor},
     reliance::{Reliance, Reliances},

@@ -96,9 +96,10 @@ pub(crate) struct Worker<'a> {
     tickets_seen: u64,
     claimed: Option<u64>,
     outlet: Outlet<'a>,
-    /// The work that has not been sent yet, and the seconds that have been.
+    /// The work that has not been sent yet, the seconds that have been, and all the seconds so far.
     unsent: Work,
     sent: f64,
+    spent: f64,
 }
 
 impl<'a> Worker<'a> {
@@ -120,6 +121,7 @@ impl<'a> Worker<'a> {
             outlet,
             unsent: Work::default(),
             sent: 0.0,
+            spent: 0.0,
         }
     }
 
@@ -183,9 +185,21 @@ impl<'a> Worker<'a> {
     /// Reports work on the current ticket.
     #[inline]
     pub fn spend(&mut self, work: Work) -> Flow {
+        self.spent += work.seconds;
         let Some(least) = self.team.seconds_a_report else { return Ok(()) };
         self.unsent = self.unsent + work;
         if meter::is_due(self.unsent.seconds, self.sent, least) { self.send_work() } else { Ok(()) }
+    }
+
+    /// Reports work that finishes no known fraction, and looks for a reason to stop.
+    #[inline]
+    pub fn toil(&mut self, seconds: f64) -> Flow {
+        self.signal.check()?;
+        self.spend(Work { seconds, finished: 0.0 })
+    }
+
+    pub fn spent(&self) -> f64 {
+        self.spent
     }
 
     #[cold]

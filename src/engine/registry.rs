@@ -2,7 +2,7 @@
 
 use super::{
     Explorer, Method, Misfit, Reliance, Reliances, Run, Settings, Task, backtrack, bitset,
-    construct, dlx, join, matching, sat, simd, sweep,
+    construct, dlx, join, lp, matching, repair, riders, sat, simd, sweep,
 };
 use crate::{
     budget::{Budget, Flow},
@@ -28,7 +28,7 @@ pub enum Engine {
     Sat,
     /// Exact cover on bitsets: the fast general search.
     Bitset,
-    /// Bipartite matching, for the most bishops or rooks.
+    /// Bipartite matching, for the most bishops, rooks, knights and their like.
     Matching,
     /// Vectorised backtracking, for counting n queens on n by n, with holes and placed queens.
     Simd,
@@ -38,6 +38,12 @@ pub enum Engine {
     Construct,
     /// Frontier dynamic programming: counts and optima without listing.
     Sweep,
+    /// Reductions, local search, and branch and bound on the linear relaxation, for optima.
+    Lp,
+    /// A search over lines, for domination by queens, rooks, bishops and other riders.
+    Riders,
+    /// A linear pattern or min-conflicts, for one placement of riders, with a search behind them.
+    Repair,
 }
 named!(Engine, "engine":
     Auto = "auto",
@@ -50,6 +56,9 @@ named!(Engine, "engine":
     Join = "join",
     Construct = "construct",
     Sweep = "sweep",
+    Lp = "lp",
+    Riders = "riders",
+    Repair = "repair",
 );
 
 impl Engine {
@@ -66,7 +75,7 @@ impl Engine {
                 (&bitset::Bitset, "exact cover on bitsets; every problem that fits in memory")
             }
             Self::Matching => {
-                (&matching::ByMatching, "bipartite matching; the most bishops or rooks")
+                (&matching::ByMatching, "bipartite matching; the most bishops, rooks or knights")
             }
             Self::Simd => (
                 &simd::Simd,
@@ -78,6 +87,13 @@ impl Engine {
             }
             Self::Sweep => {
                 (&sweep::Sweep, "frontier dynamic programming; counts and optima without listing")
+            }
+            Self::Lp => (&lp::Lp, "branch and bound on linear programs; the most or the fewest"),
+            Self::Riders => {
+                (&riders::Riders, "a search over lines; domination by queens and other riders")
+            }
+            Self::Repair => {
+                (&repair::Repair, "a pattern or min-conflicts; one placement of riders")
             }
         })
     }

@@ -15,6 +15,7 @@ pub(crate) enum Reliance {
     Formula,
     Items,
     Shape,
+    Shedding,
     Parts,
     Capacity,
     Burnside,
@@ -24,12 +25,13 @@ pub(crate) enum Reliance {
 
 impl Reliance {
     /// All but the searches: each with its name in journals and JSON, and in words.
-    const NAMES: [(Self, &str, &str); 10] = [
+    const NAMES: [(Self, &str, &str); 11] = [
         (Self::Attacks, "attacks", "the table of attacks"),
         (Self::Lines, "lines", "the board's lines and matrix"),
         (Self::Formula, "formula", "the formula"),
         (Self::Items, "items", "the translation of a cover's items"),
         (Self::Shape, "shape", "the pruning by a cover's counting item"),
+        (Self::Shedding, "shedding", "the removal of the squares that placed pieces attack"),
         (Self::Parts, "parts", "the split into independent parts"),
         (Self::Capacity, "capacity", "the bound on the number of pieces"),
         (Self::Burnside, "burnside", "Burnside's lemma"),

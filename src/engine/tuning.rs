@@ -41,13 +41,15 @@ pub(crate) const MAIN_TREE_SHARE: Share = one_in(6.0, 60.0, 0.1);
 pub(crate) const OTHER_TREE_SHARE: Share = Share { trust: 0.6, ..one_in(28.0, 140.0, 0.07) };
 pub(crate) const BACKTRACK_SHARE: Share = Share { trust: 0.3, ..one_in(40.0, 200.0, 0.07) };
 pub(crate) const SWEEP_SHARE: Share = one_in(5.0, 1000.0, 0.6);
+pub(crate) const OPTIMAL_SWEEP_SHARE: Share = one_in(3.0, 1000.0, 0.6);
 /// For few solutions of a problem that suits a solver, for one of any other, and for the rest.
 pub(crate) const SUITED_SAT_SHARE: Share = one_in(6.0, 2000.0, 0.3);
 pub(crate) const FINDING_SAT_SHARE: Share = one_in(8.0, 2000.0, 0.3);
 pub(crate) const SAT_SHARE: Share = one_in(28.0, 2000.0, 0.3);
 /// For an optimum, and for a table by size, by one search after another. Their forecast is only that
 /// of the current search.
-pub(crate) const OPTIMUM_SHARE: Share = Share { least_left: 4.0, ..one_in(5.0, 30.0, 1.0) };
+pub(crate) const OPTIMUM_SHARE: Share =
+    Share { trust: 0.5, least_left: 2.0, ..one_in(8.0, 60.0, 1.0) };
 pub(crate) const TABLE_SHARE: Share = Share { least_left: 12.0, ..one_in(14.0, 100.0, 1.0) };
 /// A forecast is held against an engine until it has done this many times as much work.
 pub(crate) const FORECAST_MEMORY: f64 = 8.0;
@@ -110,6 +112,76 @@ pub(crate) const BYTES_TO_SLOW: f64 = 8e6;
 pub(crate) const SECONDS_A_BYTE: f64 = 90e-9;
 pub(crate) const SECONDS_A_VARIABLE: f64 = 100e-9;
 
+/// `lp` for an optimum, and for the solutions there.
+pub(crate) const LP_SHARE: Share = one_in(1.5, 12.0, 0.3);
+pub(crate) const LISTING_LP_SHARE: Share = one_in(8.0, 500.0, 0.3);
+/// An entry of a program: in a step of its relaxation, in making a node, and in a reduction.
+pub(crate) const SECONDS_A_RELAXED_ENTRY: f64 = 1.1e-9;
+pub(crate) const SECONDS_A_RESTRICTED_ENTRY: f64 = 10e-9;
+pub(crate) const SECONDS_A_REDUCED_ENTRY: f64 = 20e-9;
+/// A score that the local search reads or changes.
+pub(crate) const SECONDS_A_SCORE: f64 = 1.5e-9;
+/// A turn of the local search or of the tree, for each entry.
+pub(crate) const SECONDS_A_TURN_AND_ENTRY: f64 = 200e-9;
+/// The local search gets this many times what it took to find its best, and this share besides.
+pub(crate) const LOCAL_PATIENCE: f64 = 2.0;
+pub(crate) const LOCAL_SHARE: f64 = 0.2;
+/// It picks the best of so many variables, and of more it looks at a sample.
+pub(crate) const SCANNED_VARIABLES: usize = 400;
+pub(crate) const SAMPLED_VARIABLES: usize = 64;
+
+/// How long a relaxation is improved: in `rounds` of so many `steps`. It is given up once it seems to
+/// end more than the `margin` short of its goal.
+#[derive(Clone, Copy)]
+pub(crate) struct Effort {
+    pub rounds: u32,
+    pub steps: u32,
+    pub stride: f32,
+    pub margin: f64,
+}
+
+pub(crate) const ROOT_EFFORT: Effort =
+    Effort { rounds: 8, steps: 150, stride: 1.0, margin: f64::INFINITY };
+pub(crate) const NODE_EFFORT: Effort = Effort { rounds: 6, steps: 24, stride: 2.0, margin: 0.1 };
+/// A relaxation whose two sides are this close has nothing more to give.
+pub(crate) const SETTLED_GAP: f64 = 1e-3;
+/// In learning where to branch, a rise of the bound counts up to this, and a move as at least that.
+pub(crate) const MOST_RISE: f32 = 2.0;
+pub(crate) const LEAST_MOVE: f32 = 0.05;
+/// A program is reduced if it has this many pairs of variables in a row, and so many more an entry.
+pub(crate) const PAIRS_TO_REDUCE: usize = 1_000_000;
+pub(crate) const PAIRS_AN_ENTRY: usize = 16;
+/// How many vertices a struction may add, in one round after another.
+pub(crate) const GROWTHS: [isize; 5] = [-2, -1, 0, 1, 2];
+/// The most neighbours of a struction's centre, and of the mean vertex of a graph that has structions.
+pub(crate) const MOST_FOLDED_DEGREE: usize = 24;
+pub(crate) const MOST_LOCAL_DEGREE: usize = 24;
+/// The most vertices inside, in the test of an unconfined one.
+pub(crate) const MOST_CONFINING: usize = 20;
+pub(crate) const MOST_CLIQUES_A_VERTEX: usize = 64;
+
+/// `riders`: a node, and the work of a ticket with one more empty row beside that of another.
+pub(crate) const RIDERS_SHARE: Share = one_in(1.5, 60.0, 0.3);
+pub(crate) const SECONDS_A_LINE_NODE: f64 = 45e-9;
+pub(crate) const WORK_OF_A_FURTHER_ROW: f64 = 0.3;
+
+/// `repair`: finding the lines of a square, and looking at one of them.
+pub(crate) const REPAIR_SHARE: Share = one_in(2.5, 60.0, 0.3);
+pub(crate) const SECONDS_TO_LINE_A_SQUARE: f64 = 20e-9;
+pub(crate) const SECONDS_TO_TRY_A_LINE: f64 = 1.5e-9;
+/// It makes as many rounds as there are pieces, and its share falls after the first few.
+pub(crate) const MOVES_A_ROUND_AND_PIECE: usize = 100;
+pub(crate) const HOPEFUL_ROUNDS: usize = 30;
+/// A line gains 1 each time that pieces meet on it, and starts with this.
+pub(crate) const LEAST_WEIGHT: i32 = 30;
+
+/// A pruned sweep tries the next cutoff only if the last one multiplied its states by this. It expects
+/// the later ones to take at most so many times as long as its own.
+pub(crate) const GROWTH_TO_DEEPEN: f64 = 2.0;
+pub(crate) const LATER_SWEEPS: f64 = 8.0;
+/// It skips the cutoffs in between if the last one is no further off than this.
+pub(crate) const CLOSE_CUTOFFS: i64 = 1;
+
 /// From this many queens on, the join's tables pay for themselves.
 pub(crate) const JOIN_FROM: u32 = 12;
 /// How many words of bitsets are read in the time that a link takes to remove and restore.
@@ -148,6 +220,14 @@ pub(crate) struct Thresholds {
     pub choices_to_lead: u64,
     /// `sat` splits a cube that has so many models.
     pub models_a_cube: usize,
+    /// `lp` looks for the symmetry of a component with so many variables. It starts with so many turns of
+    /// local search.
+    pub variables_for_symmetry: usize,
+    pub first_local_turns: f64,
+    /// `sweep` prunes by prices if it expects a decision to have so many states.
+    pub states_to_prune: f64,
+    /// From so many choices on, a problem sheds those that its forced ones rule out.
+    pub choices_to_shed: u64,
     /// `sweep` and the kernel of `bitset` start with at least so many words.
     pub least_words: usize,
     pub simd_rows_for_threads: usize,
@@ -171,6 +251,10 @@ impl Default for Thresholds {
             setup_factor: 1.0,
             choices_to_lead: 30_000,
             models_a_cube: 100,
+            variables_for_symmetry: 40,
+            first_local_turns: 4.0,
+            states_to_prune: 4000.0,
+            choices_to_shed: 10_000,
             least_words: 1,
             simd_rows_for_threads: 11,
             narrow_mask_bits: 64,

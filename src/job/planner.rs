@@ -1,7 +1,8 @@
 //! Decides how to split a count, so that its units cost about what the plain count does.
 //!
 //! A specialist has a scheme of its own. Any other search is cut where its engine would branch,
-//! part by part. A sweep is not cut at all, since each piece would cost about as much as the whole.
+//! part by part. Some engines, such as a sweep, are not cut at all, since each piece would cost about as
+//! much as the whole.
 
 use std::{cmp::Reverse, path::Path, time::Duration};
 
@@ -146,7 +147,7 @@ impl Planner<'_> {
         }
         let mut drafts = Vec::new();
         for group @ Group { part, size, is_connected, .. } in &groups {
-            let case = Case::new(&*part.problem, *size);
+            let case = Case { optimal: self.goal, ..Case::new(&*part.problem, *size) };
             let is_searched = *is_connected && self.is_searched(case)?;
             let each = (size.least..=size.most).take(MOST_TERMS + 1).map(Size::exactly);
             let sizes = if *size == Size::ANY { vec![Size::ANY] } else { each.collect() };
@@ -178,7 +179,7 @@ impl Planner<'_> {
     }
 
     fn is_searched(&self, case: Case) -> Flow<bool> {
-        Ok(self.strategy.likely_engine(case)? != Engine::Sweep)
+        Ok(self.strategy.likely_engine(case)?.method().can_be_cut())
     }
 
     /// There are none unless the problem has several parts, and they can make up its size.
@@ -198,9 +199,7 @@ impl Planner<'_> {
         {
             // A solution is optimal exactly when it is optimal on every part.
             let size = match best {
-                Some(best) => {
-                    Size::exactly(part.choices.iter().filter(|&&it| best.has(it)).count() as u64)
-                }
+                Some(best) => Size::exactly(part.share_of(best)),
                 None if case.size == Size::ANY => Size::ANY,
                 None => Size::at_most(part.problem.size_bounds(budget)?.most.min(case.size.most)),
             };

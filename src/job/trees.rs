@@ -94,7 +94,7 @@ impl Term {
             .ways
             .iter_mut()
             .for_each(|way| way.1 = *numbers.get(&way.1).unwrap_or(&Choice(u64::MAX)));
-        count(Case::new(&*part.problem, size), &leaves)
+        count(Case { optimal: whole.optimal, ..Case::new(&*part.problem, size) }, &leaves)
     }
 }
 

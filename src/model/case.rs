@@ -4,10 +4,13 @@ use itertools::Itertools;
 use num_bigint::BigUint;
 
 use super::{
-    Block, Choice, ChoiceId, Family, Kind, Lowering, Model, Pieces, Size, Solution, Symmetry,
+    Block, Choice, ChoiceId, Family, Goal, Kind, Lowering, Model, Pieces, Size, Solution, Symmetry,
     SymmetryUse,
 };
-use crate::budget::{Budget, Flow};
+use crate::{
+    budget::{Budget, Flow},
+    error::Error,
+};
 
 /// Some of a problem's solutions. The size and the use of symmetry that the problem itself asks for
 /// play no part: the strategy has turned those into cases.
@@ -15,6 +18,9 @@ use crate::budget::{Budget, Flow};
 pub(crate) struct Case<'a> {
     pub problem: &'a dyn Family,
     pub size: Size,
+    /// Set if no solution of the problem has a better size. It only tells an engine where a bound is
+    /// worth its cost.
+    pub optimal: Option<Goal>,
     /// The solutions are those that this leaves unchanged.
     pub symmetry: Symmetry,
     /// Choices that they all have, and that none has. Each list is in order, and has whole orbits.
@@ -24,7 +30,14 @@ pub(crate) struct Case<'a> {
 
 impl<'a> Case<'a> {
     pub fn new(problem: &'a dyn Family, size: Size) -> Self {
-        Self { problem, size, symmetry: Symmetry::IDENTITY, taken: &[], refused: &[] }
+        Self {
+            problem,
+            size,
+            optimal: None,
+            symmetry: Symmetry::IDENTITY,
+            taken: &[],
+            refused: &[],
+        }
     }
 
     /// What the problem asks for, with any size standing in for an optimum.
@@ -37,7 +50,11 @@ impl<'a> Case<'a> {
             SymmetryUse::Invariant(symmetry) => symmetry,
             SymmetryUse::None | SymmetryUse::Classes => Symmetry::IDENTITY,
         };
-        Self { symmetry, ..Self::new(problem, size) }
+        Self { symmetry, optimal: Goal::of(problem.wanted()), ..Self::new(problem, size) }
+    }
+
+    pub fn at_optimum(problem: &'a dyn Family, goal: Goal, size: u64) -> Self {
+        Self { optimal: Some(goal), ..Self::new(problem, Size::exactly(size)) }
     }
 
     pub fn with_size(self, size: Size) -> Self {
@@ -46,8 +63,16 @@ impl<'a> Case<'a> {
 
     /// Whether the case has all the problem's solutions of its size.
     pub fn is_unrestricted(self) -> bool {
-        let Self { problem: _, size: _, symmetry, taken, refused } = self;
+        let Self { problem: _, size: _, optimal: _, symmetry, taken, refused } = self;
         symmetry == Symmetry::IDENTITY && taken.is_empty() && refused.is_empty()
+    }
+
+    /// Whether there are only conflicts, and a greedy pass gets as far as the size.
+    pub fn is_greedily_solved(self, budget: &Budget) -> bool {
+        let greedy = || self.problem.quick_solution(Goal::Max, budget).ok().flatten();
+        self.is_unrestricted()
+            && self.problem.has_only_conflicts()
+            && greedy().is_some_and(|solution| solution.size() >= self.size.least)
     }
 
     /// Has `count` count the solutions that have every `taken` choice and no `refused` one.
@@ -73,7 +98,7 @@ impl<'a> Case<'a> {
     }
 
     pub fn lower(self, lowering: Lowering, budget: &Budget) -> Flow<Model<'a>> {
-        let Self { problem, size, symmetry, taken, refused } = self;
+        let Self { problem, size, optimal: _, symmetry, taken, refused } = self;
         let mut model = problem.lower(lowering, budget)?;
         model.size = model.size.within(size);
         let id = |choice: Choice| {
@@ -93,9 +118,15 @@ impl<'a> Case<'a> {
         Ok(budget.check().map(|()| model)?)
     }
 
+    /// Has the judge see a solution that an engine has found.
+    pub fn require(self, solution: &Solution) -> Result<(), Error> {
+        self.judge(solution)
+            .map_err(|why| Error::Rejected(format!("an engine gave an illegal solution: {why}")))
+    }
+
     /// Says what keeps a set of choices from being one of the case's solutions.
     pub fn judge(self, solution: &Solution) -> Result<(), String> {
-        let Self { problem, size, symmetry, taken, refused } = self;
+        let Self { problem, size, optimal: _, symmetry, taken, refused } = self;
         problem.judge(solution)?;
         let fault = if !size.contains(solution.size()) {
             format!("it has the wrong size, {}", solution.size())

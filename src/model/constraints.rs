@@ -67,6 +67,12 @@ impl<'a> Model<'a> {
         (0..self.choices.len()).map(ChoiceId::new)
     }
 
+    /// Each choice's rivals, in a model that was lowered to conflicts.
+    pub fn conflicts(&self) -> &Lists<ChoiceId> {
+        let block = self.blocks.iter().find(|block| block.kind == Kind::Conflicts);
+        &block.expect("that is what the lowering is for").sets
+    }
+
     /// The choices that `start` visits as the symmetry is repeated.
     pub fn orbit(&self, start: ChoiceId) -> impl Iterator<Item = ChoiceId> + Clone {
         let next =

@@ -73,6 +73,17 @@ pub(crate) trait Family: Any + Debug + Send + Sync {
         false
     }
 
+    /// Whether there are only conflicts, and each is between two sides.
+    fn has_two_sides(&self) -> bool {
+        false
+    }
+
+    /// The same problem without the choices that its forced ones rule out, if it has any. The other
+    /// choices keep their numbers, and the group stays as it is.
+    fn shed(&self, _: &Budget) -> Flow<Option<Box<dyn Family>>> {
+        Ok(None)
+    }
+
     /// Calls `join` with pairs of choices, enough to connect all that constrain each other. Stored
     /// jobs name the parts that this gives, so they never change.
     fn connect(&self, join: &mut dyn FnMut(Choice, Choice), budget: &Budget) -> Flow;

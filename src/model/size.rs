@@ -13,6 +13,7 @@ pub(crate) struct Size {
 
 impl Size {
     pub const ANY: Self = Self::at_least(0);
+    pub const NONE: Self = Self { least: 1, most: 0 };
 
     pub const fn exactly(size: u64) -> Self {
         Self { least: size, most: size }
@@ -40,6 +41,16 @@ impl Size {
     }
 }
 
+/// The sizes of two independent parts together.
+impl std::ops::Add for Size {
+    type Output = Self;
+
+    fn add(self, other: Self) -> Self {
+        let [least, most] = [(self.least, other.least), (self.most, other.most)];
+        Self { least: least.0.saturating_add(least.1), most: most.0.saturating_add(most.1) }
+    }
+}
+
 /// Whether an optimum is the largest solution or the smallest.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Goal {
@@ -53,6 +64,33 @@ impl Goal {
             Pieces::Max => Some(Self::Max),
             Pieces::Min => Some(Self::Min),
             Pieces::Exactly(_) | Pieces::Any => None,
+        }
+    }
+
+    pub fn better_than(self, size: u64) -> Size {
+        match self {
+            Self::Max => size.checked_add(1).map_or(Size::NONE, Size::at_least),
+            Self::Min => size.checked_sub(1).map_or(Size::NONE, Size::at_most),
+        }
+    }
+
+    /// What a choice adds to a solution's *cost*, of which the least is best under either goal.
+    pub fn sign(self) -> i64 {
+        if self == Self::Max { -1 } else { 1 }
+    }
+
+    /// The highest cost of any of these sizes.
+    pub fn most_cost(self, sizes: Size) -> i64 {
+        let size = if self == Self::Max { sizes.least } else { sizes.most };
+        self.sign() * size.min(u32::MAX.into()) as i64
+    }
+
+    /// The sizes that cost less than this.
+    pub fn cheaper_than(self, cost: i64) -> Size {
+        match u64::try_from(self.sign() * cost) {
+            Ok(size) => self.better_than(size),
+            Err(_) if self == Self::Max => Size::ANY,
+            Err(_) => Size::NONE,
         }
     }
 

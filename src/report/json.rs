@@ -9,7 +9,7 @@ use crate::{
     format::{self, stored},
     instance::Instance,
     model::Solution,
-    solve::{Answer, Outcome, Question},
+    solve::{Answer, Outcome, Question, Unsettled},
     stats::Stats,
     verify,
 };
@@ -75,11 +75,31 @@ pub(crate) struct ResultRecord {
     pub seconds: Option<f64>,
     pub problem: Option<ProblemRecord>,
     pub version: &'static str,
+    /// Only a run that stopped on its way to an optimum has this.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub optimum: Option<OptimumRecord>,
     /// These two are left out unless they were asked for, and even then they may be null.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub by_size: Option<Option<Vec<String>>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub profile: Option<Option<Vec<u64>>>,
+}
+
+#[derive(Serialize)]
+pub(crate) struct OptimumRecord {
+    lower: Option<String>,
+    upper: Option<String>,
+    /// A [`SolutionRecord`].
+    best: Option<serde_json::Value>,
+}
+
+impl OptimumRecord {
+    fn of(instance: Instance, Unsettled { bounds, best, line: _ }: &Unsettled) -> Self {
+        let [lower, upper] = bounds.map(|bound| bound.map(|it| it.to_string()));
+        let best =
+            best.as_ref().map(|it| serde_json::json!(SolutionRecord::of(instance.board(), it)));
+        Self { lower, upper, best }
+    }
 }
 
 impl ResultRecord {
@@ -119,6 +139,7 @@ impl ResultRecord {
             variables,
             clauses,
             seconds: Some(time.as_secs_f64()),
+            optimum: stopped.and_then(|it| Some(OptimumRecord::of(instance, it.optimum.as_ref()?))),
             by_size: outcome.by_size.as_deref().map(|counts| Some(by_size(counts))),
             ..Self::new(question, Some(instance), answer)
         }

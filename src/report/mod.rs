@@ -15,7 +15,7 @@ use itertools::Itertools;
 
 use crate::{
     count::Count,
-    solve::{Answer, Question, Stopped},
+    solve::{Answer, Question, Stopped, Unsettled},
     stats::Stats,
     verify,
 };
@@ -53,6 +53,19 @@ pub(crate) fn bound(stopped: &Stopped, question: Question) -> String {
         }
         _ => "unknown".into(),
     }
+}
+
+/// The bounds on an optimum, in words.
+pub(crate) fn between(bounds: [Option<u64>; 2]) -> String {
+    let ends = ["at least", "at most"].into_iter().zip(bounds);
+    let ends = ends.filter_map(|(words, bound)| Some(format!("{words} {}", bound?)));
+    format!("the optimum is {}", ends.format(" and "))
+}
+
+/// All that a stopped run knows of an optimum, indented.
+pub(crate) fn unsettled(known: &Unsettled) -> String {
+    let best = known.line.as_ref().map(|line| format!("\n  the best solution found: {line}"));
+    format!("  {}{}", between(known.bounds), best.unwrap_or_default())
 }
 
 /// An answer or a bound, as stdout has it.

@@ -6,7 +6,7 @@ use itertools::Itertools;
 use num_bigint::BigUint;
 use num_traits::{One, Zero};
 
-use super::{Outcome, Part, Strategy, optimum::Optima};
+use super::{Outcome, Part, Strategy};
 use crate::{
     budget::Flow,
     count::Count,
@@ -35,7 +35,7 @@ impl Strategy<'_> {
     }
 
     pub fn count_by_size(mut self, problem: &dyn Family) -> Result<Outcome<Vec<Count>>> {
-        let case = Case::asked(problem).with_size(Size::ANY);
+        let case = Case { size: Size::ANY, optimal: None, ..Case::asked(problem) };
         self.require(case, Task::BySize)?;
         let counts = self.burnside(case, Self::count_each_size);
         let counts = counts.map(|counts| trimmed(counts).into_iter().map(Count).collect_vec());
@@ -82,10 +82,15 @@ impl Strategy<'_> {
 
     /// A solution is optimal exactly when it is optimal on every part.
     fn count_optima(&mut self, problem: &dyn Family, goal: Goal) -> Flow<BigUint> {
-        let mut optima = Optima::default();
-        self.find_optima(problem, goal, &mut optima)?;
-        let Some(cases) = optima.cases(problem) else { return Ok(BigUint::ZERO) };
-        cases.into_iter().map(|case| self.count_in_parts(case)).product()
+        let Some(best) = self.optimum(problem, goal)? else { return Ok(BigUint::ZERO) };
+        let whole = Case::at_optimum(problem, goal, best.size());
+        let Some(parts) = self.parts(whole, Task::Count)? else {
+            return Ok(self.count_case(whole));
+        };
+        Ok(parts
+            .iter()
+            .map(|it| self.count_case(Case::at_optimum(&*it.problem, goal, it.share_of(&best))))
+            .product())
     }
 
     /// If the problem asks for classes, applies Burnside's lemma to `count`: their number is the mean

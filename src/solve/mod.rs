@@ -17,13 +17,14 @@ use std::{
     time::{Duration, Instant},
 };
 
+pub(crate) use self::{
+    outcome::Unsettled,
+    parts::{Part, components},
+    strategy::Strategy,
+};
 pub use self::{
     outcome::{Answer, Outcome, Stopped},
     question::Question,
-};
-pub(crate) use self::{
-    parts::{Part, components},
-    strategy::Strategy,
 };
 use crate::{
     budget::{Budget, CancelToken, Progress},
@@ -137,6 +138,14 @@ impl Solver {
         self
     }
 
+    /// Starts the local searches from this seed, which is 0 by default. It may change which solution
+    /// is found, and how soon, but never a count or an optimal size.
+    #[must_use]
+    pub fn seed(mut self, seed: u64) -> Self {
+        self.settings.seed = seed;
+        self
+    }
+
     /// Makes [`Engine::Sat`] run this program in place of the built-in varisat. It does not select
     /// that engine. The command `varisat` alone stands for the built-in solver.
     #[must_use]
@@ -186,7 +195,7 @@ impl Solver {
 
     /// Counts the solutions.
     pub fn count(&self, problem: &impl Solvable) -> Result<Outcome<Count>> {
-        Strategy::new(self).count(problem.instance().family())
+        Strategy::new(self).on(problem.instance().family(), Strategy::count)
     }
 
     /// Counts the placements of each number of pieces, from 0 to the largest that has one. The
@@ -200,7 +209,7 @@ impl Solver {
     /// # Ok::<(), boardcover::Error>(())
     /// ```
     pub fn count_by_size(&self, problem: &impl Solvable) -> Result<Outcome<Vec<Count>>> {
-        Strategy::new(self).count_by_size(problem.instance().family())
+        Strategy::new(self).on(problem.instance().family(), Strategy::count_by_size)
     }
 
     /// Finds one solution, or shows that there is none.
@@ -217,7 +226,7 @@ impl Solver {
     pub fn solve<P: Solvable>(&self, problem: &P) -> Result<Outcome<Option<P::Solution>>> {
         let instance = problem.instance();
         Ok(Strategy::new(self)
-            .find_one(instance.family())?
+            .on(instance.family(), Strategy::find_one)?
             .map(|found| found.map(|it| P::unwrap(instance, it))))
     }
 
@@ -243,7 +252,8 @@ impl Solver {
         mut visit: impl FnMut(P::Solution) -> ControlFlow<()>,
     ) -> Result<Outcome<Count>> {
         let instance = problem.instance();
-        Strategy::new(self).list(instance.family(), &mut |it| visit(P::unwrap(instance, it)))
+        let visit = &mut |it| visit(P::unwrap(instance, it));
+        Strategy::new(self).on(instance.family(), |strategy, it| strategy.list(it, visit))
     }
 
     /// Finds a placement with the most pieces, or `None` if there is no placement at all. The
@@ -275,7 +285,8 @@ impl Solver {
         goal: Goal,
     ) -> Result<Outcome<Option<P::Solution>>> {
         let instance = problem.instance();
-        let outcome = Strategy::new(self).optimise(instance.family(), goal)?;
+        let outcome = Strategy::new(self)
+            .on(instance.family(), |strategy, it| strategy.optimise(it, goal))?;
         Ok(outcome.map(|best| best.map(|it| P::unwrap(instance, it))))
     }
 }

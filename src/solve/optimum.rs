@@ -1,58 +1,21 @@
-//! The largest or the smallest solution, from an engine that can only find one or refute it.
+//! The largest or the smallest solution, part by part, and from engines that can only find a solution
+//! or refute it.
 //!
 //! A maximum is proved by refuting *at least* one more, and a minimum by refuting *at most* one
 //! fewer. "Exactly" would not do: independent dominating ferses on 3x3 come only in threes and sixes.
 
+use std::{cell::Cell, sync::Mutex};
+
 use itertools::Itertools;
 
-use super::{Outcome, Part, Strategy};
+use super::{Outcome, Part, Strategy, outcome::Unsettled};
 use crate::{
-    budget::Flow,
+    budget::{Flow, Halt},
     count::Count,
-    engine::{Reliance, Task},
-    error::{Error, Result},
+    engine::{Bracket, Known, Meter, Reliance, Report, Task},
+    error::Result,
     model::{Case, Family, Goal, Pieces, Size, Solution},
 };
-
-/// What is known of an optimum: it lies between `best` and `bound`, if there is any solution.
-#[derive(Clone, Default)]
-struct Bracket {
-    best: Option<Solution>,
-    bound: u64,
-}
-
-/// The search for a problem's optimum, which is that of each of its independent parts.
-#[derive(Default)]
-pub(super) struct Optima {
-    parts: Option<Vec<Part>>,
-    /// One for each part, or for the whole; or none, before the search has begun.
-    brackets: Vec<Bracket>,
-}
-
-impl Optima {
-    fn problems<'a>(parts: &'a Option<Vec<Part>>, whole: &'a dyn Family) -> Vec<&'a dyn Family> {
-        parts.as_ref().map_or(vec![whole], |parts| parts.iter().map(|it| &*it.problem).collect())
-    }
-
-    /// For each part the case of its optimal solutions, if every part has one.
-    pub fn cases<'a>(&'a self, whole: &'a dyn Family) -> Option<Vec<Case<'a>>> {
-        let case = |(problem, it): (_, &Bracket)| {
-            Some(Case::new(problem, Size::exactly(it.best.as_ref()?.size())))
-        };
-        Self::problems(&self.parts, whole).into_iter().zip(&self.brackets).map(case).collect()
-    }
-
-    fn best(&self) -> Option<Solution> {
-        let all: Vec<&Solution> =
-            self.brackets.iter().map(|it| it.best.as_ref()).collect::<Option<_>>()?;
-        match &self.parts {
-            Some(parts) if !all.is_empty() => {
-                Some(parts.iter().zip(all).flat_map(|(part, best)| part.lift(best)).collect())
-            }
-            _ => all.first().copied().cloned(),
-        }
-    }
-}
 
 impl Strategy<'_> {
     pub fn optimise(
@@ -60,17 +23,10 @@ impl Strategy<'_> {
         problem: &dyn Family,
         goal: Goal,
     ) -> Result<Outcome<Option<Solution>>> {
-        let mut optima = Optima::default();
-        let ending = self.find_optima(problem, goal, &mut optima);
-        let reached =
-            ending.is_err().then(|| optima.best()).flatten().map(|it| Count::from(it.size()));
-        let bound = optima.brackets.iter().map(|it| it.bound).sum1().map(|it: u64| it.into());
-        let (lower, upper) = if goal == Goal::Max { (reached, bound) } else { (bound, reached) };
+        let ending = self.optimum(problem, goal);
+        let known = self.unsettled.as_ref();
+        let [lower, upper] = known.map_or([None; 2], |it| it.bounds).map(|it| it.map(Count::from));
         self.finish(ending, lower, upper)
-    }
-
-    pub fn optimum(&mut self, problem: &dyn Family, goal: Goal) -> Flow<Option<Solution>> {
-        self.find_optima(problem, goal, &mut Optima::default())
     }
 
     /// The one case that has the solutions that a problem asks for, with any optimum found first.
@@ -84,115 +40,150 @@ impl Strategy<'_> {
         Ok(Case::asked(problem).with_size(self.size.map_or(Size::ANY, Size::exactly)))
     }
 
-    /// Returns a best solution. If it stops, `optima` has what is known.
-    pub(super) fn find_optima(
-        &mut self,
-        problem: &dyn Family,
-        goal: Goal,
-        optima: &mut Optima,
-    ) -> Flow<Option<Solution>> {
+    /// Returns a best solution. If it stops, `unsettled` has what is known.
+    pub fn optimum(&mut self, problem: &dyn Family, goal: Goal) -> Flow<Option<Solution>> {
         let (case, task) = (Case::new(problem, Size::ANY), Task::Optimum(goal));
         self.require(case, task)?;
-        if self.whole_problem_engine(case, task).is_some() {
-            let mut bracket = Bracket::default();
-            self.close(case, goal, &mut bracket)?;
-            optima.brackets.push(bracket);
-        } else if problem.is_unsolvable() {
+        let is_whole = self.whole_problem_engine(case, task).is_some();
+        if !is_whole && problem.is_unsolvable() {
             // This names the engine that would have been used.
             self.call(self.tree_engine(case), case, None, |_, _| ());
             self.accounts.relied.extend([Reliance::Optimum]);
-            optima.brackets.push(Bracket::default());
-        } else {
-            optima.parts = self.parts(case, task)?;
-            let problems = Optima::problems(&optima.parts, problem);
-            optima.brackets = problems.iter().map(|&it| self.open(it, goal)).try_collect()?;
-            for (problem, bracket) in problems.into_iter().zip(&mut optima.brackets) {
-                let case = Case::new(problem, Size::ANY);
-                let (ending, closed) = self.directly_or_by_searches(case, task, |one| {
-                    let mut own = bracket.clone();
-                    (one.close(case, goal, &mut own), own)
-                });
-                *bracket = closed;
-                if ending.map(|()| bracket.best.is_none())? {
-                    return Ok(None);
-                }
-            }
+            return Ok(None);
         }
-        let best = optima.best();
-        best.iter().try_for_each(|best| judge(case, best))?;
+        let parts = self.parts(case, task)?;
+        let problems =
+            parts.as_ref().map_or(vec![problem], |it| it.iter().map(|it| &*it.problem).collect());
+        let mut all: Vec<Known> = match is_whole {
+            true => vec![Known::new(goal, None, Size::at_most(problem.number_limit()))],
+            false => problems.iter().map(|&it| self.start(it, goal)).try_collect()?,
+        };
+        let ending = self.close_each(&problems, goal, &mut all);
+        self.budget.progress.set_bounds(None);
+
+        let Size { least, most } = total_bounds(&all, goal);
+        let best = joined(parts.as_deref(), all);
+        if let Err(halt) = ending {
+            let reached = best.as_ref().map(Solution::size);
+            let bounds =
+                if goal == Goal::Max { [reached, Some(most)] } else { [Some(least), reached] };
+            let line = best.as_ref().map(|best| problem.line_of(best));
+            self.unsettled = (!is_whole).then_some(Unsettled { bounds, best, line });
+            return Err(halt);
+        }
+        best.iter().filter(|_| parts.is_some()).try_for_each(|best| case.require(best))?;
         self.size = best.as_ref().map(Solution::size);
         Ok(best)
     }
 
-    fn open(&mut self, problem: &dyn Family, goal: Goal) -> Flow<Bracket> {
+    /// What is known without a search.
+    fn start(&mut self, problem: &dyn Family, goal: Goal) -> Flow<Known> {
         let (best, sizes) =
             (problem.quick_solution(goal, &self.budget)?, problem.size_bounds(&self.budget)?);
+        best.iter().try_for_each(|best| Case::new(problem, Size::ANY).require(best))?;
         // No engine is asked about the sizes below.
         self.accounts
             .relied
             .extend((goal == Goal::Min && sizes.least > 0).then_some(Reliance::Capacity));
-        Ok(Bracket { best, bound: if goal == Goal::Max { sizes.most } else { sizes.least } })
+        Ok(Known::new(goal, best, sizes))
     }
 
-    fn close(&mut self, case: Case, goal: Goal, bracket: &mut Bracket) -> Flow {
-        let engine = self.settled_engine(case, Task::Optimum(goal));
-        if let Some(found) = engine.and_then(|it| {
-            self.call(it, case, None, |method, run| method.optimum(case, goal, run)).0
-        }) {
-            let best = found?;
-            if best.is_none() && bracket.best.is_some() {
-                return Err(Error::Rejected(
-                    "an engine finds no solution, but there is one".into(),
-                )
-                .into());
+    /// The small parts go first, so that a stop leaves few unsettled.
+    fn close_each(&mut self, problems: &[&dyn Family], goal: Goal, all: &mut [Known]) -> Flow {
+        let (mut total, progress) = (total_bounds(all, goal), self.budget.progress.clone());
+        progress.set_bounds(Some([total.least, total.most]));
+        let sized = problems
+            .iter()
+            .zip(all)
+            .sorted_by_cached_key(|it| it.0.choices().take(1 << 16).count());
+        for (&problem, known) in sized {
+            let (case, own) = (Case::new(problem, Size::ANY), known.bounds(goal));
+            let other_parts = Size { least: total.least - own.least, most: total.most - own.most };
+            let shared = Mutex::new(known.clone());
+            let (ending, ()) = self.directly_or_by_searches(case, Task::Optimum(goal), |one| {
+                let (known, progress, entrant) = (&shared, &progress, one.engine);
+                (one.close(Bracket { case, goal, known, entrant, progress, other_parts }), ())
+            });
+            *known = shared.into_inner().expect("nothing panics with the lock");
+            if ending.map(|()| known.best.is_none())? {
+                break;
             }
-            *bracket = Bracket { bound: best.as_ref().map_or(0, Solution::size), best };
-            return Ok(());
+            total = other_parts + known.bounds(goal);
         }
+        Ok(())
+    }
+
+    fn close(&mut self, bracket: Bracket) -> Flow {
+        let engine = self.settled_engine(bracket.case, Task::Optimum(bracket.goal));
+        let direct = engine.and_then(|engine| {
+            self.call(engine, bracket.case, None, |method, run| method.optimum(bracket, run)).0
+        });
+        let ending = direct.unwrap_or_else(|| self.close_by_searches(bracket));
+        self.accounts.has_contributed = bracket.rests_on_this_entrant();
+        ending
+    }
+
+    /// For a maximum it asks for more in growing strides. For a minimum it refutes ever larger sizes,
+    /// since the smaller ones are the cheapest.
+    fn close_by_searches(&mut self, bracket: Bracket) -> Flow {
         self.accounts.relied.extend([Reliance::Optimum]);
-        if bracket.best.is_none() {
-            bracket.best = self.find_judged(case)?;
-        }
-        let Bracket { best: Some(best), bound } = bracket else { return Ok(()) };
-        match goal {
-            Goal::Max => self.climb(case, best, bound),
-            Goal::Min => self.descend(case, best, bound),
-        }
-    }
-
-    /// Asks for more in growing strides. The engine has the last word even where the family has given
-    /// the bound, so that engines can be checked against each other.
-    fn climb(&mut self, case: Case, best: &mut Solution, bound: &mut u64) -> Flow {
-        let (mut stride, mut refuted) = (1, u64::MAX);
-        while best.size() + 1 < refuted {
-            let wanted = (best.size() + stride).min(*bound).max(best.size() + 1);
-            match self.find_judged(case.with_size(Size::at_least(wanted)))? {
-                Some(better) => (*best, stride) = (better, 2 * stride),
-                None => (*bound, refuted, stride) = (wanted - 1, wanted, 1),
-            }
+        let mut stride = 1;
+        while !bracket.is_closed() {
+            let sizes = match (bracket.goal, bracket.best()) {
+                (_, None) => Size::ANY,
+                (Goal::Min, _) => Size::at_most(bracket.open().least),
+                (Goal::Max, Some(best)) => {
+                    Size::at_least((best + stride).min(bracket.bounds().most).max(best + 1))
+                }
+            };
+            stride = if self.decide(bracket, sizes)? { 2 * stride } else { 1 };
         }
         Ok(())
     }
 
-    /// Refutes ever larger sizes, since the smaller ones are the cheapest.
-    fn descend(&mut self, case: Case, best: &mut Solution, bound: &mut u64) -> Flow {
-        while *bound < best.size() {
-            match self.find_judged(case.with_size(Size::at_most(*bound)))? {
-                Some(better) => *best = better,
-                None => *bound += 1,
+    /// Finds a solution of some `sizes` and says so, or refutes them. It gives up if another entrant
+    /// has settled that question meanwhile.
+    fn decide(&mut self, bracket: Bracket, sizes: Size) -> Flow<bool> {
+        let (outer, is_stale) = (self.meter, Cell::new(false));
+        let hear = |Report { seconds, left }| {
+            outer.map_or(Ok(()), |meter| meter.report(seconds, left))?;
+            let is_reached = bracket.best().is_some_and(|best| sizes.contains(best));
+            is_stale.set(is_reached || bracket.open().within(sizes).is_empty());
+            if is_stale.get() { Err(Halt::Enough) } else { Ok(()) }
+        };
+        let meter = Meter::new(self.solver.settings.thresholds.seconds_a_report, &hear);
+        let mut search = Strategy {
+            engine: self.engine,
+            meter: outer.map(|_| &meter),
+            barred: self.barred.clone(),
+            ..Strategy::within(self.solver, self.budget.clone())
+        };
+        let found = search.find(bracket.case.with_size(sizes));
+        self.accounts.absorb(search.accounts);
+        outer.inspect(|outer| outer.absorb(&meter));
+        match found {
+            Err(Halt::Enough) if is_stale.get() => Ok(false),
+            Err(halt) => Err(halt),
+            Ok(None) => bracket.refute(sizes).map(|()| false),
+            Ok(Some(solution)) => {
+                bracket.case.with_size(sizes).require(&solution)?;
+                bracket.offer(solution).map(|()| true)
             }
         }
-        Ok(())
-    }
-
-    fn find_judged(&mut self, case: Case) -> Flow<Option<Solution>> {
-        let found = self.find(case)?;
-        Ok(found.iter().try_for_each(|it| judge(case, it)).map(|()| found)?)
     }
 }
 
-/// No bound rests on a solution that the judge has not seen.
-fn judge(case: Case, solution: &Solution) -> Result<()> {
-    case.judge(solution)
-        .map_err(|why| Error::Rejected(format!("an engine gave an illegal solution: {why}")))
+fn total_bounds(all: &[Known], goal: Goal) -> Size {
+    all.iter().fold(Size::exactly(0), |total, known| total + known.bounds(goal))
+}
+
+/// The parts' best solutions as one of the whole problem, if each has one.
+fn joined(parts: Option<&[Part]>, all: Vec<Known>) -> Option<Solution> {
+    let mut bests: Vec<Solution> = all.into_iter().map(|it| it.best).collect::<Option<_>>()?;
+    match parts {
+        Some(parts) => {
+            Some(parts.iter().zip(&bests).flat_map(|(it, best)| it.lift(best)).collect())
+        }
+        None => bests.pop(),
+    }
 }

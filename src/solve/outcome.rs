@@ -5,6 +5,8 @@ use crate::{
     count::Count,
     engine::{Engine, Reliance, Reliances},
     error::Error,
+    instance::Solvable,
+    model::Solution,
     stats::Stats,
 };
 
@@ -48,6 +50,28 @@ pub struct Stopped {
     pub lower: Option<Count>,
     /// It is at most this.
     pub upper: Option<Count>,
+    pub(crate) optimum: Option<Box<Unsettled>>,
+}
+
+impl Stopped {
+    /// The best solution that was found, if the run stopped on its way to an optimum. `problem` is the
+    /// one that was asked about.
+    pub fn best<P: Solvable>(&self, problem: &P) -> Option<P::Solution> {
+        let best = self.optimum.as_ref()?.best.clone()?;
+        let instance = problem.instance();
+        let fits = best.choices().last().is_none_or(|it| it.0 < instance.family().number_limit());
+        fits.then(|| P::unwrap(instance, best))
+    }
+}
+
+/// What a stopped run knows of an optimum that it needed, for whatever question.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Unsettled {
+    /// The least and the most. One of them is the size of `best`.
+    pub bounds: [Option<u64>; 2],
+    pub best: Option<Solution>,
+    /// The same on one line.
+    pub line: Option<String>,
 }
 
 impl From<Stopped> for Error {

@@ -40,6 +40,11 @@ impl Part {
         self.problem.choices().zip(self.choices.iter().copied())
     }
 
+    /// How many choices of a solution of the whole problem lie in this part.
+    pub fn share_of(&self, solution: &Solution) -> u64 {
+        self.choices.iter().filter(|&&choice| solution.has(choice)).count() as u64
+    }
+
     /// The choices of a solution of this part, by the whole problem's numbers.
     pub fn lift(&self, solution: &Solution) -> impl Iterator<Item = Choice> {
         self.numbers().filter(|&(own, _)| solution.has(own)).map(|(_, whole)| whole)

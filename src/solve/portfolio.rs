@@ -326,11 +326,7 @@ impl<T: Send> Portfolio<'_, '_, '_, '_, T> {
             // The one that has come furthest has the best bound.
             Some((Err(Halt::Stopped(Stop::TimeLimit | Stop::Cancelled)), _)) => {
                 all.max_by_key(|(_, it, ended)| {
-                    (
-                        &ended.accounts.counted,
-                        it.engine == Engine::Auto,
-                        it.standing.spent.to_bits(),
-                    )
+                    (&ended.accounts.counted, it.standing.spent.to_bits())
                 })
             }
             Some((_, Some(winner))) => all.into_iter().find(|it| it.0 == winner),
@@ -347,9 +343,10 @@ impl<T: Send> Portfolio<'_, '_, '_, '_, T> {
         if let Some((ending, _)) = self.verdict {
             ended.ending = ending;
         }
-        let listers =
-            self.entrants.into_iter().filter(|it| it.listed > 0).filter_map(|it| it.ended);
-        listers.for_each(|it| ended.accounts.relied.extend(it.accounts.relied));
+        for Entrant { listed, ended: other, .. } in self.entrants {
+            let other = other.filter(|it| listed > 0 || it.accounts.has_contributed);
+            ended.accounts.relied.extend(other.into_iter().flat_map(|it| it.accounts.relied));
+        }
         ended
     }
 }

@@ -114,18 +114,19 @@ impl Solver {
         instance: Instance,
         question: Question,
     ) -> Result<Outcome<Option<Count>>> {
-        let (strategy, problem) = (Strategy::new(self), instance.family());
-        Ok(match question.task() {
-            Task::Count | Task::List => strategy.count(problem)?.map(Some),
-            Task::FindOne => strategy.find_one(problem)?.map(|found| found.map(|_| 1.into())),
-            Task::Optimum(goal) => {
-                strategy.optimise(problem, goal)?.map(|best| best.map(|best| best.size().into()))
-            }
-            Task::BySize => {
-                let outcome = strategy.count_by_size(problem)?;
-                let by_size = outcome.exact_answer().cloned();
-                Outcome { by_size, ..outcome.map(|counts| Some(Count::total(&counts))) }
-            }
+        Strategy::new(self).on(instance.family(), |strategy, problem| {
+            Ok(match question.task() {
+                Task::Count | Task::List => strategy.count(problem)?.map(Some),
+                Task::FindOne => strategy.find_one(problem)?.map(|found| found.map(|_| 1.into())),
+                Task::Optimum(goal) => strategy
+                    .optimise(problem, goal)?
+                    .map(|best| best.map(|best| best.size().into())),
+                Task::BySize => {
+                    let outcome = strategy.count_by_size(problem)?;
+                    let by_size = outcome.exact_answer().cloned();
+                    Outcome { by_size, ..outcome.map(|counts| Some(Count::total(&counts))) }
+                }
+            })
         })
     }
 }

@@ -4,13 +4,13 @@ use std::time::{Duration, Instant};
 
 use num_bigint::BigUint;
 
-use super::{Answer, Outcome, Solver, Stopped};
+use super::{Answer, Outcome, Solver, Stopped, outcome::Unsettled};
 use crate::{
     budget::{Budget, Flow, Halt},
     count::Count,
-    engine::{Engine, Meter, Method, Reliances, Run, Task, Visitor},
+    engine::{Engine, Meter, Method, Reliance, Reliances, Run, Task, Visitor},
     error::Result,
-    model::{Case, Solution},
+    model::{Case, Family, Solution},
     stats::Stats,
 };
 
@@ -28,6 +28,8 @@ pub(crate) struct Strategy<'a> {
     /// Set when a count is cut short. Later counts are then skipped and come out as 0, so any
     /// sum or product of counts is still a lower bound.
     pub(super) cut_short: Option<Halt>,
+    /// Set when the search for an optimum is cut short.
+    pub(super) unsettled: Option<Unsettled>,
     pub(super) started: Instant,
 }
 
@@ -38,6 +40,8 @@ pub(crate) struct Accounts {
     pub relied: Reliances,
     /// The solutions that they have counted, in all.
     pub(super) counted: BigUint,
+    /// Whether they belong to an entrant that the answer rests on, even if another finishes.
+    pub(super) has_contributed: bool,
     /// How long each has worked.
     times: Vec<(Engine, Duration)>,
 }
@@ -63,7 +67,7 @@ impl<'a> Strategy<'a> {
 
     /// A strategy that spends from a budget whose clock is running already.
     pub fn within(solver: &'a Solver, budget: Budget) -> Self {
-        let (accounts, meter, barred, size, cut_short) = Default::default();
+        let (accounts, meter, barred, size, cut_short, unsettled) = Default::default();
         Self {
             solver,
             budget,
@@ -73,7 +77,24 @@ impl<'a> Strategy<'a> {
             barred,
             size,
             cut_short,
+            unsettled,
             started: Instant::now(),
+        }
+    }
+
+    /// Answers a `question` about a problem, which first sheds what it can if it is large.
+    pub fn on<T>(
+        mut self,
+        problem: &dyn Family,
+        question: impl FnOnce(Self, &dyn Family) -> Result<Outcome<T>>,
+    ) -> Result<Outcome<T>> {
+        let is_large = problem.number_limit() >= self.solver.settings.thresholds.choices_to_shed;
+        match if is_large && !self.solver.plain { problem.shed(&self.budget) } else { Ok(None) } {
+            Ok(rest) => {
+                self.accounts.relied.extend(rest.as_ref().map(|_| Reliance::Shedding));
+                question(self, rest.as_deref().unwrap_or(problem))
+            }
+            Err(halt) => self.finish(Err(halt), None, None),
         }
     }
 
@@ -102,7 +123,13 @@ impl<'a> Strategy<'a> {
         let result = call(self.solver.method(engine), &mut run);
         let (stats, counted) = (run.tally.stats, run.tally.solutions);
         let (relied, times) = (engine.relies_on(case), vec![(engine, started.elapsed())]);
-        self.accounts.absorb(Accounts { stats, relied, counted: counted.clone(), times });
+        self.accounts.absorb(Accounts {
+            stats,
+            relied,
+            counted: counted.clone(),
+            has_contributed: false,
+            times,
+        });
         (result, counted)
     }
 
@@ -163,7 +190,9 @@ impl<'a> Strategy<'a> {
         let answer = match self.cut_short.map_or(ending, Err) {
             Ok(answer) => Answer::Exact(answer),
             Err(Halt::Stopped(reason)) => {
-                Answer::Stopped(Stopped { reason, lower: lower.filter(|it| !it.is_zero()), upper })
+                let (lower, optimum) =
+                    (lower.filter(|it| !it.is_zero()), self.unsettled.map(Box::new));
+                Answer::Stopped(Stopped { reason, lower, upper, optimum })
             }
             Err(Halt::Failed(error)) => return Err(*error),
             Err(Halt::Enough) => unreachable!("whoever ends a listing also handles its end"),

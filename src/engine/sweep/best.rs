@@ -1,9 +1,6 @@
 //! The best weight that reaches each state, with the way back to the start.
 
-use super::{
-    frontier::{Edge, Values},
-    plan::Plan,
-};
+use super::{edge::Edge, frontier::Values, plan::Plan};
 use crate::{budget::Flow, memory::Memory};
 
 pub(super) struct Best {

@@ -5,7 +5,7 @@
 
 use num_bigint::BigUint;
 
-use super::frontier::{Edge, Values};
+use super::{edge::Edge, frontier::Values};
 use crate::{budget::Flow, memory::Memory};
 
 /// How many edges are gathered between two looks at the clock.

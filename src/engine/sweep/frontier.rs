@@ -8,8 +8,10 @@
 use std::array;
 
 use super::{
+    edge::Edge,
     key::{Key, Masks, Transition},
     plan::{MOST_WORDS, Plan},
+    prune::Pruner,
     states::Forecast,
 };
 use crate::{
@@ -24,26 +26,6 @@ use crate::{
     memory::Memory,
     stats::Stats,
 };
-
-/// How a state goes to a new one. The edges into one new state lie together.
-#[derive(Clone, Copy)]
-pub(super) struct Edge {
-    pub from: u32,
-    /// Twice the move's position in its decision, plus 1 for the first edge into its state.
-    tag: u32,
-}
-
-impl Edge {
-    #[inline(always)]
-    pub fn by(self) -> usize {
-        self.tag as usize / 2
-    }
-
-    #[inline(always)]
-    pub fn is_first(self) -> bool {
-        self.tag % 2 == 1
-    }
-}
 
 /// What is kept for each state, in the order of the keys.
 pub(super) trait Values {
@@ -68,19 +50,40 @@ pub(super) trait Values {
     ) -> Flow;
 }
 
-/// Takes `values` from the first state to the last, and says whether any solution gets there.
-pub(super) fn sweep(plan: &Plan, values: &mut impl Values, run: &mut Run) -> Flow<bool> {
-    match plan.words.max(run.settings.thresholds.least_words) {
-        1 => sweep_keys::<1>(plan, values, run),
-        2 => sweep_keys::<2>(plan, values, run),
-        3 => sweep_keys::<3>(plan, values, run),
-        4 => sweep_keys::<4>(plan, values, run),
-        5..=8 => sweep_keys::<8>(plan, values, run),
-        _ => sweep_keys::<MOST_WORDS>(plan, values, run),
+/// For a sweep that only asks whether there is a solution.
+impl Values for () {
+    fn words(&self) -> usize {
+        0
+    }
+
+    fn gather(&mut self, _: &[Edge], _: usize, _: &[usize], _: &mut Memory) -> Flow {
+        Ok(())
     }
 }
 
-fn sweep_keys<const W: usize>(plan: &Plan, values: &mut impl Values, run: &mut Run) -> Flow<bool> {
+/// Takes `values` from the first state to the last, and says whether any solution gets there.
+pub(super) fn sweep(
+    plan: &Plan,
+    values: &mut impl Values,
+    pruner: Option<Pruner>,
+    run: &mut Run,
+) -> Flow<bool> {
+    match plan.words.max(run.settings.thresholds.least_words) {
+        1 => sweep_keys::<1>(plan, values, pruner, run),
+        2 => sweep_keys::<2>(plan, values, pruner, run),
+        3 => sweep_keys::<3>(plan, values, pruner, run),
+        4 => sweep_keys::<4>(plan, values, pruner, run),
+        5..=8 => sweep_keys::<8>(plan, values, pruner, run),
+        _ => sweep_keys::<MOST_WORDS>(plan, values, pruner, run),
+    }
+}
+
+fn sweep_keys<const W: usize>(
+    plan: &Plan,
+    values: &mut impl Values,
+    mut pruner: Option<Pruner>,
+    run: &mut Run,
+) -> Flow<bool> {
     let mut memory = Memory::new(run.budget);
     let (mut keys, mut next, mut moved, mut edges) =
         (vec![Key([0; W])], Vec::new(), Vec::new(), Vec::new());
@@ -90,16 +93,20 @@ fn sweep_keys<const W: usize>(plan: &Plan, values: &mut impl Values, run: &mut R
         run.tally.stats.absorb(Stats { states: Some(keys.len() as u64), ..Stats::default() });
         let weights: Vec<usize> =
             moves.iter().map(|it| it.choice.map_or(0, |(_, weight)| weight)).collect();
-        let mut streams = Vec::new();
+        let (mut streams, mut tested) = (Vec::new(), 0);
+        let test = pruner.as_mut().map(|it| it.test(plan, at));
         moved.clear();
         for ((tag, one), &weight) in (0..).step_by(2).zip(moves).zip(&weights) {
             memory.budget.check()?;
             let transition = Transition::<W>::new(plan, one, forgotten);
             tries += keys.len() * transition.effort();
-            if weight == 0 && transition.keeps_order() && streams.len() < 2 {
+            // A stream is not pruned. A move that only finds its matter settled costs nothing anyway.
+            let may_stream = pruner.is_none() || !one.needs_raised.is_empty();
+            if weight == 0 && transition.keeps_order() && streams.len() < 2 && may_stream {
                 streams.push(Stream::new(&keys, &transition, tag));
                 continue;
             }
+            let start = moved.len();
             for (from, &key) in (0..).zip(&keys) {
                 if let Some(key) =
                     transition.apply(key).filter(|_| values.has_room(from as usize, weight))
@@ -107,13 +114,24 @@ fn sweep_keys<const W: usize>(plan: &Plan, values: &mut impl Values, run: &mut R
                     memory.push(&mut moved, (key, Edge { from, tag }))?;
                 }
             }
+            if let Some((pruner, test)) = pruner.as_ref().zip(test.as_ref()) {
+                tested += moved.len() - start;
+                pruner.thin_out(test, &mut moved, start, weight);
+            }
         }
+        tries += test.map_or(0, |test| test.effort(tested));
         run.budget.sort_by(&mut moved, &|a, b| b.0.is_before(a.0).cmp(&a.0.is_before(b.0)))?;
         memory.push(&mut moved, (Key::END, Edge { from: 0, tag: 0 }))?;
         let streams = [(); 2].map(|()| streams.pop().unwrap_or(Stream::EMPTY));
         merge(streams, &moved, &mut next, &mut edges, &mut memory)?;
         u32::try_from(next.len()).map_err(|_| Stop::MemoryLimit)?;
         std::mem::swap(&mut keys, &mut next);
+        if keys.is_empty() {
+            return Ok(false);
+        }
+        pruner
+            .iter_mut()
+            .try_for_each(|it| it.gather(&edges, keys.len(), &weights, &mut memory))?;
         values.gather(&edges, keys.len(), &weights, &mut memory)?;
         if let Some(meter) = run.meter {
             let on_states = SECONDS_A_TERM * (2 * tries + edges.len() * values.words()) as f64
@@ -121,11 +139,15 @@ fn sweep_keys<const W: usize>(plan: &Plan, values: &mut impl Values, run: &mut R
                 + SECONDS_TO_SORT_AN_EDGE * moved.len() as f64;
             let on_states = on_states * (1.0 + (keys.len() as f64 / STATES_TO_SLOW).min(1.0));
             let left = forecast.step(plan.states, at, keys.len(), on_states);
+            let left = match &pruner {
+                Some(pruner) => pruner.sweeps_left() * left,
+                None => left.max(forecast.least(plan.states)),
+            };
             meter.report(SECONDS_A_STEP + on_states, Some(left))?;
         }
         run.budget.progress.advance(1.0 / plan.decisions.len() as f64);
     }
-    Ok(!keys.is_empty())
+    Ok(pruner.is_none_or(|it| it.is_within_cutoff()))
 }
 
 /// Merges two streams and the sorted `moved` states, which end with [`Key::END`].

@@ -8,11 +8,14 @@ use itertools::Itertools;
 use super::{
     order::{self, Graph, Vertex},
     plan::{BYTES_A_DECISION, Decisions, Fact, FactId, Move},
+    rows::Rows,
 };
 use crate::{
     budget::{Budget, Flow},
+    encode::covering_cliques,
+    engine::program::Row,
     index::Lists,
-    model::{Case, Choice, Kind, Lowering},
+    model::{Case, Choice, ChoiceId, Lowering},
 };
 
 /// The decisions, and the choices of each vertex: one, or under a symmetry an orbit.
@@ -22,8 +25,7 @@ pub(super) fn decisions(case: Case, budget: &Budget) -> Flow<(Decisions, Lists<C
     budget.require_memory("the plan of the sweep", BYTES_A_DECISION * choices as u64)?;
     let (is_forced, is_refused) =
         (model.is_in_set(|it| it.least > 0), model.is_in_set(|it| it.most == 0));
-    let conflicts = model.blocks.iter().find(|block| block.kind == Kind::Conflicts);
-    let conflicts = &conflicts.expect("that is what the lowering is for").sets;
+    let conflicts = model.conflicts();
 
     let mut vertex_of = vec![Vertex::default(); choices];
     for (vertex, orbit) in (0..).map(Vertex::new).zip(orbits.iter()) {
@@ -77,4 +79,31 @@ pub(super) fn decisions(case: Case, budget: &Budget) -> Flow<(Decisions, Lists<C
     let decisions = order.into_iter().map(decide).try_collect()?;
     let choices = orbits.iter().map(|orbit| orbit.iter().map(|&id| model.choices[id])).collect();
     Ok((Decisions { facts: vec![Fact::Flag; graph.len()], decisions, states }, choices))
+}
+
+/// A row for each of some cliques, and one for each vertex that is forced.
+pub(super) fn rows(decisions: &Decisions, budget: &Budget) -> Flow<Rows> {
+    let takes =
+        || decisions.decisions.iter().flatten().filter_map(|it| Some((it.choice?.0, &it.raises)));
+    let (choices, mut may_take) = (decisions.facts.len(), vec![false; decisions.facts.len()]);
+    takes().for_each(|(vertex, _)| may_take[vertex] = true);
+    let edges = takes().flat_map(|(own, later)| {
+        later.iter().flat_map(move |it| [(own, it.index()), (it.index(), own)])
+    });
+    let edges = edges.filter(|&(a, b)| may_take[a] && may_take[b]).sorted_unstable().collect_vec();
+    let graph =
+        Lists::grouped(choices, || edges.iter().map(|&(from, to)| (from, ChoiceId::new(to))));
+    let mut rows = Rows { choices, ..Rows::default() };
+    for clique in covering_cliques(&graph, true, budget)?.iter().filter(|it| may_take[it[0]]) {
+        rows.push(
+            Row::AtMost(1),
+            clique.iter().map(|it| (it.index(), Some(FactId::new(it.index())))),
+        );
+    }
+    for only in
+        decisions.decisions.iter().filter_map(|moves| moves.iter().exactly_one().ok()?.choice)
+    {
+        rows.push(Row::AtLeast(1), [(only.0, None)].into_iter());
+    }
+    Ok(rows)
 }

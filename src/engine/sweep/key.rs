@@ -23,6 +23,11 @@ impl<const W: usize> Key<W> {
     }
 
     #[inline(always)]
+    pub fn contains(self, bits: Self) -> bool {
+        (0..W).fold(0, |lacking, word| lacking | bits.0[word] & !self.0[word]) == 0
+    }
+
+    #[inline(always)]
     pub fn min(self, other: Self) -> Self {
         if other.is_before(self) { other } else { self }
     }

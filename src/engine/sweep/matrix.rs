@@ -9,10 +9,12 @@ use rustc_hash::FxHashMap;
 use super::{
     order::{self, Graph, Vertex},
     plan::{BYTES_A_DECISION, Decisions, Fact, FactId, Move},
+    rows::Rows,
 };
 use crate::{
     budget::{Budget, Flow},
     cover::{Bounds, ColourId, Cover, Entry, ItemId, OptionId, Shape},
+    engine::program::Row,
     index::Lists,
     limits,
     model::Size,
@@ -52,6 +54,26 @@ pub(super) fn decisions(
         best = best.filter(|best| best.states.total <= candidate.states.total).or(Some(candidate));
     }
     Ok((best.expect("there are two orders or three"), size))
+}
+
+/// A row or two for each item that is a plain flag.
+pub(super) fn rows(cover: &Cover, keeps_size: bool) -> Rows {
+    let Translation { uses, counter, facts, colours, .. } = Translation::new(cover, keeps_size);
+    let mut rows = Rows { choices: cover.option_count(), ..Rows::default() };
+    for item in cover.items().filter(|&it| Some(it) != counter && colours[it].is_empty()) {
+        let (flag, is_needed) = (FactId::new(item.index()), cover.bounds_of(item).least > 0);
+        let [need, limit] = match facts[flag] {
+            Fact::Flag => [is_needed, true],
+            Fact::RequiredFlag => [true, false],
+            Fact::Counter(_) => [false, false],
+        };
+        for row in
+            need.then_some(Row::AtLeast(1)).into_iter().chain(limit.then_some(Row::AtMost(1)))
+        {
+            rows.push(row, uses[item].iter().map(|(option, _)| (option.index(), Some(flag))));
+        }
+    }
+    rows
 }
 
 /// What an item that is in every option says of their number.

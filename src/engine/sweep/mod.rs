@@ -5,23 +5,32 @@
 //! solutions with one state are merged and only counted, so the work grows with the number of
 //! states and not with the answer.
 //!
-//! `graph` and `matrix` turn a problem into decisions in a good order, `plan` gives their flags
+//! `graph`, `matrix` and `covering` turn a problem into decisions in a good order, `plan` gives their flags
 //! places in a key, `frontier` moves the keys along, and `counts` and `best` carry their values.
+//! At an optimum, `prune` drops the states that `rows` show to be too dear.
 
 mod best;
 mod counts;
+mod covering;
+mod edge;
 mod frontier;
 mod graph;
 mod key;
 mod matrix;
 mod order;
 mod plan;
+mod prune;
+mod rows;
 mod states;
 
 use num_bigint::BigUint;
 
-use self::plan::{Decisions, Plan};
-use super::{Cost, Method, Misfit, Run, Settings, Task, tuning};
+use self::{
+    plan::{Decisions, Plan},
+    prune::{Prices, Pruner},
+    rows::Rows,
+};
+use super::{Bracket, Cost, Method, Misfit, Run, Settings, Task, tuning};
 use crate::{
     budget::{Budget, Flow},
     cover::OptionId,
@@ -44,34 +53,25 @@ impl Method for Sweep {
     }
 
     fn search(&self, case: Case, run: &mut Run) -> Flow {
-        let Prepared { decisions, size, .. } = prepare(case, true, run.budget)?;
-        let counts = count(&decisions, size, size != Size::ANY, run)?;
+        let prepared = prepare(case, true, run.budget)?;
+        let counts = prepared.count(prepared.size != Size::ANY, case.optimal, run)?;
         run.tally.solutions += counts.iter().sum::<BigUint>();
         Ok(())
     }
 
     fn count_by_size(&self, case: Case, run: &mut Run) -> Option<Flow<Vec<BigUint>>> {
-        Some(
-            prepare(case, true, run.budget).and_then(|it| count(&it.decisions, it.size, true, run)),
-        )
+        Some(prepare(case, true, run.budget).and_then(|it| it.count(true, None, run)))
     }
 
-    fn optimum(&self, case: Case, goal: Goal, run: &mut Run) -> Option<Flow<Option<Solution>>> {
-        let find = |run: &mut Run| {
-            let Prepared { decisions, choices, .. } = prepare(case, false, run.budget)?;
-            let (plan, mut best) =
-                (Plan::compile(&decisions, run.budget)?, best::Best::new(goal == Goal::Max));
-            let taken = frontier::sweep(&plan, &mut best, run)?.then(|| best.choices(&plan));
-            Ok(taken.map(|taken| taken.flat_map(|it| choices.get(it)).copied().collect()))
-        };
-        Some(find(run))
+    fn optimum(&self, bracket: Bracket, run: &mut Run) -> Option<Flow> {
+        Some(prepare_optimum(bracket, run.budget).and_then(|it| it.close(bracket, run)))
     }
 
     fn lowering(&self, case: Case) -> Option<Lowering> {
         Some(if case.problem.has_only_conflicts() { Lowering::Conflicts } else { Lowering::Matrix })
     }
 
-    fn cost(&self, case: Case, _: Task, _: &Budget, _: &Settings) -> Option<Cost> {
+    fn cost(&self, case: Case, task: Task, _: &Budget, _: &Settings) -> Option<Cost> {
         let extent = case.problem.extent();
         let (entries, a_choice) = match case.problem.has_only_conflicts() {
             true => (extent.pairs, tuning::SECONDS_TO_PLAN_A_CHOICE),
@@ -80,8 +80,17 @@ impl Method for Sweep {
         // The greedy order, which takes longest, is tried only for the first few thousand choices.
         let greedy = 2.0 * tuning::SECONDS_TO_PLAN_A_CHOICE * extent.choices.min(3000.0);
         let setup = greedy + a_choice * extent.choices + 2.0 * tuning::SECONDS_A_MEMBER * entries;
-        let cost = Cost { grows: true, ..Cost::new(setup, tuning::SWEEP_SHARE) };
+        let share = if task.is_search() || task == Task::BySize {
+            tuning::SWEEP_SHARE
+        } else {
+            tuning::OPTIMAL_SWEEP_SHARE
+        };
+        let cost = Cost { grows: true, ..Cost::new(setup, share) };
         (entries <= limits::ENTRIES.most as f64).then_some(cost)
+    }
+
+    fn can_be_cut(&self) -> bool {
+        false
     }
 
     fn forecast(&self, case: Case, budget: &Budget) -> f64 {
@@ -97,19 +106,20 @@ impl Method for Sweep {
 }
 
 /// A case as decisions.
-struct Prepared {
+struct Prepared<'a> {
     decisions: Decisions,
     /// The total weight that a solution's moves must have.
     size: Size,
     /// What each move that takes something stands for.
     choices: Lists<Choice>,
+    rows: Box<dyn Fn(&Decisions, &Budget) -> Flow<Rows> + 'a>,
 }
 
 /// Unless the caller `keeps_size`, the decisions themselves keep the problem's own bounds on it.
-fn prepare(case: Case, keeps_size: bool, budget: &Budget) -> Flow<Prepared> {
+fn prepare<'a>(case: Case<'a>, keeps_size: bool, budget: &Budget) -> Flow<Prepared<'a>> {
     if case.problem.has_only_conflicts() {
         let (decisions, choices) = graph::decisions(case, budget)?;
-        return Ok(Prepared { decisions, size: case.size, choices });
+        return Ok(Prepared { decisions, size: case.size, choices, rows: Box::new(graph::rows) });
     }
     // Weights take care of the size, so one matrix does for all.
     let matrix = Matrix::of(case.with_size(Size::ANY), budget)?;
@@ -117,20 +127,95 @@ fn prepare(case: Case, keeps_size: bool, budget: &Budget) -> Flow<Prepared> {
         (0..matrix.cover.option_count()).map(|it| matrix.choices_of(OptionId::new(it))).collect();
     let (decisions, size) =
         matrix::decisions(&matrix.cover, |it| choices[it].len(), keeps_size, budget)?;
-    Ok(Prepared { decisions, size: size.within(case.size), choices })
+    let rows = Box::new(move |_: &_, _: &_| Ok(matrix::rows(&matrix.cover, keeps_size)));
+    Ok(Prepared { decisions, size: size.within(case.size), choices, rows })
 }
 
-/// The solutions of each size within `size`, and 0 for those below; or only their total.
-fn count(decisions: &Decisions, size: Size, by_size: bool, run: &mut Run) -> Flow<Vec<BigUint>> {
-    let most = size.most.min(decisions.most_weight());
-    if size.least > most {
-        return Ok(Vec::new());
+fn prepare_optimum<'a>(
+    Bracket { case, goal, .. }: Bracket<'a>,
+    budget: &Budget,
+) -> Flow<Prepared<'a>> {
+    let may_be_covering = goal == Goal::Min && !case.problem.has_only_conflicts();
+    match may_be_covering.then(|| covering::decisions(case, budget)).transpose()?.flatten() {
+        Some((decisions, choices)) => {
+            Ok(Prepared { decisions, size: Size::ANY, choices, rows: Box::new(covering::rows) })
+        }
+        None => prepare(case, false, budget),
     }
-    let mut counts = counts::Counts::new(by_size.then_some(most as usize));
-    let is_alive = frontier::sweep(&Plan::compile(decisions, run.budget)?, &mut counts, run)?;
-    let mut counts = if is_alive { counts.into_first() } else { Vec::new() };
-    counts.iter_mut().take(size.least as usize).for_each(|count| *count = BigUint::ZERO);
-    Ok(counts)
+}
+
+impl Prepared<'_> {
+    /// Prices for a `goal`, if the sweep is wide enough to pay for them.
+    fn prices(&self, goal: Option<Goal>, run: &mut Run) -> Flow<Option<Prices>> {
+        let Decisions { decisions, states, .. } = &self.decisions;
+        let is_wide =
+            states.total > run.settings.thresholds.states_to_prune * decisions.len() as f64;
+        let new = |goal| {
+            Prices::new(&self.decisions, (self.rows)(&self.decisions, run.budget)?, goal, run)
+        };
+        goal.filter(|_| is_wide).map(new).transpose()
+    }
+
+    /// The solutions of each size that is wanted, and 0 for those below; or only their total.
+    fn count(&self, by_size: bool, optimal: Option<Goal>, run: &mut Run) -> Flow<Vec<BigUint>> {
+        let (size, most) = (self.size, self.size.most.min(self.decisions.most_weight()));
+        if size.least > most {
+            return Ok(Vec::new());
+        }
+        let (plan, prices) =
+            (Plan::compile(&self.decisions, run.budget)?, self.prices(optimal, run)?);
+        let pruner = prices.as_ref().map(|it| Pruner::new(it, it.goal.most_cost(size), None));
+        let mut counts = counts::Counts::new(by_size.then_some(most as usize));
+        let is_alive = frontier::sweep(&plan, &mut counts, pruner, run)?;
+        let mut counts = if is_alive { counts.into_first() } else { Vec::new() };
+        counts.iter_mut().take(size.least as usize).for_each(|count| *count = BigUint::ZERO);
+        Ok(counts)
+    }
+
+    /// The lower its cutoff, the fewer states a pruned sweep has. So it raises the cutoff one at a time from
+    /// the bound, for as long as each sweep is much longer than the last.
+    fn close(&self, bracket: Bracket, run: &mut Run) -> Flow {
+        let (goal, plan) = (bracket.goal, Plan::compile(&self.decisions, run.budget)?);
+        let Some(prices) = self.prices(Some(goal), run)? else {
+            return bracket.settle(self.best(&plan, goal, None, run)?);
+        };
+        let (mut cutoff, mut last_states, mut is_growing) = (prices.least_cost(), 0.0, true);
+        bracket.refute(goal.cheaper_than(cutoff))?;
+        while !bracket.is_closed() {
+            // Close to a solution that is known, there is most likely no better one to keep the way to.
+            let highest = goal.most_cost(bracket.open());
+            let is_close =
+                is_growing && bracket.best().is_some() && highest - cutoff <= tuning::CLOSE_CUTOFFS;
+            cutoff = if is_close || !is_growing { highest } else { cutoff.min(highest) };
+            let pruner = || Some(Pruner::new(&prices, cutoff, Some(bracket)));
+            let before = run.tally.stats.states.unwrap_or(0);
+            let may_be_alive = !is_close || frontier::sweep(&plan, &mut (), pruner(), run)?;
+            let best =
+                may_be_alive.then(|| self.best(&plan, goal, pruner(), run)).transpose()?.flatten();
+            if best.is_some() || cutoff >= goal.most_cost(bracket.open()) {
+                best.into_iter().try_for_each(|best| bracket.offer(best))?;
+                return bracket.refute_all_better();
+            }
+            bracket.refute(goal.cheaper_than(cutoff + 1))?;
+            let states = (run.tally.stats.states.unwrap_or(0) - before) as f64;
+            is_growing =
+                states > tuning::GROWTH_TO_DEEPEN * std::mem::replace(&mut last_states, states);
+            cutoff += 1;
+        }
+        Ok(())
+    }
+
+    fn best(
+        &self,
+        plan: &Plan,
+        goal: Goal,
+        pruner: Option<Pruner>,
+        run: &mut Run,
+    ) -> Flow<Option<Solution>> {
+        let mut best = best::Best::new(goal == Goal::Max);
+        let taken = frontier::sweep(plan, &mut best, pruner, run)?.then(|| best.choices(plan));
+        Ok(taken.map(|taken| taken.flat_map(|it| self.choices.get(it)).copied().collect()))
+    }
 }
 
 /// The order in which a sweep makes its choices.

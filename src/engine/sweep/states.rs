@@ -61,6 +61,11 @@ impl Forecast {
             self.left = guess.min(std::mem::replace(&mut self.last_guess, guess));
         }
         let steps = expected.bits.len().saturating_sub(decision) as f64;
-        self.left.max(expected.fewest * SECONDS_A_STATE - self.spent) + steps * SECONDS_A_STEP
+        self.left.max(0.0) + steps * SECONDS_A_STEP
+    }
+
+    /// What is left at the least, unless states are pruned.
+    pub fn least(&self, expected: &States) -> f64 {
+        expected.fewest * SECONDS_A_STATE - self.spent
     }
 }

@@ -136,6 +136,7 @@ fn missing() -> Error {
 
 fn all_holes(rows: u32, columns: u32) -> Result<Board> {
     let area = u64::from(rows) * u64::from(columns);
-    limits::FORMULATED_AREA.check("the board of a formula", area)?;
+    limits::AREA.check("the board of a formula", area)?;
+    limits::require_memory("reading this formula", area)?;
     Board::from_cells(rows, columns, vec![Cell::Hole; area as usize])
 }

@@ -1,74 +1,18 @@
-//! The most pieces that ride in two directions, by bipartite matching.
+//! The most pieces that ride in two directions.
 //!
 //! The lines of one direction are the left vertices and those of the other the right. Each open
 //! square joins its two lines, so non-attacking pieces are a matching. König's theorem gives as
 //! many lines that between them cover every square, and no line holds two pieces: that is the
 //! proof that no placement is larger.
 
-use super::{Method, Misfit, Run, Settings, Task, fit};
 use crate::{
     bipartite::{Left, Matching, Right},
-    board::{Cell, Lines, Placement, Problem, Rule, Square},
+    board::{Lines, Placement, Problem, Rule, Square},
     budget::{Budget, Flow},
     error::Error,
     index::Lists,
     limits,
-    model::{Case, Goal, Lowering, Solution},
 };
-
-pub(super) struct ByMatching;
-
-impl Method for ByMatching {
-    fn fits(&self, case: Case, task: Task) -> Result<(), Misfit> {
-        let Problem { piece, board: _, rule, pieces: _, unique: _, invariant: _ } =
-            fit::on_a_board(case)?;
-        if piece.rides().len() != 2 || !piece.leaps().is_empty() {
-            return Err("takes only pieces that ride in two directions, such as bishops and rooks");
-        }
-        match rule {
-            Rule::Nonattacking => {}
-            Rule::Dominating | Rule::IndependentDominating => {
-                return Err("takes only the nonattacking rule");
-            }
-        }
-        let fits =
-            matches!(task, Task::Optimum(Goal::Max) | Task::FindOne) && case.is_unrestricted();
-        fits.then_some(()).ok_or("finds only the most pieces, or one placement")
-    }
-
-    fn search(&self, case: Case, run: &mut Run) -> Flow {
-        let problem = fit::board_of(case);
-        let board = problem.board();
-        let Some(best) = LineCover::find(problem, run.budget)? else { return Ok(()) };
-        let pieces = best.placement.pieces().min(case.size.most);
-        let Some(added) = pieces.checked_sub(board.count(Cell::Placed)) else { return Ok(()) };
-        if !case.size.contains(pieces) {
-            return Ok(());
-        }
-        let open = best.placement.squares().iter().filter(|&&it| board.cell(it) == Cell::Open);
-        let squares = open.copied().take(added as usize).chain(board.placed());
-        run.alone(|worker| worker.found(|| squares.map(|it| board.choice(it)).collect()))
-    }
-
-    fn optimum(&self, case: Case, _: Goal, run: &mut Run) -> Option<Flow<Option<Solution>>> {
-        let problem = fit::board_of(case);
-        let best = LineCover::find(problem, run.budget);
-        Some(best.map(|best| best.map(|best| best.placement.solution(problem.board()))))
-    }
-
-    /// It takes its lines from the same code as the matrix.
-    fn lowering(&self, _: Case) -> Option<Lowering> {
-        Some(Lowering::Matrix)
-    }
-
-    fn is_clear_choice(&self, _: Case, _: Task, _: &Budget, _: &Settings) -> bool {
-        true
-    }
-
-    fn splits(&self) -> bool {
-        false
-    }
-}
 
 /// A largest placement, with the lines that prove it.
 pub(crate) struct LineCover {
@@ -80,7 +24,17 @@ pub(crate) struct LineCover {
 }
 
 impl LineCover {
-    /// `None` if placed pieces attack each other. The problem must fit the engine.
+    /// Whether the pieces are the edges of a graph of lines.
+    pub fn suits(problem: &Problem) -> bool {
+        let Problem { piece, board: _, rule, pieces: _, unique: _, invariant: _ } = problem;
+        let takes_rule = match rule {
+            Rule::Nonattacking => true,
+            Rule::Dominating | Rule::IndependentDominating => false,
+        };
+        takes_rule && piece.rides().len() == 2 && piece.leaps().is_empty()
+    }
+
+    /// `None` if placed pieces attack each other. The problem must suit.
     pub fn find(problem: &Problem, budget: &Budget) -> Flow<Option<Self>> {
         let board = problem.board();
         limits::AREA.check("the board of a matching", board.area())?;

@@ -1,0 +1,124 @@
+//! Domination by riders, as a search over lines rather than squares.
+//!
+//! A square is dominated exactly when one of its lines holds a piece, and k pieces occupy at most k lines
+//! of each direction. For queens, `empty` chooses the rows and the columns that hold none. Their crossings
+//! must lie on occupied diagonals, which `diagonals` chooses. Only then does `pieces` look for placements
+//! that occupy all those lines. Each placement has one set of empty lines, and so is found once.
+//!
+//! The words are the queen's. For another rider the last two directions stand for the diagonals, and the
+//! columns or the rows may be missing.
+
+mod diagonals;
+mod empty;
+mod grid;
+mod pieces;
+
+use self::grid::Grid;
+use super::{
+    Bracket, Cost, Method, Misfit, Reach, Run, Settings, Task, cpu::with_best_isa, fit, tuning,
+};
+use crate::{
+    board::{Problem, Rule},
+    budget::{Budget, Flow, Halt},
+    model::{Case, Goal, Size, Solution, Symmetry},
+    stats::Tally,
+};
+
+pub(super) struct Riders;
+
+impl Method for Riders {
+    fn fits(&self, case: Case, task: Task) -> Result<(), Misfit> {
+        let Case { problem: _, size: _, optimal: _, symmetry, taken: _, refused: _ } = case;
+        let problem @ Problem { piece, board: _, rule, pieces: _, unique: _, invariant: _ } =
+            fit::on_a_board(case)?;
+        let takes_rule = match rule {
+            Rule::Dominating | Rule::IndependentDominating => true,
+            Rule::Nonattacking => false,
+        };
+        if !takes_rule || !piece.leaps().is_empty() || !(2..=4).contains(&piece.rides().len()) {
+            Err(
+                "takes only domination by pieces that ride in two to four directions, and do not leap",
+            )
+        } else if task == Task::Optimum(Goal::Max) {
+            Err("does not find the most pieces")
+        } else if symmetry != Symmetry::IDENTITY {
+            Err("does not take --invariant")
+        } else {
+            grid::has_few_lines(problem)
+                .then_some(())
+                .ok_or("has a limit of 64 lines in each direction")
+        }
+    }
+
+    fn search(&self, case: Case, run: &mut Run) -> Flow {
+        let Some(grid) = Grid::new(case) else { return Ok(()) };
+        let threads = if grid.sites.len() < run.settings.thresholds.choices_for_threads {
+            1
+        } else {
+            run.budget.threads
+        };
+        run.meter.inspect(|meter| meter.restart());
+        with_best_isa!(run.settings, |isa| run
+            .spread(threads, |worker| empty::search(isa, &grid, worker)))
+    }
+
+    /// Refutes ever larger sizes.
+    fn optimum(&self, bracket: Bracket, run: &mut Run) -> Option<Flow> {
+        let mut close = || {
+            while !bracket.is_closed() {
+                let sizes = if bracket.best().is_some() {
+                    Size::at_most(bracket.open().least)
+                } else {
+                    Size::ANY
+                };
+                match self.find(bracket.case.with_size(sizes), run)? {
+                    Some(solution) => bracket.offer(solution)?,
+                    None => bracket.refute(sizes)?,
+                }
+            }
+            Ok(())
+        };
+        Some(close())
+    }
+
+    /// The lines say little unless many of them are empty.
+    fn cost(&self, case: Case, task: Task, _: &Budget, _: &Settings) -> Option<Cost> {
+        let board = fit::board_of(case).board();
+        let is_few = task.is_search() && case.size.most <= board.rows().max(board.columns()).into();
+        let cost = Cost::new(
+            4.0 * tuning::SECONDS_A_MEMBER * board.area() as f64,
+            tuning::RIDERS_SHARE.for_tree(task == Task::Count),
+        );
+        (is_few || task == Task::Optimum(Goal::Min)).then_some(cost)
+    }
+
+    fn reach(&self, _: Task) -> Option<Reach> {
+        Some(Reach { quick: 2_000_000, hopeless: 10u64.pow(13) })
+    }
+
+    fn can_be_cut(&self) -> bool {
+        false
+    }
+
+    fn uses_symmetry(&self) -> bool {
+        true
+    }
+}
+
+impl Riders {
+    fn find(&self, case: Case, run: &mut Run) -> Flow<Option<Solution>> {
+        let mut first = None;
+        let mut keep = |solution| {
+            first = Some(solution);
+            Err(Halt::Enough)
+        };
+        let mut own = Run {
+            visitor: Some(&mut keep),
+            meter: run.meter,
+            ..Run::counting(run.budget, run.settings)
+        };
+        let (ending, Tally { stats, .. }) = (self.search(case, &mut own), own.tally);
+        run.tally.stats.absorb(stats);
+        if first.is_some() { Ok(first) } else { ending.map(|()| None) }
+    }
+}
