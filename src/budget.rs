@@ -8,7 +8,7 @@ use std::{
         mpsc::{self, RecvTimeoutError},
     },
     thread,
-    time::Duration,
+    time::{Duration, Instant},
 };
 
 use crate::{
@@ -115,8 +115,8 @@ impl From<io::Error> for Halt {
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Progress {
     share: Arc<AtomicU64>,
-    /// The least and the most that an optimum can be, while one is sought.
-    bounds: Arc<Mutex<Option<[u64; 2]>>>,
+    /// The least and the most that an optimum can be, while one is sought, and when that began.
+    bounds: Arc<Mutex<Option<([u64; 2], Instant)>>>,
 }
 
 impl Progress {
@@ -136,10 +136,11 @@ impl Progress {
     }
 
     pub fn set_bounds(&self, bounds: Option<[u64; 2]>) {
-        *self.bounds.lock().expect("nothing panics with the lock") = bounds;
+        let mut shown = self.bounds.lock().expect("nothing panics with the lock");
+        *shown = bounds.map(|bounds| (bounds, shown.map_or_else(Instant::now, |it| it.1)));
     }
 
-    pub fn bounds(&self) -> Option<[u64; 2]> {
+    pub fn bounds(&self) -> Option<([u64; 2], Instant)> {
         *self.bounds.lock().expect("nothing panics with the lock")
     }
 

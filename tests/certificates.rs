@@ -125,7 +125,7 @@ fn stored_sumchecks_pass_the_script_that_came_with_them_and_todays() {
     let script = "cd fixtures/certificates-2/kings && python3 -I check.py";
     shell.run(r"sed -i 's/$/\r/' fixtures/certificates-2/kings/*.t*").exits(0);
     shell.run(script).answers("92875");
-    shell.run("sed -i 's/^format = 2/format = 3/' fixtures/certificates-2/kings/*.toml").exits(0);
+    shell.run("sed -i 's/^format = 2/format = 4/' fixtures/certificates-2/kings/*.toml").exits(0);
     shell.run(script).exits(2).prints("");
 }
 
@@ -138,7 +138,7 @@ fn a_sumcheck_survives_other_line_ends_and_a_newer_format_is_refused() {
         .answers("92875");
     shell.run(&format!("rm {folder}/rounds.txt; {check}")).exits(1).says("rounds.txt");
     shell
-        .run(&format!("sed -i 's/^format = 2/format = 3/' {folder}/*; {check}"))
+        .run(&format!("sed -i 's/^format = 2/format = 4/' {folder}/*; {check}"))
         .exits(2)
         .says("upgrade");
 }
@@ -172,5 +172,39 @@ fn a_checked_certificate_says_in_full_what_it_is_about() {
             .answers("0\n0\n1")
             .says("on 3x3, 2 holes, 1 wall, 1 placed piece; the piece's leaps: none; its rides: (0,1) (1,0)")
             .says("    @..\n    .#*\n    ..*\n");
+    }
+}
+
+const PAIRS: &str = "fixtures/certificates-3/knights";
+
+#[test]
+fn a_stored_matching_checks_and_a_bipartite_maximum_is_proved_by_one() {
+    let shell = Shell::new();
+    shell.run(&format!("boardcover check --certificate {PAIRS}")).answers("17");
+    shell.run("boardcover verify leaper:1,3 40 --ask max --certificate c").answers("800");
+    shell.run("boardcover check --certificate c").answers("800");
+    shell.run("ls c").prints("certificate.toml\npairs.txt\nplacements.txt");
+}
+
+#[test]
+fn a_tampered_matching_is_rejected() {
+    for (file, filter, why) in [
+        ("pairs.txt", "sed 1d", "room for more"),
+        ("pairs.txt", "sed 1p", "earlier pair"),
+        ("pairs.txt", "sed '1s/.*/a1 a2/'", "line 1"),
+        ("pairs.txt", "sed '1s/.*/a1 b3/'", "a placed piece holds"),
+        ("pairs.txt", "sed '1s/ .*//'", "expected two"),
+        ("placements.txt", "sed 's/ [^ ]* [^ ]* / /'", "room for more"),
+        ("certificate.toml", "sed 's/nonattacking/dominating/'", "room for more"),
+        ("certificate.toml", "sed 's/max/min/'", "format 3 is for"),
+        ("certificate.toml", "sed 's/format = 3/format = 1/'", "optimum.cnf"),
+    ] {
+        let shell = Shell::new();
+        shell
+            .run(&format!(
+                "cd {PAIRS} && {filter} < {file} > new && ! cmp -s new {file} && mv new {file}"
+            ))
+            .exits(0);
+        shell.run(&format!("boardcover check --certificate {PAIRS}")).exits(1).prints("").says(why);
     }
 }

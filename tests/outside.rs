@@ -5,6 +5,7 @@ mod common;
 
 use boardcover::Amo;
 use common::run;
+use itertools::Itertools;
 
 /// Problems of every kind, with their counts.
 const PROBLEMS: [(&str, &str); 9] = [
@@ -176,4 +177,57 @@ fn a_proof_from_another_tool_may_define_variables() {
         .run(r"(printf '9999 -1 0\n-9999 1 0\n'; sed -E '/^d/d; s/\b1\b/9999/' d/count.drat) > own.drat; rate -L c/count.lrat c/count.cnf own.drat")
         .shows("s VERIFIED");
     shell.run("grep -q 9999 c/count.lrat && boardcover check --certificate c").answers("4");
+}
+
+/// The boards are drawn here, and `peer.py` works out their attacks for itself.
+#[test]
+#[ignore = "needs Python with highspy"]
+fn highs_has_the_same_optima_on_middling_boards() {
+    let (shell, mut random) = (common::Shell::new(), fastrand::Rng::with_seed(0));
+    for (problem, side, marks, engines) in [
+        ("max knights", 30, "*", "matching lp"),
+        ("max leaper:1,3", 24, "*", "matching lp"),
+        ("max kings", 32, "*", "lp"),
+        ("max kings", 14, "*", "lp sweep"),
+        ("max nightriders", 12, "*#", "lp"),
+        ("max queens", 12, "*#", "lp"),
+        ("max queens", 24, "*", "lp repair"),
+        ("max amazons", 18, "*", "lp repair"),
+        ("min kings", 20, "*", "lp sweep"),
+        ("min wazirs", 13, "*", "lp sweep"),
+        ("min knights", 11, "*", "lp sweep"),
+        ("min queens", 8, "*#", "lp riders"),
+        ("min rooks", 9, "*#", "lp riders"),
+        ("min bishops", 10, "*#", "lp riders"),
+    ] {
+        let variants = [("", ""), ("--rule independent-dominating", "--independent")];
+        for (own, theirs) in variants
+            .into_iter()
+            .take(if problem.starts_with("min") { 2 } else { 1 })
+            .cycle()
+            .take(4)
+        {
+            let mut cell = |_| {
+                if random.u8(..6) == 0 {
+                    random.choice(marks.chars().collect_vec()).unwrap()
+                } else {
+                    '.'
+                }
+            };
+            std::fs::write(
+                shell.path("b"),
+                (0..side).map(|_| (0..side).map(&mut cell).join("")).join("\n"),
+            )
+            .unwrap();
+            let peer = shell.run(&format!(
+                r#"python3 "$PROJECT/benches/optima/peer.py" highs 600 {problem} b {theirs}"#
+            ));
+            let peer: serde_json::Value = peer.exits(0).stdout.parse().unwrap();
+            for engine in engines.split(' ').chain(["auto"]) {
+                shell
+                    .run(&format!("boardcover {problem} --board b {own} --engine {engine}"))
+                    .answers(peer["answer"].as_str().unwrap());
+            }
+        }
+    }
 }

@@ -93,20 +93,17 @@ impl Watch {
             if shows_bar && self.idle_ticks.fetch_add(1, Relaxed) >= TICKS_BEFORE_BAR {
                 self.draw(share, since.elapsed());
             }
-            if !is_quiet && !shows_bar && logged_at.elapsed() >= BETWEEN_LINES {
-                let bounds = self.bounds();
-                if let Some(bounds) = bounds.as_ref().filter(|_| bounds != logged) {
-                    let _ = writeln!(io::stderr(), "  so far, {bounds}");
-                }
-                (logged, logged_at) = (bounds, Instant::now());
+            if let Some((bounds, began)) =
+                self.progress.bounds().filter(|_| !is_quiet && !shows_bar)
+                && logged != Some((bounds, began))
+                && began.max(logged_at).elapsed() >= BETWEEN_LINES
+            {
+                let _ = writeln!(io::stderr(), "  so far, {}", report::between(bounds.map(Some)));
+                (logged, logged_at) = (Some((bounds, began)), Instant::now());
             }
         }
         thread::sleep(GRACE);
         std::process::exit(self.status.load(Relaxed) as i32);
-    }
-
-    fn bounds(&self) -> Option<String> {
-        self.progress.bounds().map(|bounds| report::between(bounds.map(Some)))
     }
 
     fn draw(&self, share: f64, spent: Duration) {
@@ -115,7 +112,8 @@ impl Watch {
         }
         let left = spent.as_secs_f64() * (1.0 - share) / share;
         let left = left.is_finite().then(|| format!("about {} left", report::seconds(left)));
-        self.bar.set_message(self.bounds().or(left).unwrap_or("searching".into()));
+        let bounds = self.progress.bounds().map(|(bounds, _)| report::between(bounds.map(Some)));
+        self.bar.set_message(bounds.or(left).unwrap_or("searching".into()));
         self.bar.set_position((share * BAR_STEPS as f64) as u64);
     }
 }

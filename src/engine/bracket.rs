@@ -27,8 +27,21 @@ impl Known {
     /// engines can be checked against each other.
     pub fn new(goal: Goal, best: Option<Solution>, capacity: Size) -> Self {
         let open = if goal == Goal::Min { Size::at_least(capacity.least) } else { Size::ANY };
-        let open = best.as_ref().map_or(open, |best| open.within(goal.better_than(best.size())));
-        Self { best, open, capacity, prover: None }
+        let mut known = Self { best: None, open, capacity, prover: None };
+        best.into_iter().for_each(|best| known.improve(goal, best));
+        known
+    }
+
+    fn is_beaten_by(&self, goal: Goal, size: u64) -> bool {
+        self.best.as_ref().is_none_or(|best| goal.better_than(best.size()).contains(size))
+    }
+
+    /// Keeps a solution that has been judged, if it is the best so far.
+    pub fn improve(&mut self, goal: Goal, solution: Solution) {
+        if self.is_beaten_by(goal, solution.size()) {
+            self.open = self.open.within(goal.better_than(solution.size()));
+            self.best = Some(solution);
+        }
     }
 
     /// The optimum is within these bounds, if there is any solution.
@@ -83,15 +96,14 @@ impl Bracket<'_> {
     /// Keeps a solution if it is the best so far. No bound rests on one that the judge has not seen.
     pub fn offer(&self, solution: Solution) -> Flow {
         let (size, mut known) = (solution.size(), self.known());
-        if known.best.as_ref().is_some_and(|it| !self.goal.better_than(it.size()).contains(size)) {
+        if !known.is_beaten_by(self.goal, size) {
             return Ok(());
         }
         self.case.require(&solution)?;
         if !known.open.contains(size) {
             return Err(contradiction(size).into());
         }
-        known.open = known.open.within(self.goal.better_than(size));
-        known.best = Some(solution);
+        known.improve(self.goal, solution);
         self.show(&known);
         Ok(())
     }

@@ -173,9 +173,7 @@ impl Planner<'_> {
         let time = solver.time_limit.map_or(QUICK, |limit| QUICK.min(limit / 4));
         self.units == Units::Cheap
             && matches!(solver.engine, Engine::Auto | Engine::Sat)
-            && Strategy::new(&solver.clone().time_limit(time))
-                .count_resolved(case, self.goal)
-                .is_ok()
+            && Strategy::new(&solver.clone().time_limit(time)).count_term(case).is_ok()
     }
 
     fn is_searched(&self, case: Case) -> Flow<bool> {

@@ -20,7 +20,7 @@ use crate::{
         simd::{self, Border},
     },
     error::Error,
-    model::{Case, Goal, Size, Solution},
+    model::{Case, Size, Solution},
     solve::{Solver, Strategy},
 };
 
@@ -138,7 +138,6 @@ impl Counter<'_> {
     }
 
     fn count_trees(self, plan: &Plan, units: &[UnitId]) -> Flow {
-        let goal = Goal::of(plan.instance().family().wanted());
         for (term, range) in trees::with_units(&plan.terms) {
             let own = within(units, &range);
             if own.is_empty() {
@@ -158,7 +157,7 @@ impl Counter<'_> {
                 let counter = Counter { solver: &self.solver.clone().engine(engine), ..self };
                 let count = |unit, strategy: &mut Strategy| {
                     let leaf = |leaf| match leaves.len() {
-                        1 => strategy.count_resolved(case, goal),
+                        1 => strategy.count_term(case),
                         _ => leaves.count(leaf, case, |case| strategy.count_unsplit(case)),
                     };
                     dealt(unit).map(leaf).sum()

@@ -55,42 +55,18 @@ impl Strategy<'_> {
         self.cut_short.take().map_or(counts, Err)
     }
 
-    /// The count of a case whose size is known to be the optimum for a `goal`, if there is one.
-    pub fn count_resolved(&mut self, case: Case, goal: Option<Goal>) -> Flow<BigUint> {
-        let count = match goal {
-            Some(goal) if self.parts(case, Task::Count)?.is_some() => {
-                self.count_optima(case.problem, goal)
-            }
-            _ => self.count_in_parts(case),
-        };
-        self.cut_short.take().map_or(count, Err)
-    }
-
     fn count_asked(&mut self, problem: &dyn Family) -> Flow<BigUint> {
         if problem.symmetry_use() == SymmetryUse::Classes && self.solver.plain {
             let (ending, classes) = self.visit_each(problem, &mut |_| ControlFlow::Continue(()));
             self.cut_short = ending.err();
             return Ok(classes.into());
         }
-        if let Some(goal) = Goal::of(problem.wanted()).filter(|_| !problem.uses_symmetry()) {
-            return self.count_optima(problem, goal);
-        }
         let case = self.resolve(problem)?;
+        if case.optimal.is_some() && self.optimal.is_none() {
+            return Ok(BigUint::ZERO);
+        }
         let mut total = self.burnside(case, |this, case| Ok(vec![this.count_in_parts(case)?]))?;
         Ok(total.pop().unwrap_or_default())
-    }
-
-    /// A solution is optimal exactly when it is optimal on every part.
-    fn count_optima(&mut self, problem: &dyn Family, goal: Goal) -> Flow<BigUint> {
-        let Some(best) = self.optimum(problem, goal)? else { return Ok(BigUint::ZERO) };
-        let whole = Case::at_optimum(problem, goal, best.size());
-        let Some(parts) = self.parts(whole, Task::Count)? else {
-            return Ok(self.count_case(whole));
-        };
-        Ok(parts
-            .iter()
-            .map(|it| self.count_case(Case::at_optimum(&*it.problem, goal, it.share_of(&best))))
-            .product())
     }
 
     /// If the problem asks for classes, applies Burnside's lemma to `count`: their number is the mean
@@ -129,11 +105,26 @@ impl Strategy<'_> {
                 .map(|it| self.count_case(Case::new(&*it.problem, Size::ANY)))
                 .product());
         }
+        if let Some(goal) = case.optimal {
+            return self.count_optima(case, goal, &parts);
+        }
         let counts = self.multiply_parts(&parts, case.size)?;
         Ok(usize::try_from(case.size.least)
             .ok()
             .and_then(|at| counts.into_iter().nth(at))
             .unwrap_or_default())
+    }
+
+    /// A solution is optimal exactly when it is optimal on every part.
+    fn count_optima(&mut self, case: Case, goal: Goal, parts: &[Part]) -> Flow<BigUint> {
+        if self.optimal.is_none() {
+            self.optimum(case.problem, goal)?;
+        }
+        let Some(best) = self.optimal.clone() else { return Ok(BigUint::ZERO) };
+        let own = |part: &Part| {
+            self.count_case(Case::at_optimum(&*part.problem, goal, part.share_of(&best)))
+        };
+        Ok(parts.iter().map(own).product())
     }
 
     fn count_each_size(&mut self, case: Case) -> Flow<Polynomial> {

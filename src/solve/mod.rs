@@ -14,6 +14,7 @@ mod strategy;
 use std::{
     num::NonZeroUsize,
     ops::ControlFlow,
+    sync::Arc,
     time::{Duration, Instant},
 };
 
@@ -34,7 +35,7 @@ use crate::{
     error::Result,
     instance::Solvable,
     limits,
-    model::Goal,
+    model::{Goal, Solution},
 };
 
 /// More threads than this are not started, however many are asked for.
@@ -70,6 +71,8 @@ pub struct Solver {
     pub(crate) settings: Settings,
     /// Whether to do without independent parts and Burnside's lemma.
     pub(crate) plain: bool,
+    /// A solution from which the search for an optimum starts. The judge sees it again.
+    pub(crate) head_start: Option<Arc<Solution>>,
     /// A method that stands in for an engine, so that tests can have a wrong one.
     #[cfg(test)]
     pub(crate) impostor: Option<(Engine, crate::tests::Impostor)>,
@@ -94,6 +97,7 @@ impl Solver {
             progress: Progress::default(),
             settings: Settings { portable: engine::portable_requested(), ..Settings::default() },
             plain: false,
+            head_start: None,
             #[cfg(test)]
             impostor: None,
         }

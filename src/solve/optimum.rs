@@ -4,7 +4,10 @@
 //! A maximum is proved by refuting *at least* one more, and a minimum by refuting *at most* one
 //! fewer. "Exactly" would not do: independent dominating ferses on 3x3 come only in threes and sixes.
 
-use std::{cell::Cell, sync::Mutex};
+use std::{
+    cell::Cell,
+    sync::{Arc, Mutex},
+};
 
 use itertools::Itertools;
 
@@ -58,6 +61,12 @@ impl Strategy<'_> {
             true => vec![Known::new(goal, None, Size::at_most(problem.number_limit()))],
             false => problems.iter().map(|&it| self.start(it, goal)).try_collect()?,
         };
+        let head_start = self.solver.head_start.as_deref().filter(|it| case.judge(it).is_ok());
+        for (at, known) in all.iter_mut().enumerate() {
+            let own = head_start
+                .map(|it| parts.as_ref().map_or_else(|| it.clone(), |parts| parts[at].own(it)));
+            own.into_iter().for_each(|own| known.improve(goal, own));
+        }
         let ending = self.close_each(&problems, goal, &mut all);
         self.budget.progress.set_bounds(None);
 
@@ -72,7 +81,7 @@ impl Strategy<'_> {
             return Err(halt);
         }
         best.iter().filter(|_| parts.is_some()).try_for_each(|best| case.require(best))?;
-        self.size = best.as_ref().map(Solution::size);
+        (self.size, self.optimal) = (best.as_ref().map(Solution::size), best.clone().map(Arc::new));
         Ok(best)
     }
 

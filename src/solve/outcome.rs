@@ -1,5 +1,7 @@
 //! What a run ends with. A stopped run has a type of its own, so it cannot pass for an answer.
 
+use std::sync::Arc;
+
 use crate::{
     budget::Stop,
     count::Count,
@@ -28,6 +30,8 @@ pub struct Outcome<T> {
     pub(crate) by_size: Option<Vec<Count>>,
     /// All that the answer rests on.
     pub(crate) relied: Reliances,
+    /// An optimal solution, if the question needed one and it was found.
+    pub(crate) optimal: Option<Arc<Solution>>,
 }
 
 /// An exact answer, or what was proved before the run stopped.
@@ -114,11 +118,11 @@ impl<T> Outcome<T> {
     }
 
     pub(crate) fn map<U>(self, change: impl FnOnce(T) -> U) -> Outcome<U> {
-        let Self { answer, engine, pieces, stats, by_size, relied } = self;
+        let Self { answer, engine, pieces, stats, by_size, relied, optimal } = self;
         let answer = match answer {
             Answer::Exact(answer) => Answer::Exact(change(answer)),
             Answer::Stopped(stopped) => Answer::Stopped(stopped),
         };
-        Outcome { answer, engine, pieces, stats, by_size, relied }
+        Outcome { answer, engine, pieces, stats, by_size, relied, optimal }
     }
 }

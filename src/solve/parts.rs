@@ -45,6 +45,11 @@ impl Part {
         self.choices.iter().filter(|&&choice| solution.has(choice)).count() as u64
     }
 
+    /// Those choices, as a solution of this part.
+    pub fn own(&self, solution: &Solution) -> Solution {
+        self.numbers().filter(|&(_, whole)| solution.has(whole)).map(|(own, _)| own).collect()
+    }
+
     /// The choices of a solution of this part, by the whole problem's numbers.
     pub fn lift(&self, solution: &Solution) -> impl Iterator<Item = Choice> {
         self.numbers().filter(|&(own, _)| solution.has(own)).map(|(_, whole)| whole)

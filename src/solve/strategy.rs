@@ -1,6 +1,9 @@
 //! One question being answered: it calls engines, and keeps their accounts.
 
-use std::time::{Duration, Instant};
+use std::{
+    sync::Arc,
+    time::{Duration, Instant},
+};
 
 use num_bigint::BigUint;
 
@@ -28,6 +31,7 @@ pub(crate) struct Strategy<'a> {
     /// Set when a count is cut short. Later counts are then skipped and come out as 0, so any
     /// sum or product of counts is still a lower bound.
     pub(super) cut_short: Option<Halt>,
+    pub(super) optimal: Option<Arc<Solution>>,
     /// Set when the search for an optimum is cut short.
     pub(super) unsettled: Option<Unsettled>,
     pub(super) started: Instant,
@@ -67,7 +71,7 @@ impl<'a> Strategy<'a> {
 
     /// A strategy that spends from a budget whose clock is running already.
     pub fn within(solver: &'a Solver, budget: Budget) -> Self {
-        let (accounts, meter, barred, size, cut_short, unsettled) = Default::default();
+        let (accounts, meter, barred, size, cut_short, optimal, unsettled) = Default::default();
         Self {
             solver,
             budget,
@@ -77,6 +81,7 @@ impl<'a> Strategy<'a> {
             barred,
             size,
             cut_short,
+            optimal,
             unsettled,
             started: Instant::now(),
         }
@@ -199,6 +204,14 @@ impl<'a> Strategy<'a> {
         };
         let Accounts { stats, relied, .. } = self.accounts;
         let stats = Stats { time: self.started.elapsed(), ..stats };
-        Ok(Outcome { answer, engine, pieces: self.size, stats, by_size: None, relied })
+        Ok(Outcome {
+            answer,
+            engine,
+            pieces: self.size,
+            stats,
+            by_size: None,
+            relied,
+            optimal: self.optimal,
+        })
     }
 }

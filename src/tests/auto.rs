@@ -22,7 +22,7 @@ fn patient() -> Solver {
 
 #[test]
 fn the_engine_that_is_far_ahead_wins() {
-    use Engine::{Backtrack, Bitset, Sat, Sweep};
+    use Engine::{Backtrack, Bitset, Lp, Matching, Repair, Riders, Sat, Sweep};
     use Question::{Count, Max, Min, Solve};
     use Rule::{Dominating, IndependentDominating, Nonattacking};
     for (question, piece, size, rule, pieces, winner) in [
@@ -34,12 +34,15 @@ fn the_engine_that_is_far_ahead_wins() {
         (Count, "queens", (6, 20), Nonattacking, "6", Bitset),
         (Count, "kings", (10, 10), Dominating, "16", Sweep),
         (Count, "kings", (9, 9), IndependentDominating, "any", Sweep),
-        (Count, "queens", (9, 9), Dominating, "5", Bitset),
-        (Solve, "amazons", (100, 100), Nonattacking, "100", Sat),
+        (Count, "amazons", (10, 10), Dominating, "5", Bitset),
+        (Solve, "amazons", (100, 100), Nonattacking, "100", Repair),
         (Solve, "kings", (200, 200), Nonattacking, "10000", Backtrack),
-        (Max, "knights", (30, 30), Nonattacking, "max", Sat),
-        (Min, "kings", (13, 13), Dominating, "min", Sweep),
-        (Min, "kings", (1, 10000), Dominating, "min", Sweep),
+        (Max, "knights", (30, 30), Nonattacking, "max", Matching),
+        (Count, "bishops", (27, 27), Nonattacking, "max", Matching),
+        (Min, "knights", (13, 13), Dominating, "min", Lp),
+        (Count, "knights", (12, 12), Dominating, "min", Lp),
+        (Min, "queens", (13, 13), Dominating, "min", Riders),
+        (Min, "wazirs", (14, 14), Dominating, "min", Sweep),
     ] {
         let problem = problem(piece, size, rule, pieces);
         let outcome = patient().ask(Instance::Board(&problem), question).unwrap();

@@ -69,7 +69,8 @@ fn every_engine_lists_and_counts_what_brute_force_finds() {
     });
     [&counts, &lists, &finds].iter().for_each(|answers| answers.require(&GENERAL, 1500));
     counts.require(&[Engine::Sweep], 1500);
-    finds.require(&[Engine::Matching], 20);
+    finds.require(&[Engine::Matching, Engine::Repair], 100);
+    [&counts, &lists].iter().for_each(|it| it.require(&[Engine::Lp, Engine::Riders], 100));
 }
 
 #[test]
@@ -89,8 +90,8 @@ fn every_engine_finds_the_optima_of_brute_force() {
             }
         }
     });
-    answers.require(&[&GENERAL[..], &[Engine::Sweep]].concat(), 2000);
-    answers.require(&[Engine::Matching], 20);
+    answers.require(&[&GENERAL[..], &[Engine::Sweep, Engine::Lp]].concat(), 2000);
+    answers.require(&[Engine::Matching, Engine::Riders, Engine::Repair], 100);
 }
 
 #[test]

@@ -129,6 +129,22 @@ fn every_engine_and_a_proof_find_the_sizes_of_brute_force() {
 }
 
 #[test]
+fn linear_bounds_give_the_optima_of_brute_force() {
+    for_samples(1500, |cover, wanted, random| {
+        let (sizes, solver) = (wanted.iter().map(Vec::len), solver(Engine::Lp, random));
+        for (found, best) in
+            [(solver.max(cover), sizes.clone().max()), (solver.min(cover), sizes.min())]
+        {
+            let found = answer(found)
+                .unwrap()
+                .map(|it| it.options().iter().map(|it| it.index()).collect_vec());
+            assert_eq!(found.as_ref().map(Vec::len), best);
+            assert!(found.iter().all(|found| wanted.contains(found)));
+        }
+    });
+}
+
+#[test]
 fn an_export_keeps_every_solution_and_its_numbers() {
     for_samples(300, |cover, wanted, _| {
         let mut file = Vec::new();

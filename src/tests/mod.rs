@@ -10,6 +10,7 @@ mod forger;
 mod jobs;
 #[cfg(feature = "cli")]
 mod mutations;
+mod optima;
 mod oracle;
 mod proofs;
 mod queens;
@@ -64,6 +65,7 @@ impl std::fmt::Debug for Impostor {
 fn solver(engine: Engine, random: &mut Rng) -> Solver {
     let mut solver =
         Solver::new().engine(engine).threads(random.usize(1..=3)).amo(*pick(Amo::ALL, random));
+    solver.settings.seed = random.u64(..);
     solver.settings.portable = random.bool();
     if random.bool() {
         solver.settings.thresholds = LOW_THRESHOLDS;

@@ -23,7 +23,7 @@ pub(crate) fn count_check() -> Result<(), Stop> {
 }
 
 /// Lets `work` make so many checks before its time is up. Returns how many it made in all.
-fn with_checks<T>(allowed: u64, work: impl FnOnce() -> T) -> (T, u64) {
+pub(super) fn with_checks<T>(allowed: u64, work: impl FnOnce() -> T) -> (T, u64) {
     CHECKS.set((0, allowed));
     (work(), CHECKS.replace((0, u64::MAX)).0)
 }

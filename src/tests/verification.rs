@@ -193,13 +193,14 @@ fn published_counts_of_classes_fit_the_published_totals() {
 
 #[test]
 fn an_engine_that_helped_auto_does_not_confirm_it() {
-    let problem = Problem::new(Piece::knight(), Board::square(30).unwrap());
+    let problem =
+        Problem::new(Piece::knight(), Board::square(14).unwrap()).with_pieces(crate::Pieces::Max);
     let solver = Solver::new().time_limit(Duration::from_secs(120));
-    let verification =
-        solver.verify(&problem, Question::Max, &[Engine::Auto, Engine::Sat]).unwrap();
-    let used: Vec<_> = verification.trials[0].relied.engines().collect();
-    assert!(used.contains(&Engine::Sat) && used.len() > 1, "{used:?}");
-    assert!(verification.trials.iter().all(|trial| trial.exact() == Some(&Some(450.into()))));
+    let verification = solver.verify(&problem, Question::Count, &[Engine::Auto]).unwrap();
+    let used: Vec<_> = verification.trials[0].outcome.relied.engines().collect();
+    let [Engine::Matching, counter] = used[..] else { panic!("{used:?}") };
+    let verification = solver.verify(&problem, Question::Count, &[Engine::Auto, counter]).unwrap();
+    assert!(verification.trials.iter().all(|trial| trial.exact() == Some(&Some(2.into()))));
     assert_eq!(verification.verdict, Verdict::Unconfirmed);
 }
 

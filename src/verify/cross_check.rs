@@ -54,8 +54,13 @@ impl<'a> CrossCheck<'a> {
         if self.solver.is_called_off() && !self.trials.is_empty() {
             return Ok(());
         }
+        // An engine that has run out of time once need only refute what would beat the best solution. That
+        // solution rests on the judge alone.
+        let is_again = self.trials.iter().any(|trial| trial.way == way);
+        let head_start =
+            self.trials.iter().find_map(|it| it.outcome.optimal.clone()).filter(|_| is_again);
         self.trials.retain(|trial| trial.way != way);
-        let mut solver = Solver { time_limit, ..self.solver.clone() };
+        let mut solver = Solver { time_limit, head_start, ..self.solver.clone() };
         let counter = solver.settings.model_counter.take();
         let ran = match way {
             Way::Engine(engine) => self.run_engine(way, solver.engine(engine)),

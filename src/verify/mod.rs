@@ -25,6 +25,8 @@ use crate::{
 
 /// The first turn of an engine that is to confirm an answer, and the time for listing solutions.
 const ALLOWANCE: Duration = Duration::from_secs(10);
+/// The first turn for an optimum, where it is harder to tell which engine is quick.
+const SHORT_ALLOWANCE: Duration = Duration::from_millis(625);
 
 /// What a cross-check is to run, besides the solver's model counter.
 #[derive(Clone, Copy)]
@@ -85,7 +87,7 @@ impl Solver {
             check.run(way, self.time_limit)?;
         }
         if engines.is_empty() {
-            check.confirm(ALLOWANCE)?;
+            check.confirm(if question.goal().is_some() { SHORT_ALLOWANCE } else { ALLOWANCE })?;
             // Whoever names a SAT solver wants to hear from it.
             let wanted = self.settings.sat_command.as_ref().map(|_| Way::Engine(Engine::Sat));
             wanted.into_iter().try_for_each(|way| check.add_if_small(way, ALLOWANCE))?;

@@ -1,0 +1,122 @@
+//! Times optima and single placements beside CP-SAT and HiGHS, whose models are in `peer.py`.
+//!
+//! `cargo bench --bench optima -- --seconds 10 --seed 1 [WORD]` has the defaults, and takes only the
+//! problems that have the word. `python3` must have the packages `ortools` and `highspy`.
+
+use std::{error::Error, fs, path::Path, process::Command};
+
+use clap::Parser;
+use itertools::Itertools;
+use serde::Deserialize;
+
+type Result<T> = std::result::Result<T, Box<dyn Error>>;
+
+const RUNS: usize = 3;
+const PEER: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/benches/optima/peer.py");
+
+/// `holes-50-20` is a board of side 50 on which each square is a hole with a chance of 20%.
+const PROBLEMS: &[&str] = &[
+    "max knights holes-200-20",
+    "max leaper:1,3 holes-100-20",
+    "max kings holes-50-20",
+    "max kings holes-60-20",
+    "max kings holes-200-40",
+    "max nightriders holes-20-20",
+    "max queens walls-20-20",
+    "max queens walls-30-20",
+    "max queens walls-40-40",
+    "max queens 18 --topology torus",
+    "min kings holes-30-20",
+    "min kings holes-40-20",
+    "min kings holes-100-40",
+    "min knights 14",
+    "min knights 16",
+    "min wazirs 16",
+    "min rooks 12",
+    "min rooks walls-30-20",
+    "min queens 14",
+    "min queens 18",
+    "min queens walls-16-20",
+    "solve queens holes-1000-20",
+    "solve queens holes-100-88",
+    "solve queens 101 --topology torus",
+    "solve amazons 200",
+];
+
+#[derive(Parser)]
+struct Options {
+    #[arg(long, default_value_t = 10.0)]
+    seconds: f64,
+    #[arg(long, default_value_t = 1)]
+    seed: u64,
+    #[arg(default_value = "")]
+    word: String,
+    /// Cargo passes this.
+    #[arg(long, hide = true)]
+    bench: bool,
+}
+
+#[derive(Deserialize)]
+struct Outcome {
+    answer: Option<String>,
+    lower: Option<String>,
+    upper: Option<String>,
+    seconds: f64,
+}
+
+/// Writes the board that a name describes, and says whether it describes one.
+fn write_board(name: &str, folder: &Path, seed: u64) -> Result<bool> {
+    let Some((kind, side, percent)) = name.split('-').collect_tuple() else { return Ok(false) };
+    let (side, percent, mut random) =
+        (side.parse()?, percent.parse()?, fastrand::Rng::with_seed(seed));
+    let mark = if kind == "walls" { '#' } else { '*' };
+    let mut cell = |_| if random.u8(..100) < percent { mark } else { '.' };
+    fs::write(folder.join(name), (0..side).map(|_| (0..side).map(&mut cell).join("")).join("\n"))?;
+    Ok(true)
+}
+
+/// The median of some runs, or the first alone if that does not finish.
+fn time(program: &str, arguments: &[&str], folder: &Path) -> Result<Outcome> {
+    let mut runs: Vec<Outcome> = Vec::new();
+    while runs.len() < RUNS && runs.first().is_none_or(|it| it.answer.is_some()) {
+        let output = Command::new(program).args(arguments).current_dir(folder).output()?;
+        let line = str::from_utf8(&output.stdout)?.lines().last();
+        runs.push(serde_json::from_str(line.ok_or(String::from_utf8_lossy(&output.stderr))?)?);
+    }
+    runs.sort_by(|a, b| a.seconds.total_cmp(&b.seconds));
+    Ok(runs.swap_remove(runs.len() / 2))
+}
+
+fn cell(outcome: &Outcome) -> String {
+    match outcome {
+        Outcome { answer: Some(_), seconds, .. } => format!("{seconds:.3}"),
+        Outcome { lower: None, upper: None, .. } => "none".into(),
+        Outcome { lower, upper, .. } => {
+            format!("[{}]", [lower, upper].map(|it| it.as_deref().unwrap_or("?")).join(", "))
+        }
+    }
+}
+
+fn main() -> Result<()> {
+    let (options, scratch) = (Options::parse(), tempfile::tempdir()?);
+    let (folder, seconds) = (scratch.path(), options.seconds.to_string());
+    println!("| Problem | Answer | boardcover | CP-SAT | HiGHS |\n|---|--:|--:|--:|--:|");
+    for problem in PROBLEMS.iter().filter(|it| it.contains(&options.word)) {
+        let words = problem.split(' ').collect_vec();
+        let board: &[&str] =
+            if write_board(words[2], folder, options.seed)? { &["--board"] } else { &[] };
+        let own =
+            [&words[..2], board, &words[2..], &["--time-limit", &seconds, "--format", "json"]]
+                .concat();
+        let mut all = vec![time(env!("CARGO_BIN_EXE_boardcover"), &own, folder)?];
+        for solver in ["cp-sat", "highs"] {
+            all.push(time("python3", &[&[PEER, solver, &seconds], &words[..]].concat(), folder)?);
+        }
+        let answer = all.iter().filter_map(|it| it.answer.as_deref()).dedup().at_most_one();
+        let answer =
+            answer.map_err(|_| format!("the answers to `{problem}` differ"))?.unwrap_or("");
+        let answer = if words[0] == "solve" && !answer.is_empty() { "found" } else { answer };
+        println!("| `{problem}` | {answer} | {} |", all.iter().map(cell).join(" | "));
+    }
+    Ok(())
+}

@@ -1,0 +1,192 @@
+#!/usr/bin/env python3
+"""States a placement problem as a 0/1 program, and gives it to CP-SAT or HiGHS.
+
+    peer.py SOLVER SECONDS QUESTION PIECE SIDE|FILE [--topology torus] [--independent]
+
+It prints one JSON line with the fields `answer`, `lower`, `upper` and `seconds` of a result.
+The time is the solver's alone. It shares no code with boardcover, so the tests use it as a judge.
+
+The model is the one that a practitioner would write. Attacks are cliques: whole lines, a king's 2x2
+blocks, and pairs only for other leaps. A rider dominates through one variable for each line.
+"""
+
+import argparse
+import json
+import math
+import time
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from itertools import product
+from pathlib import Path
+from typing import Any
+
+Square = tuple[int, int]
+Step = tuple[int, int]
+Bounds = tuple[float | None, float | None]  # the best value found, and the proved bound
+
+ROOK, BISHOP = [(0, 1), (1, 0)], [(1, 1), (1, -1)]
+KNIGHT = [(1, 2), (1, -2), (2, 1), (2, -1)]
+# The leaps and the rides. Each step stands for its opposite too.
+PIECES: dict[str, tuple[list[Step], list[Step]]] = {
+    "queens": ([], ROOK + BISHOP),
+    "rooks": ([], ROOK),
+    "bishops": ([], BISHOP),
+    "nightriders": ([], KNIGHT),
+    "amazons": (KNIGHT, ROOK + BISHOP),
+    "kings": (ROOK + BISHOP, []),
+    "knights": (KNIGHT, []),
+    "wazirs": (ROOK, []),
+    "leaper:1,3": ([(1, 3), (1, -3), (3, 1), (3, -1)], []),
+}
+
+
+class Board:
+    """A square grid of `.`, `*` for a hole and `#` for a wall, with its open squares numbered."""
+
+    def __init__(self, rows: list[str], is_torus: bool) -> None:
+        self.side, self.is_torus = len(rows), is_torus
+        self.cells = {(r, c): cell for r, row in enumerate(rows) for c, cell in enumerate(row)}
+        open_squares = [square for square, cell in self.cells.items() if cell == "."]
+        self.numbers = {square: number for number, square in enumerate(open_squares)}
+
+    def moved(self, square: Square, step: Step) -> Square:
+        row, column = square[0] + step[0], square[1] + step[1]
+        return (row % self.side, column % self.side) if self.is_torus else (row, column)
+
+    def numbered(self, squares: list[Square]) -> list[int]:
+        return sorted({self.numbers[it] for it in squares if it in self.numbers})
+
+    def lines(self, ride: Step) -> Iterator[list[int]]:
+        seen: set[Square] = set()
+        for start in self.numbers:
+            if start in seen:
+                continue
+            line = [start]
+            for step in (ride, (-ride[0], -ride[1])):
+                square = self.moved(start, step)
+                while square != start and self.cells.get(square, "#") != "#":
+                    line.append(square)
+                    square = self.moved(square, step)
+            seen.update(line)
+            yield self.numbered(line)
+
+    def leap_cliques(self, leaps: list[Step]) -> Iterator[list[int]]:
+        block = [(0, 0), (0, 1), (1, 0), (1, 1)]
+        shapes = [block] if leaps == ROOK + BISHOP else [[(0, 0), leap] for leap in leaps]
+        for shape, corner in product(shapes, self.cells):
+            yield self.numbered([self.moved(corner, step) for step in shape])
+
+
+@dataclass
+class Model:
+    """The pieces come first. A row bounds a sum of variables, perhaps less one other."""
+
+    pieces: int
+    variables: int
+    rows: list[tuple[list[int], int | None, int, int]] = field(default_factory=list)
+
+    def between(self, least: int, most: int, terms: list[int], less: int | None = None) -> None:
+        self.rows.append((terms, less, least, most))
+
+
+def formulate(board: Board, piece: str, question: str, is_independent: bool) -> Model:
+    leaps, rides = PIECES[piece]
+    model = Model(len(board.numbers), len(board.numbers))
+    directions, cliques = [list(board.lines(it)) for it in rides], list(board.leap_cliques(leaps))
+    if question != "min" or is_independent:
+        for lines in directions:
+            is_full = question == "solve" and len(lines) == board.side
+            for line in lines:
+                model.between(int(is_full), 1, line)
+        for clique in cliques:
+            if len(clique) > 1:
+                model.between(0, 1, clique)
+    if question == "min":
+        dominators = [set() if rides else {own} for own in range(model.pieces)]
+        for line in (line for lines in directions for line in lines):
+            # The new variable can be true only if the line holds a piece.
+            model.between(0, len(line), line, less=model.variables)
+            for own in line:
+                dominators[own].add(model.variables)
+            model.variables += 1
+        for clique in cliques:
+            for own in clique:
+                dominators[own].update(it for it in clique if it != own)
+        for terms in dominators:
+            model.between(1, len(terms), sorted(terms))
+    return model
+
+
+def cp_sat(model: Model, sign: int, seconds: float) -> tuple[Bounds, float]:
+    from ortools.sat.python import cp_model
+
+    program, solver = cp_model.CpModel(), cp_model.CpSolver()
+    taken = [program.new_bool_var("") for _ in range(model.variables)]
+    for terms, less, least, most in model.rows:
+        total = cp_model.LinearExpr.sum([taken[it] for it in terms])
+        program.add_linear_constraint(total if less is None else total - taken[less], least, most)
+    if sign:
+        program.minimize(sign * cp_model.LinearExpr.sum(taken[: model.pieces]))
+    # With fewer workers it leaves out its local searches.
+    solver.parameters.num_workers, solver.parameters.max_time_in_seconds = 8, seconds
+    started = time.perf_counter()
+    if solver.solve(program) not in (cp_model.OPTIMAL, cp_model.FEASIBLE):
+        return (None, None), time.perf_counter() - started
+    return (solver.objective_value, solver.best_objective_bound), time.perf_counter() - started
+
+
+def highs(model: Model, sign: int, seconds: float) -> tuple[Bounds, float]:
+    import highspy
+
+    solver: Any = highspy.Highs()  # type: ignore[no-untyped-call]
+    every = list(range(model.variables))
+    for option, value in [("output_flag", False), ("time_limit", seconds), ("mip_rel_gap", 0.0)]:
+        solver.setOptionValue(option, value)
+    solver.addVars(len(every), [0] * len(every), [1] * len(every))
+    solver.changeColsCost(model.pieces, every[: model.pieces], [sign] * model.pieces)
+    solver.changeColsIntegrality(len(every), every, [highspy.HighsVarType.kInteger] * len(every))
+    for terms, less, least, most in model.rows:
+        columns = terms if less is None else [*terms, less]
+        factors = [1] * len(terms) + [-1] * (less is not None)
+        solver.addRow(least, most, len(columns), columns, factors)
+    started = time.perf_counter()
+    solver.run()
+    info = solver.getInfo()
+    found, bound = (
+        it if math.isfinite(it) else None
+        for it in (info.objective_function_value, info.mip_dual_bound)
+    )
+    return (found, bound), time.perf_counter() - started
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("solver", choices=["cp-sat", "highs"])
+    parser.add_argument("seconds", type=float)
+    parser.add_argument("question", choices=["max", "min", "solve"])
+    parser.add_argument("piece", choices=PIECES)
+    parser.add_argument("board")
+    parser.add_argument("--topology", choices=["plane", "torus"])
+    parser.add_argument("--independent", action="store_true")
+    given = parser.parse_args()
+    side = int(given.board) if given.board.isdigit() else 0
+    rows = ["." * side] * side or Path(given.board).read_text().split()
+    model = formulate(
+        Board(rows, given.topology == "torus"), given.piece, given.question, given.independent
+    )
+    sign, solve = (
+        {"max": -1, "min": 1, "solve": 0}[given.question],
+        cp_sat if given.solver == "cp-sat" else highs,
+    )
+    (found, bound), seconds = solve(model, sign, given.seconds)
+    ends = [
+        None if bound is None else math.ceil(bound - 1e-6),
+        None if found is None else round(found),
+    ]
+    lower, upper = (None if it is None or not sign else str(abs(it)) for it in ends[:: sign or 1])
+    answer = lower if sign and lower == upper else "1" if not sign and found is not None else None
+    print(json.dumps({"answer": answer, "lower": lower, "upper": upper, "seconds": seconds}))
+
+
+if __name__ == "__main__":
+    main()
