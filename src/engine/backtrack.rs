@@ -47,7 +47,7 @@ impl Method for Backtrack {
 
     fn cost(&self, case: Case, task: Task, _: &Budget, _: &Settings) -> Option<Cost> {
         let extent = case.problem.extent();
-        let setup = 4.0 * SECONDS_A_MEMBER * extent.choices + SECONDS_A_PAIR * extent.pairs;
+        let setup = 2.0 * SECONDS_A_MEMBER * extent.choices + SECONDS_A_PAIR * extent.pairs;
         task.is_search().then_some(Cost::new(setup, BACKTRACK_SHARE.for_tree(task == Task::Count)))
     }
 

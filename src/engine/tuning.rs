@@ -29,28 +29,35 @@ const fn one_in(usual: f64, least: f64, decay: f64) -> Share {
 }
 
 impl Share {
-    /// A search for one solution may be lucky however large its tree is, but a count cannot.
+    /// A search for one solution may be lucky however large its tree is, but a count cannot. Nor
+    /// can one tree then be far ahead of another without its forecast showing it.
     pub(super) fn for_tree(self, is_count: bool) -> Self {
-        if is_count { Self { least: self.least / 16.0, decay: 0.2, ..self } } else { self }
+        let usual = self.usual * if self.trust < 1.0 { 0.35 } else { 1.0 };
+        if is_count { Self { usual, least: self.least / 25.0, decay: 0.25, ..self } } else { self }
     }
 }
 
 /// `bitset` and `dlx` search much the same tree. These are for the one whose nodes are cheaper on the
 /// matrix at hand, and for the other.
-pub(crate) const MAIN_TREE_SHARE: Share = one_in(6.0, 60.0, 0.1);
-pub(crate) const OTHER_TREE_SHARE: Share = Share { trust: 0.6, ..one_in(28.0, 140.0, 0.07) };
+pub(crate) const MAIN_TREE_SHARE: Share = one_in(6.0, 36.0, 0.1);
+pub(crate) const OTHER_TREE_SHARE: Share = Share { trust: 0.6, ..one_in(22.0, 100.0, 0.07) };
 pub(crate) const BACKTRACK_SHARE: Share = Share { trust: 0.3, ..one_in(40.0, 200.0, 0.07) };
 pub(crate) const SWEEP_SHARE: Share = one_in(5.0, 1000.0, 0.6);
 pub(crate) const OPTIMAL_SWEEP_SHARE: Share = one_in(3.0, 1000.0, 0.6);
 /// For few solutions of a problem that suits a solver, for one of any other, and for the rest.
 pub(crate) const SUITED_SAT_SHARE: Share = one_in(6.0, 2000.0, 0.3);
 pub(crate) const FINDING_SAT_SHARE: Share = one_in(8.0, 2000.0, 0.3);
-pub(crate) const SAT_SHARE: Share = one_in(28.0, 2000.0, 0.3);
+pub(crate) const SAT_SHARE: Share = one_in(40.0, 2000.0, 0.3);
 /// For an optimum, and for a table by size, by one search after another. Their forecast is only that
 /// of the current search.
 pub(crate) const OPTIMUM_SHARE: Share =
     Share { trust: 0.5, least_left: 2.0, ..one_in(8.0, 60.0, 1.0) };
-pub(crate) const TABLE_SHARE: Share = Share { least_left: 12.0, ..one_in(14.0, 100.0, 1.0) };
+/// The same where it is hard to find any solution, which the searches are best at.
+pub(crate) const FIRST_SOLUTION_SHARE: Share = one_in(1.0, 4.0, 0.3);
+pub(crate) const TABLE_SHARE: Share =
+    Share { trust: 0.2, least_left: 4.0, ..one_in(14.0, 100.0, 1.0) };
+/// The least share of the engine that has listed the most solutions.
+pub(crate) const LISTER_SHARE: f64 = 0.3;
 /// A forecast is held against an engine until it has done this many times as much work.
 pub(crate) const FORECAST_MEMORY: f64 = 8.0;
 /// A forecast is noted each time that the work has grown by this factor.
@@ -114,7 +121,7 @@ pub(crate) const SECONDS_A_VARIABLE: f64 = 100e-9;
 
 /// `lp` for an optimum, and for the solutions there.
 pub(crate) const LP_SHARE: Share = one_in(1.5, 12.0, 0.3);
-pub(crate) const LISTING_LP_SHARE: Share = one_in(8.0, 500.0, 0.3);
+pub(crate) const LISTING_LP_SHARE: Share = one_in(6.0, 50.0, 0.2);
 /// An entry of a program: in a step of its relaxation, in making a node, and in a reduction.
 pub(crate) const SECONDS_A_RELAXED_ENTRY: f64 = 1.1e-9;
 pub(crate) const SECONDS_A_RESTRICTED_ENTRY: f64 = 10e-9;
@@ -126,6 +133,9 @@ pub(crate) const SECONDS_A_TURN_AND_ENTRY: f64 = 200e-9;
 /// The local search gets this many times what it took to find its best, and this share besides.
 pub(crate) const LOCAL_PATIENCE: f64 = 2.0;
 pub(crate) const LOCAL_SHARE: f64 = 0.2;
+/// It gets this share instead while less than that much of the tree is finished.
+pub(crate) const EARLY_LOCAL_SHARE: f64 = 0.5;
+pub(crate) const EARLY_FRACTION: f64 = 0.02;
 /// It picks the best of so many variables, and of more it looks at a sample.
 pub(crate) const SCANNED_VARIABLES: usize = 400;
 pub(crate) const SAMPLED_VARIABLES: usize = 64;
@@ -179,8 +189,6 @@ pub(crate) const LEAST_WEIGHT: i32 = 30;
 /// the later ones to take at most so many times as long as its own.
 pub(crate) const GROWTH_TO_DEEPEN: f64 = 2.0;
 pub(crate) const LATER_SWEEPS: f64 = 8.0;
-/// It skips the cutoffs in between if the last one is no further off than this.
-pub(crate) const CLOSE_CUTOFFS: i64 = 1;
 
 /// From this many queens on, the join's tables pay for themselves.
 pub(crate) const JOIN_FROM: u32 = 12;

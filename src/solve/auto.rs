@@ -5,7 +5,10 @@ use std::cell::Cell;
 use super::Strategy;
 use crate::{
     budget::{Flow, Halt},
-    engine::{Cost, Engine, Meter, Report, Task, tuning},
+    engine::{
+        Cost, Engine, Meter, Report, Task,
+        tuning::{self, Share},
+    },
     model::Case,
 };
 
@@ -44,17 +47,16 @@ impl Strategy<'_> {
     }
 
     /// Does a task that takes most engines many searches, and some only one call. Under `auto`, those
-    /// that need one call share the time with an `auto` that makes the searches.
+    /// that need one call share the time with an `auto` that makes the searches, and has this `share`.
     pub(super) fn directly_or_by_searches<T: Send>(
         &mut self,
         case: Case,
-        task: Task,
+        (task, share): (Task, Share),
         attempt: impl Fn(&mut Strategy) -> (Flow, T) + Sync,
     ) -> (Flow, T) {
         if self.settled_engine(case, task).is_some() {
             return attempt(self);
         }
-        let share = if task == Task::BySize { tuning::TABLE_SHARE } else { tuning::OPTIMUM_SHARE };
         let by_searches = (Engine::Auto, Cost { setup: 0.0, share, grows: false });
         let direct = self.portfolio_for(case, task);
         let barred: Vec<Engine> = direct.iter().map(|it| it.0).collect();

@@ -10,7 +10,7 @@ use super::{Outcome, Part, Strategy};
 use crate::{
     budget::Flow,
     count::Count,
-    engine::{Reliance, Task},
+    engine::{Reliance, Task, tuning},
     error::{Error, Result},
     model::{Case, Family, Goal, Size, SymmetryUse},
 };
@@ -165,10 +165,11 @@ impl Strategy<'_> {
         if self.cut_short.is_some() || case.size.is_empty() {
             return Polynomial::new();
         }
-        let (ending, counts) = self.directly_or_by_searches(case, Task::BySize, |one| {
-            let mut counts = Polynomial::new();
-            (one.fill_polynomial(case, &mut counts), counts)
-        });
+        let (ending, counts) =
+            self.directly_or_by_searches(case, (Task::BySize, tuning::TABLE_SHARE), |one| {
+                let mut counts = Polynomial::new();
+                (one.fill_polynomial(case, &mut counts), counts)
+            });
         self.cut_short = ending.err();
         counts
     }

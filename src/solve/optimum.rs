@@ -15,7 +15,7 @@ use super::{Outcome, Part, Strategy, outcome::Unsettled};
 use crate::{
     budget::{Flow, Halt},
     count::Count,
-    engine::{Bracket, Known, Meter, Reliance, Report, Task},
+    engine::{Bracket, Known, Meter, Reliance, Report, Task, tuning},
     error::Result,
     model::{Case, Family, Goal, Pieces, Size, Solution},
 };
@@ -108,11 +108,17 @@ impl Strategy<'_> {
         for (&problem, known) in sized {
             let (case, own) = (Case::new(problem, Size::ANY), known.bounds(goal));
             let other_parts = Size { least: total.least - own.least, most: total.most - own.most };
+            let share = if known.best.is_some() {
+                tuning::OPTIMUM_SHARE
+            } else {
+                tuning::FIRST_SOLUTION_SHARE
+            };
             let shared = Mutex::new(known.clone());
-            let (ending, ()) = self.directly_or_by_searches(case, Task::Optimum(goal), |one| {
-                let (known, progress, entrant) = (&shared, &progress, one.engine);
-                (one.close(Bracket { case, goal, known, entrant, progress, other_parts }), ())
-            });
+            let (ending, ()) =
+                self.directly_or_by_searches(case, (Task::Optimum(goal), share), |one| {
+                    let (known, progress, entrant) = (&shared, &progress, one.engine);
+                    (one.close(Bracket { case, goal, known, entrant, progress, other_parts }), ())
+                });
             *known = shared.into_inner().expect("nothing panics with the lock");
             if ending.map(|()| known.best.is_none())? {
                 break;

@@ -17,7 +17,7 @@ use rustc_hash::FxHashSet;
 
 use super::{Solver, Strategy, standing::Standing, strategy::Accounts};
 use crate::{
-    budget::{Budget, Flow, Halt, Progress, Stop},
+    budget::{Budget, CancelToken, Flow, Halt, Progress, Stop},
     engine::{Cost, Engine, Meter, Report, Visitor, tuning},
     limits,
     model::Solution,
@@ -160,9 +160,14 @@ impl<T: Send> Portfolio<'_, '_, '_, '_, T> {
             !matches!(it.state, State::Over) && (is_idle || it.is_running() || !it.may_retry_alone)
         };
         let all = self.entrants.iter().enumerate().filter(|(_, it)| may_run(it));
-        let cheapest = all.min_by(|(_, a), (_, b)| {
-            a.standing.expected_cost().total_cmp(&b.standing.expected_cost())
-        });
+        // Whoever asks for solutions may want only some, so the forecast for all of them is not held
+        // against the entrant that has listed most.
+        let most_listed = self.entrants.iter().map(|it| it.listed).max().filter(|&most| most > 0);
+        let cost = |it: &Entrant<T>| match Some(it.listed) == most_listed {
+            true => it.standing.hopeful_cost(),
+            false => it.standing.expected_cost(),
+        };
+        let cheapest = all.min_by(|(_, a), (_, b)| cost(a).total_cmp(&cost(b)));
         cheapest.map(|(at, _)| at).filter(|_| self.verdict.is_none())
     }
 
@@ -178,6 +183,11 @@ impl<T: Send> Portfolio<'_, '_, '_, '_, T> {
         entrant.may_retry_alone = budget.memory < self.owner.budget.memory;
         let (engine, seconds) = (entrant.engine, entrant.standing.cost.setup);
         self.pass_on(seconds);
+        if self.verdict.is_some() {
+            // An outer portfolio has ended the task meanwhile, so the engine need not even set up.
+            budget.expired = CancelToken::new();
+            budget.expired.cancel();
+        }
         (engine, budget)
     }
 
@@ -344,8 +354,11 @@ impl<T: Send> Portfolio<'_, '_, '_, '_, T> {
             ended.ending = ending;
         }
         for Entrant { listed, ended: other, .. } in self.entrants {
-            let other = other.filter(|it| listed > 0 || it.accounts.has_contributed);
-            ended.accounts.relied.extend(other.into_iter().flat_map(|it| it.accounts.relied));
+            match other.map(|it| it.accounts) {
+                Some(accounts) if accounts.has_contributed => ended.accounts.absorb(accounts),
+                Some(accounts) if listed > 0 => ended.accounts.relied.extend(accounts.relied),
+                _ => {}
+            }
         }
         ended
     }

@@ -50,6 +50,11 @@ impl Standing {
         };
         tuning::SETUP_WEIGHT * setup + of_search
     }
+
+    /// The same, but never more than the share of a lister would make it.
+    pub fn hopeful_cost(&self) -> f64 {
+        self.expected_cost().min(self.spent / tuning::LISTER_SHARE)
+    }
 }
 
 #[cfg(test)]

@@ -61,6 +61,8 @@ pub(super) struct Tree<'a> {
     overall: [Rise; 2],
     rises: Vec<[Rise; 2]>,
     most_nodes: usize,
+    /// A guess at the fraction of the tree that has been searched.
+    pub finished: f64,
 }
 
 impl<'a> Tree<'a> {
@@ -86,6 +88,7 @@ impl<'a> Tree<'a> {
             stack: vec![root],
             overall: [Rise { total: 1.0, count: 1.0 }; 2],
             rises: vec![Default::default(); variables],
+            finished: 0.0,
             most_nodes: memory as usize / (200 + 5 * variables + 4 * program.rows.len()),
         }
     }
@@ -111,6 +114,7 @@ impl<'a> Tree<'a> {
         }
         let seconds = tuning::SECONDS_A_RESTRICTED_ENTRY * self.program.entries() as f64;
         let finished = if self.stack.len() > waiting { 0.0 } else { fraction };
+        self.finished += finished;
         worker.signal.check()?;
         worker.spend(Work { seconds, finished })?;
         Ok(found)

@@ -153,10 +153,12 @@ impl<'a> Part<'a> {
         tuning::SECONDS_A_TURN_AND_ENTRY * self.component.program.entries() as f64
     }
 
-    /// The local search gets a turn while it has been finding things, and otherwise has a fixed share.
+    /// The local search gets a turn while it has been finding things, and otherwise has a share.
     fn take_turn(&mut self, started: f64, worker: &mut Worker) -> Flow {
-        let deserved = tuning::LOCAL_PATIENCE * self.last_found
-            + tuning::LOCAL_SHARE * (worker.spent() - started);
+        let is_early = self.tree.finished < tuning::EARLY_FRACTION;
+        let share = if is_early { tuning::EARLY_LOCAL_SHARE } else { tuning::LOCAL_SHARE };
+        let deserved =
+            tuning::LOCAL_PATIENCE * self.last_found + share * (worker.spent() - started);
         if self.searched < deserved {
             return self.search_locally(self.turn(), worker);
         }

@@ -182,11 +182,11 @@ impl Prepared<'_> {
         let (mut cutoff, mut last_states, mut is_growing) = (prices.least_cost(), 0.0, true);
         bracket.refute(goal.cheaper_than(cutoff))?;
         while !bracket.is_closed() {
-            // Close to a solution that is known, there is most likely no better one to keep the way to.
+            // If the cutoffs have come all the way up to a known solution, it is most likely the best. A
+            // sweep that only has to show that need not remember its way.
             let highest = goal.most_cost(bracket.open());
-            let is_close =
-                is_growing && bracket.best().is_some() && highest - cutoff <= tuning::CLOSE_CUTOFFS;
-            cutoff = if is_close || !is_growing { highest } else { cutoff.min(highest) };
+            let is_close = is_growing && cutoff >= highest;
+            cutoff = if is_growing { cutoff.min(highest) } else { highest };
             let pruner = || Some(Pruner::new(&prices, cutoff, Some(bracket)));
             let before = run.tally.stats.states.unwrap_or(0);
             let may_be_alive = !is_close || frontier::sweep(&plan, &mut (), pruner(), run)?;
