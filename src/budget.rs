@@ -115,9 +115,11 @@ impl From<io::Error> for Halt {
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Progress {
     share: Arc<AtomicU64>,
-    /// The least and the most that an optimum can be, while one is sought, and when that began.
-    bounds: Arc<Mutex<Option<([u64; 2], Instant)>>>,
+    bounds: Arc<Mutex<Option<Bounds>>>,
 }
+
+/// The least and the most that an optimum can be, while one is sought, and when that search began.
+type Bounds = ([u64; 2], Instant);
 
 impl Progress {
     /// Shares are added up in fixed point, and this is 1.
@@ -140,7 +142,7 @@ impl Progress {
         *shown = bounds.map(|bounds| (bounds, shown.map_or_else(Instant::now, |it| it.1)));
     }
 
-    pub fn bounds(&self) -> Option<([u64; 2], Instant)> {
+    pub fn bounds(&self) -> Option<Bounds> {
         *self.bounds.lock().expect("nothing panics with the lock")
     }
 

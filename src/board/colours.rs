@@ -13,9 +13,18 @@ pub(super) fn has_two(problem: &Problem) -> bool {
             .iter()
             .all(|Step { down, right }| (by_row * down + by_column * right) % 2 != 0)
     };
-    let is_plain = board.topology() == Topology::Plane && piece.rides().is_empty();
+    let wraps_evenly = |(by_row, by_column): (i32, i32)| {
+        let [down, across] = [(by_row, board.rows()), (by_column, board.columns())]
+            .map(|(by, side)| by == 0 || side % 2 == 0);
+        match board.topology() {
+            Topology::Plane => true,
+            Topology::Cylinder => across,
+            Topology::Torus => across && down,
+        }
+    };
+    let is_striped = [(1, 1), (1, 0), (0, 1)].into_iter().any(|it| changes(it) && wraps_evenly(it));
     board.require_searchable("the board").is_ok()
-        && (is_plain && [(1, 1), (1, 0), (0, 1)].into_iter().any(changes) || can_colour(problem))
+        && (is_striped && piece.rides().is_empty() || can_colour(problem))
 }
 
 /// Breadth first, so that it soon meets a short cycle of odd length if there is one.

@@ -116,8 +116,8 @@ impl Bracket<'_> {
         }
         if !known.open.within(sizes).is_empty() {
             known.open = known.open.within(match self.goal {
-                Goal::Max => Goal::Min.better_than(sizes.least),
-                Goal::Min => Goal::Max.better_than(sizes.most),
+                Goal::Max => Size::below(sizes.least),
+                Goal::Min => Size::above(sizes.most),
             });
             known.prover = Some(self.entrant);
             self.show(&known);

@@ -1,5 +1,7 @@
 //! A problem in 0/1 variables, with *rows* that each say "at least so many of these" or "at most".
 
+use itertools::Itertools;
+
 use super::tuning;
 use crate::index::{Lists, index_type};
 
@@ -99,7 +101,13 @@ impl Program {
 
     /// Fixes whatever the `pending` rows force, and so on. Returns `false` if a row cannot be kept.
     pub fn propagate(&self, fixed: &mut Fixed, mut pending: Vec<RowId>) -> bool {
-        while let Some(id) = pending.pop() {
+        // A long row is noted once for each member that is fixed, but need be looked at only once a round.
+        let mut round = Vec::new();
+        loop {
+            if round.is_empty() {
+                round = pending.drain(..).sorted_unstable().dedup().collect();
+            }
+            let Some(id) = round.pop() else { return true };
             let (row, members) = (self.rows[id], &self.members[id]);
             let counted = members.iter().filter(|&&it| fixed[it].unwrap_or(row.is_need()));
             let at_best = counted.take(row.bound() as usize + 1).count() as u32;
@@ -110,7 +118,6 @@ impl Program {
                 self.fix(fixed, member, row.is_need(), &mut pending);
             }
         }
-        true
     }
 
     /// Gives an undecided variable a value, and notes the rows that this makes harder to keep.

@@ -168,7 +168,9 @@ pub(crate) const MOST_FOLDED_DEGREE: usize = 24;
 pub(crate) const MOST_LOCAL_DEGREE: usize = 24;
 /// The most vertices inside, in the test of an unconfined one.
 pub(crate) const MOST_CONFINING: usize = 20;
+/// The most cliques that start at one vertex, and the most pairs that the search for them looks at.
 pub(crate) const MOST_CLIQUES_A_VERTEX: usize = 64;
+pub(crate) const MOST_CLIQUE_EFFORT: usize = 1_000_000;
 
 /// `riders`: a node, and the work of a ticket with one more empty row beside that of another.
 pub(crate) const RIDERS_SHARE: Share = one_in(1.5, 60.0, 0.3);

@@ -18,8 +18,8 @@ use crate::{
 pub(crate) struct Case<'a> {
     pub problem: &'a dyn Family,
     pub size: Size,
-    /// Set if no solution of the problem has a better size. It only tells an engine where a bound is
-    /// worth its cost.
+    /// Set if the size is the problem's optimum for this goal, or stands in for that. Each independent part
+    /// is then at its own optimum, and an engine knows that a bound is worth its cost.
     pub optimal: Option<Goal>,
     /// The solutions are those that this leaves unchanged.
     pub symmetry: Symmetry,

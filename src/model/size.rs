@@ -27,6 +27,14 @@ impl Size {
         Self { least: 0, most }
     }
 
+    pub fn above(size: u64) -> Self {
+        size.checked_add(1).map_or(Self::NONE, Self::at_least)
+    }
+
+    pub fn below(size: u64) -> Self {
+        size.checked_sub(1).map_or(Self::NONE, Self::at_most)
+    }
+
     pub fn contains(self, size: u64) -> bool {
         (self.least..=self.most).contains(&size)
     }
@@ -68,10 +76,7 @@ impl Goal {
     }
 
     pub fn better_than(self, size: u64) -> Size {
-        match self {
-            Self::Max => size.checked_add(1).map_or(Size::NONE, Size::at_least),
-            Self::Min => size.checked_sub(1).map_or(Size::NONE, Size::at_most),
-        }
+        if self == Self::Max { Size::above(size) } else { Size::below(size) }
     }
 
     /// What a choice adds to a solution's *cost*, of which the least is best under either goal.

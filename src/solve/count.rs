@@ -121,6 +121,7 @@ impl Strategy<'_> {
             self.optimum(case.problem, goal)?;
         }
         let Some(best) = self.optimal.clone() else { return Ok(BigUint::ZERO) };
+        case.require(&best)?;
         let own = |part: &Part| {
             self.count_case(Case::at_optimum(&*part.problem, goal, part.share_of(&best)))
         };

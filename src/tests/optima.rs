@@ -151,8 +151,11 @@ fn one_seed_gives_one_result_on_any_number_of_threads() {
     assert!(changed >= 2, "the seed changes only {changed}");
     let list = |threads| {
         let (solver, mut all) = (Solver::new().engine(Engine::Riders).threads(threads), Vec::new());
-        answer(solver.for_each(&dominating("queens", 9), |it| ControlFlow::Continue(all.push(it))))
-            .unwrap();
+        answer(solver.for_each(&dominating("queens", 9), |it| {
+            all.push(it);
+            ControlFlow::Continue(())
+        }))
+        .unwrap();
         all
     };
     assert_eq!((list(1), 114), (list(4), list(4).iter().unique().count()));

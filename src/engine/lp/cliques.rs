@@ -7,7 +7,9 @@ use crate::{
     engine::{
         pool::Worker,
         program::{Program, Row, Var},
-        tuning::{MOST_CLIQUES_A_VERTEX, MOST_LOCAL_DEGREE, SECONDS_A_REDUCED_ENTRY},
+        tuning::{
+            MOST_CLIQUE_EFFORT, MOST_CLIQUES_A_VERTEX, MOST_LOCAL_DEGREE, SECONDS_A_REDUCED_ENTRY,
+        },
     },
     index::Lists,
 };
@@ -94,7 +96,7 @@ fn grown<'a>(
     Ok(cliques.into_iter().sorted_unstable().dedup().collect())
 }
 
-/// Every maximal clique of two vertices or more. A vertex that is the first of too many gets a clique for
+/// Every maximal clique of two vertices or more. A vertex that is the first of too many, or of ones that are too hard to find, gets a clique for
 /// each of its edges instead.
 fn maximal(graph: &Neighbours, worker: &mut Worker) -> Flow<Lists<Var>> {
     let mut all = Lists::default();
@@ -103,8 +105,8 @@ fn maximal(graph: &Neighbours, worker: &mut Worker) -> Flow<Lists<Var>> {
             graph[first].split_at(graph[first].partition_point(|&it| it < first));
         let mut search = Search { graph, clique: vec![first], found: Vec::new(), effort: 0 };
         search.extend(later.to_vec(), earlier.to_vec());
-        worker.toil(SECONDS_A_REDUCED_ENTRY * search.effort as f64)?;
-        if search.found.len() <= MOST_CLIQUES_A_VERTEX {
+        worker.toil(SECONDS_A_REDUCED_ENTRY * search.effort.min(MOST_CLIQUE_EFFORT) as f64)?;
+        if search.is_within_limits() {
             search.found.into_iter().for_each(|clique| all.push(clique));
         } else {
             let edges = later.iter().map(|&second| [first, second]).collect_vec();
@@ -125,10 +127,17 @@ struct Search<'a> {
 }
 
 impl Search<'_> {
+    fn is_within_limits(&self) -> bool {
+        self.found.len() <= MOST_CLIQUES_A_VERTEX && self.effort <= MOST_CLIQUE_EFFORT
+    }
+
     /// Both lists are next to the whole clique. The cliques with a `seen` vertex have been found already.
     fn extend(&mut self, mut candidates: Vec<Var>, mut seen: Vec<Var>) {
         let graph = self.graph;
         self.effort += (1 + candidates.len() + seen.len()) * (1 + candidates.len());
+        if !self.is_within_limits() {
+            return;
+        }
         let reach = |&it: &Var| {
             candidates.iter().filter(|other| graph[it].binary_search(other).is_ok()).count()
         };
@@ -136,9 +145,7 @@ impl Search<'_> {
             return self.found.push(self.clique.iter().copied().sorted_unstable().collect());
         };
         for next in candidates.clone() {
-            if self.found.len() <= MOST_CLIQUES_A_VERTEX
-                && graph[pivot].binary_search(&next).is_err()
-            {
+            if self.is_within_limits() && graph[pivot].binary_search(&next).is_err() {
                 self.clique.push(next);
                 self.extend(next_to(next, &candidates, graph), next_to(next, &seen, graph));
                 self.clique.pop();

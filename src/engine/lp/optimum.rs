@@ -106,7 +106,8 @@ impl<'a> Part<'a> {
         }
     }
 
-    /// No solution costs less.
+    /// No solution costs less: it is either in what is left of the tree, or was dropped for being past the
+    /// cutoff. So these bounds can be added up over the parts, settled or not.
     fn least_cost(&self) -> i64 {
         self.tree.least_cost().unwrap_or(i64::MAX).min(self.cutoff + 1)
     }

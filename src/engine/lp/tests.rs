@@ -129,6 +129,17 @@ fn each_reduction_of_a_packing_keeps_the_optimum() {
 }
 
 #[test]
+fn a_long_row_is_propagated_in_one_pass() {
+    let all = || (0..300_000).map(Var::new).collect_vec();
+    let rows = vec![Row::AtLeast(1), Row::AtMost(1), Row::AtLeast(1)];
+    let program =
+        Program::new(300_000, rows, [all(), all(), vec![Var::new(299_999)]].into_iter().collect());
+    let mut fixed = vec![None; 300_000];
+    assert!(program.propagate(&mut fixed, program.row_ids().collect()));
+    assert_eq!(fixed.into_iter().counts(), [(Some(true), 1), (Some(false), 299_999)].into());
+}
+
+#[test]
 fn larger_cliques_change_no_solution() {
     for longest in [2, 4] {
         for_programs(longest, any_row, |program, _, worker| {

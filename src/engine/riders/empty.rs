@@ -19,7 +19,7 @@ use crate::{
 /// Every other line.
 const EVEN: u64 = 0x5555_5555_5555_5555;
 
-/// The images of the empty lines so far, under each symmetry.
+/// The images of the empty lines so far, under each symmetry. The places past the last one stay 0.
 type Images = [u128; 8];
 
 pub(super) fn search<I: Isa>(isa: I, grid: &Grid, worker: &mut Worker) -> Flow {
@@ -107,6 +107,7 @@ impl<I: Isa> Search<'_, '_, I> {
             own.map(|site| diagonals::of(site.lines)).collect_vec()
         };
         let mut crossings = Crossings::NONE;
+        // If the piece has no columns, the sites are in none.
         crossings.add(&in_column(0));
         self.crossed = self.order.iter().map(|column| in_column(1 << column)).collect();
         self.open = self

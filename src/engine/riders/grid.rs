@@ -19,8 +19,8 @@ pub(super) const COLUMNS: usize = 1;
 pub(super) const RISING: usize = 2;
 pub(super) const FALLING: usize = 3;
 pub(super) const MOST_LINES: usize = 64;
-/// So many lines can cross no more often than this, unless edges are joined.
-const MOST_SQUARES: u64 = 4 * 64 * 64;
+/// The search for pieces recurses once for each.
+const MOST_SQUARES: u64 = 64 * 64;
 
 /// A set of lines, with a word for each direction.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -83,7 +83,8 @@ pub(super) struct Grid<'a> {
     /// The pieces that are there from the start, and their lines.
     pub placed: Vec<Choice>,
     pub occupied: LineSet,
-    /// The identity is the first.
+    /// They form a group, since they are those of the problem's group that keep the rows and columns. The
+    /// identity is the first.
     pub images: Vec<LineImages>,
 }
 

@@ -13,7 +13,7 @@ mod empty;
 mod grid;
 mod pieces;
 
-use self::grid::Grid;
+use self::grid::{Grid, Site};
 use super::{
     Bracket, Cost, Method, Misfit, Reach, Run, Settings, Task, cpu::with_best_isa, fit, tuning,
 };
@@ -46,16 +46,20 @@ impl Method for Riders {
         } else {
             grid::has_few_lines(problem)
                 .then_some(())
-                .ok_or("has a limit of 64 lines in each direction")
+                .ok_or("has a limit of 64 lines in each direction, and 4096 squares")
         }
     }
 
     fn search(&self, case: Case, run: &mut Run) -> Flow {
         let Some(grid) = Grid::new(case) else { return Ok(()) };
+        // Each piece has a list of the sites that are left to it.
+        let each =
+            size_of::<Site>() as u64 * (u64::from(grid.most()) + 2) * grid.sites.len() as u64;
+        let fitting = run.budget.threads_within("the search over lines", 0, each)?;
         let threads = if grid.sites.len() < run.settings.thresholds.choices_for_threads {
             1
         } else {
-            run.budget.threads
+            fitting
         };
         run.meter.inspect(|meter| meter.restart());
         with_best_isa!(run.settings, |isa| run

@@ -108,8 +108,9 @@ impl<'a, 'w, I: Isa> Placer<'a, 'w, I> {
 
     /// Tries each candidate on some `lines` as the first of those that holds a piece.
     #[inline(always)]
-    fn branch(&mut self, mut first: usize, needed: LineSet, lines: LineSet) -> Flow {
-        for at in first..self.candidates.len() {
+    fn branch(&mut self, start: usize, needed: LineSet, lines: LineSet) -> Flow {
+        let mut first = start;
+        for at in start..self.candidates.len() {
             let (own, choice) = self.candidates[at];
             if !(own & lines).is_empty() {
                 self.candidates.swap(first, at);

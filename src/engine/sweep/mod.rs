@@ -112,8 +112,11 @@ struct Prepared<'a> {
     size: Size,
     /// What each move that takes something stands for.
     choices: Lists<Choice>,
-    rows: Box<dyn Fn(&Decisions, &Budget) -> Flow<Rows> + 'a>,
+    rows: Box<MakeRows<'a>>,
 }
+
+/// Only a sweep that is pruned needs its rows.
+type MakeRows<'a> = dyn Fn(&Decisions, &Budget) -> Flow<Rows> + 'a;
 
 /// Unless the caller `keeps_size`, the decisions themselves keep the problem's own bounds on it.
 fn prepare<'a>(case: Case<'a>, keeps_size: bool, budget: &Budget) -> Flow<Prepared<'a>> {
@@ -185,13 +188,15 @@ impl Prepared<'_> {
             // If the cutoffs have come all the way up to a known solution, it is most likely the best. A
             // sweep that only has to show that need not remember its way.
             let highest = goal.most_cost(bracket.open());
-            let is_close = is_growing && cutoff >= highest;
+            let expects_none = is_growing && cutoff >= highest;
             cutoff = if is_growing { cutoff.min(highest) } else { highest };
             let pruner = || Some(Pruner::new(&prices, cutoff, Some(bracket)));
             let before = run.tally.stats.states.unwrap_or(0);
-            let may_be_alive = !is_close || frontier::sweep(&plan, &mut (), pruner(), run)?;
+            let may_be_alive = !expects_none || frontier::sweep(&plan, &mut (), pruner(), run)?;
             let best =
                 may_be_alive.then(|| self.best(&plan, goal, pruner(), run)).transpose()?.flatten();
+            // The pruner lowers its cutoff as other engines find solutions, but never below what would
+            // beat those. So with a cutoff that high, the sweep has seen everything better.
             if best.is_some() || cutoff >= goal.most_cost(bracket.open()) {
                 best.into_iter().try_for_each(|best| bracket.offer(best))?;
                 return bracket.refute_all_better();
