@@ -3,8 +3,10 @@
 //!
 //! *Seconds* here are reckoned from work done and never read off a clock, so that they are the same
 //! on every run. Each was fitted by comparing an engine's reckoned seconds with the clock, on the
-//! problems that `cargo bench --bench auto` draws with the seeds 1 and 3; most agree within a factor
-//! of two. The shares were then fitted to the same problems. The manual's figures use seed 4.
+//! problems that `cargo bench --bench auto` draws with the seeds 1 to 5; most agree within a factor
+//! of two. The shares were then fitted to the same problems. The manual's figures use seed 6.
+//! The constants of the methods for optima were fitted to the boards that `cargo bench --bench optima`
+//! names, but not to the ones that it draws.
 
 use crate::model::{Case, Extent};
 
@@ -42,8 +44,8 @@ impl Share {
 pub(crate) const MAIN_TREE_SHARE: Share = one_in(6.0, 36.0, 0.1);
 pub(crate) const OTHER_TREE_SHARE: Share = Share { trust: 0.6, ..one_in(22.0, 100.0, 0.07) };
 pub(crate) const BACKTRACK_SHARE: Share = Share { trust: 0.3, ..one_in(40.0, 200.0, 0.07) };
-pub(crate) const SWEEP_SHARE: Share = one_in(5.0, 1000.0, 0.6);
-pub(crate) const OPTIMAL_SWEEP_SHARE: Share = one_in(3.0, 1000.0, 0.6);
+pub(crate) const SWEEP_SHARE: Share = one_in(5.0, 250.0, 0.6);
+pub(crate) const OPTIMAL_SWEEP_SHARE: Share = one_in(3.0, 250.0, 0.6);
 /// For few solutions of a problem that suits a solver, for one of any other, and for the rest.
 pub(crate) const SUITED_SAT_SHARE: Share = one_in(6.0, 2000.0, 0.3);
 pub(crate) const FINDING_SAT_SHARE: Share = one_in(8.0, 2000.0, 0.3);
@@ -53,7 +55,7 @@ pub(crate) const SAT_SHARE: Share = one_in(40.0, 2000.0, 0.3);
 pub(crate) const OPTIMUM_SHARE: Share =
     Share { trust: 0.5, least_left: 2.0, ..one_in(8.0, 60.0, 1.0) };
 /// The same where it is hard to find any solution, which the searches are best at.
-pub(crate) const FIRST_SOLUTION_SHARE: Share = one_in(1.0, 4.0, 0.3);
+pub(crate) const FIRST_SOLUTION_SHARE: Share = one_in(1.5, 5.0, 0.3);
 pub(crate) const TABLE_SHARE: Share =
     Share { trust: 0.2, least_left: 4.0, ..one_in(14.0, 100.0, 1.0) };
 /// The least share of the engine that has listed the most solutions.
@@ -79,6 +81,8 @@ pub(crate) const SETUP_WEIGHT: f64 = 8.0;
 /// past the second number is of a search that does not end, however wrong it is.
 pub(crate) const HOPELESS_SECONDS: f64 = 1e5;
 pub(crate) const ENDLESS_SECONDS: f64 = 1e15;
+/// It is not dropped before it has done this much, since its first forecasts can be wildly high.
+pub(crate) const SECONDS_TO_BE_HOPELESS: f64 = 0.1;
 /// An engine with tables of a fixed size gets the memory over this if another is running already.
 pub(crate) const MEMORY_DIVISOR: u64 = 8;
 /// How long a count runs to show which engine is likely to finish it.
@@ -120,7 +124,7 @@ pub(crate) const SECONDS_A_BYTE: f64 = 90e-9;
 pub(crate) const SECONDS_A_VARIABLE: f64 = 100e-9;
 
 /// `lp` for an optimum, and for the solutions there.
-pub(crate) const LP_SHARE: Share = one_in(1.5, 12.0, 0.3);
+pub(crate) const LP_SHARE: Share = one_in(1.5, 9.0, 0.3);
 pub(crate) const LISTING_LP_SHARE: Share = one_in(6.0, 50.0, 0.2);
 /// An entry of a program: in a step of its relaxation, in making a node, and in a reduction.
 pub(crate) const SECONDS_A_RELAXED_ENTRY: f64 = 1.1e-9;

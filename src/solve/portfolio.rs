@@ -207,7 +207,8 @@ impl<T: Send> Portfolio<'_, '_, '_, '_, T> {
         let entrant = &mut self.entrants[at];
         entrant.standing.note(report);
         // It would only fill the memory.
-        if entrant.standing.cost.grows && left > Some(tuning::HOPELESS_SECONDS) {
+        let has_tried = entrant.standing.spent > tuning::SECONDS_TO_BE_HOPELESS;
+        if entrant.standing.cost.grows && has_tried && left > Some(tuning::HOPELESS_SECONDS) {
             self.call_off(at);
         }
         let furthest = self.entrants.iter().map(|it| it.progress.share()).fold(0.0, f64::max);

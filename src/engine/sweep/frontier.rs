@@ -87,9 +87,9 @@ fn sweep_keys<const W: usize>(
     let mut memory = Memory::new(run.budget);
     let (mut keys, mut next, mut moved, mut edges) =
         (vec![Key([0; W])], Vec::new(), Vec::new(), Vec::new());
-    let mut forecast = Forecast::default();
+    let (mut forecast, mut left) = (Forecast::default(), None);
     for (at, (moves, forgotten)) in plan.decisions.iter().zip(&plan.forgotten).enumerate() {
-        let mut tries = 0;
+        let (mut tries, mut charged) = (0, 0.0);
         run.tally.stats.absorb(Stats { states: Some(keys.len() as u64), ..Stats::default() });
         let weights: Vec<usize> =
             moves.iter().map(|it| it.choice.map_or(0, |(_, weight)| weight)).collect();
@@ -118,6 +118,10 @@ fn sweep_keys<const W: usize>(
                 tested += moved.len() - start;
                 pruner.thin_out(test, &mut moved, start, weight);
             }
+            // One decision can multiply the states many times, so its sorting is paid for beforehand.
+            let seconds = SECONDS_TO_SORT_AN_EDGE * (moved.len() - start) as f64;
+            charged += seconds;
+            run.meter.map_or(Ok(()), |it| it.report(seconds, left))?;
         }
         tries += test.map_or(0, |test| test.effort(tested));
         run.budget.sort_by(&mut moved, &|a, b| b.0.is_before(a.0).cmp(&a.0.is_before(b.0)))?;
@@ -138,12 +142,12 @@ fn sweep_keys<const W: usize>(
                 + SECONDS_AN_EDGE * edges.len() as f64
                 + SECONDS_TO_SORT_AN_EDGE * moved.len() as f64;
             let on_states = on_states * (1.0 + (keys.len() as f64 / STATES_TO_SLOW).min(1.0));
-            let left = forecast.step(plan.states, at, keys.len(), on_states);
-            let left = match &pruner {
-                Some(pruner) => pruner.sweeps_left() * left,
-                None => left.max(forecast.least(plan.states)),
-            };
-            meter.report(SECONDS_A_STEP + on_states, Some(left))?;
+            let own = forecast.step(plan.states, at, keys.len(), on_states);
+            left = Some(match &pruner {
+                Some(pruner) => pruner.sweeps_left() * own,
+                None => own.max(forecast.least(plan.states)),
+            });
+            meter.report(SECONDS_A_STEP + on_states - charged, left)?;
         }
         run.budget.progress.advance(1.0 / plan.decisions.len() as f64);
     }
