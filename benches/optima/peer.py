@@ -156,6 +156,8 @@ def highs(model: Model, sign: int, seconds: float) -> tuple[Bounds, float]:
         it if math.isfinite(it) else None
         for it in (info.objective_function_value, info.mip_dual_bound)
     )
+    if info.primal_solution_status != highspy.kSolutionStatusFeasible:
+        found = None
     return (found, bound), time.perf_counter() - started
 
 

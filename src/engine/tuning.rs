@@ -187,7 +187,7 @@ pub(crate) const SECONDS_TO_LINE_A_SQUARE: f64 = 20e-9;
 pub(crate) const SECONDS_TO_TRY_A_LINE: f64 = 1.5e-9;
 /// It makes as many rounds as there are pieces, and its share falls after the first few.
 pub(crate) const MOVES_A_ROUND_AND_PIECE: usize = 100;
-pub(crate) const HOPEFUL_ROUNDS: usize = 30;
+pub(crate) const HOPEFUL_ROUNDS: usize = 70;
 /// A line gains 1 each time that pieces meet on it, and starts with this.
 pub(crate) const LEAST_WEIGHT: i32 = 30;
 
