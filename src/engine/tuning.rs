@@ -3,8 +3,8 @@
 //!
 //! *Seconds* here are reckoned from work done and never read off a clock, so that they are the same
 //! on every run. Each was fitted by comparing an engine's reckoned seconds with the clock, on the
-//! problems that `cargo bench --bench auto` draws with the seeds 1 to 5; most agree within a factor
-//! of two. The shares were then fitted to the same problems. The manual's figures use seed 6.
+//! problems that `cargo bench --bench auto` draws with the seeds 1 to 6; most agree within a factor
+//! of two. The shares were then fitted to the same problems. The manual's figures use seed 7.
 //! The constants of the methods for optima were fitted to the boards that `cargo bench --bench optima`
 //! names, but not to the ones that it draws.
 
@@ -48,7 +48,7 @@ pub(crate) const SWEEP_SHARE: Share = one_in(5.0, 250.0, 0.6);
 pub(crate) const OPTIMAL_SWEEP_SHARE: Share = one_in(3.0, 250.0, 0.6);
 /// For few solutions of a problem that suits a solver, for one of any other, and for the rest.
 pub(crate) const SUITED_SAT_SHARE: Share = one_in(6.0, 2000.0, 0.3);
-pub(crate) const FINDING_SAT_SHARE: Share = one_in(8.0, 2000.0, 0.3);
+pub(crate) const FINDING_SAT_SHARE: Share = one_in(6.5, 2000.0, 0.3);
 pub(crate) const SAT_SHARE: Share = one_in(40.0, 2000.0, 0.3);
 /// For an optimum, and for a table by size, by one search after another. Their forecast is only that
 /// of the current search.
@@ -178,6 +178,7 @@ pub(crate) const MOST_CLIQUE_EFFORT: usize = 1_000_000;
 
 /// `riders`: a node, and the work of a ticket with one more empty row beside that of another.
 pub(crate) const RIDERS_SHARE: Share = one_in(1.5, 60.0, 0.3);
+pub(crate) const UNSUITED_RIDERS_SHARE: Share = one_in(8.0, 200.0, 0.3);
 pub(crate) const SECONDS_A_LINE_NODE: f64 = 45e-9;
 pub(crate) const WORK_OF_A_FURTHER_ROW: f64 = 0.3;
 

@@ -18,7 +18,7 @@ use super::{
     Bracket, Cost, Method, Misfit, Reach, Run, Settings, Task, cpu::with_best_isa, fit, tuning,
 };
 use crate::{
-    board::{Problem, Rule},
+    board::{Cell, Problem, Rule, Topology},
     budget::{Budget, Flow, Halt},
     model::{Case, Goal, Size, Solution, Symmetry},
     stats::Tally,
@@ -85,14 +85,21 @@ impl Method for Riders {
         Some(close())
     }
 
-    /// The lines say little unless many of them are empty.
+    /// The lines say little unless many of them are empty. And before the diagonals, it goes through the
+    /// sets of rows and columns, which are too many unless those are the board's own.
     fn cost(&self, case: Case, task: Task, _: &Budget, _: &Settings) -> Option<Cost> {
-        let board = fit::board_of(case).board();
+        let Problem { board, piece, .. } = fit::board_of(case);
         let is_few = task.is_search() && case.size.most <= board.rows().max(board.columns()).into();
-        let cost = Cost::new(
-            4.0 * tuning::SECONDS_A_MEMBER * board.area() as f64,
-            tuning::RIDERS_SHARE.for_tree(task == Task::Count),
-        );
+        let is_plain = board.topology() == Topology::Plane
+            && board.count(Cell::Wall) == 0
+            && piece.rides().iter().all(|ride| ride.down.max(ride.right.abs()) == 1);
+        let share = if is_plain || piece.rides().len() == 2 {
+            tuning::RIDERS_SHARE
+        } else {
+            tuning::UNSUITED_RIDERS_SHARE
+        };
+        let setup = 4.0 * tuning::SECONDS_A_MEMBER * board.area() as f64;
+        let cost = Cost::new(setup, share.for_tree(task == Task::Count));
         (is_few || task == Task::Optimum(Goal::Min)).then_some(cost)
     }
 
