@@ -5,8 +5,7 @@
 //! on every run. Each was fitted by comparing an engine's reckoned seconds with the clock, on the
 //! problems that `cargo bench --bench auto` draws with the seeds 1 to 6; most agree within a factor
 //! of two. The shares were then fitted to the same problems. The manual's figures use seed 7.
-//! The constants of the methods for optima were fitted to the boards that `cargo bench --bench optima`
-//! names, but not to the ones that it draws.
+//! `docs/performance.md` says which boards the constants of the methods for optima were fitted to.
 
 use crate::model::{Case, Extent};
 
