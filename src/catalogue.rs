@@ -8,6 +8,7 @@ use crate::{
     board::{Board, Problem},
     count::Count,
     error::Result,
+    format::stored,
     solve::Question,
 };
 
@@ -30,14 +31,10 @@ pub struct Published {
 /// # Ok::<(), boardcover::Error>(())
 /// ```
 pub fn published(problem: &Problem, question: Question) -> Option<Published> {
-    let Problem { piece, board, rule, pieces: _, unique, invariant } = problem;
-    let side = board.rows();
-    let is_same = |known: Problem| {
-        let counts_same = (known.pieces(), known.unique, known.invariant)
-            == (problem.pieces(), *unique, *invariant);
-        known.piece.moves_like(piece)
-            && (&known.board, known.rule) == (board, *rule)
-            && (question != Question::Count || counts_same)
+    let side = problem.board().rows();
+    let is_same = |known: Problem| match question {
+        Question::Count => known.has_placements_of(problem),
+        _ => known.has_rules_of(problem),
     };
     sequences().iter().filter(|sequence| sequence.question() == question).find_map(|sequence| {
         let value = sequence.term(side).filter(|_| sequence.problem(side).is_ok_and(is_same))?;
@@ -47,7 +44,7 @@ pub fn published(problem: &Problem, question: Question) -> Option<Published> {
 
 /// An entry of `encodings/published-counts.toml`.
 #[derive(Debug, Deserialize)]
-#[serde(deny_unknown_fields)]
+#[serde(deny_unknown_fields, rename_all = "kebab-case")]
 pub(crate) struct Sequence {
     pub id: String,
     question: String,
@@ -56,6 +53,11 @@ pub(crate) struct Sequence {
     pieces: Option<String>,
     topology: Option<String>,
     invariant: Option<String>,
+    piece_attackers: Option<String>,
+    empty_attackers: Option<String>,
+    /// A piece, and how many there are of it.
+    with: Option<(String, u32)>,
+    quota: Option<u32>,
     #[serde(default)]
     unique: bool,
     pub first: u32,
@@ -91,10 +93,14 @@ impl Sequence {
     pub fn problem(&self, side: u32) -> Result<Problem> {
         let board = Board::square(side)?
             .with_topology(self.topology.as_deref().unwrap_or("plane").parse()?)?;
-        let mut problem = Problem::new(self.piece.parse()?, board);
-        if let Some(rule) = &self.rule {
-            problem = problem.with_rule(rule.parse()?)?;
+        let rule = self.rule.as_deref().unwrap_or("nonattacking");
+        let others = self.with.iter().map(|(piece, count)| Ok((piece.parse()?, *count)));
+        let mut problem = Problem {
+            rules: stored::rules_of(rule, &self.piece_attackers, &self.empty_attackers)?,
+            variants: stored::variants_of(others.collect::<Result<_>>()?, self.quota, &None)?,
+            ..Problem::new(self.piece.parse()?, board)
         }
+        .checked()?;
         if let Some(pieces) = &self.pieces {
             problem = problem.with_pieces(pieces.parse()?);
         }
@@ -125,7 +131,11 @@ impl Sequence {
     pub fn command(&self) -> String {
         let options = [
             ("rule", &self.rule),
+            ("piece-attackers", &self.piece_attackers),
+            ("empty-attackers", &self.empty_attackers),
             ("pieces", &self.pieces),
+            ("with", &self.with.as_ref().map(|(piece, count)| format!("{piece}={count}"))),
+            ("quota", &self.quota.map(|quota| quota.to_string())),
             ("topology", &self.topology),
             ("invariant", &self.invariant),
         ];

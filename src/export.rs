@@ -2,19 +2,20 @@
 
 use std::io::{BufWriter, Write};
 
-use itertools::Itertools;
-
 use crate::{
-    budget::Flow,
+    board::{Cell, Problem, Variants},
+    budget::{Budget, Flow},
     cnf::{Cnf, CnfSize},
     cover::OptionId,
     encode::{Decoder, Encoding, Formula, Matrix},
     error::{Error, Result},
     format,
+    graph::Graph,
     instance::{Instance, Solvable},
     limits,
     model::{Case, Goal, Pieces, Size},
     named::named,
+    rules::Rules,
     solve::{Outcome, Solver, Strategy},
     stats::Stats,
 };
@@ -31,8 +32,17 @@ pub enum Export {
     Opb,
     /// Weighted CNF, for MaxSAT solvers. It asks for the optimum.
     Wcnf,
+    /// Who attacks whom, as a DIMACS graph with a vertex for each square that can hold a piece. It states no
+    /// rule and no number of pieces.
+    Graph,
 }
-named!(Export, "export format": Dimacs = "dimacs", Dlx = "dlx", Opb = "opb", Wcnf = "wcnf");
+named!(Export, "export format":
+    Dimacs = "dimacs",
+    Dlx = "dlx",
+    Opb = "opb",
+    Wcnf = "wcnf",
+    Graph = "graph",
+);
 
 impl Solver {
     /// Streams a problem's formulation to `out`, the same bytes every time, and flushes it.
@@ -61,6 +71,7 @@ impl Solver {
         let (mut strategy, mut out) = (Strategy::new(self), BufWriter::new(out));
         let written = match to {
             Export::Wcnf => self.write_optimisation(instance, &strategy, &mut out),
+            Export::Graph => write_graph(instance, &strategy.budget, &mut out),
             _ => with_case(instance, &mut strategy, |case, strategy| {
                 self.write_case((instance, case), to, strategy, &mut out)
             }),
@@ -112,9 +123,7 @@ impl Solver {
         match to {
             Export::Dlx => {
                 let (matrix, is_given) = (Matrix::of(case, budget)?, Matrix::given(case).is_some());
-                let label = |option: OptionId| {
-                    matrix.choices_of(option).map(|it| case.problem.name_of(it)).join(" ")
-                };
+                let label = |option: OptionId| matrix.label_of(option, case.problem);
                 format::write_dlx(
                     &matrix.cover,
                     &comments,
@@ -128,7 +137,7 @@ impl Solver {
                 let (variables, clauses) = format::write_opb(subject, &comments, budget, out)?;
                 Ok(CnfSize { variables, clauses: clauses as u64, literals: 0 }.stats())
             }
-            Export::Dimacs | Export::Wcnf => {
+            Export::Dimacs | Export::Wcnf | Export::Graph => {
                 format::write_dimacs(subject, &comments, self.settings.amo, budget, out)
                     .map(CnfSize::stats)
             }
@@ -141,25 +150,69 @@ impl Solver {
         strategy: &Strategy,
         out: &mut dyn Write,
     ) -> Flow<Stats> {
-        let problem = match instance {
-            Instance::Board(problem) => problem,
+        let given = match instance {
+            Instance::Board(problem) => problem.pieces,
+            Instance::Graph(graph) => graph.pieces,
             Instance::Cover(_) => {
-                let message = "wcnf asks for the most or fewest pieces, so it needs a board";
+                let message =
+                    "wcnf asks for the most or fewest pieces, so it needs a board or a graph";
                 return Err(Error::Invalid(message.into()).into());
             }
         };
-        if let Some(Pieces::Exactly(_) | Pieces::Any) = problem.pieces {
+        if let Some(Pieces::Exactly(_) | Pieces::Any) = given {
             let message = "wcnf asks for the optimum; give --pieces max or min, or leave it out";
             return Err(Error::Invalid(message.into()).into());
         }
         // The dominating rules ask for the fewest by default.
-        let (goal, case) =
-            (Goal::of(problem.pieces()).unwrap_or(Goal::Max), Case::new(problem, Size::ANY));
+        let case = Case::new(instance.family(), Size::ANY);
+        let goal = Goal::of(case.problem.wanted()).unwrap_or(Goal::Max);
         let comments = [format!("Problem: {}", case.problem.describe(goal.pieces()))];
         let (amo, budget) = (self.settings.amo, &strategy.budget);
         format::write_wcnf((instance, case), goal == Goal::Max, &comments, amo, budget, out)
             .map(CnfSize::stats)
     }
+}
+
+fn write_graph(instance: Instance, budget: &Budget, out: &mut dyn Write) -> Flow<Stats> {
+    let (graph, comments) = match instance {
+        Instance::Board(problem) => attack_graph(problem, budget)?,
+        Instance::Graph(graph) => (graph.clone(), Vec::new()),
+        Instance::Cover(_) => {
+            return Err(Error::Invalid(
+                "a cover has no squares that attack each other, so it is no graph".into(),
+            )
+            .into());
+        }
+    };
+    format::graph::write_graph(&graph, &comments, out)?;
+    Ok(Stats::default())
+}
+
+/// A board's graph, and the comments that go with it.
+fn attack_graph(problem: &Problem, budget: &Budget) -> Flow<(Graph, Vec<String>)> {
+    let Problem { piece, board, rules: _, variants, pieces: _, unique: _, shifts: _, invariant: _ } =
+        problem;
+    let is_stated =
+        |(square, _)| matches!(problem.role_of(square), Cell::Open | Cell::Hole | Cell::Wall);
+    if *variants != Variants::default() || !board.exceptions().all(is_stated) {
+        let why = "a graph has only vertices and edges, so it cannot state placed pieces, targets, exempt \
+                   squares, further kinds or a quota";
+        return Err(Error::Invalid(why.into()).into());
+    }
+    let mut neighbours = problem.walk_attacks(piece, budget)?;
+    neighbours.truncate(board.site_count() as usize);
+    let graph = Graph { neighbours, rules: Rules::default(), pieces: None };
+    limits::EDGES.check("the graph", graph.edge_count() as u64)?;
+    let comments = vec![
+        format!(
+            "The attacks of {} on {}, with the topology {}.",
+            piece.plural(),
+            board.size(),
+            board.topology()
+        ),
+        "The vertices are the squares that can hold a piece, in reading order.".to_owned(),
+    ];
+    Ok((graph, comments))
 }
 
 /// Resolves a problem for `export`. It keeps all its choices, unless there would be too many.
@@ -182,6 +235,7 @@ fn without_symmetry(instance: Instance) -> Result<Instance> {
 fn describe(Case { problem, size, .. }: Case) -> Vec<String> {
     let wanted = problem.wanted();
     let found = Goal::of(wanted).map(|_| match size {
+        Size::ANY if !problem.is_unsolvable() => "There is no placement of any size.".to_owned(),
         Size::ANY => "The placed pieces break the rule, so there is no placement.".to_owned(),
         _ => format!("The {wanted} is {}, which this file asks for.", size.least),
     });

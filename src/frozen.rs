@@ -1,34 +1,39 @@
-//! Who attacks whom, as certificate formats 1 and 3 and the job scheme `prefix-1` understand it.
+//! Who attacks whom, as certificate formats 1, 3 and 4 and the job scheme `prefix-1` understand it.
 //!
 //! **This is frozen.** Stored proofs and journals depend on these very squares in this very order,
 //! so this file takes only the size, the cells and the steps from a problem, and works out the rest
 //! for itself. The code in `board` is then free to change.
 
 use crate::{
-    board::{Board, Cell, Problem, Rule, Square, Step, Topology, Turn},
+    board::{Board, Cell, Piece, Problem, Square, Step, Topology, Turn},
     cover::{ColourId, Cover, OptionId},
     index::Lists,
+    rules::BasicRule,
 };
 
+fn basic_rule(problem: &Problem) -> BasicRule {
+    problem.basic_rule().expect("the format's version was checked against the problem")
+}
+
 pub(crate) fn forbids_attacks(problem: &Problem) -> bool {
-    match problem.rule() {
-        Rule::Nonattacking | Rule::IndependentDominating => true,
-        Rule::Dominating => false,
+    match basic_rule(problem) {
+        BasicRule::Nonattacking | BasicRule::IndependentDominating => true,
+        BasicRule::Dominating => false,
     }
 }
 
 pub(crate) fn needs_domination(problem: &Problem) -> bool {
-    match problem.rule() {
-        Rule::Dominating | Rule::IndependentDominating => true,
-        Rule::Nonattacking => false,
+    match basic_rule(problem) {
+        BasicRule::Dominating | BasicRule::IndependentDominating => true,
+        BasicRule::Nonattacking => false,
     }
 }
 
 /// Whether a piece may stand on a square.
 pub(crate) fn is_site(board: &Board, square: Square) -> bool {
     match board.get(square) {
-        Some(Cell::Open | Cell::Placed) => true,
-        Some(Cell::Hole | Cell::Wall) | None => false,
+        Some(Cell::Open | Cell::Placed | Cell::Exempt) => true,
+        Some(Cell::Hole | Cell::Wall | Cell::Target) | None => false,
     }
 }
 
@@ -62,7 +67,15 @@ pub(crate) fn line(board: &Board, from: Square, ride: Step) -> impl Iterator<Ite
 
 /// The sites that a piece on `from` attacks. One may come twice.
 pub(crate) fn attacks(problem: &Problem, from: Square) -> impl Iterator<Item = Square> {
-    let (board, piece) = (problem.board(), problem.piece());
+    attacks_by(problem.board(), problem.piece(), from)
+}
+
+/// The same for any piece. These are also the sites from which that piece attacks `from`.
+pub(crate) fn attacks_by(
+    board: &Board,
+    piece: &Piece,
+    from: Square,
+) -> impl Iterator<Item = Square> {
     let leaps = piece.leaps().iter().flat_map(|&leap| [leap, -leap]);
     leaps
         .filter_map(move |leap| step(board, from, leap))
@@ -76,6 +89,9 @@ pub(crate) fn orbit(problem: &Problem, start: Square) -> impl Iterator<Item = Sq
     let turned = move |square: &Square| match problem.invariant()? {
         Turn::Half => Some(Square::new(bottom - square.row(), right - square.column())),
         Turn::Quarter => Some(Square::new(square.column(), right - square.row())),
+        Turn::MirrorRows | Turn::MirrorColumns | Turn::Diagonal | Turn::Antidiagonal => {
+            unreachable!("the format's version was checked against the problem")
+        }
     };
     std::iter::successors(Some(start), move |square| turned(square).filter(|&it| it != start))
 }

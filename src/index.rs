@@ -88,6 +88,12 @@ impl<T> Lists<T> {
         self.starts.push(u32::try_from(self.entries.len()).expect("sizes are limited"));
     }
 
+    /// Keeps only the first so many lists.
+    pub fn truncate(&mut self, lists: usize) {
+        self.entries.truncate(self.starts[lists] as usize);
+        self.starts.truncate(lists + 1);
+    }
+
     #[inline]
     pub fn get(&self, list: usize) -> &[T] {
         &self.entries[self.starts[list] as usize..self.starts[list + 1] as usize]

@@ -5,14 +5,15 @@
 use std::ops::Deref;
 
 use crate::{
-    board::{Board, Placement, Problem},
+    board::{Board, Placement, Problem, Turn},
     cover::{Cover, Selection},
+    graph::{Graph, Vertices},
     model::{Case, Family, Solution},
 };
 
-/// A [`Problem`] or a [`Cover`], or a pointer to one. No other crate can implement this.
+/// A [`Problem`], a [`Graph`] or a [`Cover`], or a pointer to one. No other crate can implement this.
 pub trait Solvable: Sealed<Self::Solution> {
-    /// [`Placement`] or [`Selection`].
+    /// [`Placement`], [`Vertices`] or [`Selection`].
     type Solution;
 }
 
@@ -29,12 +30,14 @@ pub trait Sealed<S> {
 #[derive(Clone, Copy, Debug)]
 pub enum Instance<'a> {
     Board(&'a Problem),
+    Graph(&'a Graph),
     Cover(&'a Cover),
 }
 
 #[derive(Clone, Debug)]
 pub(crate) enum OwnedInstance {
     Board(Problem),
+    Graph(Graph),
     Cover(Cover),
 }
 
@@ -42,6 +45,7 @@ impl OwnedInstance {
     pub fn borrowed(&self) -> Instance<'_> {
         match self {
             Self::Board(problem) => Instance::Board(problem),
+            Self::Graph(graph) => Instance::Graph(graph),
             Self::Cover(cover) => Instance::Cover(cover),
         }
     }
@@ -51,6 +55,7 @@ impl<'a> Instance<'a> {
     pub(crate) fn family(self) -> &'a dyn Family {
         match self {
             Self::Board(problem) => problem,
+            Self::Graph(graph) => graph,
             Self::Cover(cover) => cover,
         }
     }
@@ -58,6 +63,7 @@ impl<'a> Instance<'a> {
     pub(crate) fn owned(self) -> OwnedInstance {
         match self {
             Self::Board(problem) => OwnedInstance::Board(problem.clone()),
+            Self::Graph(graph) => OwnedInstance::Graph(graph.clone()),
             Self::Cover(cover) => OwnedInstance::Cover(cover.clone()),
         }
     }
@@ -68,6 +74,21 @@ impl<'a> Instance<'a> {
 
     pub(crate) fn board(self) -> Option<&'a Board> {
         self.problem().map(Problem::board)
+    }
+
+    /// Whether the first version of each stored format can state it, apart from any use of symmetry.
+    pub(crate) fn is_basic(self) -> bool {
+        match self {
+            Self::Board(problem) => problem.basic_rule().is_some(),
+            Self::Graph(_) => false,
+            Self::Cover(_) => true,
+        }
+    }
+
+    /// The same, with its use of symmetry.
+    pub(crate) fn has_basic_symmetry(self) -> bool {
+        let is_known = |it: &Problem| !it.shifts && it.invariant.is_none_or(Turn::is_rotation);
+        self.is_basic() && self.problem().is_none_or(is_known)
     }
 
     /// What the problem asks for, with any size standing in for an optimum.
@@ -87,6 +108,20 @@ impl Sealed<Placement> for Problem {
 
     fn unwrap(instance: Instance, solution: Solution) -> Placement {
         Placement::of(&solution, instance.board().expect("it is of this type"))
+    }
+}
+
+impl Solvable for Graph {
+    type Solution = Vertices;
+}
+
+impl Sealed<Vertices> for Graph {
+    fn instance(&self) -> Instance<'_> {
+        Instance::Graph(self)
+    }
+
+    fn unwrap(_: Instance, solution: Solution) -> Vertices {
+        Vertices(solution)
     }
 }
 

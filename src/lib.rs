@@ -1,6 +1,6 @@
 //! Counts, solves and verifies chessboard placement problems, and exact covers in general.
 //!
-//! Describe a [`Problem`] (or a [`Cover`]), and put questions about it to a [`Solver`].
+//! Describe a [`Problem`] (or a [`Graph`], or a [`Cover`]), and put questions about it to a [`Solver`].
 //!
 //! ```
 //! use boardcover::{Board, Cell, Piece, Problem, Solver, Square};
@@ -36,6 +36,7 @@ mod board;
 mod budget;
 mod catalogue;
 mod certificate;
+mod classes;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;
@@ -54,6 +55,7 @@ mod explain;
 mod export;
 pub mod format;
 mod frozen;
+mod graph;
 mod index;
 mod instance;
 #[cfg(feature = "cli")]
@@ -65,6 +67,7 @@ mod named;
 mod prove;
 #[cfg(feature = "cli")]
 mod report;
+mod rules;
 mod solve;
 mod stats;
 mod sumcheck;
@@ -74,11 +77,13 @@ mod verify;
 
 pub use crate::{
     board::{
-        Board, Cell, Piece, PieceSet, Placement, Problem, Rule, Square, Topology, Turn, Violation,
+        Board, Cell, Piece, PieceSet, Placement, Problem, Regions, Square, Topology, Turn,
+        Violation,
     },
     budget::{CancelToken, Stop},
     catalogue::{Published, published},
     certificate::{Certified, Proof, check_certificate},
+    classes::SymmetryClass,
     cnf::{Amo, Cnf},
     count::Count,
     cover::{Cover, CoverBuilder, OptionId, Selection},
@@ -86,8 +91,10 @@ pub use crate::{
     engine::{Engine, SatCommand},
     error::{Error, InputError, Result},
     export::Export,
+    graph::{Graph, Vertices},
     instance::Solvable,
     model::Pieces,
+    rules::Rule,
     solve::{Answer, Outcome, Question, Solver, Stopped},
     stats::Stats,
     verify::{Trial, Verdict, Verification},

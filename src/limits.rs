@@ -26,6 +26,15 @@ pub(crate) const ENTRIES: Limit = Limit { most: 50_000_000, unit: "entries" };
 pub(crate) const LITERALS: Limit = Limit { most: 200_000_000, unit: "literals" };
 /// The steps of one piece, with their rotations and reflections.
 pub(crate) const STEPS: Limit = Limit { most: 1024, unit: "steps" };
+/// The kinds of piece in one problem. One that has no letter is drawn as a digit.
+pub(crate) const KINDS: Limit = Limit { most: 10, unit: "kinds of piece" };
+/// The area of a board whose translations are symmetries.
+pub(crate) const SHIFTED_AREA: Limit = Limit { most: 2500, unit: "squares" };
+/// The side of a grid of regions.
+pub(crate) const REGIONS: Limit = Limit { most: 2000, unit: "regions" };
+/// The size of a graph. An edge that is given twice counts twice.
+pub(crate) const VERTICES: Limit = Limit { most: 4_000_000, unit: "vertices" };
+pub(crate) const EDGES: Limit = Limit { most: 20_000_000, unit: "edges" };
 /// The solutions that a certificate lists.
 pub(crate) const CERTIFIED: Limit = Limit { most: 1_000_000, unit: "solutions" };
 /// The steps of one claim of a sum-check.
@@ -36,7 +45,7 @@ pub(crate) const PROOF_VALUES: Limit = Limit { most: 6_000_000, unit: "values" }
 pub(crate) const FACT_VALUES: Limit = Limit { most: 4096, unit: "values" };
 /// The units of a job.
 pub(crate) const UNITS: Limit = Limit { most: 1_000_000, unit: "units" };
-/// The sizes that standard input lists.
+/// The sizes that standard input lists, or the boards of one file.
 pub(crate) const SIZES: Limit = Limit { most: 1_000_000, unit: "sizes" };
 /// The length of an input file.
 pub(crate) const FILE_BYTES: Limit = Limit { most: 1 << 28, unit: "bytes" };

@@ -200,7 +200,7 @@ fn highs_has_the_same_optima_on_middling_boards() {
         ("min rooks", 9, "*#", "lp riders"),
         ("min bishops", 10, "*#", "lp riders"),
     ] {
-        let variants = [("", ""), ("--rule independent-dominating", "--independent")];
+        let variants = [("", ""), ("--rule independent-dominating", "--rule independent-dominating")];
         for (own, theirs) in variants
             .into_iter()
             .take(if problem.starts_with("min") { 2 } else { 1 })

@@ -1,24 +1,30 @@
 //! A board problem as the strategy and the general engines see it.
 
+use std::rc::Rc;
+
 use itertools::Itertools;
 
 use super::{
-    Cell, Isometry, Lines, Placement, Problem, Rule, Step, Topology, chains, colours, greedy,
-    lines, parts,
+    Cell, Lines, Motion, Piece, Placement, Problem, Square, Step, Topology, Variants, chains,
+    colours, greedy, lines, parts,
 };
 use crate::{
     budget::{Budget, Flow},
     index::Lists,
-    limits,
     model::{
-        Block, Choice, ChoiceId, Extent, Family, Goal, Kind, Lowering, Model, Pieces, Size,
-        Solution, Symmetry, SymmetryUse,
+        Choice, ChoiceId, Extent, Family, Goal, Lowering, Model, Pieces, Size, Solution, Symmetry,
+        SymmetryUse,
     },
+    rules::{Arena, BasicRule, Quota, for_formula, for_matrix},
 };
 
 impl Family for Problem {
     fn number_limit(&self) -> u64 {
         self.board.area()
+    }
+
+    fn kinds(&self) -> usize {
+        self.pieces_of_kinds().count()
     }
 
     fn is_choice(&self, choice: Choice) -> bool {
@@ -27,21 +33,23 @@ impl Family for Problem {
 
     /// One site's attacks stand for those of all.
     fn extent(&self) -> Extent {
-        let (board, choices) = (&self.board, self.board.site_count() as f64);
-        let (rides, leaps) = (self.piece.rides().len() as f64, self.piece.leaps().len() as f64);
-        let ridden =
-            board.sites().next().filter(|_| rides > 0.0).map(|it| self.attacks(it).count());
-        let pairs = choices * (ridden.unwrap_or(0) as f64 + 2.0 * leaps);
-        let (mut sets, mut members) = (0.0, 0.0);
-        if self.rule.forbids_attacks() {
+        let (board, sites) = (&self.board, self.board.site_count() as f64);
+        let of_kind = |piece: &Piece| {
+            let (rides, leaps) = (piece.rides().len() as f64, piece.leaps().len() as f64);
+            let reached =
+                |from| self.reach(piece, from).filter(|&it| board.cell(it).is_site()).count();
+            let ridden = board.sites().next().filter(|_| rides > 0.0).map_or(0, reached);
             let lines = f64::from(board.rows() + board.columns()) + board.count(Cell::Wall) as f64;
-            sets += rides * lines.min(choices) + leaps * choices / 2.0;
-            members += choices * (rides + 2.0 * leaps);
+            let cliques = rides * lines.min(sites) + leaps * sites / 2.0;
+            let pairs = sites * (ridden as f64 + 2.0 * leaps);
+            self.rules.extent(sites, pairs, cliques, sites * (rides + 2.0 * leaps))
+        };
+        let mut all = self.pieces_of_kinds().map(of_kind).sum::<Extent>();
+        if self.variants.quota.is_some() {
+            all.sets += 3.0 * f64::from(board.rows());
+            all.members += 3.0 * all.choices;
         }
-        if self.rule.needs_domination() {
-            (sets, members) = (sets + choices, members + choices + pairs);
-        }
-        Extent { choices, sets, members, pairs }
+        all
     }
 
     fn judge(&self, solution: &Solution) -> Result<(), String> {
@@ -49,19 +57,29 @@ impl Family for Problem {
     }
 
     fn lower(&self, lowering: Lowering, budget: &Budget) -> Flow<Model<'_>> {
+        let pieces = self.pieces_of_kinds();
         match lowering {
-            Lowering::Matrix => lines::lower(self, budget),
-            Lowering::Formula => chains::lower(self, budget),
-            Lowering::Conflicts => self.walk_attacks(budget),
+            Lowering::Matrix => {
+                let moves = pieces.map(|piece| lines::moves(self, piece, budget)).try_collect()?;
+                for_matrix::lower(&self.arena(), moves, budget)
+            }
+            Lowering::Formula => {
+                let moves = pieces.map(|piece| chains::moves(self, piece, budget)).try_collect()?;
+                for_formula::lower(&self.arena(), moves, budget)
+            }
+            Lowering::Conflicts => {
+                let attacks = self.walk_attacks(&self.piece, budget)?;
+                Ok(self.arena().conflicts(attacks))
+            }
         }
     }
 
     fn has_only_conflicts(&self) -> bool {
-        let Self { piece: _, board: _, rule, pieces: _, unique: _, invariant: _ } = self;
-        match rule {
-            Rule::Nonattacking => true,
-            Rule::Dominating | Rule::IndependentDominating => false,
-        }
+        self.rules.has_only_conflicts() && self.variants == Variants::default()
+    }
+
+    fn is_linear(&self) -> bool {
+        self.kinds() == 1 && for_formula::is_linear(self.rules, self.board.has_marks())
     }
 
     fn has_two_sides(&self) -> bool {
@@ -70,7 +88,8 @@ impl Family for Problem {
 
     /// An attacked square can take no piece and is dominated already, just as a hole is.
     fn shed(&self, budget: &Budget) -> Flow<Option<Box<dyn Family>>> {
-        if !self.rule.forbids_attacks() || self.board.placed().next().is_none() {
+        let takes_rule = self.basic_rule().is_some_and(|rule| rule != BasicRule::Dominating);
+        if !takes_rule || self.board.placed().next().is_none() {
             return Ok(None);
         }
         let mut board = self.board.clone();
@@ -79,7 +98,8 @@ impl Family for Problem {
             let open = self.attacks(placed).filter(|&it| self.board.cell(it) == Cell::Open);
             open.into_iter().try_for_each(|square| board.set(square, Cell::Hole))?;
         }
-        let rest = Self { board, piece: self.piece.clone(), ..*self };
+        let rest =
+            Self { board, piece: self.piece.clone(), variants: Variants::default(), ..*self };
         Ok((!self.unique || rest.symmetries() == self.symmetries()).then(|| Box::new(rest) as _))
     }
 
@@ -97,30 +117,40 @@ impl Family for Problem {
 
     fn symmetry_use(&self) -> SymmetryUse {
         match self.invariant {
-            Some(turn) => SymmetryUse::Invariant(Isometry::from(turn).numbered()),
+            Some(turn) => SymmetryUse::Invariant(Motion::from(turn).numbered(&self.board)),
             None if self.unique => SymmetryUse::Classes,
             None => SymmetryUse::None,
         }
     }
 
     fn group(&self) -> Vec<Symmetry> {
-        self.symmetries().into_iter().map(Isometry::numbered).collect()
+        self.symmetries().into_iter().map(|motion| motion.numbered(&self.board)).collect()
     }
 
     fn image(&self, symmetry: Symmetry, choice: Choice) -> Choice {
-        self.board.choice(Isometry::of(symmetry).map(&self.board, self.board.square_of(choice)))
+        let (board, motion) = (&self.board, Motion::of(symmetry, &self.board));
+        let square = motion.map(board, board.square_of(choice));
+        board.choice(square).of_kind(choice.kind() ^ usize::from(motion.swaps))
     }
 
-    /// Where pieces may not attack, no line holds two.
+    /// The pieces on a line all attack each other, so a bound on their attackers is one on the line.
     fn size_bounds(&self, budget: &Budget) -> Flow<Size> {
-        let board = &self.board;
-        let mut bounds = Size { least: board.count(Cell::Placed), most: board.site_count() };
-        if self.rule.forbids_attacks() && board.require_searchable("the board").is_ok() {
+        if let Some(pieces) = self.pieces_by_quota() {
+            return Ok(Size::exactly(pieces));
+        }
+        let (board, armies) = (&self.board, 1 + u64::from(self.rules.is_peaceable()));
+        let mut most = board.site_count().saturating_sub(self.other_pieces()) / armies;
+        if !self.rules.piece().is_endless() && board.require_searchable("the board").is_ok() {
             for &ride in self.piece.rides() {
-                bounds.most = bounds.most.min(Lines::new(board, ride, budget)?.count() as u64);
+                let lines = Lines::new(board, ride, budget)?.count() as u64;
+                most = most.min(lines * (self.rules.piece().most + 1));
             }
         }
-        Ok(bounds)
+        Ok(Size { least: board.count(Cell::Placed), most })
+    }
+
+    fn telling_sizes(&self, sizes: Size) -> Size {
+        self.rules.telling_sizes(sizes, || self.board.count(Cell::Placed))
     }
 
     fn is_unsolvable(&self) -> bool {
@@ -129,14 +159,18 @@ impl Family for Problem {
 
     fn quick_solution(&self, goal: Goal, budget: &Budget) -> Flow<Option<Solution>> {
         self.board.require_searchable("the board of a search")?;
-        Ok(Some(greedy::placement(self, goal, budget)?.solution(&self.board)))
+        let rule =
+            self.basic_rule().or(self.has_only_conflicts().then_some(BasicRule::Nonattacking));
+        let placement = rule.map(|rule| greedy::placement(self, rule, goal, budget)).transpose()?;
+        Ok(placement.map(|it| it.solution(&self.board)))
     }
 
-    /// A solver is poor at rides that stride or wrap round.
+    /// A solver is good at puzzles, and poor at rides that stride or wrap round.
     fn suits_a_solver(&self) -> bool {
         let is_plane = self.board.topology() == Topology::Plane;
         let is_plain = |ride: &Step| is_plane && ride.down.max(ride.right.abs()) == 1;
-        self.has_only_conflicts() && self.piece.rides().iter().all(is_plain)
+        let is_puzzle = self.variants.regions.is_some();
+        is_puzzle || self.has_only_conflicts() && self.piece.rides().iter().all(is_plain)
     }
 
     fn position(&self, choice: Choice) -> (i64, i64) {
@@ -149,35 +183,46 @@ impl Family for Problem {
     }
 
     fn name_of(&self, choice: Choice) -> String {
-        self.board.name_of(self.board.square_of(choice))
+        self.line_of(&[choice].into_iter().collect())
     }
 
     fn line_of(&self, solution: &Solution) -> String {
-        Placement::of(solution, &self.board).line(&self.board)
+        Placement::of(solution, &self.board).line(self)
     }
 }
 
 impl Problem {
-    /// The lowering to conflicts.
-    fn walk_attacks(&self, budget: &Budget) -> Flow<Model<'_>> {
-        let board = &self.board;
-        board.require_searchable("the board of a sweep")?;
-        budget.require_memory("the table of attacks", 4 * board.area())?;
-        let mut ids = vec![ChoiceId::default(); board.area() as usize];
-        board.sites().enumerate().for_each(|(id, site)| ids[board.index(site)] = ChoiceId::new(id));
-        let mut attacks = Lists::default();
-        for site in board.sites() {
-            budget.check()?;
-            attacks.push(self.attacks(site).map(|to| ids[board.index(to)]).sorted().dedup());
-            let entries = attacks.entries().len() as u64;
-            limits::ENTRIES.check("the table of attacks", entries)?;
-            budget.require_memory("the table of attacks", 12 * entries)?;
+    /// All that is asked of the squares. The board is small enough to search.
+    pub(crate) fn arena(&self) -> Arena<'_> {
+        let (board, Variants { others, quota, regions }) = (&self.board, &self.variants);
+        let sites = board.sites().map(|site| board.choice(site)).collect_vec();
+        let id = |site| ChoiceId::new(sites.partition_point(|&it| it < board.choice(site)));
+        let zones = |zone_of: &dyn Fn(Square) -> usize| {
+            Lists::grouped(board.rows() as usize, || board.sites().map(|it| (zone_of(it), id(it))))
+        };
+        let quota = quota.map(|pieces| {
+            let rows = ("row", 'R', zones(&|square| square.row as usize));
+            let columns = ("column", 'C', zones(&|square| square.column as usize));
+            let regions =
+                regions.as_ref().map(|it| ("region", 'G', zones(&|square| it.of(square))));
+            Quota {
+                pieces: pieces.into(),
+                zones: [rows, columns].into_iter().chain(regions).collect(),
+            }
+        });
+        let marked = |cell| board.has_marks().then(|| board.all(cell)).into_iter().flatten();
+        Arena {
+            rules: self.rules,
+            placed: board.placed().map(id).collect(),
+            exempt: marked(Cell::Exempt).map(id).collect(),
+            targets: marked(Cell::Target).map(|target| board.choice(target)).collect(),
+            others: others.iter().map(|it| it.1.into()).collect(),
+            quota,
+            sites,
+            label: Rc::new(|choice| {
+                let Square { row, column } = board.square_of(choice);
+                format!("{}_{}", row + 1, column + 1)
+            }),
         }
-        let placed = board.placed().map(|site| [ids[board.index(site)]]).collect();
-        let blocks = vec![
-            Block::new("no piece attacks another", Kind::Conflicts, attacks),
-            Block::new("a placed piece stays", Kind::Between(Size::at_least(1)), placed),
-        ];
-        Ok(Model::new(board.sites().map(|site| board.choice(site)).collect(), "pieces", blocks))
     }
 }

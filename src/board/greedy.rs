@@ -4,10 +4,11 @@ use std::{cmp::Reverse, collections::BinaryHeap};
 
 use itertools::Itertools;
 
-use super::{Placement, Problem, Rule, Square};
+use super::{Placement, Problem, Square};
 use crate::{
     budget::{Budget, Flow},
     model::Goal,
+    rules::BasicRule,
 };
 
 /// On a larger board, weighing every site would take too long.
@@ -20,12 +21,18 @@ struct Greedy<'a> {
 }
 
 /// A placement that keeps the rule, for a problem whose placed pieces do.
-pub(super) fn placement(problem: &Problem, goal: Goal, budget: &Budget) -> Flow<Placement> {
+pub(super) fn placement(
+    problem: &Problem,
+    rule: BasicRule,
+    goal: Goal,
+    budget: &Budget,
+) -> Flow<Placement> {
     let board = problem.board();
-    match (problem.rule(), goal) {
-        (Rule::Dominating, Goal::Max) => return Ok(board.sites().collect()),
-        (Rule::Nonattacking, Goal::Min) => return Ok(board.placed().collect()),
-        (Rule::Nonattacking | Rule::Dominating | Rule::IndependentDominating, _) => {}
+    match (rule, goal) {
+        (BasicRule::Dominating, Goal::Max) => return Ok(board.sites().collect()),
+        (BasicRule::Nonattacking, Goal::Min) => return Ok(board.placed().collect()),
+        (BasicRule::Nonattacking | BasicRule::Dominating | BasicRule::IndependentDominating, _) => {
+        }
     }
     let mut greedy =
         Greedy { problem, is_dominated: vec![false; board.area() as usize], pieces: Vec::new() };
@@ -66,7 +73,7 @@ impl Greedy<'_> {
                 problem.attacks(site).chain([site]).filter(|&it| self.is_free(it)).unique().count();
             if gain < stale_gain {
                 queue.push((gain, Reverse(site)));
-            } else if self.is_free(site) || !problem.rule().forbids_attacks() {
+            } else if self.is_free(site) || !problem.rules.forbids_attacks() {
                 self.put(site);
             }
         }

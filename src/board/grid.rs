@@ -57,14 +57,30 @@ pub enum Cell {
     Wall,
     /// A piece stands here in every placement.
     Placed,
+    /// No piece may stand here, and attacks pass over it. But the rule takes it for an empty square.
+    Target,
+    /// A piece may stand here. While none does, the rule ignores it.
+    Exempt,
 }
-named!(Cell, "kind of square": Open = "open", Hole = "hole", Wall = "wall", Placed = "placed");
+named!(Cell, "kind of square":
+    Open = "open",
+    Hole = "hole",
+    Wall = "wall",
+    Placed = "placed",
+    Target = "target",
+    Exempt = "exempt",
+);
 
 impl Cell {
     /// Whether a placement can have a piece here. Such a square is called a *site*.
     #[inline]
     pub(crate) fn is_site(self) -> bool {
-        matches!(self, Self::Open | Self::Placed)
+        matches!(self, Self::Open | Self::Placed | Self::Exempt)
+    }
+
+    /// Whether it differs from a hole or an open square only under a rule for empty squares.
+    fn is_mark(self) -> bool {
+        matches!(self, Self::Target | Self::Exempt)
     }
 }
 
@@ -99,13 +115,15 @@ pub struct Board {
     topology: Topology,
     /// In reading order, or empty while every square is open.
     cells: Vec<Cell>,
+    /// How many are targets or exempt.
+    marks: usize,
 }
 
 impl Board {
     /// An open board. A side may have up to ten million squares.
     pub fn new(rows: u32, columns: u32) -> Result<Self> {
         limits::SIDE.check("the board", rows.max(columns).into())?;
-        Ok(Self { rows, columns, topology: Topology::Plane, cells: Vec::new() })
+        Ok(Self { rows, columns, topology: Topology::Plane, cells: Vec::new(), marks: 0 })
     }
 
     /// An open board of `side` by `side` squares.
@@ -118,7 +136,7 @@ impl Board {
         let board = Self::new(rows, columns)?;
         limits::AREA.check("the board", board.area())?;
         assert_eq!(cells.len() as u64, board.area());
-        Ok(Self { cells, ..board })
+        Ok(Self { marks: cells.iter().filter(|cell| cell.is_mark()).count(), cells, ..board })
     }
 
     /// The same board with its edges joined as `topology` says. A board with joined edges may
@@ -138,7 +156,8 @@ impl Board {
             self.cells = vec![Cell::Open; self.area() as usize];
         }
         let index = self.index(square);
-        self.cells[index] = cell;
+        let old = std::mem::replace(&mut self.cells[index], cell);
+        self.marks = self.marks + usize::from(cell.is_mark()) - usize::from(old.is_mark());
         Ok(())
     }
 
@@ -183,6 +202,11 @@ impl Board {
         self.cells.iter().all(|&cell| cell == Cell::Open)
     }
 
+    /// Whether any square is a target or exempt.
+    pub(crate) fn has_marks(&self) -> bool {
+        self.marks > 0
+    }
+
     /// Refuses `subject` if this board has too many sites for a search.
     pub(crate) fn require_searchable(&self, subject: &str) -> Result<()> {
         let is_large = self.area() > limits::FORMULATED_AREA.most;
@@ -212,8 +236,8 @@ impl Board {
     }
 
     #[inline]
-    pub(crate) fn square_of(&self, Choice(position): Choice) -> Square {
-        let columns = u64::from(self.columns);
+    pub(crate) fn square_of(&self, choice: Choice) -> Square {
+        let (position, columns) = (choice.of_kind(0).0, u64::from(self.columns));
         Square::new((position / columns) as u32, (position % columns) as u32)
     }
 
@@ -247,7 +271,8 @@ impl Board {
     }
 
     pub(crate) fn site_count(&self) -> u64 {
-        self.count(Cell::Open) + self.count(Cell::Placed)
+        let others = self.cells.iter().filter(|cell| !cell.is_site());
+        self.area() - others.count() as u64
     }
 
     /// The squares that are not open, in reading order. An open board is not scanned.
@@ -256,7 +281,12 @@ impl Board {
     }
 
     pub(crate) fn placed(&self) -> impl Iterator<Item = Square> {
-        self.exceptions().filter(|&(_, cell)| cell == Cell::Placed).map(|(square, _)| square)
+        self.all(Cell::Placed)
+    }
+
+    /// The squares of a kind that is not open.
+    pub(crate) fn all(&self, wanted: Cell) -> impl Iterator<Item = Square> {
+        self.exceptions().filter(move |&(_, cell)| cell == wanted).map(|(square, _)| square)
     }
 
     /// Where one step leads, or `None` past an edge that is not joined.

@@ -3,8 +3,8 @@
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
-use super::{Cell, Isometry, Placement, Problem, Square, Step, Topology, Turn};
-use crate::model::Pieces;
+use super::{Cell, Motion, Placement, Problem, Square, Step, Topology, Turn};
+use crate::{model::Pieces, rules::BasicRule};
 
 /// The first thing found wrong with a placement.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -29,7 +29,7 @@ pub enum Violation {
     #[error("{0} is neither occupied nor attacked")]
     Undominated(Square),
     /// The turn changes the placement.
-    #[error("a {0} changes the placement")]
+    #[error("{} changes the placement", .0.in_words())]
     NotInvariant(Turn),
     /// There are too many pieces or too few.
     #[error("the number of pieces is {found}, not {wanted}")]
@@ -38,6 +38,34 @@ pub enum Violation {
         /// What the problem asks for.
         wanted: u64,
         /// What the placement has.
+        found: u64,
+    },
+    /// The piece on the first square is attacked from the second, and need not attack back.
+    #[error("the piece at {0} is attacked from {1}")]
+    Attacked(Square, Square),
+    /// A piece or an empty square has this many attackers, which are too many or too few.
+    #[error("the number of attackers of {0} is {1}, which the rule does not allow")]
+    Attackers(Square, u64),
+    /// There are too many pieces of a further kind, or too few.
+    #[error("the number of pieces of kind {kind} is {found}, not {wanted}")]
+    #[non_exhaustive]
+    WrongNumberOfKind {
+        /// The kind's number.
+        kind: usize,
+        /// What the problem asks for.
+        wanted: u64,
+        /// What the placement has.
+        found: u64,
+    },
+    /// A row, a column or a region has too many pieces or too few.
+    #[error("the number of pieces in the {zone} of {square} is {found}, which is not the quota")]
+    #[non_exhaustive]
+    Quota {
+        /// `row`, `column` or `region`.
+        zone: &'static str,
+        /// Its first square.
+        square: Square,
+        /// What the placement has there.
         found: u64,
     },
 }
@@ -61,14 +89,15 @@ impl Problem {
     /// ```
     pub fn check(&self, placement: &Placement) -> Result<(), Violation> {
         self.check_rule(placement)?;
-        if let Some(turn) = self.invariant()
-            && Isometry::from(turn).map_placement(self.board(), placement) != *placement
-        {
-            return Err(Violation::NotInvariant(turn));
+        if let Some(turn) = self.invariant() {
+            let image = |square| Motion::from(turn).map(self.board(), square);
+            if placement.iter().any(|(it, kind)| placement.kind_at(image(it)) != Some(kind)) {
+                return Err(Violation::NotInvariant(turn));
+            }
         }
-        match self.pieces() {
-            Pieces::Exactly(wanted) if wanted != placement.pieces() => {
-                Err(Violation::WrongNumber { wanted, found: placement.pieces() })
+        match (self.pieces(), placement.pieces_of_kind(0)) {
+            (Pieces::Exactly(wanted), found) if wanted != found => {
+                Err(Violation::WrongNumber { wanted, found })
             }
             _ => Ok(()),
         }
@@ -87,16 +116,75 @@ impl Problem {
         {
             return Err(Violation::Repeated(twice));
         }
-        if let Some(missing) = self.board().placed().find(|&square| !placement.contains(square)) {
+        if let Some(missing) = self.board().placed().find(|&it| placement.kind_at(it) != Some(0)) {
             return Err(Violation::Missing(missing));
         }
+        self.check_kinds(placement)?;
+        self.check_quota(placement)?;
+        let Some(rule) = self.basic_rule() else { return self.check_attackers(placement) };
         if let Some((a, b)) = self.forbidden_attack(placement) {
             return Err(Violation::Attack(a, b));
         }
-        match self.rule().needs_domination().then(|| self.undominated(placement)).flatten() {
+        match (rule != BasicRule::Nonattacking).then(|| self.undominated(placement)).flatten() {
             Some(square) => Err(Violation::Undominated(square)),
             None => Ok(()),
         }
+    }
+
+    fn check_kinds(&self, placement: &Placement) -> Result<(), Violation> {
+        let black = self.rules.is_peaceable().then(|| placement.pieces_of_kind(0));
+        let numbers = black.into_iter().chain(self.variants.others.iter().map(|it| it.1.into()));
+        let known = self.pieces_of_kinds().count();
+        let stray = placement.iter().map(|it| it.1).find(|&kind| kind >= known);
+        for (kind, wanted) in stray.map(|kind| (kind, 0)).into_iter().chain((1..).zip(numbers)) {
+            let found = placement.pieces_of_kind(kind);
+            if found != wanted {
+                return Err(Violation::WrongNumberOfKind { kind, wanted, found });
+            }
+        }
+        Ok(())
+    }
+
+    fn check_quota(&self, placement: &Placement) -> Result<(), Violation> {
+        let Some(quota) = self.variants.quota else { return Ok(()) };
+        let check = |zone: &'static str, zone_of: &dyn Fn(Square) -> usize| {
+            let mut pieces = vec![0; self.board().rows() as usize];
+            placement.squares().iter().for_each(|&square| pieces[zone_of(square)] += 1);
+            let found = |square| (square, pieces[zone_of(square)]);
+            let fault = self.board().squares().map(found).find(|it| it.1 != u64::from(quota));
+            fault.map_or(Ok(()), |(square, found)| Err(Violation::Quota { zone, square, found }))
+        };
+        check("row", &|square| square.row as usize)?;
+        check("column", &|square| square.column as usize)?;
+        self.variants.regions.iter().try_for_each(|it| check("region", &|square| it.of(square)))
+    }
+
+    /// Counts each square's attackers, which serves any rule.
+    fn check_attackers(&self, placement: &Placement) -> Result<(), Violation> {
+        let (board, rules, pieces) =
+            (self.board(), self.rules, self.pieces_of_kinds().collect_vec());
+        let mut attackers = vec![0u32; board.area() as usize];
+        for (from, kind) in placement.iter() {
+            for to in self.reach(pieces[kind], from).sorted_unstable().dedup() {
+                let is_forbidden =
+                    |other| rules.forbids_attacks() || rules.is_peaceable() && other != kind;
+                if placement.kind_at(to).is_some_and(is_forbidden) {
+                    return Err(Violation::Attacked(to, from));
+                }
+                attackers[board.index(to)] += 1;
+            }
+        }
+        for (square, found) in board.squares().zip(attackers.into_iter().map(u64::from)) {
+            let allowed = match board.cell(square) {
+                _ if placement.contains(square) => rules.piece(),
+                Cell::Open | Cell::Target => rules.empty(),
+                Cell::Hole | Cell::Wall | Cell::Exempt | Cell::Placed => continue,
+            };
+            if !allowed.contains(found) {
+                return Err(Violation::Attackers(square, found));
+            }
+        }
+        Ok(())
     }
 
     /// Two placed pieces that break the rule, and so leave the problem with no placement.
@@ -105,7 +193,7 @@ impl Problem {
     }
 
     fn forbidden_attack(&self, placement: &Placement) -> Option<(Square, Square)> {
-        if !self.rule().forbids_attacks() {
+        if !self.rules.forbids_attacks() {
             return None;
         }
         let board = self.board();

@@ -1,26 +1,29 @@
-//! The lowering for a matrix. A *line* is a run of squares between walls and edges, in the direction
-//! of a ride. `encodings/README.md` explains the formulation beside worked examples.
+//! The attacks for a matrix. A *line* is a run of squares between walls and edges, in the direction
+//! of a ride.
 
 use itertools::Itertools;
 
-use super::{Board, Cell, Problem, Square, Step, Topology};
+use super::{Board, Cell, Piece, Problem, Square, Step, Topology};
 use crate::{
     budget::{Budget, Flow},
     index::{Lists, index_type},
     limits,
-    model::{Block, ChoiceId, Kind, Model, Size},
+    model::ChoiceId,
+    rules::{Direction, Moves},
 };
 
-pub(super) fn lower<'a>(problem: &'a Problem, budget: &Budget) -> Flow<Model<'a>> {
-    let Problem { piece, board, rule, pieces: _, unique: _, invariant: _ } = problem;
+pub(super) fn moves(problem: &Problem, piece: &Piece, budget: &Budget) -> Flow<Moves> {
+    let (board, kinds) = (problem.board(), problem.pieces_of_kinds().count() as u64);
     board.require_searchable("the board of an exact cover")?;
-    let steps = piece.rides().len() + 2 * piece.leaps().len();
-    limits::ENTRIES.check("the matrix", board.site_count() * steps as u64)?;
+    // Each piece of one kind is in the sets of every other.
+    let (choices, steps) =
+        (board.site_count() * kinds * kinds, piece.rides().len() + 2 * piece.leaps().len());
+    limits::ENTRIES.check("the matrix", choices * steps as u64)?;
     // A leap can make a clique, and so a named item, for every site.
     let bytes = 100 + 30 * piece.rides().len() + 120 * piece.leaps().len();
     budget.require_memory(
         "the matrix",
-        (8 + 4 * piece.rides().len() as u64) * board.area() + board.site_count() * bytes as u64,
+        (8 + 4 * piece.rides().len() as u64) * board.area() + choices * bytes as u64,
     )?;
 
     let sites = board.sites().collect_vec();
@@ -30,57 +33,40 @@ pub(super) fn lower<'a>(problem: &'a Problem, budget: &Budget) -> Flow<Model<'a>
 
     // Rows and columns come before the diagonals.
     let rides = piece.rides().iter().sorted_by_key(|step| step.down != 0 && step.right != 0);
-    let (mut directions, mut line_count) = (Vec::new(), 0);
-    for &ride in rides {
+    let (mut moves, mut all_lines, mut line_count) = (Moves::default(), Vec::new(), 0);
+    for (direction, &ride) in rides.enumerate() {
         let lines = Lines::new(board, ride, budget)?;
         line_count += lines.count() as u64;
         budget.require_memory("the matrix", 200 * line_count)?;
         let members =
             Lists::grouped(lines.count(), || numbered().map(|(id, it)| (lines.of(it).index(), id)));
-        directions.push((ride, lines, members));
+        moves.directions.push(Direction { name: prefix(ride, direction), lines: members });
+        all_lines.push(lines);
     }
-    let a_leap_away = |&from: &Square| {
+    let a_leap_away = |from: Square| {
         let leaps = piece.leaps().iter().flat_map(|&leap| [leap, -leap]);
-        let landings = leaps.filter_map(|leap| board.step(from, leap)).filter(|&to| to != from);
-        budget.check().map(|()| landings.filter_map(|to| ids[board.index(to)]).sorted().dedup())
+        let landings = leaps.filter_map(move |leap| board.step(from, leap));
+        landings.filter(move |&to| to != from).filter_map(|to| ids[board.index(to)])
     };
-    let leaps: Lists<ChoiceId> = sites.iter().map(a_leap_away).try_collect()?;
+    let leaps = |&from: &Square| budget.check().map(|()| a_leap_away(from).sorted().dedup());
+    moves.leaps = sites.iter().map(leaps).try_collect()?;
 
-    let mut dominators = Lists::default();
-    if rule.needs_domination() {
-        let lines = directions.iter().flat_map(|(_, _, members)| members.iter());
-        let pairs = lines.map(|line| line.len().pow(2)).sum::<usize>() + leaps.entries().len();
-        limits::ENTRIES.check("the matrix", pairs as u64)?;
-        budget.require_memory("the matrix", 24 * pairs as u64)?;
-        for (id, site) in numbered() {
+    if problem.rules.counts_attackers() {
+        let lines = moves.directions.iter().flat_map(|it| it.lines.iter());
+        let pairs =
+            lines.map(|line| line.len().pow(2)).sum::<usize>() + moves.leaps.entries().len();
+        limits::ENTRIES.check("the matrix", kinds * pairs as u64)?;
+        budget.require_memory("the matrix", 24 * kinds * pairs as u64)?;
+        for square in sites.iter().copied().chain(board.all(Cell::Target)) {
             budget.check()?;
-            let riders = directions.iter().flat_map(|(_, lines, members)| &members[lines.of(site)]);
-            dominators.push(riders.chain(&leaps[id]).copied().chain([id]).sorted().dedup());
+            let directions = moves.directions.iter().zip(&all_lines);
+            let riders = directions.flat_map(|(it, lines)| &it.lines[lines.of(square)]).copied();
+            let others = riders.filter(|&it| Some(it) != ids[board.index(square)]);
+            moves.attackers.push(others.chain(a_leap_away(square)).sorted().dedup());
+            limits::ENTRIES.check("the matrix", moves.attackers.entries().len() as u64)?;
         }
     }
-
-    let mut blocks = Vec::new();
-    if rule.forbids_attacks() {
-        for (direction, (ride, _, members)) in directions.into_iter().enumerate() {
-            let (kind, prefix) =
-                (Kind::Partition { when_full: String::new() }, prefix(ride, direction));
-            let block = Block::new("a line has at most one piece", kind, members);
-            blocks.push(block.named(move |line| format!("{prefix}{}", line + 1)));
-        }
-        if !piece.leaps().is_empty() {
-            let block = Block::new("no two pieces a leap apart", Kind::Conflicts, leaps);
-            blocks.push(block.named(|clique| format!("K{}", clique + 1)));
-        }
-    }
-    let choices = sites.iter().map(|&site| board.choice(site)).collect();
-    let placed = board.placed().map(|site| ids[board.index(site)]).collect();
-    let some = || Kind::Between(Size::at_least(1));
-    blocks.extend([
-        Block::new("a placed piece stays", some(), placed)
-            .named(by_square('P', board.placed().collect())),
-        Block::new("each square is dominated", some(), dominators).named(by_square('S', sites)),
-    ]);
-    Ok(Model::new(choices, "pieces", blocks))
+    Ok(moves)
 }
 
 /// How the names of one direction's lines start.
@@ -94,17 +80,12 @@ fn prefix(ride: Step, direction: usize) -> String {
     }
 }
 
-/// Names sets that are each about one square.
-fn by_square(letter: char, squares: Vec<Square>) -> impl Fn(usize) -> String {
-    move |set| format!("{letter}{}_{}", squares[set].row + 1, squares[set].column + 1)
-}
-
 index_type! {
     /// A line. Lines are numbered in the reading order of their first sites.
     pub(crate) struct LineId
 }
 
-/// A partition of the sites: two are on one line exactly when a ride joins them.
+/// A partition of the sites and targets: two are on one line exactly when a ride joins them.
 pub(crate) struct Lines<'a> {
     board: &'a Board,
     of_square: Vec<LineId>,
@@ -132,14 +113,14 @@ impl<'a> Lines<'a> {
             let cell = board.cell(square);
             let behind = board.step(square, -step).filter(|_| cell != Cell::Wall);
             let line = behind.map_or(NO_LINE, |behind| self.of(behind));
-            let starts_line = line == NO_LINE && cell.is_site();
+            let starts_line = line == NO_LINE && (cell.is_site() || cell == Cell::Target);
             self.of_square[board.index(square)] = if starts_line { self.start() } else { line };
         });
     }
 
     fn walk(&mut self, step: Step, budget: &Budget) {
         let board = self.board;
-        for site in budget.watch(board.sites()) {
+        for site in budget.watch(board.sites().chain(board.all(Cell::Target))) {
             if self.of(site) == NO_LINE {
                 let line = self.start();
                 for square in board.ride(site, step).chain(board.ride(site, -step)).chain([site]) {
@@ -154,13 +135,13 @@ impl<'a> Lines<'a> {
         LineId::new(self.count - 1)
     }
 
-    /// The line through a site.
+    /// The line through a site or a target.
     #[inline]
     pub fn of(&self, site: Square) -> LineId {
         self.of_square[self.board.index(site)]
     }
 
-    /// How many lines have a site.
+    /// How many lines have a site or a target.
     pub fn count(&self) -> usize {
         self.count
     }

@@ -1,9 +1,8 @@
-//! The family of chessboard problems: a board, a piece, a rule and a number of pieces.
+//! The family of chessboard problems: a board, pieces, rules and a number of pieces.
 //!
-//! A choice is a piece on a square, and has the square's reading position for its number. There are
-//! three lowerings, which share nothing but the meaning of a step: by `lines` for a matrix, by
-//! `chains` for a formula, and by walking each piece's attacks for a sweep. The `judge` works from
-//! coordinates.
+//! A choice is a piece on a square, and has the square's reading position for its number. Attacks are found
+//! in three ways, which share nothing but the meaning of a step: by `lines` for a matrix, by `chains` for a
+//! formula, and by walking them in `walks` for a sweep or a backtracker. The `judge` works from coordinates.
 
 mod chains;
 mod colours;
@@ -17,8 +16,10 @@ mod piece;
 mod piece_set;
 mod placement;
 mod problem;
-mod rule;
+mod regions;
 mod symmetry;
+mod variants;
+mod walks;
 
 pub use self::{
     grid::{Board, Cell, Square, Topology},
@@ -27,7 +28,13 @@ pub use self::{
     piece_set::PieceSet,
     placement::Placement,
     problem::Problem,
-    rule::Rule,
+    regions::Regions,
     symmetry::Turn,
 };
-pub(crate) use self::{lines::Lines, piece::Step, placement::NOTHING, symmetry::Isometry};
+pub(crate) use self::{
+    lines::Lines,
+    piece::Step,
+    placement::NOTHING,
+    symmetry::{Isometry, Motion},
+    variants::Variants,
+};

@@ -5,7 +5,7 @@
 
 use itertools::Itertools;
 
-use super::{Board, Cell, Problem, Square, Topology};
+use super::{Board, Cell, Problem, Square, Topology, Variants};
 use crate::{
     budget::{Budget, Flow},
     index::Lists,
@@ -22,7 +22,7 @@ pub(super) fn connect(
     join: &mut dyn FnMut(Choice, Choice),
     budget: &Budget,
 ) -> Flow {
-    let Problem { piece, board, rule: _, pieces: _, unique: _, invariant: _ } = problem;
+    let (piece, board) = (problem.piece(), problem.board());
     let is_site = |&square: &Square| board.cell(square).is_site();
     for from in board.sites() {
         budget.check()?;
@@ -39,6 +39,10 @@ pub(super) fn split(
     budget: &Budget,
 ) -> Flow<Option<Vec<Box<dyn Family>>>> {
     let board = problem.board();
+    // A quota ties all the squares together, and a target can be attacked from two parts.
+    if problem.variants != Variants::default() || board.all(Cell::Target).next().is_some() {
+        return Ok(None);
+    }
     let boxes = parts.iter().map(|sites| bounding_box(board, sites)).collect_vec();
     if boxes.iter().map(|(_, size)| size.area()).sum::<u64>() > MOST_SQUARES {
         return Ok(None);

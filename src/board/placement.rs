@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::{Board, Square};
+use super::{Board, Problem, Square};
 use crate::model::Solution;
 
 /// How a list of no squares is written.
@@ -10,47 +10,82 @@ pub(crate) const NOTHING: &str = "-";
 
 /// The squares that hold a piece, placed pieces included. Collect one from an iterator of squares.
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Placement(Vec<Square>);
+pub struct Placement {
+    squares: Vec<Square>,
+    /// For each square. It is empty if all are 0.
+    kinds: Vec<usize>,
+}
 
 impl Placement {
-    /// The occupied squares, in reading order.
-    pub fn squares(&self) -> &[Square] {
-        &self.0
+    /// A placement of several kinds, from each piece's square and the number of its kind.
+    pub fn with_kinds(pieces: impl IntoIterator<Item = (Square, usize)>) -> Self {
+        let (squares, kinds): (_, Vec<_>) = pieces.into_iter().sorted_unstable().unzip();
+        Self { squares, kinds: if kinds.iter().all(|&it| it == 0) { Vec::new() } else { kinds } }
     }
 
-    /// The number of pieces.
+    /// The occupied squares, in reading order.
+    pub fn squares(&self) -> &[Square] {
+        &self.squares
+    }
+
+    /// The number of pieces, of all kinds together.
     pub fn pieces(&self) -> u64 {
-        self.0.len() as u64
+        self.squares.len() as u64
+    }
+
+    /// The number of pieces of one kind. [`Pieces`](crate::Pieces) and the optima refer to kind 0.
+    pub fn pieces_of_kind(&self, kind: usize) -> u64 {
+        self.iter().filter(|it| it.1 == kind).count() as u64
     }
 
     /// Whether `square` holds a piece.
     pub fn contains(&self, square: Square) -> bool {
-        self.0.binary_search(&square).is_ok()
+        self.squares.binary_search(&square).is_ok()
+    }
+
+    /// The kind of the piece on `square`, if it holds one.
+    pub fn kind_at(&self, square: Square) -> Option<usize> {
+        self.squares.binary_search(&square).ok().map(|at| self.kind_of(at))
+    }
+
+    fn kind_of(&self, position: usize) -> usize {
+        self.kinds.get(position).copied().unwrap_or(0)
+    }
+
+    /// Each piece's square and kind, in reading order.
+    pub(crate) fn iter(&self) -> impl Iterator<Item = (Square, usize)> + Clone {
+        self.squares.iter().enumerate().map(|(at, &square)| (square, self.kind_of(at)))
     }
 
     pub(crate) fn of(solution: &Solution, board: &Board) -> Self {
-        Self(solution.choices().iter().map(|&choice| board.square_of(choice)).collect())
+        let squares = solution.choices().iter().map(|&choice| board.square_of(choice));
+        match solution.choices().last().is_none_or(|it| it.is_counted()) {
+            true => Self { squares: squares.collect(), kinds: Vec::new() },
+            false => Self::with_kinds(squares.zip(solution.choices().iter().map(|it| it.kind()))),
+        }
     }
 
     /// The squares must be on the board.
     pub(crate) fn solution(&self, board: &Board) -> Solution {
-        self.0.iter().map(|&square| board.choice(square)).collect()
+        self.iter().map(|(square, kind)| board.choice(square).of_kind(kind)).collect()
     }
 
-    /// The squares in chess notation, on one line.
-    pub(crate) fn line(&self, board: &Board) -> String {
-        match self.squares() {
-            [] => NOTHING.to_owned(),
-            squares => squares.iter().map(|&square| board.name_of(square)).join(" "),
-        }
+    /// The squares in chess notation, on one line. With several kinds each has its symbol, as in `N:b4`.
+    pub(crate) fn line(&self, problem: &Problem) -> String {
+        let symbols = problem.symbols();
+        let name = |(square, kind): (Square, usize)| match symbols[..] {
+            [_] => problem.board().name_of(square),
+            _ => format!("{}:{}", symbols[kind], problem.board().name_of(square)),
+        };
+        if self.squares.is_empty() { NOTHING.to_owned() } else { self.iter().map(name).join(" ") }
     }
 }
 
 impl FromIterator<Square> for Placement {
-    /// A square given twice stays twice, for [`Problem::check`](super::Problem::check) to reject.
+    /// A square given twice stays twice, for [`Problem::check`] to reject.
     fn from_iter<I: IntoIterator<Item = Square>>(squares: I) -> Self {
         let mut squares: Vec<Square> = squares.into_iter().collect();
         squares.sort_unstable();
-        Self(squares)
+        Self { squares, kinds: Vec::new() }
     }
 }

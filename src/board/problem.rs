@@ -2,14 +2,15 @@
 
 use std::fmt;
 
-use super::{Board, Isometry, Piece, Rule, Square, Step, Topology, Turn};
+use super::{Board, Cell, Motion, Piece, Square, Step, Topology, Turn, Variants};
 use crate::{
     error::{Error, Result},
     limits,
     model::Pieces,
+    rules::{BasicRule, Rule, Rules},
 };
 
-/// The placements of one kind of piece on a board that keep a rule.
+/// The placements of pieces on a board that keep a rule.
 ///
 /// ```
 /// use boardcover::{Board, Piece, Pieces, Problem};
@@ -24,17 +25,21 @@ pub struct Problem {
     // does not compile until each specialist, the catalogue and each stored format has its say.
     pub(crate) piece: Piece,
     pub(crate) board: Board,
-    pub(crate) rule: Rule,
+    pub(crate) rules: Rules,
+    pub(crate) variants: Variants,
     /// `None` leaves it to the rule.
     pub(crate) pieces: Option<Pieces>,
     pub(crate) unique: bool,
+    /// Whether translations are among the symmetries.
+    pub(crate) shifts: bool,
     pub(crate) invariant: Option<Turn>,
 }
 
 impl Problem {
     /// Non-attacking pieces, as many as the board's shorter side is long.
     pub fn new(piece: Piece, board: Board) -> Self {
-        Self { piece, board, rule: Rule::default(), pieces: None, unique: false, invariant: None }
+        let (rules, variants, pieces, unique, shifts, invariant) = Default::default();
+        Self { piece, board, rules, variants, pieces, unique, shifts, invariant }
     }
 
     /// The N-queens problem.
@@ -48,17 +53,17 @@ impl Problem {
         Self { pieces: Some(pieces), ..self }
     }
 
-    /// The same problem under another rule. Under the dominating rules the number of pieces
-    /// defaults to [`Pieces::Min`], and the board may have up to 100 million squares.
-    pub fn with_rule(self, rule: Rule) -> Result<Self> {
-        if rule.needs_domination() {
-            limits::AREA.check("a board to dominate", self.board.area())?;
-        }
-        Ok(Self { rule, ..self })
+    /// The same problem under another rule. The number of pieces defaults to [`Pieces::Min`] under the
+    /// dominating rules, and to [`Pieces::Max`] for peaceable armies. Under those, the board may have up to
+    /// 100 million squares.
+    pub fn with_rule(mut self, rule: Rule) -> Result<Self> {
+        self.rules.rule = rule;
+        self.checked()
     }
 
     /// The same problem, with placements that are rotations or reflections of each other taken
-    /// as one. Only the symmetries that the board and the piece have are used.
+    /// as one. Only the symmetries that the board, the pieces and the regions have are used. Peaceable
+    /// armies may also change colours, unless a piece is placed.
     ///
     /// ```
     /// use boardcover::{Problem, Solver};
@@ -68,7 +73,13 @@ impl Problem {
     /// # Ok::<(), boardcover::Error>(())
     /// ```
     pub fn up_to_symmetry(self) -> Result<Self> {
-        Self { unique: true, ..self }.with_one_use_of_symmetry()
+        Self { unique: true, ..self }.checked()
+    }
+
+    /// Like [`up_to_symmetry`](Self::up_to_symmetry), and translations along the joined edges are
+    /// symmetries too. The board must be a cylinder or a torus, of up to 2500 squares.
+    pub fn up_to_symmetry_and_shifts(self) -> Result<Self> {
+        Self { unique: true, shifts: true, ..self }.checked()
     }
 
     /// Only those placements that `turn` leaves unchanged. The turn must be a symmetry of the
@@ -82,24 +93,40 @@ impl Problem {
     /// # Ok::<(), boardcover::Error>(())
     /// ```
     pub fn invariant_under(self, turn: Turn) -> Result<Self> {
-        if !Isometry::from(turn).keeps(&self.board, &self.piece) {
-            return Err(Error::Invalid(format!(
-                "a {turn} is no symmetry of this problem: it changes the board or the piece's steps"
-            )));
-        }
-        Self { invariant: Some(turn), ..self }.with_one_use_of_symmetry()
+        Self { invariant: Some(turn), ..self }.checked()
     }
 
-    fn with_one_use_of_symmetry(self) -> Result<Self> {
-        if self.unique && self.invariant.is_some() {
-            return Err(Error::Invalid(
-                "ask for unique or for invariant placements, not both".into(),
+    /// Refuses a combination that has no meaning, in whatever order it was put together.
+    pub(crate) fn checked(self) -> Result<Self> {
+        let refuse = |why: String| Err(Error::Invalid(why));
+        self.rules.checked()?;
+        self.check_variants()?;
+        match self.basic_rule() {
+            Some(BasicRule::Nonattacking) => {}
+            Some(_) => limits::AREA.check("a board to dominate", self.board.area())?,
+            None => limits::AREA.check("the board of this problem", self.board.area())?,
+        }
+        if let Some(turn) = self.invariant.filter(|&it| !Motion::from(it).keeps(&self)) {
+            let regions = if self.variants.regions.is_some() { ", the regions" } else { "" };
+            return refuse(format!(
+                "{} is no symmetry of this problem: it changes the board{regions} or the piece's steps",
+                turn.in_words()
             ));
         }
+        if self.unique && self.invariant.is_some() {
+            return refuse("ask for unique or for invariant placements, not both".into());
+        }
+        if self.shifts && self.board.topology() == Topology::Plane {
+            return refuse(
+                "only joined edges have shifts; give --topology cylinder or torus".into(),
+            );
+        }
+        limits::SHIFTED_AREA
+            .check("a board with --shifts", self.board.area() * u64::from(self.shifts))?;
         Ok(self)
     }
 
-    /// The kind of piece.
+    /// The piece, which is the first kind if there are several.
     pub fn piece(&self) -> &Piece {
         &self.piece
     }
@@ -111,16 +138,15 @@ impl Problem {
 
     /// The rule.
     pub fn rule(&self) -> Rule {
-        self.rule
+        self.rules.rule
     }
 
     /// The number of pieces, as given or by default.
     pub fn pieces(&self) -> Pieces {
-        self.pieces.unwrap_or(match self.rule {
-            Rule::Nonattacking => {
-                Pieces::Exactly(self.board.rows().min(self.board.columns()).into())
-            }
-            Rule::Dominating | Rule::IndependentDominating => Pieces::Min,
+        let shorter_side = self.board.rows().min(self.board.columns());
+        self.pieces.or(self.pieces_by_quota().map(Pieces::Exactly)).unwrap_or(match self.rule() {
+            Rule::Nonattacking => Pieces::Exactly(shorter_side.into()),
+            rule => rule.optimum(),
         })
     }
 
@@ -134,61 +160,100 @@ impl Problem {
         self.invariant
     }
 
-    /// Whether the two ask for the same placements, whatever their pieces are called.
-    pub(crate) fn has_placements_of(&self, other: &Self) -> bool {
-        let Self { piece, board, rule, pieces: _, unique, invariant } = self;
+    /// The allow-list of the specialists and of the first stored formats. It gives the rule if that is all
+    /// that there is to keep, for one kind of piece on a board with no target or exempt square.
+    pub(crate) fn basic_rule(&self) -> Option<BasicRule> {
+        let Self {
+            piece: _,
+            board,
+            rules,
+            variants,
+            pieces: _,
+            unique: _,
+            shifts: _,
+            invariant: _,
+        } = self;
+        rules.basic().filter(|_| *variants == Variants::default() && !board.has_marks())
+    }
+
+    /// Whether the two have the same legal placements, whatever their pieces are called.
+    pub(crate) fn has_rules_of(&self, other: &Self) -> bool {
+        let Self { piece, board, rules, variants, pieces: _, unique: _, shifts: _, invariant: _ } =
+            self;
+        let (Variants { others, quota, regions }, theirs) = (variants, &other.variants);
         piece.moves_like(&other.piece)
-            && (board, *rule, self.pieces()) == (&other.board, other.rule, other.pieces())
-            && (*unique, *invariant) == (other.unique, other.invariant)
+            && rules.is_like(other.rules)
+            && (board, quota, regions) == (&other.board, &theirs.quota, &theirs.regions)
+            && others.len() == theirs.others.len()
+            && others.iter().zip(&theirs.others).all(|(a, b)| a.0.moves_like(&b.0) && a.1 == b.1)
     }
 
-    /// The same piece and rule on another board, with no question asked.
+    /// Whether they also ask for the same ones of those.
+    pub(crate) fn has_placements_of(&self, other: &Self) -> bool {
+        let question = |it: &Self| (it.pieces(), it.unique, it.shifts, it.invariant);
+        self.has_rules_of(other) && question(self) == question(other)
+    }
+
+    /// The same pieces and rules on another board, with no question asked.
     pub(crate) fn on(&self, board: Board) -> Self {
-        let Self { piece, board: _, rule, pieces: _, unique: _, invariant: _ } = self;
-        Self { rule: *rule, ..Self::new(piece.clone(), board) }
+        let Self {
+            piece,
+            board: _,
+            rules,
+            variants,
+            pieces: _,
+            unique: _,
+            shifts: _,
+            invariant: _,
+        } = self;
+        Self { rules: *rules, variants: variants.clone(), ..Self::new(piece.clone(), board) }
     }
 
-    /// The group of symmetries, the identity first.
-    pub(crate) fn symmetries(&self) -> Vec<Isometry> {
-        Isometry::ALL.into_iter().filter(|it| it.keeps(&self.board, &self.piece)).collect()
+    /// What a square is to the rule. One that ignores empty squares has no target and nothing exempt.
+    pub(crate) fn role_of(&self, square: Square) -> Cell {
+        match self.board.cell(square) {
+            Cell::Target if !self.rules.watches_empty_squares() => Cell::Hole,
+            Cell::Exempt if !self.rules.watches_empty_squares() => Cell::Open,
+            cell => cell,
+        }
     }
 
-    /// The sites that a piece on `from` attacks. One that is reached in two ways comes twice.
-    pub(crate) fn attacks(&self, from: Square) -> impl Iterator<Item = Square> {
+    /// The other squares that a `piece` on `from` reaches. One that is reached in two ways comes twice.
+    pub(crate) fn reach(&self, piece: &Piece, from: Square) -> impl Iterator<Item = Square> {
         let both_ways = |&step: &Step| [step, -step];
-        let leaps = self.piece.leaps().iter().flat_map(both_ways);
-        let rides = self.piece.rides().iter().flat_map(both_ways);
+        let leaps = piece.leaps().iter().flat_map(both_ways);
+        let rides = piece.rides().iter().flat_map(both_ways);
         leaps
             .filter_map(move |leap| self.board.step(from, leap))
             .chain(rides.flat_map(move |ride| self.board.ride(from, ride)))
-            .filter(move |&to| to != from && self.board.cell(to).is_site())
+            .filter(move |&to| to != from)
+    }
+
+    /// Those of them that are sites, for a piece of the first kind.
+    pub(crate) fn attacks(&self, from: Square) -> impl Iterator<Item = Square> {
+        self.reach(&self.piece, from).filter(|&to| self.board.cell(to).is_site())
     }
 
     /// The problem in words, with `pieces` for its own number of pieces.
     pub(super) fn in_words(&self, pieces: Pieces) -> String {
-        let kind = match self.rule {
-            Rule::Nonattacking => "non-attacking",
-            Rule::Dominating => "dominating",
-            Rule::IndependentDominating => "non-attacking dominating",
+        let Self { piece, board, rules, variants, pieces: _, unique, shifts, invariant } = self;
+        let mut text = rules.in_words(pieces, [piece.name(), piece.plural()]);
+        text.extend(
+            variants
+                .others
+                .iter()
+                .map(|(it, count)| format!(" and {}", it.counted((*count).into()))),
+        );
+        text += &match board.topology() {
+            Topology::Plane => format!(" on {}", board.size()),
+            joined => format!(" on the {} {joined}", board.size()),
         };
-        let plural = self.piece.plural();
-        let mut text = match pieces {
-            Pieces::Exactly(1) => format!("1 {kind} {}", self.piece.name()),
-            Pieces::Exactly(count) => format!("{count} {kind} {plural}"),
-            Pieces::Max => format!("the most {kind} {plural}"),
-            Pieces::Min => format!("the fewest {kind} {plural}"),
-            Pieces::Any => format!("any number of {kind} {plural}"),
-        };
-        text += &match self.board.topology() {
-            Topology::Plane => format!(" on {}", self.board.size()),
-            joined => format!(" on the {} {joined}", self.board.size()),
-        };
-        if self.unique {
-            text += ", up to symmetry";
-        }
-        if let Some(turn) = self.invariant {
-            text += &format!(", unchanged by a {turn}");
-        }
+        text += &rules.ranges_in_words();
+        let zones = if variants.regions.is_some() { ", column and region" } else { " and column" };
+        text.extend(variants.quota.map(|quota| format!(", with {quota} in each row{zones}")));
+        text.extend(unique.then_some(", up to symmetry"));
+        text.extend(shifts.then_some(" and shifts"));
+        text.extend(invariant.map(|turn| format!(", unchanged by {}", turn.in_words())));
         text
     }
 }

@@ -1,11 +1,14 @@
-//! The rotations and reflections of a rectangle, and which of them a problem keeps.
+//! The symmetries of a rectangle and of joined edges, and which of them a problem keeps.
 
-use itertools::Itertools;
+use itertools::{Itertools, iproduct};
 
-use super::{Board, Piece, Placement, Square, Step, Topology};
-use crate::{model::Symmetry, named::named};
+use super::{Board, Problem, Square, Step, Topology};
+use crate::{
+    model::{Choice, Symmetry},
+    named::named,
+};
 
-/// A rotation of the board.
+/// A rotation of the board, or a reflection, which turns it over.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Turn {
@@ -13,11 +16,36 @@ pub enum Turn {
     Half,
     /// By 90 degrees.
     Quarter,
+    /// The top and the bottom change places.
+    MirrorRows,
+    /// The left and the right change places.
+    MirrorColumns,
+    /// Rows and columns change places, and the top left corner stays.
+    Diagonal,
+    /// Rows and columns change places, and the top right corner stays.
+    Antidiagonal,
 }
-named!(Turn, "turn": Half = "half-turn", Quarter = "quarter-turn");
+named!(Turn, "turn":
+    Half = "half-turn",
+    Quarter = "quarter-turn",
+    MirrorRows = "mirror-rows",
+    MirrorColumns = "mirror-columns",
+    Diagonal = "diagonal",
+    Antidiagonal = "antidiagonal",
+);
+
+impl Turn {
+    pub(crate) fn is_rotation(self) -> bool {
+        matches!(self, Self::Half | Self::Quarter)
+    }
+
+    pub(crate) fn in_words(self) -> String {
+        if self.is_rotation() { format!("a {self}") } else { format!("the reflection {self}") }
+    }
+}
 
 /// One of the eight symmetries of a square: an optional transposition, then optional flips.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) struct Isometry {
     transpose: bool,
     flip_rows: bool,
@@ -29,6 +57,10 @@ impl From<Turn> for Isometry {
         match turn {
             Turn::Half => Self::new(false, true, true),
             Turn::Quarter => Self::new(true, false, true),
+            Turn::MirrorRows => Self::new(false, true, false),
+            Turn::MirrorColumns => Self::new(false, false, true),
+            Turn::Diagonal => Self::new(true, false, false),
+            Turn::Antidiagonal => Self::new(true, true, true),
         }
     }
 }
@@ -52,13 +84,9 @@ impl Isometry {
         Self { transpose, flip_rows, flip_columns }
     }
 
-    /// A board's number for a symmetry is its position in [`ALL`](Self::ALL).
-    pub fn numbered(self) -> Symmetry {
-        Symmetry(Self::ALL.iter().position(|&it| it == self).expect("there are only eight"))
-    }
-
-    pub fn of(symmetry: Symmetry) -> Self {
-        Self::ALL[symmetry.0]
+    /// Its position in [`ALL`](Self::ALL).
+    pub fn position(self) -> usize {
+        Self::ALL.iter().position(|&it| it == self).expect("there are only eight")
     }
 
     /// The image of a square. Only a square board can be transposed.
@@ -77,28 +105,101 @@ impl Isometry {
             right: if self.flip_columns { -right } else { right },
         }
     }
+}
 
-    pub fn map_placement(self, board: &Board, placement: &Placement) -> Placement {
-        placement.squares().iter().map(|&square| self.map(board, square)).collect()
+/// A symmetry of a problem: an isometry, then a shift along joined edges, and perhaps a swap of two armies.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Motion {
+    pub isometry: Isometry,
+    /// Where the shift takes the top left corner.
+    pub shift: Square,
+    pub swaps: bool,
+    /// Unless this is the identity, the motion stands for the group of the two isometries. It then goes round
+    /// each of that group's orbits, and so leaves just those placements unchanged that the whole group does.
+    pub second: Isometry,
+}
+
+impl From<Turn> for Motion {
+    fn from(turn: Turn) -> Self {
+        Self { isometry: turn.into(), ..Self::default() }
+    }
+}
+
+impl Motion {
+    /// The number of an isometry alone is its position.
+    pub fn numbered(self, board: &Board) -> Symmetry {
+        let rest = usize::from(self.swaps) + 2 * board.index(self.shift);
+        Symmetry(self.isometry.position() + 8 * self.second.position() + 64 * rest)
     }
 
-    /// The one, two or four squares that `start` visits as this symmetry is repeated.
-    pub fn orbit(self, board: &Board, start: Square) -> impl Iterator<Item = Square> + Clone {
-        let next = move |&square: &Square| Some(self.map(board, square)).filter(|&it| it != start);
-        std::iter::successors(Some(start), next)
+    pub fn of(Symmetry(number): Symmetry, board: &Board) -> Self {
+        let shift = (number >= 128).then(|| board.square_of(Choice::new(number / 128)));
+        Self {
+            isometry: Isometry::ALL[number % 8],
+            second: Isometry::ALL[number / 8 % 8],
+            swaps: number / 64 % 2 == 1,
+            shift: shift.unwrap_or_default(),
+        }
     }
 
-    /// Whether this maps the board with its joined edges, and the piece's steps, onto themselves.
-    pub fn keeps(self, board: &Board, piece: &Piece) -> bool {
+    pub fn map(self, board: &Board, square: Square) -> Square {
+        if self.second != Isometry::IDENTITY {
+            let mut orbit = vec![square];
+            for isometry in [self.isometry, self.second].repeat(2) {
+                orbit.extend(orbit.iter().map(|&it| isometry.map(board, it)).collect_vec());
+            }
+            let next = orbit.iter().filter(|&&it| it > square).min().or(orbit.iter().min());
+            return *next.expect("the square is in its orbit");
+        }
+        let Square { row, column } = self.isometry.map(board, square);
+        let wrapped = |sum: u32, side: u32| if sum < side { sum } else { sum - side };
+        Square {
+            row: wrapped(row + self.shift.row, board.rows()),
+            column: wrapped(column + self.shift.column, board.columns()),
+        }
+    }
+
+    /// Whether this maps the board with its joined edges, each kind's steps and the regions onto themselves.
+    pub fn keeps(self, problem: &Problem) -> bool {
+        let (board, isometry) = (problem.board(), self.isometry);
         let can_transpose =
             board.rows() == board.columns() && board.topology() != Topology::Cylinder;
         let keeps_steps = |steps: &[Step]| {
-            let images = steps.iter().map(|&step| self.map_step(step).forward());
+            let images = steps.iter().map(|&step| isometry.map_step(step).forward());
             images.sorted().eq(steps.iter().copied())
         };
-        (can_transpose || !self.transpose)
-            && keeps_steps(piece.leaps())
-            && keeps_steps(piece.rides())
-            && board.exceptions().all(|(square, cell)| board.cell(self.map(board, square)) == cell)
+        let keeps_square = |it: Square| problem.role_of(it) == problem.role_of(self.map(board, it));
+        (can_transpose || !isometry.transpose)
+            && problem
+                .pieces_of_kinds()
+                .all(|it| keeps_steps(it.leaps()) && keeps_steps(it.rides()))
+            && board.exceptions().all(|(square, _)| keeps_square(square))
+            && problem.variants.regions.iter().all(|regions| {
+                let mut images = vec![None; regions.side() as usize];
+                board.squares().all(|square| {
+                    let image = regions.of(self.map(board, square));
+                    *images[regions.of(square)].get_or_insert(image) == image
+                })
+            })
+    }
+}
+
+impl Problem {
+    /// The group of symmetries, the identity first. Stored jobs and proofs depend on its order.
+    pub(crate) fn symmetries(&self) -> Vec<Motion> {
+        let board = &self.board;
+        let side = |length: u32, is_joined: bool| if self.shifts && is_joined { length } else { 1 };
+        let rows = side(board.rows(), board.topology() == Topology::Torus && board.area() > 0);
+        let columns = side(board.columns(), board.area() > 0);
+        let may_swap = self.rules.is_peaceable() && board.placed().next().is_none();
+        let swaps = [false, true].into_iter().take(1 + usize::from(may_swap));
+        let motion = |(row, column, swaps, isometry)| Motion {
+            isometry,
+            shift: Square { row, column },
+            swaps,
+            second: Isometry::IDENTITY,
+        };
+        let all = iproduct!(0..rows, 0..columns, swaps, Isometry::ALL).map(motion);
+        all.filter(|motion| motion.keeps(self)).collect()
     }
 }

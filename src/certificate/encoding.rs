@@ -6,71 +6,51 @@
 
 use itertools::Itertools;
 
-use super::{Claim, Grouping};
+use super::Grouping;
 use crate::{
     board::{Cell, Problem, Square},
     budget::{Budget, Flow},
     cnf::{Cnf, Lit, Var},
     cover::Cover,
     error::Error,
-    frozen,
-    instance::Instance,
-    limits,
-    model::{Size, Solution},
+    frozen, limits,
+    model::{Choice, Size, Solution},
 };
 
-struct Encoder<'a> {
-    cnf: Cnf,
+pub(super) struct Encoder<'a> {
+    pub cnf: Cnf,
     /// For each input variable, the later ones that cannot be true with it, in order.
     conflicts: Vec<Vec<Lit>>,
     groupings: &'a [Grouping],
     budget: &'a Budget,
 }
 
-fn input(index: usize) -> Lit {
+pub(super) fn input(index: usize) -> Lit {
     Var::new(index).lit()
 }
 
-/// The formula for a claim. Variable i stands for site i in reading order, or for option i.
-pub(super) fn formula(
-    instance: Instance,
-    claim: Claim,
-    groupings: &[Grouping],
-    listed: &[Solution],
-    budget: &Budget,
-) -> Flow<Cnf> {
-    let mut encoder = Encoder { cnf: Cnf::default(), conflicts: Vec::new(), groupings, budget };
-    let mut sites = Vec::new();
-    match instance {
-        Instance::Board(problem) => sites = encoder.board(problem, claim.size)?,
-        Instance::Cover(cover) => encoder.cover(cover)?,
+impl<'a> Encoder<'a> {
+    pub fn new(groupings: &'a [Grouping], budget: &'a Budget) -> Self {
+        Self { cnf: Cnf::default(), conflicts: Vec::new(), groupings, budget }
     }
-    let has_one_size =
-        matches!(instance, Instance::Board(_)) && claim.size.least == claim.size.most;
-    for solution in listed.iter().filter(|_| claim.excludes_listed) {
-        let choices = solution.choices().iter();
-        let chosen = match instance {
-            Instance::Board(problem) => choices
-                .filter_map(|&it| sites.binary_search(&problem.board().square_of(it)).ok())
-                .collect_vec(),
-            Instance::Cover(_) => choices.map(|option| option.index()).collect_vec(),
-        };
-        // Naming only the chosen would also exclude every larger solution that contains them.
-        let others = (0..encoder.conflicts.len())
-            .filter(|it| !has_one_size && chosen.binary_search(it).is_err());
-        encoder.add(chosen.iter().map(|&it| !input(it)).chain(others.map(input)).collect_vec())?;
-    }
-    Ok(encoder.cnf)
-}
 
-impl Encoder<'_> {
-    fn fresh(&mut self) -> Lit {
+    /// Rules out a solution, where variable i stands for choice i of the ascending `inputs`.
+    pub fn exclude(&mut self, solution: &Solution, inputs: &[Choice], has_one_size: bool) -> Flow {
+        let chosen =
+            solution.choices().iter().filter_map(|it| inputs.binary_search(it).ok()).collect_vec();
+        // Naming only the chosen would also exclude every larger solution that contains them.
+        let others =
+            (0..inputs.len()).filter(|it| !has_one_size && chosen.binary_search(it).is_err());
+        self.add(chosen.iter().map(|&it| !input(it)).chain(others.map(input)).collect_vec())
+    }
+
+    pub fn fresh(&mut self) -> Lit {
         self.cnf.variables += 1;
         input(self.cnf.variables - 1)
     }
 
     /// The empty clause is written as a new variable that is both true and false.
-    fn add(&mut self, clause: impl AsRef<[Lit]>) -> Flow {
+    pub fn add(&mut self, clause: impl AsRef<[Lit]>) -> Flow {
         if clause.as_ref().is_empty() {
             let lit = self.fresh();
             return self.add([lit]).and_then(|()| self.add([!lit]));
@@ -82,7 +62,7 @@ impl Encoder<'_> {
     }
 
     /// Adds the next input variable's conflicts with later ones.
-    fn forbid(&mut self, rivals: impl Iterator<Item = Lit>) -> Flow {
+    pub fn forbid(&mut self, rivals: impl Iterator<Item = Lit>) -> Flow {
         let own = input(self.conflicts.len());
         let later = rivals.filter(|&rival| rival > own).sorted().dedup().collect_vec();
         later.iter().try_for_each(|&rival| self.add([!own, !rival]))?;
@@ -90,8 +70,9 @@ impl Encoder<'_> {
         Ok(())
     }
 
-    fn board(&mut self, problem: &Problem, size: Size) -> Flow<Vec<Square>> {
-        let Problem { piece: _, board, rule: _, pieces: _, unique: _, invariant: _ } = problem;
+    /// Returns what the inputs stand for: the sites in reading order.
+    pub fn board(&mut self, problem: &Problem, size: Size) -> Flow<Vec<Choice>> {
+        let board = problem.board();
         let forbids_attacks = frozen::forbids_attacks(problem);
         limits::FORMULATED_AREA.check("the board of a certificate", board.area())?;
         let sites = frozen::sites(board).collect_vec();
@@ -115,10 +96,10 @@ impl Encoder<'_> {
             }
         }
         self.total(&(0..sites.len()).map(input).collect_vec(), size)?;
-        Ok(sites)
+        Ok(sites.into_iter().map(|site| board.choice(site)).collect())
     }
 
-    fn cover(&mut self, cover: &Cover) -> Flow {
+    pub fn cover(&mut self, cover: &Cover) -> Flow {
         let uses = frozen::uses(cover);
         self.cnf.variables = cover.option_count();
         for (option, entries) in cover.options.iter().enumerate() {
@@ -154,9 +135,9 @@ impl Encoder<'_> {
     }
 
     /// Bounds how many of `lits` are true: by each grouping if they are all the inputs.
-    fn total(&mut self, lits: &[Lit], size: Size) -> Flow {
+    pub fn total(&mut self, lits: &[Lit], size: Size) -> Flow {
         if self.groupings.is_empty() || lits.len() != self.conflicts.len() {
-            return self.count(lits, size);
+            return self.count(lits, size, None);
         }
         for grouping in self.groupings {
             let groups = self.validate(grouping)?;
@@ -167,7 +148,7 @@ impl Encoder<'_> {
                 self.add([&group[..], &[!used]].concat())?;
                 indicators.push(used);
             }
-            self.count(&indicators, size)?;
+            self.count(&indicators, size, None)?;
         }
         Ok(())
     }
@@ -196,14 +177,18 @@ impl Encoder<'_> {
             .ok_or_else(|| rejected("joins two variables that can both be true"))
     }
 
-    /// A running count in unary: after each literal, `more[j]` says that more than j were true.
-    fn count(&mut self, lits: &[Lit], size: Size) -> Flow {
+    /// A running count in unary: after each literal, `more[j]` says that more than j were true. It
+    /// ends within `size`, unless the `escape` is true.
+    pub fn count(&mut self, lits: &[Lit], size: Size, escape: Option<Lit>) -> Flow {
+        let or_escape = |clause: &[Lit]| [clause, escape.as_slice()].concat();
         let n = lits.len() as u64;
         let kept = if size.most < n { size.most + 1 } else { size.least } as usize;
         match size.least {
-            least if least > n => return self.add([]),
-            least if least == n => return lits.iter().try_for_each(|&lit| self.add([lit])),
-            1 if size.most >= n => return self.add(lits),
+            least if least > n => return self.add(or_escape(&[])),
+            least if least == n => {
+                return lits.iter().try_for_each(|&lit| self.add(or_escape(&[lit])));
+            }
+            1 if size.most >= n => return self.add(or_escape(lits)),
             _ => {}
         }
         let mut more: Vec<Lit> = Vec::new();
@@ -221,10 +206,10 @@ impl Encoder<'_> {
             more = next;
         }
         if size.least > 0 {
-            self.add([more[size.least as usize - 1]])?;
+            self.add(or_escape(&[more[size.least as usize - 1]]))?;
         }
         if size.most < n {
-            self.add([!more[size.most as usize]])?;
+            self.add(or_escape(&[!more[size.most as usize]]))?;
         }
         Ok(())
     }

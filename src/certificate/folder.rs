@@ -3,7 +3,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::{FORMAT_WITH_PAIRS, MANIFEST, Proof, listed, write};
+use super::{MANIFEST, Proof, listed, write};
 use crate::{
     budget::{Budget, Flow, Halt},
     count::Count,
@@ -58,8 +58,12 @@ pub(crate) fn check(folder: &Path, budget: &Budget) -> Flow<(Certified, OwnedIns
     let manifest = file::read(&folder.join(MANIFEST))?;
     let any_format = || {
         let manifest = text::decode(&manifest).map_err(|error| error.in_file(MANIFEST))?;
-        match stored::version(&manifest, FORMAT_WITH_PAIRS).map_err(|it| it.in_file(MANIFEST))? {
-            sumcheck::FORMAT_VERSION => check_sumcheck(folder, manifest.into(), budget),
+        match stored::version(&manifest, sumcheck::GENERAL_FORMAT)
+            .map_err(|it| it.in_file(MANIFEST))?
+        {
+            sumcheck::FORMAT_VERSION | sumcheck::GENERAL_FORMAT => {
+                check_sumcheck(folder, manifest.into(), budget)
+            }
             _ => listed::check(folder, &manifest, budget),
         }
     };
@@ -95,7 +99,7 @@ impl Proof {
     /// Whether a proof of this form can state the question.
     pub(crate) fn suits(self, instance: Instance, question: Question) -> bool {
         let is_listable = match instance {
-            Instance::Board(_) => {
+            Instance::Board(_) | Instance::Graph(_) => {
                 !instance.family().uses_symmetry() && question != Question::BySize
             }
             Instance::Cover(_) => question == Question::Count,

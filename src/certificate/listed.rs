@@ -1,4 +1,4 @@
-//! Checks a certificate of format 1 or 3, without running any engine.
+//! Checks a certificate of format 1, 3 or 4, without running any engine.
 
 use std::{
     fs::File,
@@ -9,11 +9,11 @@ use std::{
 use itertools::Itertools;
 
 use super::{
-    COVER, Certified, Claim, FORMAT_WITH_PAIRS, LINES, MANIFEST, Manifest, PAIRS, PLACEMENTS,
-    Proof, encoding, lines, lrat, pairs,
+    COVER, Certified, Claim, FORMAT_WITH_PAIRS, GENERAL_FORMAT, LINES, MANIFEST, Manifest, PAIRS,
+    PLACEMENTS, Proof, general, lines, lrat, pairs,
 };
 use crate::{
-    board::{NOTHING, Problem},
+    board::{NOTHING, Placement},
     budget::{Budget, Flow},
     count::Count,
     error::{Error, Result, quoted},
@@ -35,8 +35,8 @@ pub(super) fn check(
 ) -> Flow<(Certified, OwnedInstance)> {
     let manifest: Manifest = stored::read(manifest).map_err(|error| error.in_file(MANIFEST))?;
     let checker = Checker { folder, manifest: &manifest, budget, unchecked: Vec::new() };
-    let owned = match &manifest.problem {
-        Some(stored) => OwnedInstance::Board(stored.problem()?),
+    let owned = match stored::instance_of(&manifest.problem, &manifest.graph)? {
+        Some(owned) => owned,
         None => OwnedInstance::Cover(checker.read(COVER, |bytes| format::read_cover(bytes))?.value),
     };
     Ok((checker.check_instance(owned.borrowed())?, owned))
@@ -69,6 +69,12 @@ impl Checker<'_> {
             return Err(
                 Error::Rejected("only a certificate of format 2 has a sum-check".into()).into()
             );
+        }
+        let is_general = self.manifest.format == GENERAL_FORMAT;
+        if is_general == instance.is_basic() || is_general && self.manifest.lines {
+            let why =
+                "format 4 is for just the problems that format 1 cannot state, without `lines`";
+            return Err(Error::Rejected(why.into()).into());
         }
         if self.manifest.lines && pieces != Pieces::Max {
             return Err(
@@ -133,8 +139,7 @@ impl Checker<'_> {
     }
 
     fn check_claim(&mut self, instance: Instance, claim: Claim, listed: &[Solution]) -> Flow {
-        let cnf =
-            encoding::formula(instance, claim, &self.manifest.groupings, listed, self.budget)?;
+        let cnf = general::formula(instance, claim, &self.manifest.groupings, listed, self.budget)?;
         let (name, proof) = (claim.cnf_file(), self.manifest.proof.parse()?);
         if self.read(&name, |bytes| format::read_clauses(&text::decode(bytes)?))? != cnf {
             return Err(Error::Rejected(format!(
@@ -160,8 +165,12 @@ fn read_solutions(bytes: &[u8], instance: Instance) -> Result<Vec<Solution>> {
     let mut seen = rustc_hash::FxHashSet::default();
     let read = |line: Line| {
         let solution = match instance {
-            Instance::Board(Problem { board, .. }) => {
-                format::read_squares(line, board)?.into_iter().map(|it| board.choice(it)).collect()
+            Instance::Board(problem) => {
+                Placement::with_kinds(format::read_pieces_on(line, problem)?)
+                    .solution(problem.board())
+            }
+            Instance::Graph(graph) => {
+                format::graph::read_vertices(line, graph)?.into_iter().collect()
             }
             Instance::Cover(_) => {
                 let option = |word: &str| match word.parse::<u32>() {

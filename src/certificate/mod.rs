@@ -3,10 +3,12 @@
 //! Format 1 lists the solutions and refutes a formula: `write` makes it, and `listed` checks it. That
 //! checker rests on the judge of a placement, `encoding`, `lines` and `lrat`, and on no engine.
 //! Format 2 is a sum-check, which `folder` only stores. Format 3 is format 1 with its maximum proved by
-//! `pairs`. `docs/certificates.md` defines all three.
+//! `pairs`. Formats 4 and 5 are 1 and 2 for the problems that those cannot state, with the formula of `general`.
+//! `docs/certificates.md` defines them all.
 
 mod encoding;
 mod folder;
+mod general;
 mod lines;
 mod listed;
 mod lrat;
@@ -20,13 +22,14 @@ pub use self::folder::{Certified, check_certificate};
 #[cfg(feature = "cli")]
 pub(crate) use self::folder::{check, require_certifiable, write_sumcheck};
 use crate::{
-    format::stored::StoredProblem,
+    format::stored::{StoredGraph, StoredProblem},
     model::{Goal, Size},
     named::named,
 };
 
 const FORMAT_VERSION: u32 = 1;
 const FORMAT_WITH_PAIRS: u32 = 3;
+const GENERAL_FORMAT: u32 = 4;
 const MANIFEST: &str = "certificate.toml";
 const COVER: &str = "cover.dlx";
 const PLACEMENTS: &str = "placements.txt";
@@ -63,8 +66,9 @@ struct Manifest {
     /// Whether a maximum is proved by lines rather than by a formula.
     lines: bool,
     groupings: Vec<Grouping>,
-    /// `None` for a cover, which has a file of its own.
+    /// A cover has neither, but a file of its own.
     problem: Option<StoredProblem>,
+    graph: Option<StoredGraph>,
 }
 
 /// A formula that must have no model, and the name of its files.
@@ -98,4 +102,12 @@ impl Claim {
     fn proof_file(self, proof: Proof) -> String {
         format!("{}.{proof}", self.name)
     }
+}
+
+/// The formula of a count, before any solution is ruled out.
+#[cfg(test)]
+pub(crate) fn formula_with_nothing_listed(instance: crate::instance::Instance) -> crate::cnf::Cnf {
+    let (claim, budget) =
+        (Claim::list_is_complete(instance.case().size), crate::solve::Solver::new().budget());
+    general::formula(instance, claim, &[], &[], &budget).unwrap()
 }

@@ -1,12 +1,12 @@
-//! Writes a certificate of format 1 or 3.
+//! Writes a certificate of format 1, 3 or 4.
 
 use std::{ops::ControlFlow, path::Path};
 
 use itertools::Itertools;
 
 use super::{
-    COVER, Claim, FORMAT_VERSION, FORMAT_WITH_PAIRS, Grouping, LINES, MANIFEST, Manifest, PAIRS,
-    PLACEMENTS, Proof, encoding, lines, pairs,
+    COVER, Claim, FORMAT_VERSION, FORMAT_WITH_PAIRS, GENERAL_FORMAT, Grouping, LINES, MANIFEST,
+    Manifest, PAIRS, PLACEMENTS, Proof, general, lines, pairs,
 };
 use crate::{
     board::{NOTHING, Problem},
@@ -17,7 +17,7 @@ use crate::{
     encode::Formula,
     engine::{self, LineCover, Pairing},
     error::{Error, Result},
-    format::{self, file::NewFile, stored::StoredProblem},
+    format::{self, file::NewFile, stored},
     instance::Instance,
     limits,
     model::{Case, Family, Goal, Pieces, Size, Solution},
@@ -36,6 +36,9 @@ pub(super) fn write(
     match (instance, question.goal()) {
         (Instance::Board(problem), Some(goal)) => {
             writer.write(Instance::Board(&problem.clone().with_pieces(goal.pieces())))
+        }
+        (Instance::Graph(graph), Some(goal)) => {
+            writer.write(Instance::Graph(&graph.clone().with_pieces(goal.pieces())))
         }
         (Instance::Cover(cover), _) => writer.write_cover(cover),
         (instance, None) => writer.write(instance),
@@ -62,8 +65,8 @@ impl Writer<'_, '_> {
     }
 
     fn write(&mut self, instance: Instance) -> Flow {
-        let problem = instance.problem();
-        let goal = problem.and_then(|problem| Goal::of(problem.pieces()));
+        let pieces = instance.family().wanted();
+        let goal = Goal::of(pieces);
         let listed = self.solutions(instance)?;
         let line = |solution| Some(instance.family().line_of(solution)).filter(|it| !it.is_empty());
         self.save(
@@ -72,11 +75,12 @@ impl Writer<'_, '_> {
         )?;
 
         let best = listed.first().map(Solution::size).filter(|_| goal.is_some());
-        let maximised = problem.filter(|_| goal == Some(Goal::Max));
+        let maximised =
+            instance.problem().filter(|_| goal == Some(Goal::Max) && instance.is_basic());
         let by_lines = self.write_lines(maximised)?;
         let by_pairs = !by_lines && self.write_pairs(maximised)?;
-        let size = match problem.map(Problem::pieces) {
-            Some(Pieces::Exactly(pieces)) => Size::exactly(pieces),
+        let size = match pieces {
+            Pieces::Exactly(pieces) => Size::exactly(pieces),
             _ => best.map_or(Size::ANY, Size::exactly),
         };
         let count = (self.question == Question::Count || listed.is_empty())
@@ -94,14 +98,17 @@ impl Writer<'_, '_> {
         }
         let answer =
             if self.question == Question::Count { Some(listed.len() as u64) } else { best };
+        let (problem, graph) = stored::tables(instance);
+        let format = if instance.is_basic() { FORMAT_VERSION } else { GENERAL_FORMAT };
         let manifest = Manifest {
-            format: if by_pairs { FORMAT_WITH_PAIRS } else { FORMAT_VERSION },
+            format: if by_pairs { FORMAT_WITH_PAIRS } else { format },
             question: self.question.to_string(),
             answer: verify::show(&answer.map(Count::from)),
             proof: self.proof.to_string(),
             lines: by_lines,
             groupings,
-            problem: problem.map(StoredProblem::of),
+            problem,
+            graph,
         };
         Ok(self.save(
             MANIFEST,
@@ -154,7 +161,7 @@ impl Writer<'_, '_> {
         listed: &[Solution],
     ) -> Flow {
         let budget = &self.strategy.budget;
-        let cnf = encoding::formula(instance, claim, groupings, listed, budget)?;
+        let cnf = general::formula(instance, claim, groupings, listed, budget)?;
         let create = |name: String| NewFile::create(&self.folder.join(name));
         create(claim.cnf_file())?
             .fill(|out| format::write_plain_dimacs(&cnf, out).map_err(Error::from))?;

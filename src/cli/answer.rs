@@ -79,8 +79,17 @@ impl Console {
         let is_worth_showing =
             |board: &&Board| !board.is_open() && board.area() <= MOST_SQUARES_SHOWN;
         if let Some(board) = instance.board().filter(is_worth_showing) {
-            self.note("  with * for a hole, # for a wall and @ for a placed piece:");
+            let marks =
+                if board.has_marks() { " + for a target, ? for an exempt square," } else { "" };
+            self.note(format_args!(
+                "  with * for a hole,{marks} # for a wall and @ for a placed piece:"
+            ));
             stored::grid_of(board).lines().for_each(|row| self.note(format_args!("    {row}")));
+        }
+        let small = instance.problem().filter(|it| it.board().area() <= MOST_SQUARES_SHOWN);
+        if let Some(regions) = small.and_then(|it| it.variants.regions.as_ref()) {
+            self.note("  with these regions:");
+            regions.lines().for_each(|row| self.note(format_args!("    {row}")));
         }
     }
 

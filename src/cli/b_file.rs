@@ -2,12 +2,15 @@
 
 use std::path::Path;
 
-use super::{console::Console, input::Input, problem::ProblemOptions};
+use itertools::Itertools;
+
+use super::{
+    console::Console, input::Input, problem::ProblemOptions, sizes::Sizes, subject::Subject,
+};
 use crate::{
     count::Count,
     error::{Error, Result},
     format::{self, BFile},
-    instance::Instance,
 };
 
 pub(super) struct Expected {
@@ -19,10 +22,12 @@ impl Expected {
     /// Refuses a table that has none of the sizes, since it would check nothing.
     pub fn read(path: &Path, problem: &ProblemOptions, console: &Console) -> Result<Self> {
         let usage = "--b-file has a value for each size N; give the board as N or as a range";
-        let sides = problem.sides().ok_or_else(|| Error::Invalid(usage.into()))?;
-        let (input, (first, last)) = (Input::open(path)?, sides.into_inner());
+        let sides = || problem.size.iter().flat_map(Sizes::indices);
+        let (first, last) =
+            sides().minmax().into_option().ok_or_else(|| Error::Invalid(usage.into()))?;
+        let input = Input::open(path)?;
         let terms = input.read_noted(console, format::read_b_file)?;
-        if terms.range(u64::from(first)..=u64::from(last)).next().is_none() {
+        if !sides().any(|side| terms.contains_key(&side.into())) {
             let name = input.name;
             return Err(Error::Invalid(format!(
                 "{name} has no value for a size from {first} to {last}"
@@ -31,9 +36,10 @@ impl Expected {
         Ok(Self { name: input.name, terms })
     }
 
-    /// The value for a square board, and what to call it.
-    pub fn value_for(&self, instance: Instance, console: &Console) -> Option<(&Count, String)> {
-        let (side, name) = (instance.board()?.rows(), &self.name);
+    /// The value for a board, and what to call it.
+    pub fn value_for(&self, subject: &Subject, console: &Console) -> Option<(&Count, String)> {
+        let (side, name) =
+            (subject.index.unwrap_or(subject.instance().board()?.rows()), &self.name);
         let Some((value, line)) = self.terms.get(&side.into()) else {
             console
                 .note(format_args!("{name} has no value for size {side}, so that is not compared"));

@@ -9,14 +9,13 @@ use super::{
     Status, console::Console, input::Input, options::SearchOptions, problem::ProblemOptions,
 };
 use crate::{
-    board::{Placement, Problem},
+    board::Violation,
     budget::Halt,
     certificate::{self, Certified},
-    error::Result,
+    error::{Error, Result},
     format::{self, Legend},
-    instance::OwnedInstance,
-    model::Goal,
-    model::Pieces,
+    instance::{Instance, OwnedInstance},
+    model::{Goal, Pieces},
     report::{
         self,
         json::{self, ResultRecord},
@@ -120,13 +119,30 @@ impl Check {
         console: &mut Console,
     ) -> Result<Status> {
         let subject = self.problem.single(console)?;
-        let problem = subject.problem("--placement")?;
-        let input = Input::open(path)?;
-        let placement = input
-            .read_noted(console, |bytes| format::read_placement_with(bytes, problem, legend))?;
-        let verdict = match problem.check(&placement) {
-            Ok(()) => self.check_optimality(problem, &placement, console)?,
-            Err(violation) => Some(Err(violation.to_string())),
+        let (instance, input) = (subject.instance(), Input::open(path)?);
+        let (size, judged) = match instance {
+            Instance::Board(problem) => {
+                let read = |bytes: &[u8]| format::read_placement_with(bytes, problem, legend);
+                let placement = input.read_noted(console, read)?;
+                (
+                    placement.pieces_of_kind(0),
+                    problem.check(&placement).map_err(|it| it.to_string()),
+                )
+            }
+            Instance::Graph(graph) => {
+                let solution = input
+                    .read_noted(console, |bytes| format::graph::read_solution(bytes, graph))?;
+                (solution.size(), instance.family().judge(&solution))
+            }
+            Instance::Cover(_) => {
+                return Err(Error::Invalid(
+                    "--placement needs a board or a graph, not --cover".into(),
+                ));
+            }
+        };
+        let verdict = match judged {
+            Ok(()) => self.check_size(instance, size, console)?,
+            Err(fault) => Some(Err(fault)),
         };
         let (status, answer) = match &verdict {
             Some(Ok(())) => (Status::Answered, "valid"),
@@ -137,14 +153,13 @@ impl Check {
         if console.is_json() {
             let answer = verdict.is_some().then(|| answer.to_owned());
             let result = ResultRecord::new(Question::Count, Some(subject.instance()), answer);
-            let result =
-                ResultRecord { question: "check", pieces: Some(placement.pieces()), ..result };
+            let result = ResultRecord { question: "check", pieces: Some(size), ..result };
             console.print_json(&CheckRecord { result, reason: fault.clone() })?;
         } else {
             console.print(answer)?;
         }
         console.flush()?;
-        let name = input.name;
+        let (name, problem) = (input.name, Question::Count.subject(instance));
         match (fault, status) {
             (Some(fault), _) => {
                 console.error(format_args!("{name} is no placement of {problem}: {fault}"))
@@ -160,17 +175,23 @@ impl Check {
     }
 
     /// `None` if the search for the optimum stops.
-    fn check_optimality(
+    fn check_size(
         &self,
-        problem: &Problem,
-        placement: &Placement,
+        instance: Instance,
+        found: u64,
         console: &mut Console,
     ) -> Result<Option<Result<(), String>>> {
-        let Some(goal) = Goal::of(problem.pieces()) else { return Ok(Some(Ok(()))) };
-        let outcome = self.search.solver(console).optimise(problem, goal)?;
-        let Answer::Exact(best) = outcome.answer else { return Ok(None) };
-        let optimal =
-            problem.clone().with_pieces(Pieces::Exactly(best.unwrap_or_default().pieces()));
-        Ok(Some(optimal.check(placement).map_err(|violation| violation.to_string())))
+        let wanted = match (instance.family().wanted(), Goal::of(instance.family().wanted())) {
+            (Pieces::Exactly(wanted), _) => wanted,
+            (_, None) => found,
+            (_, Some(goal)) => {
+                match self.search.solver(console).optimise(&instance, goal)?.answer {
+                    Answer::Exact(best) => best.unwrap_or_default().size(),
+                    Answer::Stopped(_) => return Ok(None),
+                }
+            }
+        };
+        let fault = || Violation::WrongNumber { wanted, found }.to_string();
+        Ok(Some((wanted == found).then_some(()).ok_or_else(fault)))
     }
 }

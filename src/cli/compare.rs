@@ -20,6 +20,7 @@ use crate::{
     engine::{Engine, SatCommand},
     error::{Error, Result},
     format::file::NewFile,
+    instance::Instance,
     report::{
         self,
         comparison::{self, SizedComparison, TimingRecord},
@@ -173,10 +174,11 @@ impl Options {
     }
 
     fn title(&self, subject: &Subject) -> String {
-        let what = subject
-            .instance()
-            .problem()
-            .map_or("an exact cover", |problem| problem.piece().plural());
+        let what = match subject.instance() {
+            Instance::Board(problem) => problem.piece().plural(),
+            Instance::Graph(_) => "pieces on a graph",
+            Instance::Cover(_) => "an exact cover",
+        };
         let verb = match self.ask {
             Question::Count | Question::BySize => "count",
             Question::Solve => "solve",

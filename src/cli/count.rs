@@ -10,9 +10,11 @@ use super::{
     ledger,
     options::SearchOptions,
     problem::{ProblemOptions, SymmetryOptions},
+    subject::Subject,
 };
 use crate::{
-    error::Result,
+    count,
+    error::{Error, Result},
     instance::Instance,
     job::{self, Ran},
     report::json::ResultRecord,
@@ -26,12 +28,16 @@ Examples:
   boardcover count queens 8
   boardcover count queens 4..12 --unique
   boardcover count bishops 8 --pieces max
+  boardcover count rooks 7 --by-symmetry
   boardcover count queens 21 --checkpoint q21
   boardcover count --cover pentominoes.dlx")]
 pub(super) struct Count {
     /// Print a count for each number of pieces, or of a cover's options
     #[arg(long)]
     by_size: bool,
+    /// Print the classes of --unique by the symmetries that leave a member unchanged
+    #[arg(long, conflicts_with_all = ["by_size", "checkpoint"])]
+    by_symmetry: bool,
     /// Keep finished work in this folder, so that the same command carries on after a stop
     #[arg(long, value_name = "DIR", conflicts_with = "by_size")]
     checkpoint: Option<PathBuf>,
@@ -47,16 +53,50 @@ impl Count {
     pub fn run(self, console: &mut Console) -> Result<Status> {
         console.accept_formats(&[])?;
         let question = if self.by_size { Question::BySize } else { Question::Count };
-        let problem = self.problem.with_symmetry(self.symmetry).for_question(question)?;
+        let implies_unique =
+            self.by_symmetry && self.symmetry.invariant.is_none() && self.problem.graph.is_none();
+        let symmetry =
+            SymmetryOptions { unique: self.symmetry.unique || implies_unique, ..self.symmetry };
+        let problem = self.problem.with_symmetry(symmetry).for_question(question)?;
         if let Some(folder) = &self.checkpoint {
             let subject = problem.single(console)?;
             return checkpoint(folder, subject.instance(), &self.search.solver(console), console);
         }
         problem.for_each(console, |subject, console| {
-            let outcome = self.search.solver(console).ask(subject.instance(), question)?;
-            console.answer(subject, question, &outcome)
+            let solver = self.search.solver(console);
+            match self.by_symmetry {
+                true => by_symmetry(subject, &solver, console),
+                false => {
+                    console.answer(subject, question, &solver.ask(subject.instance(), question)?)
+                }
+            }
         })
     }
+}
+
+fn by_symmetry(subject: &Subject, solver: &Solver, console: &mut Console) -> Result<Status> {
+    let refusal =
+        || Error::Invalid("only a board has rotations and reflections for --by-symmetry".into());
+    let outcome = solver.count_by_symmetry(subject.instance().problem().ok_or_else(refusal)?)?;
+    let classes = outcome.exact_answer().cloned();
+    let outcome =
+        outcome.map(|it| Some(count::Count(it.into_iter().map(|(_, count)| count.0).sum())));
+    match classes {
+        None => return console.answer(subject, Question::Count, &outcome),
+        Some(classes) if console.is_json() => {
+            let by_symmetry =
+                classes.iter().map(|(class, count)| (class.name(), count.to_string()));
+            let result = console.record(subject, Question::Count, &outcome);
+            console
+                .print_json(&ResultRecord { by_symmetry: Some(by_symmetry.collect()), ..result })?;
+        }
+        Some(classes) => {
+            for (class, count) in classes {
+                console.print(format_args!("{}{class} {count}", subject.prefix()))?;
+            }
+        }
+    }
+    console.conclude(&Question::Count.subject(subject.instance()), &outcome)
 }
 
 fn checkpoint(

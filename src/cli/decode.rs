@@ -11,7 +11,7 @@ use super::{
     solutions::{self, Printer},
 };
 use crate::{
-    board::{Board, Problem},
+    board::Board,
     error::{Error, Result},
     format::Exported,
     report::json::ResultRecord,
@@ -43,8 +43,8 @@ impl Decode {
                 }
                 other => other,
             })?;
-        let picture = exported.picture;
-        if picture.is_none() {
+        let picture = exported.picture.borrowed();
+        if picture.board().is_none() {
             console.accept_formats(&[])?;
         }
         let (answer, note) = match solutions.as_deref() {
@@ -53,7 +53,7 @@ impl Decode {
             }
             Some(solutions) => {
                 let mut printer = Printer::default();
-                solutions.iter().try_for_each(|it| printer.print(picture.as_ref(), it, console))?;
+                solutions.iter().try_for_each(|it| printer.print(picture, it, console))?;
                 printer.finish(|_| "a decoded placement".into(), console)?;
                 (Some(solutions.len().to_string()), "each model satisfies every clause")
             }
@@ -62,7 +62,7 @@ impl Decode {
         let answer = answer.as_deref();
         if console.is_json() {
             // The formula has the board's squares, but does not say what the problem was.
-            let board = picture.as_ref().map(Problem::board);
+            let board = picture.board();
             console.print_json(&ResultRecord {
                 question: "decode",
                 rows: board.map(Board::rows),

@@ -12,6 +12,7 @@ use crate::{
     explain::{Clauses, Matrix, trace::Trace},
     format::file::NewFile,
     instance::Instance,
+    model::{Case, Size},
     report::{explanation, page},
     solve::{Question, Solver, Strategy},
 };
@@ -70,7 +71,7 @@ fn print(instance: Instance, solver: &Solver, console: &mut Console) -> Flow {
     if let Instance::Board(problem) = instance {
         console.print(explanation::board(problem))?;
     }
-    console.print(explanation::matrix(&matrix, instance.board().is_some()))?;
+    console.print(explanation::matrix(&matrix, instance))?;
     Ok(console.print(explanation::clauses(&clauses).trim_end())?)
 }
 
@@ -90,8 +91,11 @@ fn write_page(file: NewFile, instance: Instance, solver: &Solver) -> Flow {
     let automatic = solver.clone().engine(Engine::Auto);
     let mut strategy = Strategy::new(&automatic);
     let case = strategy.resolve(instance.family())?;
-    let trace = Trace::record(engine, case, &solver.settings, &strategy.budget)?;
+    let matrix = Matrix::of(case, &strategy.budget)?;
+    // The links are those of the matrix alone, whose solutions name its helpers too.
+    let searched = if engine == Engine::Dlx { Case::new(&matrix.cover, Size::ANY) } else { case };
+    let trace = Trace::record(engine, searched, &solver.settings, &strategy.budget)?;
     let title = format!("{}, by {engine}", Question::Count.subject(instance));
-    let page = page::page(&title, engine, instance, &Matrix::of(case, &strategy.budget)?, &trace);
+    let page = page::page(&title, engine, instance, &matrix, &trace);
     Ok(file.save(page)?)
 }

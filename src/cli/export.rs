@@ -14,6 +14,7 @@ use crate::{
     error::{Error, Result},
     export,
     format::file::NewFile,
+    model::Pieces,
     report::{self, json::ResultRecord},
     solve::{Answer, Outcome, Question},
 };
@@ -25,7 +26,8 @@ Examples:
   boardcover export queens 8 --to dimacs -o queens.cnf
   boardcover export bishops --board board.txt --pieces max --to dimacs
   boardcover export queens 8 --to dlx
-  boardcover export knights 8 --to wcnf")]
+  boardcover export knights 8 --to wcnf
+  boardcover export queens 8 --to graph")]
 pub(super) struct Export {
     /// The file format; wcnf asks for the optimum
     #[arg(long, value_name = "FORMAT")]
@@ -64,6 +66,10 @@ impl Export {
         if self.to == export::Export::Wcnf {
             self.problem = self.problem.optimal_by_default();
         }
+        if self.to == export::Export::Graph {
+            // The file has no number of pieces, so there is no default to tell of.
+            self.problem.pieces.get_or_insert(Pieces::Any);
+        }
         let subject = self.problem.single(console)?;
         let (instance, solver) = (subject.instance(), self.search.solver(console));
         let outcome = match path {
@@ -100,7 +106,7 @@ impl Export {
         }
         console.note(format_args!(
             "{what}: wrote {}",
-            report::formulation(&outcome.stats).unwrap_or_default()
+            report::formulation(&outcome.stats).unwrap_or("the attacks as a graph".into())
         ));
         if self.to == export::Export::Opb {
             console.note(

@@ -10,10 +10,11 @@ use itertools::Itertools;
 
 use super::console::Console;
 use crate::{
-    board::{Board, Cell, Piece, PieceSet},
+    board::{Board, Cell, Piece, PieceSet, Regions},
     cover::Cover,
     error::{Error, Result, quoted},
     format::{self, Legend, Reading, file},
+    graph::Graph,
     report,
 };
 
@@ -81,10 +82,31 @@ pub(super) fn board(
 ) -> Result<Board> {
     let input = Input::open(path)?;
     let board = input.read_noted(console, |bytes| format::read_board(bytes, piece, legend))?;
-    let tally = [(Cell::Hole, "hole"), (Cell::Wall, "wall"), (Cell::Placed, "placed piece")]
-        .map(|(cell, word)| report::counted(board.count(cell), word));
+    let is_usual = |cell| !matches!(cell, Cell::Target | Cell::Exempt);
+    let nouns = format::NOUNS.into_iter().filter(|it| is_usual(it.0) || board.has_marks());
+    let mut tally = nouns.map(|(cell, noun)| report::counted(board.count(cell), noun));
     input.note(console, &format!("a board of {} with {}", board.size(), tally.join(", ")));
     Ok(board)
+}
+
+pub(super) fn boards(
+    path: &Path,
+    piece: &Piece,
+    legend: &Legend,
+    console: &Console,
+) -> Result<Vec<Board>> {
+    let input = Input::open(path)?;
+    let boards = input.read_noted(console, |bytes| format::read_boards(bytes, piece, legend))?;
+    input.note(console, &report::counted(boards.len() as u64, "board"));
+    Ok(boards)
+}
+
+pub(super) fn regions(path: &Path, console: &Console) -> Result<Regions> {
+    Input::open(path)?.read_noted(console, |bytes| format::read_regions(bytes))
+}
+
+pub(super) fn graph(path: &Path, console: &Console) -> Result<Graph> {
+    Input::open(path)?.read_noted(console, |bytes| format::read_graph(bytes))
 }
 
 pub(super) fn cover(path: &Path, console: &Console) -> Result<Cover> {

@@ -53,7 +53,7 @@ impl Optimum {
             if let Answer::Exact(Some(best)) = &outcome.answer
                 && console.options.format != Format::Text
             {
-                printer.print(instance.problem(), best, console)?;
+                printer.print(instance, best, console)?;
                 printer.add_proof(outcome.engine)?;
                 if !console.is_json() {
                     return console.conclude(

@@ -1,70 +1,114 @@
-//! The arguments that describe a problem.
+//! The arguments that describe a problem. `subject` builds the problems that they describe.
 
-use std::{ops::RangeInclusive, path::PathBuf};
+use std::path::PathBuf;
 
 use clap::Args;
-use itertools::Itertools;
 
-use super::{Status, console::Console, input, options::one_of, sizes::Sizes, subject::Subject};
+use super::{options::one_of, sizes::Sizes};
 use crate::{
-    board::{Board, Piece, Problem, Rule, Topology, Turn},
+    board::{Topology, Turn},
     error::{Error, Result},
     format::Legend,
-    instance::OwnedInstance,
-    model::Goal,
-    model::Pieces,
+    model::{Goal, Pieces},
+    rules::{Attackers, Rule, Rules},
     solve::Question,
 };
 
-const BOARD_ARGUMENTS: [&str; 7] =
-    ["piece", "board", "pieces", "rule", "topology", "legend", "piece_file"];
+const BOARD_ARGUMENTS: [&str; 14] = [
+    "piece",
+    "board",
+    "graph",
+    "cases",
+    "pieces",
+    "rule",
+    "piece_attackers",
+    "empty_attackers",
+    "with",
+    "quota",
+    "regions",
+    "topology",
+    "legend",
+    "piece_file",
+];
 
 #[derive(Args, Default)]
 #[command(next_help_heading = "Problem")]
 pub(super) struct ProblemOptions {
     /// A name such as queens or bishops, or a piece composed as in queen+knight, leaper:1,3 or
     /// rider:1,2
-    piece: Option<String>,
-    /// 8, 6x10 (rows by columns), or a range of square boards such as 4..12; - reads sides from
+    pub piece: Option<String>,
+    /// 8, 6x10 (rows by columns), or several boards: 4..12, 4..20:2, 10,20,40 or 3x1..10; - reads sides from
     /// standard input
     #[arg(conflicts_with = "board")]
-    size: Option<Sizes>,
+    pub size: Option<Sizes>,
     /// Read the board from a grid or a CSPLib file; - is standard input
     #[arg(long, value_name = "FILE")]
-    board: Option<PathBuf>,
+    pub board: Option<PathBuf>,
+    /// The board file holds several boards, each after its size line
+    #[arg(long)]
+    pub cases: bool,
+    /// Take a graph in the form of DIMACS or PACE instead of a board: its edges are the attacks
+    #[arg(long, value_name = "FILE")]
+    pub graph: Option<PathBuf>,
     /// Take an exact-cover problem in Knuth's format instead of a board
     #[arg(long, value_name = "FILE", conflicts_with_all = BOARD_ARGUMENTS)]
-    cover: Option<PathBuf>,
-    /// How many pieces: a number, max, min or any [default: the board's shorter side, or min under
-    /// a dominating rule]
+    pub cover: Option<PathBuf>,
+    /// How many pieces: a number, max, min or any [default: the board's shorter side, but min under
+    /// a dominating rule, and otherwise max for peaceable armies and on a graph]
     #[arg(long, short = 'k', value_name = "K")]
     pub pieces: Option<Pieces>,
     /// What the pieces must do [default: nonattacking, but dominating for the question min]
     #[arg(long, ignore_case = true, value_parser = one_of(Rule::ALL, Rule::name))]
-    rule: Option<Rule>,
+    pub rule: Option<Rule>,
+    /// How many other pieces may attack a piece, as in 2, 1..3 or 1.. [default: as the rule says]
+    #[arg(long, value_name = "RANGE")]
+    piece_attackers: Option<Attackers>,
+    /// How many pieces may attack an empty square [default: as the rule says]
+    #[arg(long, value_name = "RANGE")]
+    empty_attackers: Option<Attackers>,
+    /// So many more pieces of another kind, as in knights=4; it may be repeated
+    #[arg(long, value_name = "PIECE=K", value_parser = parse_kind)]
+    pub with: Vec<(String, u32)>,
+    /// Exactly this many pieces in each row, each column and each region
+    #[arg(long, value_name = "K")]
+    pub quota: Option<u32>,
+    /// A grid of labels, with one region for each; the quota is then 1 unless it is given
+    #[arg(long, value_name = "FILE")]
+    pub regions: Option<PathBuf>,
     /// Which edges are joined [default: plane]
     #[arg(long, ignore_case = true, value_parser = one_of(Topology::ALL, Topology::name))]
-    topology: Option<Topology>,
-    /// What the symbols of a board file, or of a placement, mean, as in '0=open,1=hole,2=wall'
+    pub topology: Option<Topology>,
+    /// What the symbols of a board file, or of a placement, mean, as in '0=open,1=hole,2=wall'. The other
+    /// meanings are placed, target and exempt
     #[arg(long)]
-    legend: Option<Legend>,
+    pub legend: Option<Legend>,
     /// A TOML file that defines more pieces
     #[arg(long, value_name = "FILE")]
-    piece_file: Option<PathBuf>,
+    pub piece_file: Option<PathBuf>,
     #[arg(skip)]
-    symmetry: SymmetryOptions,
+    pub symmetry: SymmetryOptions,
 }
 
-#[derive(Args, Clone, Copy, Default)]
+#[derive(Args, Clone, Copy, Default, PartialEq)]
 #[command(next_help_heading = "Problem")]
 pub(super) struct SymmetryOptions {
     /// Take rotations and reflections of a placement as one
     #[arg(long, conflicts_with_all = ["cover", "invariant"])]
-    unique: bool,
-    /// Take only the placements that this turn leaves unchanged
+    pub unique: bool,
+    /// With --unique, take its translations along joined edges as the same too
+    #[arg(long, conflicts_with = "cover")]
+    pub shifts: bool,
+    /// Take only the placements that this rotation or reflection leaves unchanged
     #[arg(long, value_name = "TURN", conflicts_with = "cover")]
     #[arg(ignore_case = true, value_parser = one_of(Turn::ALL, Turn::name))]
-    invariant: Option<Turn>,
+    pub invariant: Option<Turn>,
+}
+
+fn parse_kind(text: &str) -> Result<(String, u32), &'static str> {
+    let kind = text
+        .rsplit_once('=')
+        .and_then(|(piece, count)| Some((piece.into(), count.trim().parse().ok()?)));
+    kind.ok_or("give a piece and how many there are of it, as in knights=4")
 }
 
 impl ProblemOptions {
@@ -85,7 +129,7 @@ impl ProblemOptions {
     /// The options for a question that itself asks for the most or the fewest pieces.
     pub fn for_goal(mut self, goal: Goal) -> Result<Self> {
         let pieces = goal.pieces();
-        if self.pieces.is_some() || self.symmetry.unique || self.symmetry.invariant.is_some() {
+        if self.pieces.is_some() || self.symmetry != SymmetryOptions::default() {
             return Err(Error::Invalid(format!(
                 "{pieces} finds the number of pieces itself, so it takes no --pieces, \
                  --unique or --invariant"
@@ -99,8 +143,7 @@ impl ProblemOptions {
 
     /// Unless a number of pieces was given, asks for the optimum that goes with the rule.
     pub fn optimal_by_default(mut self) -> Self {
-        let is_dominating = self.rule.is_some_and(Rule::needs_domination);
-        self.pieces.get_or_insert(if is_dominating { Pieces::Min } else { Pieces::Max });
+        self.pieces.get_or_insert(self.rule.unwrap_or_default().optimum());
         self
     }
 
@@ -110,116 +153,34 @@ impl ProblemOptions {
         legend.unwrap_or_default()
     }
 
-    /// The sides of the boards, if they are square and given by their size.
-    pub fn sides(&self) -> Option<RangeInclusive<u32>> {
-        match self.size.clone()? {
-            Sizes::One(rows, columns) => (rows == columns).then_some(rows..=rows),
-            Sizes::Range(sides) => Some(sides),
-            Sizes::Piped => None,
-        }
+    pub fn rules(&self) -> Result<Rules> {
+        let Self { rule, piece_attackers, empty_attackers, .. } = *self;
+        Rules { rule: rule.unwrap_or_default(), piece_attackers, empty_attackers }.checked()
     }
 
-    /// The one problem of a command that takes no range.
-    pub fn single(&self, console: &Console) -> Result<Subject> {
-        let refusal = || Error::Invalid("this command takes one size, not a range".into());
-        if let Some(Sizes::Range(_)) = self.size {
-            return Err(refusal());
-        }
-        self.subjects(console)?.exactly_one().map_err(|_| refusal())?
-    }
-
-    /// Runs a command on each problem, until one is not answered.
-    pub fn for_each(
-        &self,
-        console: &mut Console,
-        mut run: impl FnMut(&Subject, &mut Console) -> Result<Status>,
-    ) -> Result<Status> {
-        for subject in self.subjects(console)? {
-            match run(&subject?, console)? {
-                Status::Answered if console.is_wanted() => {}
-                status => return Ok(status),
-            }
-        }
-        Ok(Status::Answered)
-    }
-
-    pub fn subjects(
-        &self,
-        console: &Console,
-    ) -> Result<Box<dyn Iterator<Item = Result<Subject>> + '_>> {
-        if self.legend.is_some() && self.board.is_none() {
-            return Err(Error::Invalid(
-                "--legend says what a file's symbols mean; give --board FILE".into(),
-            ));
-        }
-        let one = |owned| Box::new(std::iter::once(Ok(Subject { owned, index: None })));
-        if let Some(path) = &self.cover {
-            return Ok(one(OwnedInstance::Cover(input::cover(path, console)?)));
-        }
-        let usage = || {
-            Error::Invalid("name a problem: PIECE SIZE, PIECE --board FILE, or --cover FILE".into())
+    /// Refuses an option that needs another, or that has no meaning for a graph.
+    pub fn check(&self) -> Result<()> {
+        let needs_a_board = self.piece.is_some()
+            || self.board.is_some()
+            || self.piece_file.is_some()
+            || !self.with.is_empty()
+            || self.topology.is_some()
+            || self.quota.is_some()
+            || self.regions.is_some();
+        let why = if self.graph.is_some() && needs_a_board {
+            "a graph's edges are its attacks, and it has no rows or columns; so it takes no piece, board, \
+             --with, --topology, --quota or --regions"
+        } else if self.graph.is_some() && self.symmetry != SymmetryOptions::default() {
+            "a graph has no rotations or reflections, so it takes no --unique, --shifts or --invariant"
+        } else if self.legend.is_some() && self.board.is_none() {
+            "--legend says what a file's symbols mean; give --board FILE"
+        } else if self.cases && self.board.is_none() {
+            "--cases says that a file holds several boards; give --board FILE"
+        } else if self.symmetry.shifts && !self.symmetry.unique {
+            "--shifts adds to the symmetries of --unique, and goes with nothing else"
+        } else {
+            return Ok(());
         };
-        let piece = input::pieces(self.piece_file.as_deref())?
-            .get(self.piece.as_ref().ok_or_else(usage)?)?;
-        let board = match (&self.size, &self.board) {
-            (&Some(Sizes::One(rows, columns)), _) => Board::new(rows, columns)?,
-            (Some(Sizes::Range(sides)), _) => {
-                self.note_default("as many pieces as a board has rows", console);
-                return Ok(Box::new(sides.clone().map(move |side| {
-                    let problem = self.problem(piece.clone(), Board::square(side)?)?;
-                    Ok(Subject { owned: OwnedInstance::Board(problem), index: Some(side) })
-                })));
-            }
-            (Some(Sizes::Piped), _) => {
-                let sides = input::sides()?;
-                self.note_default("as many pieces as a board has rows", console);
-                return Ok(Box::new(sides.into_iter().map(move |side| {
-                    let problem = self.problem(piece.clone(), Board::square(side)?)?;
-                    Ok(Subject { owned: OwnedInstance::Board(problem), index: None })
-                })));
-            }
-            (None, Some(path)) => {
-                input::board(path, &piece, &self.legend.clone().unwrap_or_default(), console)?
-            }
-            (None, None) => return Err(usage()),
-        };
-        let problem = self.problem(piece, board)?;
-        let side = problem.board().rows().min(problem.board().columns());
-        self.note_default(
-            &format!("{}, the board's shorter side", problem.piece().counted(side.into())),
-            console,
-        );
-        if let Some((a, b)) = problem.clash() {
-            console.note(format_args!(
-                "the placed pieces at {a} and at {b} attack each other, so there is no placement"
-            ));
-        }
-        Ok(one(OwnedInstance::Board(problem)))
-    }
-
-    fn note_default(&self, nonattacking: &str, console: &Console) {
-        let default = match self.rule.unwrap_or_default() {
-            Rule::Nonattacking => nonattacking,
-            _ => "the fewest pieces that dominate",
-        };
-        if self.pieces == Some(Pieces::Min) && self.rule.is_none() {
-            console.note("no piece is needed to be non-attacking; see --rule dominating");
-        }
-        if self.pieces.is_none() {
-            console.note(format_args!(
-                "by default {default}; see --pieces K, --pieces max and --pieces any"
-            ));
-        }
-    }
-
-    fn problem(&self, piece: Piece, board: Board) -> Result<Problem> {
-        let board = board.with_topology(self.topology.unwrap_or_default())?;
-        let problem = Problem::new(piece, board).with_rule(self.rule.unwrap_or_default())?;
-        let problem = self.pieces.into_iter().fold(problem, Problem::with_pieces);
-        match self.symmetry {
-            SymmetryOptions { unique: true, .. } => problem.up_to_symmetry(),
-            SymmetryOptions { invariant: Some(turn), .. } => problem.invariant_under(turn),
-            _ => Ok(problem),
-        }
+        Err(Error::Invalid(why.into()))
     }
 }

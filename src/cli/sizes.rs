@@ -1,6 +1,8 @@
-//! The SIZE argument: one board, or several square ones.
+//! The SIZE argument: one board, or a family of them in which one side varies or both do.
 
-use std::{ops::RangeInclusive, str::FromStr};
+use std::{iter::StepBy, ops::RangeInclusive, str::FromStr};
+
+use itertools::Itertools;
 
 use crate::{
     error::{Error, Result},
@@ -8,33 +10,83 @@ use crate::{
     limits,
 };
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+const USAGE: &str =
+    "write a size as 8, 6x10, 4..12, 4..20:2, 10,20,40 or 3x1..10; give a file with --board";
+
+#[derive(Clone, Debug)]
 pub(super) enum Sizes {
     One(u32, u32),
-    Range(RangeInclusive<u32>),
+    /// The side that is not given takes each of the `values`.
+    Family {
+        rows: Option<u32>,
+        columns: Option<u32>,
+        values: Vec<StepBy<RangeInclusive<u32>>>,
+    },
     /// The sides come on standard input, as in a programming contest.
     Piped,
+}
+
+impl Sizes {
+    /// The number that stands for each board in a table: the side that varies, or that of one square board.
+    pub fn indices(&self) -> impl Iterator<Item = u32> + use<> {
+        let values = match *self {
+            Self::One(rows, columns) if rows == columns => vec![(rows..=rows).step_by(1)],
+            Self::Family { ref values, .. } => values.clone(),
+            Self::One(..) | Self::Piped => Vec::new(),
+        };
+        values.into_iter().flatten()
+    }
+}
+
+fn side(word: &str) -> Result<u32> {
+    let side = text::number(word.trim()).ok_or_else(|| Error::Invalid(USAGE.into()))?;
+    limits::SIDE.check("the board", side).map(|()| side as u32)
+}
+
+/// One entry of a list: `8`, `4..12` or `4..20:2`.
+fn range(text: &str) -> Result<StepBy<RangeInclusive<u32>>> {
+    let Some((first, rest)) = text.split_once("..") else {
+        return side(text).map(|side| (side..=side).step_by(1));
+    };
+    let (last, step) = rest.split_once(':').unwrap_or((rest, "1"));
+    match (side(first)?, side(last.strip_prefix('=').unwrap_or(last))?, side(step)?) {
+        (_, _, 0) => Err(Error::Invalid("a step of 0 goes nowhere; make it 1 or more".into())),
+        (first, last, _) if first > last => {
+            Err(Error::Invalid(format!("the range runs backwards; write {last}..{first}")))
+        }
+        (first, last, step) => Ok((first..=last).step_by(step as usize)),
+    }
 }
 
 impl FromStr for Sizes {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        let side = |word: &str| {
-            let usage = "write a size as 8, 6x10 or 4..12; give a file with --board";
-            let side = text::number(word.trim()).ok_or_else(|| Error::Invalid(usage.into()))?;
-            limits::SIDE.check("the board", side).map(|()| side as u32)
-        };
         if text == "-" {
             return Ok(Self::Piped);
         }
-        if let Some((first, last)) = text.split_once("..") {
-            let (first, last) = (side(first)?, side(last.strip_prefix('=').unwrap_or(last))?);
-            let backwards =
-                || Error::Invalid(format!("the range runs backwards; write {last}..{first}"));
-            return (first <= last).then_some(Self::Range(first..=last)).ok_or_else(backwards);
+        let varies = |text: &str| text.contains("..") || text.contains(',');
+        let (rows, columns, list) = match text.split_once(['x', 'X', '×']) {
+            None if varies(text) => (None, None, text),
+            None => return side(text).map(|side| Self::One(side, side)),
+            Some((rows, columns)) => match (varies(rows), varies(columns)) {
+                (false, false) => return Ok(Self::One(side(rows)?, side(columns)?)),
+                (false, true) => (Some(side(rows)?), None, columns),
+                (true, false) => (None, Some(side(columns)?), rows),
+                (true, true) => {
+                    let why =
+                        "only one side may vary, as in 3x1..10; for square boards write 1..10";
+                    return Err(Error::Invalid(why.into()));
+                }
+            },
+        };
+        if let Some(padded) =
+            list.split(',').skip(1).find(|it| it.len() == 3 && it.starts_with('0'))
+        {
+            return Err(Error::Invalid(format!(
+                "a comma starts another size, which here is {padded}; write thousands without one"
+            )));
         }
-        let (rows, columns) = text.split_once(['x', 'X', '×']).unwrap_or((text, text));
-        Ok(Self::One(side(rows)?, side(columns)?))
+        Ok(Self::Family { rows, columns, values: list.split(',').map(range).try_collect()? })
     }
 }

@@ -1,7 +1,5 @@
 //! Printing solutions, for `solve`, `max`, `min` and `decode`.
 
-use itertools::Itertools;
-
 use super::{console::Console, output::Format};
 use crate::{
     board::{Placement, Problem},
@@ -9,8 +7,8 @@ use crate::{
     engine::{Engine, LineCover},
     error::Result,
     format,
-    model::Pieces,
-    model::Solution,
+    instance::Instance,
+    model::{Pieces, Solution},
     report::{diagram, json::SolutionRecord, picture},
     solve::Solver,
 };
@@ -31,18 +29,17 @@ pub(super) struct Printer {
 }
 
 impl Printer {
-    /// Prints a placement of `problem`, or a cover's solution if there is no problem.
     pub fn print(
         &mut self,
-        problem: Option<&Problem>,
+        instance: Instance,
         solution: &Solution,
         console: &mut Console,
     ) -> Result<()> {
         if console.is_json() {
-            return console.print_json(&SolutionRecord::of(problem.map(Problem::board), solution));
+            return console.print_json(&SolutionRecord::of(instance, solution));
         }
-        let Some(problem) = problem else {
-            return console.print(solution.choices().iter().map(|option| option.0 + 1).format(" "));
+        let Some(problem) = instance.problem() else {
+            return console.print(instance.family().line_of(solution));
         };
         let board = problem.board();
         let placement = &Placement::of(solution, board);

@@ -19,7 +19,6 @@ use super::{
 use crate::{
     count::Count,
     error::Result,
-    instance::Instance,
     solve::{Answer, Outcome, Question, Solver},
 };
 
@@ -54,23 +53,23 @@ impl Solve {
         let limit = if self.all { u64::MAX } else { self.limit.map_or(1, NonZeroU64::get) };
         let mut printer = Printer::default();
         console.accept_formats(solutions::FORMATS)?;
+        let has_cases = self.problem.cases;
         let status =
             self.problem.with_symmetry(self.symmetry).for_each(console, |subject, console| {
-                if let Instance::Cover(_) = subject.instance() {
+                if subject.instance().board().is_none() {
                     console.accept_formats(&[])?;
                 }
                 let outcome =
                     show(&self.search.solver(console), subject, limit, &mut printer, console)?;
                 let outcome = outcome.map(|shown| Some(shown).filter(|shown| !shown.is_zero()));
+                let is_one_of_many = has_cases || subject.index.is_some();
                 match &outcome.answer {
                     _ if console.is_json() => {
                         console.print_json(&console.record(subject, Question::Solve, &outcome))?
                     }
-                    Answer::Exact(None) => {
-                        printer.say("no solution", subject.index.is_some(), console)?
-                    }
+                    Answer::Exact(None) => printer.say("no solution", is_one_of_many, console)?,
                     Answer::Stopped(stopped) if stopped.lower.is_none() => {
-                        printer.say("unknown", subject.index.is_some(), console)?
+                        printer.say("unknown", is_one_of_many, console)?
                     }
                     _ => {}
                 }
@@ -88,11 +87,11 @@ fn show(
     printer: &mut Printer,
     console: &mut Console,
 ) -> Result<Outcome<Count>> {
-    let (instance, problem) = (subject.instance(), subject.instance().problem());
+    let instance = subject.instance();
     if limit == 1 {
         let outcome = solver.solve(&instance)?;
         if let Answer::Exact(Some(solution)) = &outcome.answer {
-            printer.print(problem, solution, console)?;
+            printer.print(instance, solution, console)?;
             printer.add_proof(outcome.engine)?;
         }
         return Ok(outcome.map(|found| u64::from(found.is_some()).into()));
@@ -101,7 +100,7 @@ fn show(
     let outcome = solver.for_each(&instance, |solution| {
         let is_awaited = shown < 100 || last.elapsed() > NOTICEABLE;
         printed = printer
-            .print(problem, &solution, console)
+            .print(instance, &solution, console)
             .and_then(|()| if is_awaited { console.flush() } else { Ok(()) });
         (shown, last) = (shown + 1, Instant::now());
         if printed.is_err() || shown == limit || console.is_closed() {

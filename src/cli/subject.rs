@@ -1,14 +1,23 @@
-//! One problem of those that a command's arguments describe.
+//! The problems that a command's arguments describe.
 
+use std::iter::once;
+
+use itertools::Itertools;
+
+use super::{Status, console::Console, input, problem::ProblemOptions, sizes::Sizes};
 use crate::{
-    board::Problem,
+    board::{Board, Piece, Problem, Variants},
     error::{Error, Result},
+    graph::Graph,
     instance::{Instance, OwnedInstance},
+    model::Pieces,
+    rules::Rule,
 };
 
+/// One of those problems.
 pub(super) struct Subject {
     pub owned: OwnedInstance,
-    /// The board's side, if it is one of a range.
+    /// The side that varies, if the board is one of a family.
     pub index: Option<u32>,
 }
 
@@ -17,14 +26,154 @@ impl Subject {
         self.owned.borrowed()
     }
 
-    /// The problem, for `what` needs a board.
-    pub fn problem(&self, what: &str) -> Result<&Problem> {
-        let refusal = || Error::Invalid(format!("{what} needs a piece and a board, not --cover"));
-        self.instance().problem().ok_or_else(refusal)
-    }
-
-    /// What each line of an answer starts with: in a range, the board's side.
+    /// What each line of an answer starts with: in a family, the side that varies.
     pub fn prefix(&self) -> String {
         self.index.map_or(String::new(), |index| format!("{index} "))
+    }
+}
+
+/// Each is made only when its turn comes.
+type Each<'a, T> = Box<dyn Iterator<Item = Result<T>> + 'a>;
+
+fn usage() -> Error {
+    Error::Invalid(
+        "name a problem: PIECE SIZE, PIECE --board FILE, --graph FILE or --cover FILE".into(),
+    )
+}
+
+impl ProblemOptions {
+    /// The one problem of a command that takes no range.
+    pub fn single(&self, console: &Console) -> Result<Subject> {
+        let refusal =
+            || Error::Invalid("this command takes one size, not a range or several boards".into());
+        if let Some(Sizes::Family { .. }) = self.size {
+            return Err(refusal());
+        }
+        self.subjects(console)?.exactly_one().map_err(|_| refusal())?
+    }
+
+    /// Runs a command on each problem, until one is not answered.
+    pub fn for_each(
+        &self,
+        console: &mut Console,
+        mut run: impl FnMut(&Subject, &mut Console) -> Result<Status>,
+    ) -> Result<Status> {
+        for subject in self.subjects(console)? {
+            match run(&subject?, console)? {
+                Status::Answered if console.is_wanted() => {}
+                status => return Ok(status),
+            }
+        }
+        Ok(Status::Answered)
+    }
+
+    pub fn subjects(&self, console: &Console) -> Result<Each<'_, Subject>> {
+        self.check()?;
+        let (rules, one) =
+            (self.rules()?, |owned| Box::new(once(Ok(Subject { owned, index: None }))));
+        if let Some(path) = &self.cover {
+            return Ok(one(OwnedInstance::Cover(input::cover(path, console)?)));
+        }
+        if let Some(path) = &self.graph {
+            let graph = Graph { rules, pieces: self.pieces, ..input::graph(path, console)? };
+            self.note_default("the most pieces", console);
+            return Ok(one(OwnedInstance::Graph(graph)));
+        }
+        let (piece, variants) = self.pieces_and_variants(console)?;
+        let boards = self.boards(&piece, &variants, console)?;
+        let mut problems = boards.map(move |sized| {
+            let (board, index) = sized?;
+            Ok((self.problem(piece.clone(), board, variants.clone())?, index))
+        });
+        if self.cases || matches!(self.size, Some(Sizes::Family { .. } | Sizes::Piped)) {
+            self.note_default("as many pieces as a board's shorter side is long", console);
+            let subject =
+                |(problem, index)| Subject { owned: OwnedInstance::Board(problem), index };
+            return Ok(Box::new(problems.map_ok(subject)));
+        }
+        let (problem, _): (Problem, _) = problems.next().expect("there is one board")?;
+        let side = problem.board().rows().min(problem.board().columns());
+        self.note_default(
+            &format!("{}, the board's shorter side", problem.piece().counted(side.into())),
+            console,
+        );
+        if let Some((a, b)) = problem.clash() {
+            console.note(format_args!(
+                "the placed pieces at {a} and at {b} attack each other, so there is no placement"
+            ));
+        }
+        Ok(one(OwnedInstance::Board(problem)))
+    }
+
+    fn pieces_and_variants(&self, console: &Console) -> Result<(Piece, Variants)> {
+        let name = self.piece.as_ref().ok_or_else(usage)?;
+        let known = input::pieces(self.piece_file.as_deref())?;
+        let piece = known.get(name)?;
+        let others = self
+            .with
+            .iter()
+            .map(|(name, count)| known.get(name).map(|it| (it, *count)))
+            .try_collect()?;
+        let regions =
+            self.regions.as_ref().map(|path| input::regions(path, console)).transpose()?;
+        if regions.is_some() && piece.moves_like(&Piece::queen()) {
+            console.note(
+                "these are chess queens, which attack along whole diagonals; for Star Battle or LinkedIn's \
+                 Queens, ask for kings",
+            );
+        }
+        Ok((piece, Variants { others, quota: self.quota.or(regions.as_ref().map(|_| 1)), regions }))
+    }
+
+    /// Each board, with its index if it has one.
+    fn boards(
+        &self,
+        piece: &Piece,
+        variants: &Variants,
+        console: &Console,
+    ) -> Result<Each<'static, (Board, Option<u32>)>> {
+        let legend = self.legend.clone().unwrap_or_default();
+        let boards = match (&self.size, &self.board, &variants.regions) {
+            (Some(sizes @ Sizes::Family { rows, columns, .. }), ..) => {
+                let (rows, columns) = (*rows, *columns);
+                return Ok(Box::new(sizes.indices().map(move |side| {
+                    Ok((Board::new(rows.unwrap_or(side), columns.unwrap_or(side))?, Some(side)))
+                })));
+            }
+            (&Some(Sizes::One(rows, columns)), ..) => vec![Board::new(rows, columns)?],
+            (Some(Sizes::Piped), ..) => {
+                input::sides()?.into_iter().map(Board::square).try_collect()?
+            }
+            (None, Some(path), _) if self.cases => input::boards(path, piece, &legend, console)?,
+            (None, Some(path), _) => vec![input::board(path, piece, &legend, console)?],
+            (None, None, Some(regions)) => vec![Board::square(regions.side())?],
+            (None, None, None) => return Err(usage()),
+        };
+        Ok(Box::new(boards.into_iter().map(|board| Ok((board, None)))))
+    }
+
+    fn note_default(&self, nonattacking: &str, console: &Console) {
+        let default = match self.rule.unwrap_or_default() {
+            Rule::Nonattacking => nonattacking,
+            Rule::Peaceable => "the largest armies",
+            _ => "the fewest pieces that dominate",
+        };
+        let is_nonattacking = self.rules().is_ok_and(|rules| rules.has_only_conflicts());
+        if self.pieces == Some(Pieces::Min) && self.rule.is_none() && is_nonattacking {
+            console.note("no piece is needed to be non-attacking; see --rule dominating");
+        }
+        if self.pieces.is_none() && self.quota.is_none() && self.regions.is_none() {
+            console.note(format_args!(
+                "by default {default}; see --pieces K, --pieces max and --pieces any"
+            ));
+        }
+    }
+
+    fn problem(&self, piece: Piece, board: Board, variants: Variants) -> Result<Problem> {
+        let (board, symmetry) =
+            (board.with_topology(self.topology.unwrap_or_default())?, self.symmetry);
+        let (unique, shifts, invariant) = (symmetry.unique, symmetry.shifts, symmetry.invariant);
+        let (rules, pieces) = (self.rules()?, self.pieces);
+        Problem { piece, board, rules, variants, pieces, unique, shifts, invariant }.checked()
     }
 }

@@ -113,7 +113,7 @@ impl Verify {
         if let Some((folder, form)) = self.certificate.as_ref().zip(form) {
             certificate::require_certifiable(instance, self.ask, form, folder)?;
         }
-        let in_table = table.as_ref().and_then(|it| it.value_for(instance, console));
+        let in_table = table.as_ref().and_then(|it| it.value_for(subject, console));
 
         let request =
             Request { needs_sumcheck: form == Some(Proof::Sumcheck), ..Request::of(&self.engines) };

@@ -14,6 +14,8 @@ pub(crate) enum Kind {
     AtMostOne,
     /// This many literals are true in all. Other blocks allow at most one in each list.
     Total { least: u64, most: u64 },
+    /// In each list the first literal is true, or else this many of the others are.
+    Unless { least: u64, most: u64 },
 }
 
 /// Constraints of one kind that have one meaning.
@@ -93,8 +95,20 @@ impl Block {
                 // Counting one indicator a list, rather than the literals themselves, is what
                 // spares a solver the pigeonhole principle.
                 let used: Vec<Lit> = lists.map(|list| out.any_of(list)).try_collect()?;
-                totalizer::between(&used, least as usize, most.min(count) as usize, out)
+                totalizer::between(&used, least as usize, most.min(count) as usize, None, out)
             }
+            Kind::Unless { least, most } => lists.try_for_each(|list| {
+                let (escape, lits, count) = (list[0], &list[1..], list.len() as u64 - 1);
+                match (least, most.min(count)) {
+                    (least, most) if least > most => out.add(&[escape]),
+                    (0, 0) => lits.iter().try_for_each(|&lit| out.add(&[escape, !lit])),
+                    (0, most) if most == count => Ok(()),
+                    (1, most) if most == count => out.add(list),
+                    (_, most) => {
+                        totalizer::between(lits, least as usize, most as usize, Some(escape), out)
+                    }
+                }
+            }),
         }
     }
 }

@@ -8,20 +8,33 @@ use itertools::Itertools;
 use super::{Clauses, Lit};
 use crate::budget::Flow;
 
-/// Makes from `least` to `most` of `lits` true, where `least <= most <= lits.len()`.
-pub(super) fn between(lits: &[Lit], least: usize, most: usize, out: &mut Clauses) -> Flow {
+/// Makes from `least` to `most` of `lits` true, where `least <= most <= lits.len()`, or else
+/// the `escape`.
+pub(super) fn between(
+    lits: &[Lit],
+    least: usize,
+    most: usize,
+    escape: Option<Lit>,
+    out: &mut Clauses,
+) -> Flow {
     let n = lits.len();
     let cut_off = |least, most| if most < n { most + 1 } else { least };
     if cut_off(n - most, n - least) < cut_off(least, most) {
         // The false literals are fewer, and so cheaper to count.
-        return between(&lits.iter().map(|&lit| !lit).collect_vec(), n - most, n - least, out);
+        return between(
+            &lits.iter().map(|&lit| !lit).collect_vec(),
+            n - most,
+            n - least,
+            escape,
+            out,
+        );
     }
     let more_than = sum(lits, cut_off(least, most), out)?;
     if least > 0 {
-        out.add(&[more_than[least - 1]])?;
+        out.add(&[&[more_than[least - 1]], escape.as_slice()].concat())?;
     }
     if most < n {
-        out.add(&[!more_than[most]])?;
+        out.add(&[&[!more_than[most]], escape.as_slice()].concat())?;
     }
     Ok(())
 }

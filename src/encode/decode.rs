@@ -40,7 +40,8 @@ impl<S> Encoding<S> {
     }
 
     /// Variables 1 to this number spell out a solution, and determine all the others. They are the
-    /// squares that can hold a piece, in reading order, or the options of a cover.
+    /// squares that can hold a piece, in reading order, or the vertices of a graph, once for each kind;
+    /// or the options of a cover.
     pub fn input_count(&self) -> usize {
         self.decoder.choices.len()
     }

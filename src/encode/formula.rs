@@ -7,7 +7,7 @@ use crate::{
     budget::{Budget, Flow},
     cnf::{self, Constraints, Lit, Var},
     index::Lists,
-    model::{Block, Case, Choice, ChoiceId, Kind, Lowering, Size, Solution},
+    model::{Block, Case, Choice, ChoiceId, Kind, Lowering, Model, Size, Solution},
 };
 
 /// A case as constraints.
@@ -31,7 +31,7 @@ impl Formula {
         let (mut constraints, size) = (Constraints::new(model.choices.len()), model.size);
         for block in &model.blocks {
             budget.check()?;
-            add_block(block, size, &mut constraints);
+            add_block(block, &model, &mut constraints);
         }
         // Implications round an orbit make all its variables equal.
         let moved = model.ids().zip(&model.images).filter(|&(id, image)| id != *image);
@@ -41,7 +41,7 @@ impl Formula {
 
         // A partition with just enough sets has a choice in each, and that gives the size.
         let (total, mut is_sized) =
-            (cnf::Kind::Total { least: size.least, most: size.most }, false);
+            (cnf::Kind::Total { least: size.least, most: size.most }, model.is_sized);
         for block in model.blocks.iter().filter(|it| it.sets.len() as u64 == size.least) {
             if let Kind::Partition { when_full } = &block.kind {
                 constraints.add(when_full, total, lits(&block.sets));
@@ -56,7 +56,10 @@ impl Formula {
                 [[]].into_iter().collect(),
             );
         } else if size != Size::ANY && (!is_sized || (groups.len() as u64) < size.least) {
-            constraints.add(format!("the number of {}", model.noun), total, groups.clone());
+            let is_counted = |lit: &&Lit| model.choices[lit.var()].is_counted();
+            let counted = groups.iter().filter(|group| group.iter().any(|it| is_counted(&it)));
+            let counted = counted.map(|group| group.iter().filter(is_counted).copied()).collect();
+            constraints.add(format!("the number of {}", model.noun), total, counted);
         }
         constraints.groups = groups;
         constraints.is_antichain = size.least == size.most || model.is_exact();
@@ -69,9 +72,20 @@ impl Formula {
     }
 }
 
-/// `size` is that of a whole solution.
-fn add_block(block: &Block, size: Size, constraints: &mut Constraints) {
-    use cnf::Kind::{AtLeastOne, AtMostOne, Total};
+/// A literal that is true exactly when a member of a set is, by clauses that go to `definitions`.
+fn any_of(set: &[ChoiceId], definitions: &mut Lists<Lit>, constraints: &mut Constraints) -> Lit {
+    if let [only] = set {
+        return lit(only);
+    }
+    let any = Var::new(constraints.variables).lit();
+    constraints.variables += 1;
+    set.iter().for_each(|member| definitions.push([!lit(member), any]));
+    definitions.push(set.iter().map(lit).chain([!any]));
+    any
+}
+
+fn add_block(block: &Block, model: &Model, constraints: &mut Constraints) {
+    use cnf::Kind::{AtLeastOne, AtMostOne, Total, Unless};
     let Block { meaning, kind, sets, name } = block;
     match *kind {
         Kind::Between(Size { least: 0, most: 0 }) => {
@@ -92,13 +106,46 @@ fn add_block(block: &Block, size: Size, constraints: &mut Constraints) {
             constraints.add(format!("{meaning} at most once"), AtMostOne, lits(sets));
         }
         Kind::Between(Size { least, most }) => {
-            let most = if size.most <= most { u64::MAX } else { most };
+            let is_implied = model.has_one_kind() && !model.is_sized && model.size.most <= most;
+            let most = if is_implied { u64::MAX } else { most };
             for (number, set) in sets.iter().enumerate() {
                 let meaning = format!("{meaning} the right number of times: {}", name(number));
                 constraints.add(
                     meaning,
                     Total { least, most },
                     set.iter().map(|it| [lit(it)]).collect(),
+                );
+            }
+        }
+        Kind::Either { with, without } => {
+            let mut definitions = Lists::default();
+            let conditions =
+                sets.iter().step_by(2).map(|own| any_of(own, &mut definitions, constraints));
+            let conditions = conditions.collect_vec();
+            constraints.add(
+                "a square is occupied exactly when a kind is on it",
+                AtLeastOne,
+                definitions,
+            );
+            for (Size { least, most }, is_with) in [(with, true), (without, false)] {
+                let list = |(&condition, counted): (&Lit, &[ChoiceId])| {
+                    let escape = if is_with { !condition } else { condition };
+                    [escape].into_iter().chain(counted.iter().map(lit)).collect_vec()
+                };
+                let lists = conditions.iter().zip(sets.iter().skip(1).step_by(2)).map(list);
+                constraints.add(meaning, Unless { least, most }, lists.collect());
+            }
+        }
+        Kind::AsMany => {
+            // Those of kind 0, and the members that are left out, then make up the whole set.
+            for set in sets.iter() {
+                let all =
+                    model.counted().map(|it| [lit(&it)]).chain(set.iter().map(|it| [!lit(it)]));
+                let (least, most) = (set.len() as u64, set.len() as u64);
+                constraints.add(
+                    format!("{meaning} as often as the first"),
+                    Total { least, most },
+                    all.collect(),
                 );
             }
         }
@@ -110,16 +157,7 @@ fn add_block(block: &Block, size: Size, constraints: &mut Constraints) {
         }
         Kind::Colours(ref runs) => {
             let (mut definitions, mut sets) = (Lists::default(), sets.iter());
-            let mut in_use = |set: &[ChoiceId]| {
-                if let [only] = set {
-                    return lit(only);
-                }
-                let used = Var::new(constraints.variables).lit();
-                constraints.variables += 1;
-                set.iter().for_each(|member| definitions.push([!lit(member), used]));
-                definitions.push(set.iter().map(lit).chain([!used]));
-                used
-            };
+            let mut in_use = |set: &[ChoiceId]| any_of(set, &mut definitions, constraints);
             let rivals =
                 runs.iter().map(|&run| sets.by_ref().take(run).map(&mut in_use).collect_vec());
             let rivals = rivals.collect();

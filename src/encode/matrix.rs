@@ -1,18 +1,18 @@
 //! A model as an exact cover: each choice is an option, and each set is an item.
 //!
-//! Under a symmetry an option is a whole orbit of choices. An item that is in every option, the
-//! *counter*, gives the size.
+//! Under a symmetry an option is a whole orbit of choices. An item that is in every option of kind 0, the
+//! *counter*, gives the size. What items cannot say is first restated with `helpers`.
 
 use std::borrow::Cow;
 
 use itertools::Itertools;
 
-use super::cliques::covering_cliques;
+use super::{cliques::covering_cliques, helpers};
 use crate::{
     budget::{Budget, Flow},
     cover::{Bounds, ColourId, Cover, Entry, ItemId, OptionId},
     index::Lists,
-    model::{Case, Choice, ChoiceId, Kind, Lowering, Model, Size, Solution},
+    model::{Case, Choice, ChoiceId, Family, Kind, Lowering, Model, Size, Solution},
 };
 
 /// An exact cover, and the choices that each of its options stands for.
@@ -20,6 +20,8 @@ pub(crate) struct Matrix<'a> {
     pub cover: Cow<'a, Cover>,
     /// `None` if the problem is this very cover.
     choices: Option<Lists<Choice>>,
+    /// The size of every solution, if the other items settle it without a counter.
+    pub only_size: Option<u64>,
 }
 
 impl<'a> Matrix<'a> {
@@ -27,7 +29,7 @@ impl<'a> Matrix<'a> {
     pub fn for_each(case: Case<'a>, budget: &Budget, mut visit: impl FnMut(Self) -> Flow) -> Flow {
         budget.check()?;
         if let Some(cover) = Self::given(case) {
-            return visit(Self { cover: Cow::Borrowed(cover), choices: None });
+            return visit(Self { cover: Cow::Borrowed(cover), choices: None, only_size: None });
         }
         let builder = Builder::new(case.lower(Lowering::Matrix, budget)?, budget)?;
         let mut ways = builder.ways();
@@ -45,7 +47,17 @@ impl<'a> Matrix<'a> {
             all.push(matrix);
             Ok(())
         })?;
-        Ok(all.into_iter().exactly_one().ok().expect("there is one way to make up the size"))
+        let only =
+            all.into_iter().at_most_one().ok().expect("there is one way to make up the size");
+        Ok(only.unwrap_or_else(|| {
+            let mut items = Items::default();
+            items.add("impossible".into(), Some(Bounds::ONCE));
+            Self {
+                cover: Cow::Owned(items.cover),
+                choices: Some(Lists::default()),
+                only_size: None,
+            }
+        }))
     }
 
     /// The cover that the user gave, if the case asks for just its solutions.
@@ -57,6 +69,12 @@ impl<'a> Matrix<'a> {
         let listed = self.choices.as_ref().map(|choices| choices[option].iter().copied());
         let own = listed.is_none().then(|| Choice::new(option.index()));
         listed.into_iter().flatten().chain(own)
+    }
+
+    /// What an option stands for, in words.
+    pub fn label_of(&self, option: OptionId, problem: &dyn Family) -> String {
+        let names = self.choices_of(option).map(|choice| problem.name_of(choice)).join(" ");
+        if names.is_empty() { "helper".into() } else { names }
     }
 
     pub fn solution(&self, options: &[OptionId]) -> Solution {
@@ -107,9 +125,12 @@ struct Builder<'a> {
 
 impl<'a> Builder<'a> {
     fn new(mut model: Model<'a>, budget: &Budget) -> Flow<Self> {
+        let orbits = helpers::restate(&mut model, budget)?;
+        // With every choice in some set that has at most one, a search can bound the size by those.
+        let wants_loners = model.has_one_kind();
         let has_partition = model.blocks.iter().any(|it| matches!(it.kind, Kind::Partition { .. }));
         for block in model.blocks.iter_mut().filter(|it| it.kind == Kind::Conflicts) {
-            block.sets = covering_cliques(&block.sets, !has_partition, budget)?;
+            block.sets = covering_cliques(&block.sets, wants_loners && !has_partition, budget)?;
             block.kind = Kind::Between(Size::at_most(1));
         }
         // What each set adds to the options of its members.
@@ -122,11 +143,16 @@ impl<'a> Builder<'a> {
                 ItemId::new(sources.len() - 1)
             };
             if let Kind::Colours(runs) = &block.kind {
+                let mut sets = block.sets.iter();
                 for (own, &run) in runs.iter().enumerate() {
-                    let item = add(own, Bounds::AT_MOST_ONCE, Role::Secondary);
-                    of_sets
-                        .extend((0..run).map(|it| Entry { item, colour: Some(ColourId::new(it)) }));
-                    colours = colours.max(run);
+                    let (item, mut used) = (add(own, Bounds::AT_MOST_ONCE, Role::Secondary), 0);
+                    for set in sets.by_ref().take(run) {
+                        // A set of one shares its item with nothing, and so needs no colour.
+                        let colour = (set.len() > 1).then_some(ColourId::new(used));
+                        of_sets.push(Entry { item, colour });
+                        used += usize::from(colour.is_some());
+                    }
+                    colours = colours.max(used);
                 }
                 continue;
             }
@@ -146,7 +172,7 @@ impl<'a> Builder<'a> {
             sets.zip(&of_sets)
                 .flat_map(|(set, &entry)| set.iter().map(move |id| (id.index(), entry)))
         });
-        Ok(Self { orbits: model.orbits(), model, sources, entries, colours })
+        Ok(Self { orbits, model, sources, entries, colours })
     }
 
     fn ways(&self) -> Vec<Way> {
@@ -154,7 +180,7 @@ impl<'a> Builder<'a> {
         let is_full = self.sources.iter().any(|it| matches!(it.role, Role::Full(..)));
         if size.is_empty() {
             return Vec::new();
-        } else if is_full || size == Size::ANY && self.model.is_exact() {
+        } else if is_full || self.model.is_sized || size == Size::ANY && self.model.is_exact() {
             return vec![Way { options: None, fixed: None }];
         } else if self.model.images.is_empty() || size == Size::ANY {
             return vec![Way { options: Some(size), fixed: None }];
@@ -183,10 +209,10 @@ impl<'a> Builder<'a> {
         let (is_refused, mut choices) = (self.model.is_in_set(|it| it.most == 0), Lists::default());
         for orbit in self.orbits.iter() {
             budget.check()?;
-            let is_fixed = orbit.len() == 1;
+            let (is_fixed, first) = (orbit.len() == 1, self.model.choices[orbit[0]]);
             let all = orbit.iter().flat_map(|&id| &self.entries[id]);
             let is_exclusive = |it: &&Entry| self.sources[it.item].bounds.most == 1;
-            if way.options == Some(Size::exactly(0))
+            if way.options == Some(Size::exactly(0)) && first.is_counted()
                 || is_fixed && way.fixed == Some(0)
                 || !is_fixed && !all.clone().filter(is_exclusive).all_unique()
                 || is_refused[orbit[0]]
@@ -194,14 +220,17 @@ impl<'a> Builder<'a> {
                 continue;
             }
             let own = all.filter_map(|it| Some(Entry { item: of_sources[it.item]?, ..*it }));
-            let all = counter.map(Entry::from).into_iter().chain(own);
+            let all =
+                counter.filter(|_| first.is_counted()).map(Entry::from).into_iter().chain(own);
             match is_fixed {
                 true => cover.options.push(all.chain(fixed.map(Entry::from))),
                 false => cover.options.push(all.unique()),
             }
-            choices.push(orbit.iter().map(|&id| self.model.choices[id]));
+            let own = orbit.iter().map(|&id| self.model.choices[id]);
+            choices.push(own.filter(|&choice| !helpers::is_helper(choice)));
         }
-        Ok(Matrix { cover: Cow::Owned(cover), choices: Some(choices) })
+        let only_size = self.model.is_sized.then_some(self.model.size.least);
+        Ok(Matrix { cover: Cow::Owned(cover), choices: Some(choices), only_size })
     }
 
     fn items(&self, way: Way, budget: &Budget) -> Flow<Items> {
@@ -219,7 +248,7 @@ impl<'a> Builder<'a> {
         };
         declare(&mut items, &|role| role < Role::Primary)?;
         if let Some(size) = way.options.filter(|size| size.most > 0) {
-            let bounds = between(size, self.model.choices.len()).0;
+            let bounds = between(size, self.model.counted().count()).0;
             items.counter = Some(items.add(self.model.noun.into(), Some(bounds)));
         }
         if let Some(fixed @ 1..) = way.fixed {

@@ -6,6 +6,7 @@ mod cliques;
 mod decode;
 mod formula;
 mod groups;
+mod helpers;
 mod matrix;
 
 pub use self::decode::Encoding;

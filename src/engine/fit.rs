@@ -1,20 +1,31 @@
 //! The allow-lists of the engines that see a board problem itself, and not a model of it.
 //!
-//! They name every field and every variant that they take, with no `..` and no `_` arm. So a new
-//! one does not compile until each list has decided about it.
+//! They name every variant that they take, with no `_` arm, and [`Problem::basic_rule`] names every field. So
+//! a new one does not compile until each list has decided about it.
 
 use std::sync::LazyLock;
 
 use super::{Misfit, Task};
 use crate::{
-    board::{Cell, Piece, Problem, Rule, Topology},
+    board::{Cell, Piece, Problem, Topology},
     model::{Case, Size, Symmetry},
+    rules::BasicRule,
 };
 
 static QUEEN: LazyLock<Piece> = LazyLock::new(Piece::queen);
 
 pub(super) fn on_a_board(case: Case<'_>) -> Result<&Problem, Misfit> {
     case.problem.as_a().ok_or("takes only board problems")
+}
+
+/// The problem and its rule, if that is all that it has to keep.
+pub(super) fn under_a_basic_rule(case: Case<'_>) -> Result<(&Problem, BasicRule), Misfit> {
+    let problem = on_a_board(case)?;
+    let rule = problem.basic_rule().ok_or(
+        "takes only one kind of piece under one of the first three rules, with no ranges, quota, target or \
+         exempt square",
+    )?;
+    Ok((problem, rule))
 }
 
 /// For engines whose `fits` has called [`on_a_board`].
@@ -26,11 +37,10 @@ pub(super) fn board_of(case: Case<'_>) -> &Problem {
 /// `takes_marks` may squares be holes or hold a queen beforehand.
 pub(super) fn queens_on_a_square(case: Case<'_>, takes_marks: bool) -> Result<&Problem, Misfit> {
     let Case { problem: _, size: _, optimal: _, symmetry, taken, refused } = case;
-    let problem @ Problem { piece, board, rule, pieces: _, unique: _, invariant: _ } =
-        on_a_board(case)?;
+    let (problem @ Problem { piece, board, .. }, rule) = under_a_basic_rule(case)?;
     let takes_rule = match rule {
-        Rule::Nonattacking => true,
-        Rule::Dominating | Rule::IndependentDominating => false,
+        BasicRule::Nonattacking => true,
+        BasicRule::Dominating | BasicRule::IndependentDominating => false,
     };
     let takes_edges = match board.topology() {
         Topology::Plane => board.rows() == board.columns(),
@@ -45,7 +55,7 @@ pub(super) fn queens_on_a_square(case: Case<'_>, takes_marks: bool) -> Result<&P
     board.exceptions().try_for_each(|(_, cell)| match cell {
         Cell::Open => Ok(()),
         Cell::Hole | Cell::Placed => takes_marks.then_some(()).ok_or(open),
-        Cell::Wall => Err(plain),
+        Cell::Wall | Cell::Target | Cell::Exempt => Err(plain),
     })?;
     if symmetry != Symmetry::IDENTITY {
         Err("does not take --invariant")

@@ -16,12 +16,13 @@ use super::{
     tuning,
 };
 use crate::{
-    board::{Cell, Lines, Placement, Problem, Rule, Square},
+    board::{Cell, Lines, Placement, Problem, Square},
     budget::{Budget, Flow},
     error::Error,
     index::Lists,
     limits,
     model::{Case, Goal, Lowering, Size, Solution},
+    rules::BasicRule,
 };
 
 /// The factors that a pattern may have.
@@ -33,11 +34,10 @@ pub(super) struct Repair;
 
 impl Method for Repair {
     fn fits(&self, case: Case, task: Task) -> Result<(), Misfit> {
-        let Problem { piece, board: _, rule, pieces: _, unique: _, invariant: _ } =
-            fit::on_a_board(case)?;
+        let (Problem { piece, .. }, rule) = fit::under_a_basic_rule(case)?;
         let takes_rule = match rule {
-            Rule::Nonattacking => true,
-            Rule::Dominating | Rule::IndependentDominating => false,
+            BasicRule::Nonattacking => true,
+            BasicRule::Dominating | BasicRule::IndependentDominating => false,
         };
         if !takes_rule || piece.rides().is_empty() {
             return Err("takes only non-attacking pieces that ride");

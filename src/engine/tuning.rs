@@ -43,6 +43,8 @@ impl Share {
 pub(crate) const MAIN_TREE_SHARE: Share = one_in(6.0, 36.0, 0.1);
 pub(crate) const OTHER_TREE_SHARE: Share = Share { trust: 0.6, ..one_in(22.0, 100.0, 0.07) };
 pub(crate) const BACKTRACK_SHARE: Share = Share { trust: 0.3, ..one_in(40.0, 200.0, 0.07) };
+/// `backtrack` counts attackers directly where a matrix needs helpers.
+pub(crate) const COUNTING_BACKTRACK_SHARE: Share = one_in(6.0, 36.0, 0.1);
 pub(crate) const SWEEP_SHARE: Share = one_in(5.0, 250.0, 0.6);
 pub(crate) const OPTIMAL_SWEEP_SHARE: Share = one_in(3.0, 250.0, 0.6);
 /// For few solutions of a problem that suits a solver, for one of any other, and for the rest.

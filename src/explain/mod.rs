@@ -17,18 +17,18 @@ const EXAMPLES: usize = 6;
 /// A case's exact-cover matrix.
 pub(crate) struct Matrix {
     pub cover: Cover,
-    /// For each option its choice, and that choice's name.
-    pub choices: Vec<Choice>,
+    /// For each option its choice, unless it is a helper, and its name.
+    pub choices: Vec<Option<Choice>>,
     pub labels: Vec<String>,
 }
 
 impl Matrix {
-    /// The case has no symmetry, so there is one matrix, with one choice for each option.
+    /// The case has no symmetry, so there is one matrix, with at most one choice for each option.
     pub fn of(case: Case, budget: &Budget) -> Flow<Self> {
         let matrix = encode::Matrix::of(case, budget)?;
         let options = (0..matrix.cover.option_count()).map(OptionId::new);
-        let choices: Vec<Choice> = options.flat_map(|option| matrix.choices_of(option)).collect();
-        let labels = choices.iter().map(|&choice| case.problem.name_of(choice)).collect();
+        let choices = options.clone().map(|option| matrix.choices_of(option).next()).collect();
+        let labels = options.map(|option| matrix.label_of(option, case.problem)).collect();
         Ok(Self { cover: matrix.cover.into_owned(), choices, labels })
     }
 }

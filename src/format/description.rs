@@ -3,43 +3,58 @@
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
-use super::stored;
+use super::{graph, stored};
 use crate::{
     board::{Cell, Piece, PieceSet, Step},
     cover::{Cover, Entry},
     instance::Instance,
 };
 
+/// What a square that is not open is called.
+pub(crate) const NOUNS: [(Cell, &str); 5] = [
+    (Cell::Hole, "hole"),
+    (Cell::Wall, "wall"),
+    (Cell::Placed, "placed piece"),
+    (Cell::Target, "target"),
+    (Cell::Exempt, "exempt square"),
+];
+
 /// What to add to a problem's few words, so that two problems that differ have different texts.
 pub(crate) fn details(instance: Instance) -> String {
     let mut text = String::new();
     match instance {
         Instance::Board(problem) => {
-            let cells =
-                [(Cell::Hole, "hole"), (Cell::Wall, "wall"), (Cell::Placed, "placed piece")];
             let counted = |(cell, noun)| match problem.board().count(cell) {
                 0 => None,
                 1 => Some(format!(", 1 {noun}")),
                 count => Some(format!(", {count} {noun}s")),
             };
-            text.extend(cells.into_iter().filter_map(counted).chain(moves(problem.piece())));
+            text.extend(NOUNS.into_iter().filter_map(counted));
+            let others = problem.variants.others.iter().map(|it| &it.0);
+            let kinds = [problem.piece()].into_iter().chain(others).enumerate();
+            text.extend(kinds.filter_map(|(kind, piece)| moves(kind, piece)));
         }
-        Instance::Cover(_) => {}
+        Instance::Graph(_) | Instance::Cover(_) => {}
     }
     text + &fingerprint(instance).map_or(String::new(), |it| format!(" [fingerprint {it}]"))
 }
 
-/// A hash of a cover, or of a board's grid unless every square is open.
+/// A hash of a cover, of a graph, or of a board's grid and regions unless it is open and has none.
 pub(crate) fn fingerprint(instance: Instance) -> Option<String> {
     match instance {
-        Instance::Board(problem) if problem.board().is_open() => None,
-        Instance::Board(problem) => Some(stored::digest(&stored::grid_of(problem.board()))),
+        Instance::Board(problem) => {
+            let regions = problem.variants.regions.as_ref().map(stored::regions_text);
+            (regions.is_some() || !problem.board().is_open()).then(|| {
+                stored::digest(&(stored::grid_of(problem.board()) + &regions.unwrap_or_default()))
+            })
+        }
+        Instance::Graph(whole) => Some(stored::digest(&graph::edges_text(whole))),
         Instance::Cover(cover) => Some(stored::digest(&nameless(cover))),
     }
 }
 
 /// A piece's steps, unless it is a built-in one under its own names.
-fn moves(piece: &Piece) -> Option<String> {
+fn moves(kind: usize, piece: &Piece) -> Option<String> {
     let is_same = |it: &Piece| {
         (it.name(), it.plural()) == (piece.name(), piece.plural()) && it.moves_like(piece)
     };
@@ -50,11 +65,8 @@ fn moves(piece: &Piece) -> Option<String> {
         [] => "none".to_owned(),
         _ => steps.iter().map(|step| format!("({},{})", step.down, step.right)).join(" "),
     };
-    Some(format!(
-        "; the piece's leaps: {}; its rides: {}",
-        list(piece.leaps()),
-        list(piece.rides())
-    ))
+    let owner = if kind == 0 { "the piece".into() } else { format!("kind {kind}") };
+    Some(format!("; {owner}'s leaps: {}; its rides: {}", list(piece.leaps()), list(piece.rides())))
 }
 
 /// A cover with numbers for its items and colours, since stored copies may shorten the names.

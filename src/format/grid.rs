@@ -3,6 +3,8 @@
 //! Whatever cannot change the board is ignored. Whatever could is an error: a silent misread would
 //! give a wrong count.
 
+use std::borrow::Cow;
+
 use itertools::Itertools;
 
 use super::{
@@ -39,7 +41,7 @@ fn width(line: Line) -> usize {
 }
 
 /// The rows and columns that a line gives, if it has the form of a size: `5`, `4 6` or `4x6`.
-fn as_size(line: Line) -> Option<(usize, usize)> {
+pub(super) fn as_size(line: Line) -> Option<(usize, usize)> {
     let number = |word: &str| {
         // A row such as 01 is no way to write a number.
         let number = text::number(word).filter(|_| word == "0" || !word.starts_with('0'))?;
@@ -58,13 +60,12 @@ fn as_size(line: Line) -> Option<(usize, usize)> {
 pub(super) struct Reader<'a> {
     pub piece: &'a Piece,
     pub legend: &'a Legend,
+    /// How a message shows a piece.
+    pub shown: String,
 }
 
-pub(super) fn read(text: &str, piece: &Piece, legend: &Legend) -> Result<Reading<Board>> {
-    let reader = Reader { piece, legend };
-    // Word processors turn three dots into one character.
-    let is_corrected = text.contains('…') && reader.cell('…').is_none();
-    let text = if is_corrected { &text.replace('…', "...") } else { text };
+pub(super) fn read(text: &str, reader: &Reader) -> Result<Reading<Board>> {
+    let text = &reader.without_ellipses(text);
     let all = lines(text);
     all.clone().try_for_each(|line| require_narrow(line.text))?;
     let titles = all.clone().take_while(|&line| reader.is_title(line));
@@ -118,10 +119,20 @@ pub(super) fn title_notes<'a>(mut titles: impl Iterator<Item = Line<'a>>) -> Vec
     notes
 }
 
-impl Reader<'_> {
+impl<'a> Reader<'a> {
+    pub fn new(piece: &'a Piece, legend: &'a Legend) -> Self {
+        Self { piece, legend, shown: piece.symbol().into() }
+    }
+
     #[inline]
     fn cell(&self, symbol: char) -> Option<Cell> {
         self.legend.cell(symbol, self.piece)
+    }
+
+    /// Word processors turn three dots into one character.
+    pub fn without_ellipses<'t>(&self, text: &'t str) -> Cow<'t, str> {
+        let is_corrected = text.contains('…') && self.cell('…').is_none();
+        if is_corrected { text.replace('…', "...").into() } else { text.into() }
     }
 
     fn known_symbols(&self, line: Line) -> usize {
@@ -159,7 +170,7 @@ impl Reader<'_> {
         fits || !can_be_row
     }
 
-    fn board<'t>(
+    pub fn board<'t>(
         &self,
         first: Line,
         size: Option<(usize, usize)>,
@@ -238,7 +249,7 @@ impl Reader<'_> {
             format!(
                 "unknown symbol {shown}; write . for an open square, * for a hole, # for a wall \
                  and {} for a piece, or say what it means, as in --legend '{}=hole'",
-                self.piece.symbol(),
+                self.shown,
                 shown.trim_matches('`')
             ),
         )

@@ -6,7 +6,7 @@ use itertools::Itertools;
 
 use super::cells::is_separator;
 use crate::{
-    board::{Cell, Piece},
+    board::{Board, Cell, Piece},
     error::{Error, Result, quoted},
 };
 
@@ -14,7 +14,7 @@ use crate::{
 ///
 /// By default `.` and `1` are open; `*`, `x`, `X` and `0` are holes; `#` is a wall; and `@` or the
 /// piece's letter is a placed piece. A legend parsed from `0=open,1=hole,2=wall` overrides the
-/// symbols that it names.
+/// symbols that it names. Only a legend gives a symbol to a `target` or an `exempt` square.
 ///
 /// ```
 /// use boardcover::{Cell, Piece, format::{Legend, read_board}};
@@ -43,6 +43,22 @@ impl Legend {
         self.0.sort_by_key(|&(symbol, _)| symbol);
         self.0.dedup();
         Ok(self)
+    }
+
+    /// The same legend, in which these meanings come before its own.
+    pub(super) fn overridden(&self, meanings: impl IntoIterator<Item = (char, Cell)>) -> Self {
+        Self(meanings.into_iter().chain(self.0.iter().copied()).collect())
+    }
+
+    /// The same legend for a placement, in which a target is drawn as `+`.
+    pub(super) fn for_placement_on(&self, board: &Board) -> Self {
+        Self(
+            self.0
+                .iter()
+                .copied()
+                .chain(board.has_marks().then_some(('+', Cell::Target)))
+                .collect(),
+        )
     }
 
     #[inline]

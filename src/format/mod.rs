@@ -7,22 +7,25 @@
 
 mod b_file;
 mod blanks;
+mod cases;
 mod cells;
 mod csplib;
 mod description;
 mod dimacs;
 mod dlx;
 pub(crate) mod file;
+pub(crate) mod graph;
 mod grid;
 mod legend;
 mod opb;
 mod placement;
+mod regions;
 pub(crate) mod stored;
 pub(crate) mod text;
 
 pub(crate) use self::{
     b_file::{BFile, read_b_file},
-    description::{details, fingerprint},
+    description::{NOUNS, details, fingerprint},
     dimacs::{
         model_count::read_model_count,
         read::{Exported, read_clauses},
@@ -32,18 +35,19 @@ pub(crate) use self::{
     dlx::write::{cover_text, write_dlx},
     opb::write_opb,
     placement::{
-        notation::parse_square,
-        read::{read_placement_with, read_squares},
-        write::symbol_at,
+        kinds::read_pieces_on, notation::parse_square, read::read_placement_with, write::symbol_at,
     },
 };
 pub use self::{
+    cases::read_boards,
     dlx::read::read_cover,
+    graph::read_graph,
     legend::Legend,
     placement::{
         read::read_placement,
         write::{write_columns, write_grid, write_squares},
     },
+    regions::read_regions,
 };
 use crate::{
     board::{Board, Piece, PieceSet},
@@ -84,7 +88,7 @@ pub fn read_board(
     if csplib::is_csplib(&text) {
         return Ok(Reading { value: csplib::read(&text)?, notes: Vec::new() });
     }
-    grid::read(&text, piece, legend)
+    grid::read(&text, &grid::Reader::new(piece, legend))
 }
 
 /// Reads the sides of square boards: whole numbers, with white space or commas between them.

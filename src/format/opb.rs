@@ -2,6 +2,8 @@
 
 use std::io::Write;
 
+use itertools::iproduct;
+
 use super::dimacs::key::write_key;
 use crate::{
     budget::{Budget, Flow},
@@ -16,6 +18,8 @@ struct Inequality<'a> {
     lits: &'a [Lit],
     relation: Relation,
     bound: u64,
+    /// A literal whose truth lifts the bound.
+    escape: Option<Lit>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -26,45 +30,56 @@ enum Relation {
 }
 
 impl Inequality<'_> {
-    /// The sign of its terms, its relation and its right-hand side, as the format has them.
-    fn terms(&self) -> (i32, &'static str, i64) {
-        if self.lits.is_empty() {
+    fn bound(&self) -> i64 {
+        self.bound.min(self.lits.len() as u64 + 1) as i64
+    }
+
+    /// Each literal with its factor. There is no <=, so for that both sides change sign.
+    fn weighted(&self) -> impl Iterator<Item = (i64, Lit)> {
+        let (sign, lift) = match self.relation {
+            Relation::AtMost => (-1, self.lits.len() as i64 - self.bound()),
+            Relation::AtLeast | Relation::Exactly => (1, self.bound()),
+        };
+        self.lits.iter().map(move |&lit| (sign, lit)).chain(self.escape.map(|lit| (lift, lit)))
+    }
+
+    /// Its relation and its right-hand side, as the format has them. A negated variable x counts as 1 - x.
+    fn right_side(&self) -> (&'static str, i64) {
+        if self.weighted().next().is_none() {
             // Nothing can meet it, and no single variable can meet this.
-            return (1, ">=", 2);
+            return (">=", 2);
         }
-        // There is no <=, so both sides change sign. A negated variable x counts as 1 - x.
-        let sign = if self.relation == Relation::AtMost { -1 } else { 1 };
-        let negated = self.lits.iter().filter(|lit| !lit.is_positive()).count() as i64;
-        let bound = self.bound.min(self.lits.len() as u64 + 1) as i64 - negated;
-        (sign, if self.relation == Relation::Exactly { "=" } else { ">=" }, i64::from(sign) * bound)
+        let moved: i64 = self.weighted().filter(|it| !it.1.is_positive()).map(|it| it.0).sum();
+        match self.relation {
+            Relation::AtLeast => (">=", self.bound() - moved),
+            Relation::AtMost => (">=", -self.bound() - moved),
+            Relation::Exactly => ("=", self.bound() - moved),
+        }
     }
 }
 
 fn inequalities(constraints: &Constraints) -> impl Iterator<Item = Inequality<'_>> {
+    use Relation::{AtLeast, AtMost, Exactly};
     constraints
         .blocks
         .iter()
         .flat_map(|block| {
             let (each, totals) = match block.kind {
-                Kind::AtLeastOne => (Some(Relation::AtLeast), vec![]),
-                Kind::AtMostOne => (Some(Relation::AtMost), vec![]),
-                Kind::Total { least, most } if least == most => {
-                    (None, vec![(Relation::Exactly, least)])
-                }
-                Kind::Total { least, most } => {
-                    (None, vec![(Relation::AtLeast, least), (Relation::AtMost, most)])
-                }
+                Kind::AtLeastOne => (vec![(AtLeast, 1)], vec![]),
+                Kind::AtMostOne => (vec![(AtMost, 1)], vec![]),
+                Kind::Unless { least, most } => (vec![(AtLeast, least), (AtMost, most)], vec![]),
+                Kind::Total { least, most } if least == most => (vec![], vec![(Exactly, least)]),
+                Kind::Total { least, most } => (vec![], vec![(AtLeast, least), (AtMost, most)]),
             };
-            let lists = block
-                .lists
-                .iter()
-                .filter_map(move |lits| Some(Inequality { lits, relation: each?, bound: 1 }));
+            let escapes = usize::from(matches!(block.kind, Kind::Unless { .. }));
+            let lists =
+                iproduct!(block.lists.iter(), each).map(move |(list, (relation, bound))| {
+                    let (escape, lits) = list.split_at(escapes);
+                    Inequality { lits, relation, bound, escape: escape.first().copied() }
+                });
             let lits = block.lists.entries();
-            lists.chain(totals.into_iter().map(move |(relation, bound)| Inequality {
-                lits,
-                relation,
-                bound,
-            }))
+            let total = move |(relation, bound)| Inequality { lits, relation, bound, escape: None };
+            lists.chain(totals.into_iter().map(total))
         })
         .filter(|it| match it.relation {
             Relation::AtLeast => it.bound > 0,
@@ -86,10 +101,13 @@ pub(crate) fn write_opb(
     let needs_stand_in = constraints.variables == 0 || inequalities(constraints).next().is_none();
     let variables = constraints.variables + usize::from(needs_stand_in);
     let count = inequalities(constraints).count() + usize::from(needs_stand_in);
-    let equalities = inequalities(constraints).filter(|it| it.terms().1 == "=").count()
+    let equalities = inequalities(constraints).filter(|it| it.right_side().0 == "=").count()
         + usize::from(needs_stand_in);
     // The most bits that the numbers of one constraint take when they are added without signs.
-    let magnitude = |it: Inequality| it.lits.len().max(1) as u64 + it.terms().2.unsigned_abs();
+    let magnitude = |it: Inequality| {
+        it.weighted().map(|it| it.0.unsigned_abs()).sum::<u64>().max(1)
+            + it.right_side().1.unsigned_abs()
+    };
     let bits = inequalities(constraints).map(magnitude).fold(1, u64::max).ilog2() + 1;
     writeln!(
         out,
@@ -102,12 +120,17 @@ pub(crate) fn write_opb(
     }
     for inequality in inequalities(constraints) {
         budget.check()?;
-        let (sign, relation, bound) = inequality.terms();
-        if inequality.lits.is_empty() {
+        let (relation, bound) = inequality.right_side();
+        if inequality.weighted().next().is_none() {
             write!(out, "+1 x1 ")?;
         }
-        for lit in inequality.lits {
-            write!(out, "{:+} x{} ", sign * lit.number().signum(), lit.number().abs())?;
+        for (factor, lit) in inequality.weighted() {
+            write!(
+                out,
+                "{:+} x{} ",
+                factor * i64::from(lit.number().signum()),
+                lit.number().abs()
+            )?;
         }
         writeln!(out, "{relation} {bound} ;")?;
     }

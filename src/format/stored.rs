@@ -7,15 +7,26 @@ use itertools::Itertools;
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use sha2::{Digest, Sha256};
 
+use super::graph;
 use crate::{
-    board::{Board, Cell, Piece, Problem, Square, Step},
+    board::{Board, Cell, Piece, Problem, Regions, Square, Step, Variants},
     error::{Error, Result},
+    graph::Graph,
+    instance::{Instance, OwnedInstance},
     limits,
+    rules::Rules,
 };
 
-const SYMBOLS: [(char, Cell); 4] =
-    [('.', Cell::Open), ('*', Cell::Hole), ('#', Cell::Wall), ('@', Cell::Placed)];
+const SYMBOLS: [(char, Cell); 6] = [
+    ('.', Cell::Open),
+    ('*', Cell::Hole),
+    ('#', Cell::Wall),
+    ('@', Cell::Placed),
+    ('+', Cell::Target),
+    ('?', Cell::Exempt),
+];
 
+/// Fingerprints depend on the names and the order of these fields, and on their being left out.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct StoredProblem {
@@ -32,25 +43,104 @@ pub(crate) struct StoredProblem {
     columns: u32,
     /// One line a row. It is left out if every square is open.
     grid: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    piece_attackers: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    empty_attackers: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    quota: Option<u32>,
+    /// One line a row, with a number for each square.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    regions: Option<String>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    with: Vec<StoredKind>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct StoredKind {
+    piece: String,
+    plural: String,
+    symbol: char,
+    leaps: Vec<(i32, i32)>,
+    rides: Vec<(i32, i32)>,
+    count: u32,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct StoredGraph {
+    rule: String,
+    piece_attackers: Option<String>,
+    empty_attackers: Option<String>,
+    pieces: String,
+    vertices: u32,
+    /// A line for each edge, with its two vertices from 1.
+    edges: String,
+}
+
+/// The tables `problem` and `graph`. A cover has neither, but a file of its own.
+pub(crate) fn tables(instance: Instance) -> (Option<StoredProblem>, Option<StoredGraph>) {
+    match instance {
+        Instance::Board(problem) => (Some(StoredProblem::of(problem)), None),
+        Instance::Graph(graph) => (None, Some(StoredGraph::of(graph))),
+        Instance::Cover(_) => (None, None),
+    }
+}
+
+/// The problem that one of those tables states.
+pub(crate) fn instance_of(
+    problem: &Option<StoredProblem>,
+    graph: &Option<StoredGraph>,
+) -> Result<Option<OwnedInstance>> {
+    Ok(match (problem, graph) {
+        (Some(_), Some(_)) => return Err(Error::input("give `problem` or `graph`, not both")),
+        (Some(problem), None) => Some(OwnedInstance::Board(problem.problem()?)),
+        (None, Some(graph)) => Some(OwnedInstance::Graph(graph.graph()?)),
+        (None, None) => None,
+    })
 }
 
 impl StoredProblem {
     /// Any use of symmetry is left out.
     pub fn of(problem: &Problem) -> Self {
-        let Problem { piece, board, rule, pieces: _, unique: _, invariant: _ } = problem;
-        let steps = |steps: &[Step]| steps.iter().map(|step| (step.down, step.right)).collect();
+        let Problem {
+            piece,
+            board,
+            rules,
+            variants,
+            pieces: _,
+            unique: _,
+            shifts: _,
+            invariant: _,
+        } = problem;
+        let Variants { others, quota, regions } = variants;
+        let (rule, piece_attackers, empty_attackers) = words_of(*rules);
+        let kind = |(piece, count): &(Piece, u32)| StoredKind {
+            piece: piece.name().into(),
+            plural: piece.plural().into(),
+            symbol: piece.symbol(),
+            leaps: pairs_of(piece.leaps()),
+            rides: pairs_of(piece.rides()),
+            count: *count,
+        };
         Self {
             piece: piece.name().into(),
             plural: piece.plural().into(),
             symbol: piece.symbol(),
-            leaps: steps(piece.leaps()),
-            rides: steps(piece.rides()),
-            rule: rule.to_string(),
+            leaps: pairs_of(piece.leaps()),
+            rides: pairs_of(piece.rides()),
+            rule,
             pieces: problem.pieces().to_string(),
             topology: board.topology().to_string(),
             rows: board.rows(),
             columns: board.columns(),
             grid: (!board.is_open()).then(|| grid_of(board)),
+            piece_attackers,
+            empty_attackers,
+            quota: *quota,
+            regions: regions.as_ref().map(regions_text),
+            with: others.iter().map(kind).collect(),
         }
     }
 
@@ -61,10 +151,80 @@ impl StoredProblem {
             Some(grid) => board_of(self.rows, self.columns, grid),
             None => Board::new(self.rows, self.columns),
         };
-        Ok(Problem::new(piece, board?.with_topology(self.topology.parse()?)?)
-            .with_rule(self.rule.parse()?)?
+        let other = |it: &StoredKind| {
+            piece_of(&it.piece, &it.plural, Some(it.symbol), &it.leaps, &it.rides)
+                .map(|piece| (piece, it.count))
+        };
+        let problem = Problem {
+            rules: rules_of(&self.rule, &self.piece_attackers, &self.empty_attackers)?,
+            variants: variants_of(
+                self.with.iter().map(other).try_collect()?,
+                self.quota,
+                &self.regions,
+            )?,
+            ..Problem::new(piece, board?.with_topology(self.topology.parse()?)?)
+        };
+        Ok(problem.checked()?.with_pieces(self.pieces.parse()?))
+    }
+}
+
+impl StoredGraph {
+    fn of(whole: &Graph) -> Self {
+        let Graph { neighbours: _, rules, pieces: _ } = whole;
+        let (rule, piece_attackers, empty_attackers) = words_of(*rules);
+        let (pieces, vertices) = (whole.pieces().to_string(), whole.vertex_count());
+        Self {
+            rule,
+            piece_attackers,
+            empty_attackers,
+            pieces,
+            vertices,
+            edges: graph::edges_text(whole),
+        }
+    }
+
+    fn graph(&self) -> Result<Graph> {
+        let rules = rules_of(&self.rule, &self.piece_attackers, &self.empty_attackers)?;
+        Ok(Graph { rules, ..graph::of_edges(self.vertices, &self.edges)? }
             .with_pieces(self.pieces.parse()?))
     }
+}
+
+/// The fields `rule`, `piece_attackers` and `empty_attackers`.
+pub(crate) fn words_of(rules: Rules) -> (String, Option<String>, Option<String>) {
+    let Rules { rule, piece_attackers, empty_attackers } = rules;
+    let [piece, empty] = [piece_attackers, empty_attackers].map(|it| it.map(|it| it.0.to_string()));
+    (rule.to_string(), piece, empty)
+}
+
+pub(crate) fn rules_of(
+    rule: &str,
+    piece: &Option<String>,
+    empty: &Option<String>,
+) -> Result<Rules> {
+    let range = |text: &Option<String>| text.as_deref().map(str::parse).transpose();
+    Rules { rule: rule.parse()?, piece_attackers: range(piece)?, empty_attackers: range(empty)? }
+        .checked()
+}
+
+pub(crate) fn regions_text(regions: &Regions) -> String {
+    regions.lines().map(|line| line + "\n").collect()
+}
+
+pub(crate) fn variants_of(
+    others: Vec<(Piece, u32)>,
+    quota: Option<u32>,
+    regions: &Option<String>,
+) -> Result<Variants> {
+    if regions.is_some() && quota.is_none() {
+        return Err(Error::input("`regions` needs a `quota`"));
+    }
+    let regions = regions.as_ref().map(|it| Regions::new(it.lines().map(str::split_whitespace)));
+    Ok(Variants { others, quota, regions: regions.transpose()? })
+}
+
+pub(crate) fn pairs_of(steps: &[Step]) -> Vec<(i32, i32)> {
+    steps.iter().map(|step| (step.down, step.right)).collect()
 }
 
 pub(crate) fn piece_of(
@@ -99,8 +259,9 @@ pub(crate) fn board_of(rows: u32, columns: u32, grid: &str) -> Result<Board> {
         && lines.iter().all(|line| line.len() == columns as usize);
     let cell = |symbol| SYMBOLS.iter().find(|&&(known, _)| known == symbol).map(|&(_, cell)| cell);
     let cells = lines.iter().flat_map(|line| line.chars()).map(cell).collect::<Option<_>>();
-    let damaged =
-        || Error::input("the grid must be `rows` lines of `columns` symbols, each one of . * # @");
+    let damaged = || {
+        Error::input("the grid must be `rows` lines of `columns` symbols, each one of . * # @ + ?")
+    };
     Board::from_cells(rows, columns, cells.filter(|_| fits).ok_or_else(damaged)?)
 }
 

@@ -75,10 +75,11 @@ impl Plan {
         let plan = Self::open(folder)?;
         let is_same = match (plan.instance(), instance) {
             (Instance::Board(stored), Instance::Board(asked)) => stored.has_placements_of(asked),
+            (Instance::Graph(stored), Instance::Graph(asked)) => stored.has_solutions_of(asked),
             (Instance::Cover(stored), Instance::Cover(asked)) => {
                 *stored == format::read_cover(format::cover_text(asked)?)?.value
             }
-            (Instance::Board(_) | Instance::Cover(_), _) => false,
+            (Instance::Board(_) | Instance::Graph(_) | Instance::Cover(_), _) => false,
         };
         if is_same {
             return Ok(Some(plan));

@@ -12,14 +12,14 @@ use rustc_hash::FxHashMap;
 use super::{
     halves,
     plan::Plan,
-    stored::{self, FORMAT_VERSION, PlanFile, Scheme},
+    stored::{self, FORMAT_VERSION, GENERAL_FORMAT, PlanFile, Scheme},
     trees::{LEAF, Term},
 };
 use crate::{
     board::Problem,
     budget::Flow,
     engine::{self, Engine, Split, Task},
-    format::{file::NewFolder, stored::StoredProblem},
+    format::{file::NewFolder, stored::tables},
     index::Lists,
     instance::Instance,
     limits,
@@ -88,9 +88,9 @@ pub(crate) fn create(
                 (Scheme::Trees, terms.iter().map(|term| term.units as usize).sum(), terms)
             }
         };
-    let problem = instance.problem();
+    let (problem, (stored_problem, graph)) = (instance.problem(), tables(instance));
     let file = PlanFile {
-        format: FORMAT_VERSION,
+        format: if instance.has_basic_symmetry() { FORMAT_VERSION } else { GENERAL_FORMAT },
         fingerprint: None,
         scheme: scheme.to_string(),
         units: units as u32,
@@ -99,7 +99,9 @@ pub(crate) fn create(
         size: size_of(case),
         unique: problem.is_some_and(Problem::is_up_to_symmetry),
         invariant: problem.and_then(Problem::invariant).map(|turn| turn.to_string()),
-        problem: problem.map(StoredProblem::of),
+        shifts: problem.is_some_and(|problem| problem.shifts),
+        problem: stored_problem,
+        graph,
         terms,
     };
     strategy.budget.check()?;

@@ -8,9 +8,9 @@ use itertools::Itertools;
 use num_bigint::BigUint;
 
 use crate::{
-    board::{Cell, Square},
+    board::{Cell, Problem, Square},
     budget::{Budget, Flow},
-    cover::{Bounds, ColourId, Entry, ItemId, OptionId},
+    cover::{Bounds, ColourId, Cover, Entry, ItemId, OptionId},
     frozen,
     index::Lists,
     instance::Instance,
@@ -31,8 +31,15 @@ enum Status {
 /// The choice taken at each step, if any.
 pub(super) type Leaf = Box<[Option<u32>]>;
 
+/// The families that this scheme knows.
+#[derive(Clone, Copy)]
+enum Subject<'a> {
+    Board(&'a Problem),
+    Cover(&'a Cover),
+}
+
 pub(super) struct Splitter<'a> {
-    instance: Instance<'a>,
+    instance: Subject<'a>,
     case: Case<'a>,
     /// For a board, the squares of each choice, and the choices that it conflicts with.
     squares: Lists<Square>,
@@ -43,11 +50,16 @@ pub(super) struct Splitter<'a> {
 
 impl<'a> Splitter<'a> {
     pub fn new(instance: Instance<'a>, case: Case<'a>, budget: &Budget) -> Flow<Self> {
+        let instance = match instance {
+            Instance::Board(problem) => Subject::Board(problem),
+            Instance::Cover(cover) => Subject::Cover(cover),
+            Instance::Graph(_) => unreachable!("the plan's format was checked against its scheme"),
+        };
         let (squares, conflicts, uses) = Default::default();
         let mut splitter = Self { instance, case, squares, conflicts, uses };
         match instance {
-            Instance::Cover(cover) => splitter.uses = frozen::uses(cover),
-            Instance::Board(problem) => {
+            Subject::Cover(cover) => splitter.uses = frozen::uses(cover),
+            Subject::Board(problem) => {
                 let board = problem.board();
                 limits::FORMULATED_AREA.check("the board of a job", board.area())?;
                 let leader = |site: Square| frozen::orbit(problem, site).min().unwrap_or(site);
@@ -77,12 +89,12 @@ impl<'a> Splitter<'a> {
 
     fn root(&self) -> Vec<Status> {
         match self.instance {
-            Instance::Cover(cover) => cover
+            Subject::Cover(cover) => cover
                 .options
                 .iter()
                 .map(|it| if it.is_empty() { Status::Excluded } else { Status::Open })
                 .collect(),
-            Instance::Board(problem) => {
+            Subject::Board(problem) => {
                 let mut state = vec![Status::Open; self.squares.len()];
                 let placed = self
                     .squares
@@ -96,8 +108,8 @@ impl<'a> Splitter<'a> {
 
     fn take(&self, choice: usize, state: &mut [Status]) {
         let rivals = match self.instance {
-            Instance::Board(_) => self.conflicts.get(choice).to_vec(),
-            Instance::Cover(cover) => {
+            Subject::Board(_) => self.conflicts.get(choice).to_vec(),
+            Subject::Cover(cover) => {
                 let exclusive = cover
                     .options
                     .get(choice)
@@ -121,7 +133,7 @@ impl<'a> Splitter<'a> {
     fn group(&self, state: &[Status]) -> Option<(Vec<usize>, bool)> {
         let mut open = state.iter().positions(|&status| status == Status::Open);
         match self.instance {
-            Instance::Cover(cover) => {
+            Subject::Cover(cover) => {
                 let with = |item: ItemId, status| {
                     self.uses[item]
                         .iter()
@@ -136,7 +148,7 @@ impl<'a> Splitter<'a> {
                     None => Some((vec![open.next()?], true)),
                 }
             }
-            Instance::Board(_) => {
+            Subject::Board(_) => {
                 // The open choices fall into runs that all conflict, such as the rows for queens.
                 let mut runs: Vec<Vec<usize>> = Vec::new();
                 for choice in open {
@@ -213,8 +225,8 @@ impl<'a> Splitter<'a> {
     pub fn count(&self, leaf: &Leaf, count: impl FnOnce(Case) -> Flow<BigUint>) -> Flow<BigUint> {
         let state = self.state_of(leaf);
         let number = |choice: usize| match self.instance {
-            Instance::Board(problem) => problem.board().choice(self.squares.get(choice)[0]),
-            Instance::Cover(_) => Choice::new(choice),
+            Subject::Board(problem) => problem.board().choice(self.squares.get(choice)[0]),
+            Subject::Cover(_) => Choice::new(choice),
         };
         let having = |status| state.iter().positions(|&it| it == status).map(number).collect_vec();
         self.case.count_narrowed(&having(Status::Taken), &having(Status::Refused), count)

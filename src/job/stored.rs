@@ -11,7 +11,7 @@ use crate::{
     format::{
         self,
         file::{self, NewFile, NewFolder},
-        stored::{self, StoredProblem, digest},
+        stored::{self, StoredGraph, StoredProblem, digest},
         text,
     },
     instance::{Instance, OwnedInstance},
@@ -21,6 +21,8 @@ use crate::{
 };
 
 pub(super) const FORMAT_VERSION: u32 = 2;
+/// For the problems that format 2 cannot state.
+pub(super) const GENERAL_FORMAT: u32 = 3;
 pub(super) const PLAN: &str = "plan.toml";
 const COVER: &str = "cover.dlx";
 
@@ -56,8 +58,12 @@ pub(super) struct PlanFile {
     pub size: Option<u64>,
     pub unique: bool,
     pub invariant: Option<String>,
-    /// `None` for a cover, which has a file of its own.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub shifts: bool,
+    /// A cover has neither, but a file of its own.
     pub problem: Option<StoredProblem>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub graph: Option<StoredGraph>,
     /// For `trees-1`.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub terms: Vec<Term>,
@@ -98,11 +104,15 @@ impl PlanFile {
             text.map_err(|error| error.in_file(&path.display().to_string()))
         };
         let text = read(PLAN)?;
-        let file = stored::version(&text, FORMAT_VERSION).and_then(|_| stored::read(&text));
+        let file = stored::version(&text, GENERAL_FORMAT).and_then(|_| stored::read(&text));
         let file: Self = file.map_err(|error| error.in_file(PLAN))?;
-        let cover = if file.problem.is_none() { read(COVER)? } else { String::new() };
+        let is_cover = file.problem.is_none() && file.graph.is_none();
+        let cover = if is_cover { read(COVER)? } else { String::new() };
         let instance = file.instance(&cover)?;
         file.check_scheme()?;
+        if (file.format == GENERAL_FORMAT) == instance.borrowed().has_basic_symmetry() {
+            return Err(disagreeing("format", "the problem"));
+        }
 
         let fingerprints = match (file.format, &file.fingerprint) {
             // Format 1 hashes the text. That is the text as it was written, unless comments were
@@ -110,8 +120,8 @@ impl PlanFile {
             (1, None) => {
                 vec![digest(&(file.text() + &as_written(&cover))), digest(&(text + &cover))]
             }
-            (2, Some(stated)) if *stated == file.digest(&cover) => vec![stated.clone()],
-            _ if file.problem.is_none() => {
+            (2.., Some(stated)) if *stated == file.digest(&cover) => vec![stated.clone()],
+            _ if is_cover => {
                 return Err(disagreeing("fingerprint", "the rest, or with cover.dlx"));
             }
             _ => return Err(disagreeing("fingerprint", "the rest")),
@@ -123,7 +133,7 @@ impl PlanFile {
         toml::to_string(self).expect("a plan has only strings, numbers and lists")
     }
 
-    /// The fingerprint of format 2: a hash of all that a count depends on, and not of its spelling.
+    /// The fingerprint from format 2 on: a hash of all that a count depends on, and not of its spelling.
     fn digest(&self, cover: &str) -> String {
         let essence = Self { fingerprint: None, engine: String::new(), ..self.clone() };
         let lines = text::lines(cover).filter(|line| !is_comment(line.text));
@@ -133,31 +143,36 @@ impl PlanFile {
 
     /// The problem, if all that the file says of it agrees.
     fn instance(&self, cover: &str) -> Result<OwnedInstance> {
-        let Some(stored) = &self.problem else {
-            let fields = [
-                ("size", self.size.is_some()),
-                ("unique", self.unique),
-                ("invariant", self.invariant.is_some()),
-            ];
-            if let Some((field, _)) = fields.into_iter().find(|&(_, is_given)| is_given) {
-                return Err(disagreeing(field, "a cover"));
-            }
-            let cover = format::read_cover(cover).map_err(|error| error.in_file(COVER))?;
-            return Ok(OwnedInstance::Cover(cover.value));
-        };
-        let problem = stored.problem().map_err(|error| error.in_file(PLAN))?;
-        let sizes_agree = match problem.pieces() {
+        let stated =
+            stored::instance_of(&self.problem, &self.graph).map_err(|it| it.in_file(PLAN))?;
+        let read_cover = || format::read_cover(cover).map_err(|error| error.in_file(COVER));
+        let owned =
+            stated.map_or_else(|| read_cover().map(|it| OwnedInstance::Cover(it.value)), Ok)?;
+        let sizes_agree = match owned.borrowed().family().wanted() {
             Pieces::Exactly(pieces) => self.size == Some(size_for(pieces)),
             Pieces::Any => self.size.is_none(),
             // Only a search can tell. The fingerprint vouches for it, or else the first run does.
             Pieces::Max | Pieces::Min => true,
         };
-        Ok(OwnedInstance::Board(match (self.unique, &self.invariant) {
-            _ if !sizes_agree => return Err(disagreeing("size", "`pieces`")),
-            (true, Some(_)) => return Err(disagreeing("unique", "`invariant`")),
-            (true, None) => problem.up_to_symmetry()?,
-            (false, Some(turn)) => problem.invariant_under(turn.parse()?)?,
-            (false, None) => problem,
+        let other = if matches!(owned, OwnedInstance::Cover(_)) { "a cover" } else { "`pieces`" };
+        sizes_agree.then_some(()).ok_or_else(|| disagreeing("size", other))?;
+        let OwnedInstance::Board(problem) = owned else {
+            let fields = [
+                ("unique", self.unique),
+                ("shifts", self.shifts),
+                ("invariant", self.invariant.is_some()),
+            ];
+            let given = fields.into_iter().find(|&(_, is_given)| is_given);
+            return given
+                .map_or(Ok(owned), |(field, _)| Err(disagreeing(field, "a cover or a graph")));
+        };
+        Ok(OwnedInstance::Board(match (self.unique, self.shifts, &self.invariant) {
+            (true, _, Some(_)) => return Err(disagreeing("unique", "`invariant`")),
+            (false, true, _) => return Err(disagreeing("shifts", "`unique`")),
+            (true, true, None) => problem.up_to_symmetry_and_shifts()?,
+            (true, false, None) => problem.up_to_symmetry()?,
+            (false, false, Some(turn)) => problem.invariant_under(turn.parse()?)?,
+            (false, false, None) => problem,
         }))
     }
 
@@ -165,7 +180,9 @@ impl PlanFile {
         limits::UNITS.check("the job", self.units.into())?;
         let scheme: Scheme = self.scheme.parse()?;
         let listed_units: u64 = self.terms.iter().map(|term| u64::from(term.units)).sum();
-        if self.format == 1 && !matches!(scheme, Scheme::Prefix | Scheme::Halves) {
+        if self.format == 1 && !matches!(scheme, Scheme::Prefix | Scheme::Halves)
+            || self.format == GENERAL_FORMAT && scheme != Scheme::Trees
+        {
             Err(disagreeing("scheme", "`format`"))
         } else if self
             .steps

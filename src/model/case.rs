@@ -75,6 +75,12 @@ impl<'a> Case<'a> {
             && greedy().is_some_and(|solution| solution.size() >= self.size.least)
     }
 
+    /// The choices that `start` visits as the symmetry is repeated.
+    pub fn orbit(self, start: Choice) -> impl Iterator<Item = Choice> {
+        let next = move |&choice: &Choice| Some(self.problem.image(self.symmetry, choice));
+        std::iter::successors(Some(start), move |it| next(it).filter(|&it| it != start))
+    }
+
     /// Has `count` count the solutions that have every `taken` choice and no `refused` one.
     pub fn count_narrowed(
         self,
@@ -83,11 +89,8 @@ impl<'a> Case<'a> {
         count: impl FnOnce(Case) -> Flow<BigUint>,
     ) -> Flow<BigUint> {
         let problem = self.problem;
-        let exists = |&it: &Choice| it.0 < problem.number_limit() && problem.is_choice(it);
-        let orbit = |start| {
-            let next = move |&it: &Choice| Some(problem.image(self.symmetry, it));
-            std::iter::successors(Some(start), move |it| next(it).filter(|&it| it != start))
-        };
+        let exists = |&it: &Choice| problem.has_choice(it);
+        let orbit = |start| self.orbit(start);
         let [all_taken, all_refused] = [taken, refused].map(|choices| {
             choices.iter().copied().filter(exists).flat_map(orbit).sorted().dedup().collect_vec()
         });
@@ -101,6 +104,10 @@ impl<'a> Case<'a> {
         let Self { problem, size, optimal: _, symmetry, taken, refused } = self;
         let mut model = problem.lower(lowering, budget)?;
         model.size = model.size.within(size);
+        if model.size.least == model.size.most {
+            let as_many = model.blocks.iter_mut().filter(|block| block.kind == Kind::AsMany);
+            as_many.for_each(|block| block.kind = Kind::Between(model.size));
+        }
         let id = |choice: Choice| {
             ChoiceId::new(model.choices.binary_search(&choice).expect("a model has every choice"))
         };

@@ -13,6 +13,11 @@ index_type! {
 pub(crate) enum Kind {
     /// Each set has so many chosen members.
     Between(Size),
+    /// The sets come in pairs that have no member in common, and the first of each has at most one chosen
+    /// member. The second has so many `with` one in the first, and so many `without`.
+    Either { with: Size, without: Size },
+    /// Each set has as many chosen members as the size of the solution. None is of kind 0.
+    AsMany,
     /// Each set has at most one, and every choice is in exactly one set. So a solution is no larger
     /// than the number of sets, and if it is as large, it has what `when_full` says.
     Partition { when_full: String },
@@ -29,7 +34,7 @@ pub(crate) struct Block<'a> {
     pub meaning: String,
     pub kind: Kind,
     pub sets: Lists<ChoiceId>,
-    /// What a matrix calls each set, or each run of colours.
+    /// What a matrix calls each set, pair or run.
     pub name: Box<dyn Fn(usize) -> String + 'a>,
 }
 
@@ -52,6 +57,8 @@ pub(crate) struct Model<'a> {
     pub noun: &'static str,
     pub blocks: Vec<Block<'a>>,
     pub size: Size,
+    /// Whether the blocks alone give every solution that size, so that nothing need count it.
+    pub is_sized: bool,
     /// Where a symmetry takes each choice. It is empty for the identity.
     pub images: Vec<ChoiceId>,
     /// A partition that follows from the blocks, if the family knows one that helps a formula.
@@ -60,11 +67,21 @@ pub(crate) struct Model<'a> {
 
 impl<'a> Model<'a> {
     pub fn new(choices: Vec<Choice>, noun: &'static str, blocks: Vec<Block<'a>>) -> Self {
-        Self { choices, noun, blocks, size: Size::ANY, images: Vec::new(), implied_partition: None }
+        let (size, is_sized, images, implied_partition) = (Size::ANY, false, Vec::new(), None);
+        Self { choices, noun, blocks, size, is_sized, images, implied_partition }
     }
 
     pub fn ids(&self) -> impl Iterator<Item = ChoiceId> + Clone + use<> {
         (0..self.choices.len()).map(ChoiceId::new)
+    }
+
+    /// The choices that add to the size.
+    pub fn counted(&self) -> impl Iterator<Item = ChoiceId> + Clone + use<> {
+        (0..self.choices.iter().take_while(|it| it.is_counted()).count()).map(ChoiceId::new)
+    }
+
+    pub fn has_one_kind(&self) -> bool {
+        self.choices.last().is_none_or(|choice| choice.is_counted())
     }
 
     /// Each choice's rivals, in a model that was lowered to conflicts.

@@ -1,6 +1,6 @@
 //! What a kind of problem must say about itself. `docs/architecture.md` shows how to add one.
 
-use std::{any::Any, fmt::Debug};
+use std::{any::Any, fmt::Debug, iter::Sum};
 
 use super::{Choice, Goal, Model, Pieces, Size, Solution};
 use crate::{
@@ -38,7 +38,7 @@ pub(crate) enum Lowering {
 }
 
 /// Roughly how large a problem's models are, for engines to reckon their costs from.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Extent {
     pub choices: f64,
     /// The sets of a model for a matrix, and their members in all.
@@ -48,12 +48,28 @@ pub(crate) struct Extent {
     pub pairs: f64,
 }
 
+impl Sum for Extent {
+    fn sum<I: Iterator<Item = Self>>(all: I) -> Self {
+        all.fold(Self::default(), |a, b| Self {
+            choices: a.choices + b.choices,
+            sets: a.sets + b.sets,
+            members: a.members + b.members,
+            pairs: a.pairs + b.pairs,
+        })
+    }
+}
+
 /// One problem of some family.
 pub(crate) trait Family: Any + Debug + Send + Sync {
     // The choices.
 
     /// Every choice has a number below this.
     fn number_limit(&self) -> u64;
+
+    /// How many kinds of choice there are. Each kind has the same numbers.
+    fn kinds(&self) -> usize {
+        1
+    }
 
     /// Whether a number below the limit is that of a choice.
     fn is_choice(&self, choice: Choice) -> bool;
@@ -73,6 +89,11 @@ pub(crate) trait Family: Any + Debug + Send + Sync {
         false
     }
 
+    /// Whether there is one kind, and a model for a formula has no [`Either`](super::Kind::Either).
+    fn is_linear(&self) -> bool {
+        true
+    }
+
     /// Whether there are only conflicts, and each is between two sides.
     fn has_two_sides(&self) -> bool {
         false
@@ -85,7 +106,8 @@ pub(crate) trait Family: Any + Debug + Send + Sync {
     }
 
     /// Calls `join` with pairs of choices, enough to connect all that constrain each other. Stored
-    /// jobs name the parts that this gives, so they never change.
+    /// jobs name the parts that this gives, so they never change. A problem that has several kinds
+    /// is not asked.
     fn connect(&self, join: &mut dyn FnMut(Choice, Choice), budget: &Budget) -> Flow;
 
     /// A problem for each list of choices, which nothing connects to any other list. It has those
@@ -103,8 +125,7 @@ pub(crate) trait Family: Any + Debug + Send + Sync {
         SymmetryUse::None
     }
 
-    /// The identity comes first. A matrix can state an orbit with two members in one set only if
-    /// that set has at most one chosen member, or at least one.
+    /// The identity comes first.
     fn group(&self) -> Vec<Symmetry> {
         vec![Symmetry::IDENTITY]
     }
@@ -117,6 +138,11 @@ pub(crate) trait Family: Any + Debug + Send + Sync {
 
     /// Bounds on the size of every solution.
     fn size_bounds(&self, budget: &Budget) -> Flow<Size>;
+
+    /// Some of these `sizes`, which have a solution if any of them has.
+    fn telling_sizes(&self, sizes: Size) -> Size {
+        sizes
+    }
 
     /// Whether there is plainly no solution.
     fn is_unsolvable(&self) -> bool;
@@ -150,7 +176,14 @@ pub(crate) trait Family: Any + Debug + Send + Sync {
 impl dyn Family {
     /// In ascending order.
     pub fn choices(&self) -> impl Iterator<Item = Choice> {
-        (0..self.number_limit()).map(Choice).filter(|&choice| self.is_choice(choice))
+        let numbers = || (0..self.number_limit()).map(Choice).filter(|&it| self.is_choice(it));
+        (0..self.kinds()).flat_map(move |kind| numbers().map(move |it| it.of_kind(kind)))
+    }
+
+    pub fn has_choice(&self, choice: Choice) -> bool {
+        choice.kind() < self.kinds()
+            && (choice.index() as u64) < self.number_limit()
+            && self.is_choice(choice)
     }
 
     pub fn uses_symmetry(&self) -> bool {

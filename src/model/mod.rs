@@ -17,18 +17,39 @@ pub(crate) use self::{
     size::{Goal, Size},
 };
 
-/// A choice, by its family's number for it. The numbers may have gaps. Stored jobs and proofs have
-/// them, so a family never changes its numbering.
+/// A choice, by its *kind* and its family's number for it. The numbers may have gaps. Stored jobs and
+/// proofs have them, so a family never changes its numbering.
+///
+/// Most problems have only kind 0. The *size* of a solution is its number of choices of that kind.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct Choice(pub u64);
 
 impl Choice {
+    /// Each kind has this many numbers, which is more than any board has squares.
+    const NUMBERS: u64 = 1_000_000_000_000_000;
+
+    /// A choice of kind 0.
     pub fn new(number: usize) -> Self {
         Self(number as u64)
     }
 
+    /// The choice that has the same number and this kind.
+    pub fn of_kind(self, kind: usize) -> Self {
+        Self(kind as u64 * Self::NUMBERS + self.0 % Self::NUMBERS)
+    }
+
+    pub fn kind(self) -> usize {
+        (self.0 / Self::NUMBERS) as usize
+    }
+
+    /// The number, whatever the kind.
     pub fn index(self) -> usize {
-        self.0 as usize
+        (self.0 % Self::NUMBERS) as usize
+    }
+
+    /// Whether it adds to the size of a solution.
+    pub fn is_counted(self) -> bool {
+        self.0 < Self::NUMBERS
     }
 }
 
@@ -43,7 +64,7 @@ impl Solution {
     }
 
     pub(crate) fn size(&self) -> u64 {
-        self.0.len() as u64
+        self.0.partition_point(|choice| choice.is_counted()) as u64
     }
 
     pub(crate) fn has(&self, choice: Choice) -> bool {

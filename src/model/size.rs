@@ -44,8 +44,24 @@ impl Size {
         Self { least: self.least.max(other.least), most: self.most.min(other.most) }
     }
 
+    /// Whether there is no upper bound.
+    pub fn is_endless(self) -> bool {
+        self.most == u64::MAX
+    }
+
     pub fn is_empty(self) -> bool {
         self.least > self.most
+    }
+}
+
+/// `2`, `1..3` or `1..`
+impl fmt::Display for Size {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match *self {
+            Self { least, most } if least == most => write!(f, "{least}"),
+            Self { least, most: u64::MAX } => write!(f, "{least}.."),
+            Self { least, most } => write!(f, "{least}..{most}"),
+        }
     }
 }
 

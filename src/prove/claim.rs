@@ -68,7 +68,7 @@ impl Prover<'_> {
         // The weights of the facts that have a place, and the product of the weights of the facts
         // that no earlier step changes. Those are 0 in every state.
         let (mut placed, mut unborn) = (FxHashMap::<FactId, Vec<Factor>>::default(), field.one);
-        let mut counter = self.accepting(layout.counter.unwrap_or(Fact { values: 1, least: 0 }));
+        let mut counter = self.accepting(layout.counter.unwrap_or(Fact::new(1, 0)));
         let mut lines = String::new();
 
         for (at, step) in layout.steps.iter().enumerate().rev() {

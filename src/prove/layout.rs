@@ -72,8 +72,9 @@ impl Layout {
         for (at, step) in steps.iter().enumerate() {
             step.changes.iter().for_each(|&(id, _)| spans[id].get_or_insert([at; 2])[1] = at);
         }
-        let is_void = (facts.iter().zip(&spans))
-            .any(|(fact, span)| !fact.accepts(span.map_or(0, |_| fact.values - 1)));
+        let is_void = (facts.iter().zip(&spans)).any(|(fact, span)| {
+            !(0..span.map_or(1, |_| fact.values)).rev().any(|it| fact.accepts(it))
+        });
 
         let counts_size = |id, step: &Step| step.changes.contains(&(id, Change::Add(step.size)));
         let counter = (steps.first().into_iter().flat_map(|step| &step.changes))

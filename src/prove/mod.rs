@@ -25,9 +25,9 @@ use crate::{
     error::{Error, Result},
     instance::Instance,
     limits,
-    model::{Case, Choice, Family, Goal, Pieces, Size, Symmetry, SymmetryUse},
+    model::{Case, Family, Goal, Pieces, Size, Symmetry, SymmetryUse},
     solve::{Outcome, Question, Solver, Strategy},
-    sumcheck::{Claim, Conclusion, SYMMETRIES, Sizes, Statement, Sumcheck, System, Transcript},
+    sumcheck::{Claim, Conclusion, Sizes, Statement, Sumcheck, System, Transcript},
 };
 
 /// A count of one size takes a number for each smaller size in every state. From this share of
@@ -94,7 +94,7 @@ impl<'a> Prover<'a> {
         let (system, mut claims) = (System::of(&statement)?, Vec::new());
         for &symmetry in &symmetries {
             let (name, order) = (
-                SYMMETRIES[symmetry.0],
+                statement::name_of(symmetry, instance),
                 strategy.sweep_order(Case { symmetry, ..instance.case() })?,
             );
             if order.fewest_states * BYTES_A_STATE > strategy.budget.memory as f64 {
@@ -103,13 +103,15 @@ impl<'a> Prover<'a> {
                 return Err(Error::Limit(why).into());
             }
             // A sweep leaves out the steps that no solution takes. They cost nothing at the start.
-            let chosen: FxHashSet<usize> = order.choices.iter().map(|it| it.index()).collect();
-            let left_out = system.steps(name).into_iter().filter(|step| !chosen.contains(step));
+            let (steps, swept) =
+                (system.steps(&name), order.choices.iter().map(|it| it.0 as usize));
+            let chosen: FxHashSet<usize> = swept.clone().collect();
+            let left_out = steps.iter().copied().filter(|step| !chosen.contains(step));
             let claim = Claim {
-                symmetry: name.into(),
+                symmetry: name,
                 sizes: Sizes::All.to_string(),
                 counts: String::new(),
-                order: left_out.chain(order.choices.into_iter().map(Choice::index)).join(" "),
+                order: left_out.chain(swept.filter(|it| steps.binary_search(it).is_ok())).join(" "),
             };
             Layout::new(&system, &claim, &strategy.budget)?;
             claims.push(claim);

@@ -3,52 +3,95 @@
 use itertools::Itertools;
 
 use crate::{
-    board::{Problem, Step},
+    board::{Motion, Piece, Problem, Variants},
     cover::{Cover, OptionId},
     error::Result,
-    format::stored,
+    format::{self, stored},
+    graph::Graph,
     instance::{Instance, OwnedInstance},
     limits,
-    model::Pieces,
+    model::Symmetry,
     solve::Question,
-    sumcheck::{FORMAT_VERSION, StatedBoard, StatedCover, Statement},
+    sumcheck::{
+        self, FORMAT_VERSION, GENERAL_FORMAT, StatedBoard, StatedCover, StatedGraph, StatedKind,
+        Statement,
+    },
 };
 
-/// A statement that has no claims and no answer yet.
+/// A statement that has no claims and no answer yet, in the first format that can hold it.
 pub(super) fn of(instance: Instance, question: Question) -> Result<Statement> {
-    let (board, cover) = match instance {
+    let (mut board, mut graph, mut cover) = (None, None, None);
+    match instance {
         Instance::Board(problem) => {
             limits::FORMULATED_AREA.check("the board of a sum-check", problem.board().area())?;
-            (Some(stated_board(problem, question)), None)
+            board = Some(stated_board(problem, question));
         }
-        Instance::Cover(cover) => (None, Some(stated_cover(cover))),
-    };
+        Instance::Graph(whole) => graph = Some(stated_graph(whole, question)),
+        Instance::Cover(whole) => cover = Some(stated_cover(whole)),
+    }
+    let format = if instance.has_basic_symmetry() { FORMAT_VERSION } else { GENERAL_FORMAT };
     let (question, answer, claims) = (question.to_string(), String::new(), Vec::new());
-    Ok(Statement { format: FORMAT_VERSION, question, answer, board, cover, claims })
+    Ok(Statement { format, question, answer, board, graph, cover, claims })
+}
+
+/// What a claim calls a symmetry.
+pub(super) fn name_of(symmetry: Symmetry, instance: Instance) -> String {
+    let Motion { isometry, shift, swaps, second: _ } =
+        instance.board().map(|board| Motion::of(symmetry, board)).unwrap_or_default();
+    sumcheck::symmetry_name(isometry.position(), swaps, (shift.row.into(), shift.column.into()))
 }
 
 fn stated_board(problem: &Problem, question: Question) -> StatedBoard {
-    let Problem { piece, board, rule, pieces: _, unique, invariant } = problem;
-    let steps = |steps: &[Step]| steps.iter().map(|step| (step.down, step.right)).collect();
+    let Problem { piece, board, rules, variants, pieces: _, unique, shifts, invariant } = problem;
+    let Variants { others, quota, regions } = variants;
     // An optimum refers to all placements.
     let symmetry = match invariant {
         _ if question.goal().is_some() => "none",
         Some(turn) => turn.name(),
+        None if *shifts => "unique-shifts",
         None if *unique => "unique",
         None => "none",
     };
+    let kind = |(piece, count): &(Piece, u32)| StatedKind {
+        piece: piece.name().into(),
+        plural: piece.plural().into(),
+        leaps: stored::pairs_of(piece.leaps()),
+        rides: stored::pairs_of(piece.rides()),
+        count: *count,
+    };
+    let (rule, piece_attackers, empty_attackers) = stored::words_of(*rules);
     StatedBoard {
         piece: piece.name().into(),
         plural: piece.plural().into(),
-        leaps: steps(piece.leaps()),
-        rides: steps(piece.rides()),
-        rule: rule.to_string(),
+        leaps: stored::pairs_of(piece.leaps()),
+        rides: stored::pairs_of(piece.rides()),
+        rule,
         pieces: question.pieces(Instance::Board(problem)).to_string(),
         symmetry: symmetry.into(),
         topology: board.topology().to_string(),
         rows: board.rows(),
         columns: board.columns(),
         grid: stored::grid_of(board),
+        piece_attackers,
+        empty_attackers,
+        quota: *quota,
+        regions: regions.as_ref().map(stored::regions_text),
+        with: (!others.is_empty()).then(|| others.iter().map(kind).collect()),
+    }
+}
+
+fn stated_graph(graph: &Graph, question: Question) -> StatedGraph {
+    let Graph { neighbours: _, rules, pieces: _ } = graph;
+    let (rule, piece_attackers, empty_attackers) = stored::words_of(*rules);
+    let (pieces, edges) =
+        (question.pieces(Instance::Graph(graph)).to_string(), format::graph::edges_text(graph));
+    StatedGraph {
+        rule,
+        piece_attackers,
+        empty_attackers,
+        pieces,
+        vertices: graph.vertex_count(),
+        edges,
     }
 }
 
@@ -70,13 +113,28 @@ pub(crate) fn stated_instance(statement: &Statement) -> Result<OwnedInstance> {
         let piece = stored::piece_of(&it.piece, &it.plural, None, &it.leaps, &it.rides)?;
         let board =
             stored::board_of(it.rows, it.columns, &it.grid)?.with_topology(it.topology.parse()?)?;
-        let pieces: Pieces = it.pieces.parse()?;
-        let problem = Problem::new(piece, board).with_rule(it.rule.parse()?)?.with_pieces(pieces);
-        return Ok(OwnedInstance::Board(match it.symmetry.as_str() {
-            "none" => problem,
-            "unique" => problem.up_to_symmetry()?,
-            turn => problem.invariant_under(turn.parse()?)?,
-        }));
+        let other = |it: &StatedKind| {
+            stored::piece_of(&it.piece, &it.plural, None, &it.leaps, &it.rides)
+                .map(|piece| (piece, it.count))
+        };
+        let others = it.with.iter().flatten().map(other).try_collect()?;
+        let problem = Problem {
+            rules: stored::rules_of(&it.rule, &it.piece_attackers, &it.empty_attackers)?,
+            variants: stored::variants_of(others, it.quota, &it.regions)?,
+            ..Problem::new(piece, board)
+        };
+        let problem = match it.symmetry.as_str() {
+            "none" => problem.checked(),
+            "unique" => problem.up_to_symmetry(),
+            "unique-shifts" => problem.up_to_symmetry_and_shifts(),
+            turn => problem.invariant_under(turn.parse()?),
+        };
+        return Ok(OwnedInstance::Board(problem?.with_pieces(it.pieces.parse()?)));
+    }
+    if let Some(it) = &statement.graph {
+        let rules = stored::rules_of(&it.rule, &it.piece_attackers, &it.empty_attackers)?;
+        let graph = Graph { rules, ..format::graph::of_edges(it.vertices, &it.edges)? };
+        return Ok(OwnedInstance::Graph(graph.with_pieces(it.pieces.parse()?)));
     }
     let (mut cover, stated) = (Cover::builder(), statement.cover.as_ref().expect("it is no board"));
     for (name, least, most) in &stated.primary {

@@ -7,7 +7,7 @@ use super::{
     svg::{self, COLOURS},
 };
 use crate::{
-    board::{Board, Cell, Piece, Placement, Problem, Square, Step},
+    board::{Board, Cell, Placement, Problem, Regions, Square, Step},
     engine::LineCover,
     error::{Error, Result},
 };
@@ -18,17 +18,18 @@ const MARGIN: u32 = 24;
 /// The squares of all the boards in one SVG.
 const MOST_DRAWN: u64 = 250_000;
 
-pub(super) fn glyph(piece: &Piece) -> String {
-    let glyph = match piece.symbol() {
-        'K' => '♚',
-        'Q' => '♛',
-        'R' => '♜',
-        'B' => '♝',
-        'N' => '♞',
-        '@' => '●',
-        letter => letter,
+/// The figure of each kind. Of two that share a letter, the first is white.
+pub(super) fn glyphs(problem: &Problem) -> Vec<char> {
+    let symbols = problem.symbols();
+    let glyph = |&symbol: &char| {
+        let is_white =
+            symbol.is_ascii_uppercase() && symbols.contains(&symbol.to_ascii_lowercase());
+        let figures = if is_white { "♔♕♖♗♘" } else { "♚♛♜♝♞●" };
+        let figure =
+            "KQRBN@".find(symbol.to_ascii_uppercase()).and_then(|at| figures.chars().nth(at));
+        figure.unwrap_or(symbol)
     };
-    glyph.into()
+    symbols.iter().map(glyph).collect()
 }
 
 /// Refuses a picture whose boards, of which this is the last, have so many `squares` together.
@@ -51,19 +52,53 @@ fn centre(square: Square) -> (u32, u32) {
     (MARGIN + square.column * SIDE + SIDE / 2, MARGIN + square.row * SIDE + SIDE / 2)
 }
 
-fn squares(board: &Board) -> String {
-    let mut body = String::new();
+/// A light colour. Each next region is a golden angle further round the hues.
+fn colour_of(region: usize) -> String {
+    let channel = |third: f64| 205.0 + 45.0 * (2.4 * region as f64 + 2.094 * third).cos();
+    format!("#{:02x}", [0.0, 1.0, 2.0].map(|third| channel(third) as u8).iter().format(""))
+}
+
+/// A line wherever two regions meet.
+fn borders(board: &Board, regions: &Regions) -> String {
+    let mut path = String::new();
+    for square @ Square { row, column } in board.squares() {
+        let (x, y) = (MARGIN + column * SIDE, MARGIN + row * SIDE);
+        if row > 0 && regions.of(Square::new(row - 1, column)) != regions.of(square) {
+            path += &format!("M{x} {y}h{SIDE}");
+        }
+        if column > 0 && regions.of(Square::new(row, column - 1)) != regions.of(square) {
+            path += &format!("M{x} {y}v{SIDE}");
+        }
+    }
+    format!(
+        "<path class=\"regions\" d=\"{path}\" stroke=\"#16191f\" stroke-width=\"3\" stroke-linecap=\"square\"/>\n"
+    )
+}
+
+fn squares(problem: &Problem) -> String {
+    let (board, regions, mut body) =
+        (problem.board(), problem.variants.regions.as_ref(), String::new());
     for square in board.squares() {
         let (x, y) = (MARGIN + square.column * SIDE, MARGIN + square.row * SIDE);
-        let fill = match board.cell(square) {
-            Cell::Wall => "#3a3f4a",
-            Cell::Hole => "#ffffff",
+        let of_region = regions.map(|regions| colour_of(regions.of(square)));
+        let outline = if regions.is_some() { " stroke=\"#fff\"" } else { "" };
+        let fill = match (board.cell(square), &of_region) {
+            (Cell::Wall, _) => "#3a3f4a",
+            (_, Some(colour)) => colour,
+            (Cell::Hole, _) => "#ffffff",
             _ if is_light(square) => "#f0dcb8",
             _ => "#cfa878",
         };
         body += &format!(
-            "<rect x=\"{x}\" y=\"{y}\" width=\"{SIDE}\" height=\"{SIDE}\" fill=\"{fill}\"/>\n"
+            "<rect x=\"{x}\" y=\"{y}\" width=\"{SIDE}\" height=\"{SIDE}\" fill=\"{fill}\"{outline}/>\n"
         );
+        if board.cell(square) == Cell::Target {
+            body += &format!(
+                "<path d=\"M{} {}h14m-7-7v14\" stroke=\"#5b6472\" stroke-width=\"2\"/>\n",
+                x + 13,
+                y + 20
+            );
+        }
         if board.cell(square) == Cell::Hole {
             body += &format!(
                 "<path d=\"M{} {}l12 12m0-12l-12 12\" stroke=\"#b4b9c2\" stroke-width=\"2\"/>\n",
@@ -84,6 +119,7 @@ fn squares(board: &Board) -> String {
             );
         }
     }
+    body.extend(regions.map(|regions| borders(board, regions)));
     let (width, height) = (board.columns() * SIDE, board.rows() * SIDE);
     body + &format!(
         "<rect x=\"{MARGIN}\" y=\"{MARGIN}\" width=\"{width}\" height=\"{height}\" fill=\"none\" stroke=\"#3a3f4a\"/>\n"
@@ -123,7 +159,7 @@ fn lines(problem: &Problem, cover: &LineCover) -> String {
 pub(super) fn empty_board(problem: &Problem) -> String {
     let ((width, height), geometry) =
         (size(problem.board()), format!(" data-side=\"{SIDE}\" data-margin=\"{MARGIN}\""));
-    svg::document(width, height, &geometry, &problem.to_string(), &squares(problem.board()))
+    svg::document(width, height, &geometry, &problem.to_string(), &squares(problem))
 }
 
 /// Placements side by side, each with the lines that prove it a maximum if those are given.
@@ -137,15 +173,16 @@ pub(crate) fn gallery(title: &str, boards: &[(Problem, Placement, Option<LineCov
             "<g transform=\"translate({} {})\" data-squares=\"{}\">\n{}",
             at % across * width,
             at / across * height,
-            placement.line(problem.board()),
-            squares(problem.board())
+            placement.line(problem),
+            squares(problem)
         );
         body.extend(cover.iter().map(|cover| lines(problem, cover)));
-        for (x, y) in placement.squares().iter().copied().map(centre) {
+        let glyphs = glyphs(problem);
+        for ((x, y), kind) in placement.iter().map(|(square, kind)| (centre(square), kind)) {
             body += &format!(
                 "<text x=\"{x}\" y=\"{}\" font-size=\"32\" text-anchor=\"middle\" fill=\"#16191f\">{}</text>\n",
                 y + 11,
-                glyph(problem.piece())
+                glyphs[kind]
             );
         }
         body += "</g>\n";

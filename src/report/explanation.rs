@@ -10,6 +10,7 @@ use crate::{
     cover::{Bounds, Cover, ItemId, OptionId},
     explain::{Clauses, Matrix},
     format,
+    instance::Instance,
 };
 
 const MOST_SIDE: u32 = 26;
@@ -26,7 +27,11 @@ fn abridged(words: impl ExactSizeIterator<Item = String>, most: usize, separator
 }
 
 fn symbol(problem: &Problem, square: Square) -> char {
-    format::symbol_at(problem, problem.board().cell(square) == Cell::Placed, square)
+    match problem.board().cell(square) {
+        Cell::Placed => problem.symbols()[0],
+        Cell::Exempt => '?',
+        _ => format::symbol_at(problem.board(), None, square),
+    }
 }
 
 pub(crate) fn board(problem: &Problem) -> String {
@@ -42,9 +47,15 @@ pub(crate) fn board(problem: &Problem) -> String {
     for row in 0..board.rows() {
         let symbols = (0..board.columns()).map(|column| symbol(problem, Square::new(row, column)));
         text += &format!("\n{:>4}  {}", board.rows() - row, symbols.format(" "));
+        if let Some(regions) = &problem.variants.regions {
+            let letter = |column| char::from(b'A' + regions.of(Square::new(row, column)) as u8);
+            text += &format!("    {}", (0..board.columns()).map(letter).format(" "));
+        }
     }
     text += &format!("\n      {}\n", ('a'..='z').take(board.columns() as usize).format(" "));
-    if problem.piece().moves_like(&Piece::bishop()) && board.topology() == Topology::Plane {
+    let are_bishops =
+        problem.basic_rule().is_some() && problem.piece().moves_like(&Piece::bishop());
+    if are_bishops && board.topology() == Topology::Plane {
         text += "\nTurned by 45 degrees, diagonals are rows and columns, and bishops move like rooks.\n";
         text += "The two colours never meet, so each is a problem of its own.\n";
         (0..2).for_each(|colour| text += &turned(problem, colour));
@@ -93,15 +104,25 @@ fn entries(cover: &Cover, option: usize) -> Vec<String> {
     cover.items_of(OptionId::new(option)).map(word).collect()
 }
 
-pub(crate) fn matrix(Matrix { cover, labels, .. }: &Matrix, is_of_board: bool) -> String {
+pub(crate) fn matrix(Matrix { cover, choices, labels }: &Matrix, instance: Instance) -> String {
     let mut text = format!(
         "EXACT COVER\n{} options cover {} items.\n",
         cover.option_count(),
         cover.item_count()
     );
-    if is_of_board {
+    if let Instance::Graph(_) = instance {
+        text +=
+            "An option is a vertex. An item is a clique (K) or the attackers of a vertex (S).\n";
+    }
+    if instance.board().is_some() {
         text += "An option is a square. An item is a row (R), a column (C), a diagonal up (U) or down (D),\n";
         text += "another line (L), a clique of leaps (K), a square to dominate (S) or a placed piece (P).\n";
+    }
+    if !instance.is_basic() {
+        text += "There may also be a quota (Q), a square that holds one piece (O), and the number of a kind.\n";
+    }
+    if choices.contains(&None) {
+        text += "An item (T) ties a helper to an option. Helpers make up the counts that depend on other options.\n";
     }
     let (primary, secondary): (Vec<_>, Vec<_>) =
         cover.items().partition(|&item| cover.is_primary(item));
@@ -128,12 +149,13 @@ pub(crate) fn matrix(Matrix { cover, labels, .. }: &Matrix, is_of_board: bool) -
         return text + &abridged(labels.iter().enumerate().map(line), most, "\n") + "\n";
     }
     let names = cover.names.iter().map(|name| name.escape_debug().to_string()).collect_vec();
+    let width = labels.iter().map(|label| label.len()).fold(5, usize::max);
     let row = |label: &str, cell: &dyn Fn(ItemId) -> String| {
         let bar = |item: ItemId| if item.index() == cover.bounds.len() { "| " } else { "" };
         let cells = cover
             .items()
             .map(|item| format!("{}{:>2$}", bar(item), cell(item), names[item].chars().count()));
-        format!("{label:>5} {}\n", cells.format(" "))
+        format!("{label:>width$} {}\n", cells.format(" "))
     };
     text += &row("", &|item| names[item].clone());
     for (label, entries) in labels.iter().zip(cover.options.iter()) {

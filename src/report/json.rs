@@ -1,14 +1,19 @@
 //! The records of `--format json` that several commands print. Fields may be added to them, but never
 //! changed or removed. Answers are strings, since many JSON readers round large numbers.
 
+use std::collections::BTreeMap;
+
+use itertools::Itertools;
 use serde::{Serialize, Serializer};
 
 use crate::{
-    board::{Board, Problem, Step, Turn},
+    board::{Board, Piece, Placement, Problem, Step, Turn, Variants},
     count::Count,
     format::{self, stored},
+    graph::Graph,
     instance::Instance,
     model::Solution,
+    rules::Rules,
     solve::{Answer, Outcome, Question, Unsettled},
     stats::Stats,
     verify,
@@ -19,37 +24,44 @@ pub(crate) fn line(record: &impl Serialize) -> String {
     serde_json::to_string(record).expect("a record has no map whose keys could fail")
 }
 
-/// A solution, with rows, columns and options counted from 1.
+/// A solution, with rows, columns, vertices and options counted from 1. It has `kinds` only if there are several.
 #[derive(Serialize)]
 #[serde(tag = "type", rename_all = "lowercase")]
-pub(crate) enum SolutionRecord<'a> {
+pub(crate) enum SolutionRecord {
     Placement {
         #[serde(serialize_with = "write_squares")]
-        squares: (&'a Board, &'a Solution),
+        squares: Placement,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        kinds: Option<Vec<usize>>,
+    },
+    Vertices {
+        vertices: Vec<usize>,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        kinds: Option<Vec<usize>>,
     },
     Solution {
-        options: Vec<u64>,
+        options: Vec<usize>,
     },
 }
 
-impl<'a> SolutionRecord<'a> {
-    pub fn of(board: Option<&'a Board>, solution: &'a Solution) -> Self {
-        match board {
-            Some(board) => Self::Placement { squares: (board, solution) },
-            None => {
-                Self::Solution { options: solution.choices().iter().map(|it| it.0 + 1).collect() }
+impl SolutionRecord {
+    pub fn of(instance: Instance, solution: &Solution) -> Self {
+        let ascending = || solution.choices().iter().sorted_by_key(|choice| choice.index());
+        let kinds =
+            (instance.family().kinds() > 1).then(|| ascending().map(|it| it.kind()).collect());
+        let numbers = || ascending().map(|choice| choice.index() + 1).collect();
+        match instance {
+            Instance::Board(problem) => {
+                Self::Placement { squares: Placement::of(solution, problem.board()), kinds }
             }
+            Instance::Graph(_) => Self::Vertices { vertices: numbers(), kinds },
+            Instance::Cover(_) => Self::Solution { options: numbers() },
         }
     }
 }
 
-/// There may be ten million, so they are not collected first.
-fn write_squares<S: Serializer>(
-    &(board, solution): &(&Board, &Solution),
-    out: S,
-) -> Result<S::Ok, S::Error> {
-    let squares = solution.choices().iter().map(|&choice| board.square_of(choice));
-    out.collect_seq(squares.map(|square| [square.row + 1, square.column + 1]))
+fn write_squares<S: Serializer>(placement: &Placement, out: S) -> Result<S::Ok, S::Error> {
+    out.collect_seq(placement.squares().iter().map(|square| [square.row + 1, square.column + 1]))
 }
 
 /// The fields that every result has. A command that has more flattens this into a record of its own.
@@ -78,6 +90,9 @@ pub(crate) struct ResultRecord {
     /// Only a run that stopped on its way to an optimum has this.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub optimum: Option<OptimumRecord>,
+    /// Only a count by symmetry that has finished has this.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub by_symmetry: Option<BTreeMap<&'static str, String>>,
     /// These two are left out unless they were asked for, and even then they may be null.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub by_size: Option<Option<Vec<String>>>,
@@ -96,8 +111,7 @@ pub(crate) struct OptimumRecord {
 impl OptimumRecord {
     fn of(instance: Instance, Unsettled { bounds, best, line: _ }: &Unsettled) -> Self {
         let [lower, upper] = bounds.map(|bound| bound.map(|it| it.to_string()));
-        let best =
-            best.as_ref().map(|it| serde_json::json!(SolutionRecord::of(instance.board(), it)));
+        let best = best.as_ref().map(|it| serde_json::json!(SolutionRecord::of(instance, it)));
         Self { lower, upper, best }
     }
 }
@@ -150,7 +164,7 @@ pub(crate) fn by_size(counts: &[Count]) -> Vec<String> {
     counts.iter().map(Count::to_string).collect()
 }
 
-/// All that defines a problem. A cover is too long for that, so it has only its fingerprint.
+/// All that defines a problem. A graph or a cover is too long for that, so it has only its fingerprint.
 #[derive(Serialize)]
 pub(crate) struct ProblemRecord {
     text: String,
@@ -166,19 +180,54 @@ enum Terms {
         piece: String,
         leaps: Vec<[i32; 2]>,
         rides: Vec<[i32; 2]>,
-        rule: &'static str,
+        #[serde(flatten)]
+        rules: RulesRecord,
         pieces: String,
+        with: Vec<KindRecord>,
+        quota: Option<u32>,
+        regions: Option<Vec<String>>,
         unique: bool,
+        shifts: bool,
         invariant: Option<&'static str>,
         topology: &'static str,
         rows: u32,
         columns: u32,
         grid: Option<Vec<String>>,
     },
+    Graph {
+        vertices: u32,
+        edges: usize,
+        #[serde(flatten)]
+        rules: RulesRecord,
+        pieces: String,
+    },
     Cover {
         items: usize,
         options: usize,
     },
+}
+
+#[derive(Serialize)]
+struct RulesRecord {
+    rule: &'static str,
+    piece_attackers: String,
+    empty_attackers: String,
+}
+
+impl From<Rules> for RulesRecord {
+    fn from(rules: Rules) -> Self {
+        let [piece_attackers, empty_attackers] =
+            [rules.piece(), rules.empty()].map(|it| it.to_string());
+        Self { rule: rules.rule.name(), piece_attackers, empty_attackers }
+    }
+}
+
+#[derive(Serialize)]
+struct KindRecord {
+    piece: String,
+    leaps: Vec<[i32; 2]>,
+    rides: Vec<[i32; 2]>,
+    count: u32,
 }
 
 /// Steps are rows down and columns right, and each stands for its opposite too.
@@ -189,14 +238,34 @@ pub(crate) fn steps(steps: &[Step]) -> Vec<[i32; 2]> {
 impl ProblemRecord {
     pub fn of(instance: Instance, question: Question) -> Self {
         let terms = match instance {
-            Instance::Board(Problem { piece, board, rule, pieces: _, unique, invariant }) => {
+            Instance::Board(Problem {
+                piece,
+                board,
+                rules,
+                variants,
+                pieces: _,
+                unique,
+                shifts,
+                invariant,
+            }) => {
+                let Variants { others, quota, regions } = variants;
+                let kind = |(piece, count): &(Piece, u32)| KindRecord {
+                    piece: piece.name().into(),
+                    leaps: steps(piece.leaps()),
+                    rides: steps(piece.rides()),
+                    count: *count,
+                };
                 Terms::Board {
                     piece: piece.name().into(),
                     leaps: steps(piece.leaps()),
                     rides: steps(piece.rides()),
-                    rule: rule.name(),
+                    rules: (*rules).into(),
                     pieces: question.pieces(instance).to_string(),
+                    with: others.iter().map(kind).collect(),
+                    quota: *quota,
+                    regions: regions.as_ref().map(|regions| regions.lines().collect()),
                     unique: *unique,
+                    shifts: *shifts,
                     invariant: invariant.map(Turn::name),
                     topology: board.topology().name(),
                     rows: board.rows(),
@@ -205,6 +274,12 @@ impl ProblemRecord {
                         .then(|| stored::grid_of(board).lines().map(String::from).collect()),
                 }
             }
+            Instance::Graph(graph @ Graph { neighbours: _, rules, pieces: _ }) => Terms::Graph {
+                vertices: graph.vertex_count(),
+                edges: graph.edge_count(),
+                rules: (*rules).into(),
+                pieces: question.pieces(instance).to_string(),
+            },
             Instance::Cover(cover) => {
                 Terms::Cover { items: cover.item_count(), options: cover.option_count() }
             }

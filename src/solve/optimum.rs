@@ -173,7 +173,7 @@ impl Strategy<'_> {
             barred: self.barred.clone(),
             ..Strategy::within(self.solver, self.budget.clone())
         };
-        let found = search.find(bracket.case.with_size(sizes));
+        let found = search.find(bracket.case.with_size(bracket.case.problem.telling_sizes(sizes)));
         self.accounts.absorb(search.accounts);
         outer.inspect(|outer| outer.absorb(&meter));
         match found {

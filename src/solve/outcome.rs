@@ -63,7 +63,7 @@ impl Stopped {
     pub fn best<P: Solvable>(&self, problem: &P) -> Option<P::Solution> {
         let best = self.optimum.as_ref()?.best.clone()?;
         let instance = problem.instance();
-        let fits = best.choices().last().is_none_or(|it| it.0 < instance.family().number_limit());
+        let fits = best.choices().iter().all(|&it| instance.family().has_choice(it));
         fits.then(|| P::unwrap(instance, best))
     }
 }

@@ -57,9 +57,9 @@ impl Part {
 }
 
 /// The connected components, by union and find, in the order of their first choices. A problem that is
-/// too large to search has none.
+/// too large to search has none, and nor has one whose kinds each have a number of their own to make up.
 pub(crate) fn components(problem: &dyn Family, budget: &Budget) -> Flow<Lists<Choice>> {
-    if problem.number_limit() > limits::FORMULATED_AREA.most {
+    if problem.number_limit() > limits::FORMULATED_AREA.most || problem.kinds() > 1 {
         return Ok(Lists::default());
     }
     // A choice's parent never comes after it, so a root is the first choice of its component.

@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Checks a boardcover certificate of format 2, and prints the answer that it proves.
+"""Checks a boardcover certificate of format 2 or 5, and prints the answer that it proves.
 
 usage: python3 -I check.py [FOLDER]        (Python 3.11 or later)
 exit:  0 proved, 1 false or damaged, 2 of a newer format or past a limit
@@ -16,13 +16,19 @@ import sys
 import tomllib
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterator
+from itertools import product
 from pathlib import Path
 from typing import Any, NamedTuple
 
 Point = tuple[int, int]
+Piece = tuple[int, Point]  # A kind and a square. A graph's vertices are one row of squares.
+Range = tuple[int, int]
 Table = dict[str, Any]
 Change = Callable[[int], int]  # The new value. One that the fact does not have is forbidden.
 FORBIDDEN = MOST_VALUES = 4096
+ENDLESS = 2**64
+ANY = (0, ENDLESS)
+KIND = 10**15  # What each kind adds to the number of a step.
 # In the position of a name, 4 transposes, then 2 flips the rows and 1 the columns.
 SYMMETRIES = ["identity", "mirror-columns", "mirror-rows", "half-turn", "diagonal",
               "quarter-turn", "three-quarter-turn", "antidiagonal"]
@@ -31,7 +37,12 @@ SYMMETRIES = ["identity", "mirror-columns", "mirror-rows", "half-turn", "diagona
 class Fact(NamedTuple):
     name: Hashable
     values: int = 2  # It has one of 0 to values - 1,
-    least: int = 0  # and a solution leaves it with this or more.
+    least: int = 0  # and a solution leaves it with this or more,
+    ranges: tuple[Range, Range] = (ANY, ANY)  # and within these: if it is even, and if it is odd.
+
+    def accepts(self, value: int) -> bool:
+        least, most = self.ranges[value % 2]
+        return max(least, self.least) <= value <= most
 
 
 class Step(NamedTuple):
@@ -47,8 +58,9 @@ def require(holds: object, field: str, why: str, status: int = 1) -> None:
         sys.exit(status)
 
 
-def require_fields(table: Table, name: str, **types: type) -> None:
+def require_fields(table: Table, name: str, optional: Table | None = None, **types: type) -> None:
     found = {field: type(value) for field, value in table.items()}
+    types |= {field: kind for field, kind in (optional or {}).items() if field in table}
     require(found == types, name, f"expected just the fields {', '.join(types)}")
 
 
@@ -62,8 +74,22 @@ def add(amount: int) -> Change:
     return lambda value: value + amount
 
 
-def raise_to(highest: int) -> Change:
-    return lambda value: min(value + 1, highest)
+def raise_to(highest: int, amount: int = 1) -> Change:
+    return lambda value: min(value + amount, highest)
+
+
+def turn(amount: int, values: int) -> Change:
+    return lambda value: (value + amount) % values
+
+
+def visit(fact: Fact, attackers: int, occupies: bool) -> Change:
+    """The value is twice a square's attackers, plus 1 if it is occupied."""
+
+    def change(value: int) -> int:
+        new = 2 * min(value // 2 + attackers, fact.values // 2 - 1) + (value % 2 | occupies)
+        return new if any(it <= fact.ranges[it % 2][1] for it in (new, new | 1)) else FORBIDDEN
+
+    return change
 
 
 def share(colour: int) -> Change:
@@ -71,31 +97,34 @@ def share(colour: int) -> Change:
     return lambda value: colour if value == 0 or value == colour > 1 else FORBIDDEN
 
 
-class Board:
-    def __init__(self, table: Table) -> None:
-        require_fields(table, "board", piece=str, plural=str, leaps=list, rides=list, rule=str,
-                       pieces=str, symmetry=str, topology=str, rows=int, columns=int, grid=str)
-        self.rows, self.columns, self.rule = table["rows"], table["columns"], table["rule"]
+def read_moves(table: Table) -> tuple[list[Point], list[Point]]:
+    leaps, rides = ([(d, r) for d, r in table[it]] for it in ("leaps", "rides"))
+    moves = leaps + rides
+    require(all(type(x) is int and abs(x) <= 10**7 for move in moves for x in move)
+            and all(it == sorted(it) for it in (leaps, rides))
+            and min(moves, default=(1, 1)) > (0, 0) and len(set(moves)) == len(moves) <= 512,
+            "leaps", "the moves must be distinct and lead forwards, in ascending order")
+    return leaps, rides
+
+
+class Grid:
+    """The squares of a board, and the moves on it."""
+
+    def __init__(self, table: Table, symbols: str, optional: Table) -> None:
+        require_fields(table, "board", optional, piece=str, plural=str, leaps=list, rides=list,
+                       rule=str, pieces=str, symmetry=str, topology=str, rows=int, columns=int,
+                       grid=str)
+        self.rows, self.columns = table["rows"], table["columns"]
         grid = table["grid"].removesuffix("\n").split("\n") if table["grid"] else []
         require(len(grid) == self.rows and self.columns >= 0, "grid", "it must have `rows` lines")
-        require(all(len(row) == self.columns and set(row) <= set(".*#@") for row in grid),
-                "grid", "a line must have `columns` symbols from . * # @")
+        require(all(len(row) == self.columns and set(row) <= set(symbols) for row in grid),
+                "grid", f"a line must have `columns` symbols from {symbols}")
         self.cells = {(r, c): it for r, row in enumerate(grid) for c, it in enumerate(row)}
-        self.sites = {square for square, symbol in self.cells.items() if symbol in ".@"}
         joins = {"plane": (False, False), "cylinder": (False, True), "torus": (True, True)}
         require(table["topology"] in joins, "topology", "no such topology")
         self.joins = joins[table["topology"]]
-        rules = ("nonattacking", "dominating", "independent-dominating")
-        require(self.rule in rules, "rule", "no such rule")
-        self.leaps, self.rides = ([(d, r) for d, r in table[it]] for it in ("leaps", "rides"))
-        moves = self.leaps + self.rides
-        require(all(type(x) is int and abs(x) <= 10**7 for move in moves for x in move)
-                and all(it == sorted(it) for it in (self.leaps, self.rides))
-                and min(moves, default=(1, 1)) > (0, 0) and len(set(moves)) == len(moves) <= 512,
-                "leaps", "the moves must be distinct and lead forwards, in ascending order")
         is_square = self.rows == self.columns and self.joins[0] == self.joins[1]
-        self.group = [it for it in SYMMETRIES[: 8 if is_square else 4] if self.is_kept_by(it)]
-        self.initial: list[Fact] = []  # The facts that count even if no step changes them.
+        self.symmetries = SYMMETRIES[: 8 if is_square else 4]
 
     def image(self, symmetry: str, point: Point, is_move: bool = False) -> Point:
         bits = SYMMETRIES.index(symmetry)
@@ -103,25 +132,44 @@ class Board:
         last_row, last_column = (0, 0) if is_move else (self.rows - 1, self.columns - 1)
         return last_row - row if bits & 2 else row, last_column - column if bits & 1 else column
 
-    def is_kept_by(self, symmetry: str) -> bool:
-        both_ways = [{*it, *((-d, -r) for d, r in it)} for it in (self.leaps, self.rides)]
-        return all(it == {self.image(symmetry, m, True) for m in it} for it in both_ways) and all(
-            self.cells[self.image(symmetry, square)] == it for square, it in self.cells.items())
+    def keeps_moves(self, symmetry: str, *lists: list[Point]) -> bool:
+        both_ways = [{*it, *((-d, -r) for d, r in it)} for it in lists]
+        return all(it == {self.image(symmetry, move, True) for move in it} for it in both_ways)
 
     def landing(self, start: Point, move: Point, times: int) -> Point:
         row, column = start[0] + times * move[0], start[1] + times * move[1]
         return (row % self.rows if self.joins[0] else row,
                 column % self.columns if self.joins[1] else column)
 
-    def line(self, start: Point, ride: Point) -> frozenset[Point]:
-        """The sites that a ride joins: it stops at a wall, an edge or its own start."""
-        squares = {start}
+    def ridden(self, start: Point, ride: Point) -> Iterator[Point]:
+        """A ride goes both ways, and stops at a wall, an edge or its own start."""
         for way in (1, -1):
             square = self.landing(start, ride, way)
             while square != start and self.cells.get(square, "#") != "#":
-                squares.add(square)
+                yield square
                 square = self.landing(square, ride, way)
-        return frozenset(squares & self.sites)
+
+
+class Board(Grid):
+    """A board in format 2."""
+
+    def __init__(self, table: Table) -> None:
+        super().__init__(table, ".*#@", {})
+        self.sites = {square for square, symbol in self.cells.items() if symbol in ".@"}
+        self.rule, (self.leaps, self.rides) = table["rule"], read_moves(table)
+        rules = ("nonattacking", "dominating", "independent-dominating")
+        require(self.rule in rules, "rule", "no such rule")
+        require(table["symmetry"] in ("none", "unique", "half-turn", "quarter-turn"), "symmetry",
+                "the problem has no such symmetry")
+        self.group = [it for it in self.symmetries if self.is_kept_by(it)]
+        self.initial: list[Fact] = []  # The facts that count even if no step changes them.
+
+    def is_kept_by(self, symmetry: str) -> bool:
+        return self.keeps_moves(symmetry, self.leaps, self.rides) and all(
+            self.cells[self.image(symmetry, square)] == it for square, it in self.cells.items())
+
+    def line(self, start: Point, ride: Point) -> frozenset[Point]:
+        return frozenset({start, *self.ridden(start, ride)} & self.sites)
 
     def steps(self, symmetry: str, order: list[int]) -> Iterator[Step]:
         """A step for each orbit of sites, from the last to the first."""
@@ -157,6 +205,163 @@ class Board:
                 reached = {at, *leapt_to, *(position[it] for _, line in lines for it in line)}
                 changes |= {self.initial[it]: raise_to(1) for it in reached}
             yield Step(changes, len(orbit), self.cells[min(orbit)] == "@")
+
+
+class Game:
+    """A board or a graph in format 5, with any rules."""
+
+    def __init__(self, table: Table, is_graph: bool) -> None:
+        rules = {"nonattacking": [(0, 0), ANY], "dominating": [ANY, (1, ENDLESS)],
+                 "independent-dominating": [(0, 0), (1, ENDLESS)],
+                 "total-dominating": [(1, ENDLESS)] * 2, "peaceable": [ANY, ANY]}
+        require(table["rule"] in rules, "rule", "no such rule")
+        ranges: Table = {"piece_attackers": str, "empty_attackers": str}
+        self.is_peaceable = table["rule"] == "peaceable"
+        self.piece, self.empty = (self.read_range(it, table[it]) if it in table else usual
+                                  for it, usual in zip(ranges, rules[table["rule"]], strict=True))
+        self.kinds, self.zones = 1 + self.is_peaceable, dict[Point, list[Hashable]]()
+        self.motions: dict[str, Callable[[Piece], Piece]] = {"identity": lambda piece: piece}
+        optional = {} if self.is_peaceable else ranges
+        if is_graph:
+            self.read_graph(table, optional)
+        else:
+            self.read_board(table, optional and optional | {"quota": int, "regions": str, "with": list})
+        self.group = list(self.motions)
+        self.sites = [square for square, symbol in self.cells.items() if symbol in ".@?"]
+        self.watches = {it: watch for it in self.cells if (watch := self.watch(it))}
+        self.balance = Fact("balance", len(self.sites) + 3, 0, ((0, 0), (0, 0)))
+        counts = {zone: table["quota"] for zones in self.zones.values() for zone in zones}
+        counts |= {("kind", at): it["count"] for at, it in enumerate(table.get("with", []), 1)}
+        require(all(0 <= it < 2**32 for it in counts.values()), "quota", "a count is out of range")
+        within_reach = {name: min(count, len(self.sites) + 1) for name, count in counts.items()}
+        self.counters = {name: Fact(name, it + 1, it) for name, it in within_reach.items()}
+        self.initial = [*self.counters.values(), *(fact for fact, _ in self.watches.values()),
+                        *[self.balance] * self.is_peaceable]
+        require(all(it.values <= MOST_VALUES for it in self.initial), "rule", "too large", 2)
+
+    @staticmethod
+    def read_range(field: str, text: str) -> Range:
+        ends = text.split("..")
+        least = number(ends[0], field, 2**32 - 1)
+        most = number(ends[-1], field, 2**32 - 1) if ends[-1] else ENDLESS
+        require(len(ends) <= 2 and least <= most, field, "expected a range such as 2, 1..3 or 1..")
+        return least, most
+
+    def read_graph(self, table: Table, optional: Table) -> None:
+        require_fields(table, "graph", optional, rule=str, pieces=str, vertices=int, edges=str)
+        require(0 <= table["vertices"] <= 4_000_000, "vertices", "too many", 2)
+        self.columns, self.cells = 0, {(0, it): "." for it in range(table["vertices"])}
+        neighbours = {vertex: set[Point]() for vertex in self.cells}
+        for line in table["edges"].splitlines():
+            a, b = (number(word, "edges", len(neighbours)) - 1 for word in line.split(" "))
+            require(0 <= a < b, "edges", "an edge has two vertices in ascending order")
+            neighbours[0, a].add((0, b))
+            neighbours[0, b].add((0, a))
+        self.attacked_by: Callable[[Piece], set[Point]] = lambda piece: neighbours[piece[1]]
+
+    def read_board(self, table: Table, optional: Table) -> None:
+        grid = Grid(table, ".*#@+?", optional)
+        for other in table.get("with", []):
+            require_fields(other, "with", piece=str, plural=str, leaps=list, rides=list, count=int)
+        moves = [read_moves(it) for it in [table] * self.kinds + table.get("with", [])]
+        require(len(moves) <= 10, "with", "too many kinds", 2)
+        plain = {"+": "*", "?": "."} if self.empty == ANY else {}
+        self.cells = {square: plain.get(it, it) for square, it in grid.cells.items()}
+        self.kinds, self.columns = len(moves), grid.columns
+
+        def attacked_by(piece: Piece) -> set[Point]:
+            (leaps, rides), start = moves[piece[0]], piece[1]
+            squares = {grid.landing(start, leap, way) for leap in leaps for way in (1, -1)}
+            return squares.union(*(grid.ridden(start, ride) for ride in rides)) - {start}
+
+        self.attacked_by = attacked_by
+        regions = {(r, c): number(word, "regions", grid.rows)
+                   for r, line in enumerate(table.get("regions", "").splitlines())
+                   for c, word in enumerate(line.split(" "))}
+        require("regions" not in table or "quota" in table and regions.keys() == self.cells.keys()
+                and set(regions.values()) == set(range(1, grid.rows + 1)),
+                "regions", "expected a quota, and each number from 1 to `rows` on the squares")
+        if "quota" in table:
+            require(grid.rows == grid.columns, "quota", "the board must be square")
+            for square in self.cells:
+                self.zones[square] = [("row", square[0]), ("column", square[1])]
+                self.zones[square] += [("region", regions[square])] if regions else []
+
+        shifts = table["symmetry"] == "unique-shifts"
+        require(not shifts or grid.joins[1], "symmetry", "a plane has no shifts")
+        require(not shifts or len(self.cells) <= 2500, "symmetry", "too many shifts", 2)
+        downs, rights = (range(side if shifts and is_joined and self.cells else 1)
+                         for side, is_joined in zip((grid.rows, grid.columns), grid.joins, strict=True))
+        swaps = range(1 + (self.is_peaceable and "@" not in table["grid"]))
+
+        def motion(symmetry: str, swap: int, shift: Point) -> Callable[[Piece], Piece]:
+            return lambda it: (it[0] ^ swap, grid.landing(grid.image(symmetry, it[1]), shift, 1))
+
+        for down, right, swap, symmetry in product(downs, rights, swaps, grid.symmetries):
+            image = motion(symmetry, swap, (down, right))
+            if (all(grid.keeps_moves(symmetry, *it) for it in moves)
+                    and all(self.cells[image((0, at))[1]] == it for at, it in self.cells.items())
+                    and len({(it, regions[image((0, at))[1]]) for at, it in regions.items()})
+                    == len(set(regions.values()))):
+                shifted = f" shifted {down},{right}" if down or right else ""
+                self.motions[symmetry + " swapped" * swap + shifted] = image
+
+    def watch(self, square: Point) -> tuple[Fact, int | None] | None:
+        """A square's fact, if it needs one. If that only counts, also what its own piece adds."""
+        piece = ANY if self.piece[1] == 0 else self.piece  # Being ruled out sees to that.
+        ranges = {".": [self.empty, piece], "@": [self.empty, piece], "?": [ANY, piece],
+                  "+": [self.empty] * 2}.get(self.cells[square], [ANY, ANY])
+        sites = len(self.sites)
+        empty, piece = ((min(a, sites + 1), b if b < sites else ENDLESS) for a, b in ranges)
+        if empty == piece == ANY:
+            return None
+        if empty[1] == piece[1] == ENDLESS and piece[0] <= empty[0]:
+            return Fact(("square", square), empty[0] + 1, empty[0]), empty[0] - piece[0]
+        top = max(a if b == ENDLESS else max(a, b + 1) for a, b in (empty, piece))
+        even, odd = (2 * empty[0], 2 * empty[1]), (2 * piece[0] + 1, 2 * piece[1] + 1)
+        return Fact(("square", square), 2 * top + 2, 0, (even, odd)), None
+
+    def rivals(self, piece: Piece) -> Iterator[Piece]:
+        """The other pieces that cannot be there with one. Attack is mutual within a kind."""
+        kind, square = piece
+        for other in range(self.kinds):
+            if other != kind:
+                yield other, square
+            if self.piece[1] == 0 or self.is_peaceable and other != kind:
+                attacked = self.attacked_by(piece) | self.attacked_by((other, square))
+                yield from ((other, it) for it in attacked)
+
+    def steps(self, symmetry: str, order: list[int]) -> Iterator[Step]:
+        """A step for each orbit of pieces, from the last to the first."""
+        orbits = {}
+        for kind, (row, column) in product(range(self.kinds), self.sites):
+            orbit = [(kind, (row, column))]
+            while (image := self.motions[symmetry](orbit[-1])) > orbit[0]:
+                orbit.append(image)
+            if image == orbit[0]:
+                orbits[kind * KIND + row * self.columns + column] = orbit
+        require(sorted(order) == sorted(orbits), "order", "it must name each step once")
+        position = {piece: at for at, step in enumerate(order) for piece in orbits[step]}
+        for at, step in reversed(list(enumerate(order))):
+            orbit = orbits[step]
+            rivals = {position[it] for piece in orbit for it in self.rivals(piece) if it in position}
+            changes = {Fact(("ruled out", at)): add(1)}
+            changes |= {Fact(("ruled out", it)): raise_to(1) for it in rivals if it > at}
+            occupied = {square for _, square in orbit}
+            attackers = Counter(square for piece in orbit for square in self.attacked_by(piece))
+            for square in (occupied | attackers.keys()) & self.watches.keys():
+                (fact, own), count = self.watches[square], attackers[square]
+                changes[fact] = (visit(fact, count, square in occupied) if own is None
+                                 else raise_to(fact.least, count + own * (square in occupied)))
+            counted = Counter(name for kind, square in orbit
+                              for name in [("kind", kind), *self.zones.get(square, [])])
+            changes |= {self.counters[it]: add(n) for it, n in counted.items() if it in self.counters}
+            size = counted["kind", 0]
+            if self.is_peaceable:
+                changes[self.balance] = turn(2 * size - len(orbit), self.balance.values)
+            if at in rivals:
+                changes = {Fact("never", 1): add(1)}  # The orbit is at odds with itself.
+            yield Step(changes, size, orbit[0][0] == 0 and self.cells[orbit[0][1]] == "@")
 
 
 class Cover:
@@ -231,7 +436,7 @@ class Proof:
             divisor = divisor * (-at or 1) % p
         return total * pow(divisor, -1, p) % p
 
-    def check(self, problem: Board | Cover, claim: Table) -> dict[int, int]:
+    def check(self, problem: Board | Game | Cover, claim: Table) -> dict[int, int]:
         """Checks a claim, and returns its counts by size. With `all` there is one, under 0."""
         order = [number(word, "order", 2**63) for word in claim["order"].split()]
         require(len(order) <= 4_000_000, "order", "too many steps", 2)
@@ -263,33 +468,37 @@ class Proof:
             s = self.hash("round", " ".join(words)) % p
             total = self.interpolate(q, s)
             for fact, change in changes.items():
-                old = weights.get(fact) or [int(x >= fact.least) for x in range(fact.values)]
+                old = weights.get(fact) or [int(fact.accepts(x)) for x in range(fact.values)]
                 taken = [old[new] if (new := change(x)) < len(old) else 0 for x in range(len(old))]
                 weights[fact] = [(a + s * (b - a)) % p for a, b in zip(old, taken, strict=True)]
-        product = 1
+        empty = 1
         for fact in {*weights, *problem.initial, *size_facts}:
-            product = product * (weights[fact][0] if fact in weights else fact.least == 0) % p
-        require(product == total, place, "the last claim is not the weight of the empty solution")
+            empty = empty * (weights[fact][0] if fact in weights else fact.accepts(0)) % p
+        require(empty == total, place, "the last claim is not the weight of the empty solution")
         return dict(enumerate(counts, least))
 
 
 def answer(statement: Table, proof: Proof) -> str:
-    kind = "board" if "board" in statement else "cover"
+    kind = "board" if "board" in statement else "graph" if statement["format"] == 5 else "cover"
     fields: dict[str, type] = {"format": int, "question": str, "answer": str, "claims": list}
     require_fields(statement, "format", **fields, **{kind: dict})
-    problem = Board(statement[kind]) if kind == "board" else Cover(statement[kind])
+    table = statement[kind]
+    problem: Board | Game | Cover = (
+        Game(table, kind == "graph") if statement["format"] == 5
+        else Board(table) if kind == "board" else Cover(table))
     question, claims = statement["question"], statement["claims"]
     require(question in ("count", "by-size", "max", "min"), "question", "no such question")
     implied = question if question in ("max", "min") else "any"
-    pieces = statement[kind].get("pieces", implied)
-    symmetry: str = statement[kind].get("symmetry", "none")
+    pieces = table.get("pieces", implied)
+    symmetry: str = table.get("symmetry", "none")
     require((question == "count" or pieces == implied) and (implied == "any" or symmetry == "none"),
             "question", "it does not go with `pieces` and `symmetry`")
 
     # The answer is the mean of the counts under these symmetries, by Burnside's lemma.
     turns: dict[str, list[str]] = {
-        it: [it] for it in ("half-turn", "quarter-turn") if it in problem.group}
-    terms = {"none": ["identity"], "unique": problem.group, **turns}.get(symmetry, [])
+        it: [it] for it in SYMMETRIES[1:] if it in problem.group and it != "three-quarter-turn"}
+    classes = {"unique": problem.group, "unique-shifts": problem.group}
+    terms = {"none": ["identity"], **classes, **turns}.get(symmetry, [])
     require(terms, "symmetry", "the problem has no such symmetry")
     needed = ["identity", *terms] if pieces in ("max", "min") and symmetry in turns else terms
     for claim in claims:
@@ -329,13 +538,13 @@ def main() -> None:
     try:
         text = (folder / "certificate.toml").read_text("utf-8-sig")
         statement = tomllib.loads(text)
-        require(statement["format"] <= 2, "format", "use the check.py that came with it", 2)
-        require(statement["format"] == 2, "format", "this script checks format 2")
+        require(statement["format"] <= 5, "format", "use the check.py that came with it", 2)
+        require(statement["format"] in (2, 5), "format", "this script checks formats 2 and 5")
         proved = answer(statement, Proof(text, (folder / "rounds.txt").read_text("utf-8-sig")))
     except (OSError, ValueError, TypeError, LookupError, AttributeError, RecursionError) as error:
         sys.exit(f"rejected: certificate.toml or rounds.txt is damaged: {error!r}")
     require(proved == statement["answer"], "answer", f"the claims give {proved[:80]!r}")
-    problem = statement.get("board", "the cover in certificate.toml")
+    problem = statement.get("board", "the problem in certificate.toml")
     print(f"proved: the {statement['question']} of {problem!a}", file=sys.stderr)
     by_size = (f"{size} {count}" for size, count in enumerate(proved.split() or ["0"]))
     print("\n".join(by_size) if statement["question"] == "by-size" else proved)

@@ -43,18 +43,22 @@ impl Conclusion {
             "max" | "min" => question,
             _ => return Err(wrong("question", "expected count, by-size, max or min")),
         };
-        let (pieces, symmetry) = (statement.board.as_ref())
-            .map_or((implied, "none"), |board| (board.pieces.as_str(), board.symmetry.as_str()));
+        let (pieces, symmetry) = match (&statement.board, &statement.graph) {
+            (Some(board), _) => (board.pieces.as_str(), board.symmetry.as_str()),
+            (None, graph) => (graph.as_ref().map_or(implied, |it| &it.pieces), "none"),
+        };
         if question != "count" && pieces != implied || question == pieces && symmetry != "none" {
             return Err(wrong("question", "it does not go with `pieces` and `symmetry`"));
         }
 
         // The answer is the mean of the counts under these symmetries, by Burnside's lemma. An
         // optimum refers to all solutions, so it takes the identity's claim as well.
+        let group = if symmetry == "none" { Vec::new() } else { system.group() };
+        let is_turn = SYMMETRIES[1..].contains(&symmetry) && symmetry != "three-quarter-turn";
         let terms = match symmetry {
             "none" => vec![SYMMETRIES[0]],
-            "unique" => system.group(),
-            "half-turn" | "quarter-turn" if system.group().contains(&symmetry) => vec![symmetry],
+            "unique" | "unique-shifts" => group.iter().map(String::as_str).collect(),
+            turn if is_turn && group.iter().any(|it| it == turn) => vec![turn],
             _ => return Err(wrong("symmetry", "the problem has no such symmetry")),
         };
         let has_optimum = matches!(pieces, "max" | "min");

@@ -65,7 +65,7 @@ impl Cover {
         }
 
         let secondary = colours[primaries..].iter().map(|it| 2 + it.len());
-        let secondary = secondary.map(|values| (Fact { values, least: 0 }, Change::Seize));
+        let secondary = secondary.map(|values| (Fact::new(values, 0), Change::Seize));
         let items = counters(stated, &options).into_iter().chain(secondary).collect_vec();
         let most_values = items.iter().map(|(fact, _)| fact.values).max().unwrap_or(0);
         limits::FACT_VALUES.check("an item's bound or colours", most_values as u64)?;
@@ -100,11 +100,11 @@ fn counters(stated: &StatedCover, options: &[Vec<Entry>]) -> Vec<(Fact, Change)>
     let largest = items.clone().filter(|it| it.2 == steps).map(|it| it.1).min().unwrap_or(steps);
     let counter = |(least, most, uses): (usize, usize, usize)| {
         if least > uses {
-            (Fact { values: 1, least: 1 }, Change::Raise)
+            (Fact::new(1, 1), Change::Raise(1))
         } else if most >= uses || uses < steps && most >= largest {
-            (Fact { values: least + 1, least }, Change::Raise)
+            (Fact::new(least + 1, least), Change::Raise(1))
         } else {
-            (Fact { values: most + 1, least }, Change::Add(1))
+            (Fact::new(most + 1, least), Change::Add(1))
         }
     };
     items.map(counter).collect()

@@ -1,4 +1,4 @@
-//! Sum-check proofs, which are certificate format 2, and their checker. **The format is frozen.**
+//! Sum-check proofs, which are certificate formats 2 and 5, and their checker. **The formats are frozen.**
 //!
 //! A problem is restated as *facts*, each of which has a few values and starts at 0, and *steps*.
 //! A step is skipped, which changes nothing, or taken, which changes some facts. A solution is a
@@ -6,24 +6,28 @@
 //! for each step, however many solutions there are. `docs/certificates.md` defines it in full.
 //!
 //! This module is all that a user of such a proof has to trust. So it comes before `problem` in
-//! the layers, and shares no geometry with any encoder or engine: `board` and `cover` derive the
+//! the layers, and shares no geometry with any encoder or engine: `board`, `cover` and `game` derive the
 //! facts from the text of the `statement`. `rounds` checks the polynomials, with random numbers
 //! from the `transcript`, and `conclusion` works out the answer. `check.py` does the same again.
 
+mod arena;
 mod board;
 mod conclusion;
 mod cover;
 mod facts;
+mod game;
+mod geometry;
 mod rounds;
 mod statement;
 mod system;
 mod transcript;
 
+use self::geometry::SYMMETRIES;
 pub(crate) use self::{
-    board::SYMMETRIES,
+    arena::symmetry_name,
     conclusion::Conclusion,
     facts::{Change, Fact, FactId, Step},
-    statement::{Claim, Sizes, StatedBoard, StatedCover, Statement},
+    statement::{Claim, Sizes, StatedBoard, StatedCover, StatedGraph, StatedKind, Statement},
     system::System,
     transcript::Transcript,
 };
@@ -33,6 +37,8 @@ use crate::{
 };
 
 pub(crate) const FORMAT_VERSION: u32 = 2;
+/// For the problems that format 2 cannot state.
+pub(crate) const GENERAL_FORMAT: u32 = 5;
 /// The names of the two files, as errors give them.
 pub(crate) const STATEMENT: &str = "certificate.toml";
 pub(crate) const ROUNDS: &str = "rounds.txt";

@@ -6,7 +6,7 @@ use itertools::Itertools;
 use num_bigint::BigUint;
 use serde::{Deserialize, Serialize};
 
-use super::{FORMAT_VERSION, STATEMENT, wrong};
+use super::{FORMAT_VERSION, GENERAL_FORMAT, STATEMENT, wrong};
 use crate::{
     error::{Error, Result, quoted},
     limits,
@@ -19,8 +19,9 @@ pub(crate) struct Statement {
     /// `count`, `by-size`, `max` or `min`.
     pub question: String,
     pub answer: String,
-    /// Exactly one of `board` and `cover` is given.
+    /// Exactly one of `board`, `graph` and `cover` is given.
     pub board: Option<StatedBoard>,
+    pub graph: Option<StatedGraph>,
     #[serde(skip_serializing)]
     pub cover: Option<StatedCover>,
     pub claims: Vec<Claim>,
@@ -36,13 +37,43 @@ pub(crate) struct StatedBoard {
     pub rides: Vec<(i32, i32)>,
     pub rule: String,
     pub pieces: String,
-    /// `none`, `unique`, or the turn that must leave a placement unchanged.
+    /// `none`, `unique`, `unique-shifts`, or the turn that must leave a placement unchanged.
     pub symmetry: String,
     pub topology: String,
     pub rows: u32,
     pub columns: u32,
     /// Even an open board is spelled out, so that a short file cannot describe a huge one.
     pub grid: String,
+    /// The fields from here on are of format 5 alone.
+    pub piece_attackers: Option<String>,
+    pub empty_attackers: Option<String>,
+    pub quota: Option<u32>,
+    /// A line for each row, with the number of each square's region.
+    pub regions: Option<String>,
+    pub with: Option<Vec<StatedKind>>,
+}
+
+/// A further kind of piece.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct StatedKind {
+    pub piece: String,
+    pub plural: String,
+    pub leaps: Vec<(i32, i32)>,
+    pub rides: Vec<(i32, i32)>,
+    pub count: u32,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct StatedGraph {
+    pub rule: String,
+    pub piece_attackers: Option<String>,
+    pub empty_attackers: Option<String>,
+    pub pieces: String,
+    pub vertices: u32,
+    /// A line for each edge, with its two vertices from 1, the lower first.
+    pub edges: String,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -103,8 +134,11 @@ impl Statement {
         let placed = |error| Error::in_toml(text, &error).in_file(STATEMENT).to_string();
         let statement: Self = toml::from_str(text).map_err(|it| Error::Rejected(placed(it)))?;
         match statement.format {
-            FORMAT_VERSION => Ok(statement),
-            other => Err(wrong("format", format!("this is {other}, not {FORMAT_VERSION}"))),
+            FORMAT_VERSION | GENERAL_FORMAT => Ok(statement),
+            other => Err(wrong(
+                "format",
+                format!("this is {other}, not {FORMAT_VERSION} or {GENERAL_FORMAT}"),
+            )),
         }
     }
 

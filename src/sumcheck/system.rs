@@ -3,7 +3,8 @@
 use itertools::Itertools;
 
 use super::{
-    Change, Claim, Fact, Sizes, Statement, Step, board::Board, cover::Cover, facts::Facts, wrong,
+    Change, Claim, Fact, GENERAL_FORMAT, Sizes, Statement, Step, board::Board, cover::Cover,
+    facts::Facts, game::Game, wrong,
 };
 use crate::{budget::Flow, error::Result};
 
@@ -11,22 +12,30 @@ use crate::{budget::Flow, error::Result};
 pub(crate) enum System<'a> {
     Board(Board<'a>),
     Cover(Cover),
+    Game(Game<'a>),
 }
 
 impl<'a> System<'a> {
     pub fn of(statement: &'a Statement) -> Result<Self> {
-        match (&statement.board, &statement.cover) {
-            (Some(board), None) => Board::new(board).map(Self::Board),
-            (None, Some(cover)) => Cover::new(cover).map(Self::Cover),
-            _ => Err(wrong("board", "give either a board or a cover")),
+        let is_general = statement.format == GENERAL_FORMAT;
+        match (&statement.board, &statement.graph, &statement.cover) {
+            (Some(board), None, None) if is_general => Game::on_board(board).map(Self::Game),
+            (Some(board), None, None) => Board::new(board).map(Self::Board),
+            (None, Some(graph), None) if is_general => Game::on_graph(graph).map(Self::Game),
+            (None, None, Some(cover)) if !is_general => Cover::new(cover).map(Self::Cover),
+            _ => Err(wrong(
+                "board",
+                "give a board, or else a cover in format 2 or a graph in format 5",
+            )),
         }
     }
 
     /// The names of the problem's symmetries, the identity first.
-    pub fn group(&self) -> Vec<&'static str> {
+    pub fn group(&self) -> Vec<String> {
         match self {
             Self::Board(board) => board.group(),
-            Self::Cover(_) => vec![super::SYMMETRIES[0]],
+            Self::Cover(_) => vec![super::SYMMETRIES[0].into()],
+            Self::Game(game) => game.group(),
         }
     }
 
@@ -35,6 +44,7 @@ impl<'a> System<'a> {
         match self {
             Self::Board(board) => board.steps(symmetry),
             Self::Cover(cover) => cover.steps(),
+            Self::Game(game) => game.steps(symmetry),
         }
     }
 
@@ -53,7 +63,7 @@ impl<'a> System<'a> {
         }
         let mut facts = Facts::default();
         let size = match claim.sizes()? {
-            Sizes::Between(least, most) => Some(facts.declare(Fact { values: most + 1, least })),
+            Sizes::Between(least, most) => Some(facts.declare(Fact::new(most + 1, least))),
             Sizes::All | Sizes::Each => None,
         };
         let mut with_size = |facts: &Facts, mut step: Step| {
@@ -62,6 +72,7 @@ impl<'a> System<'a> {
         };
         match self {
             Self::Board(it) => it.derive(&claim.symmetry, &order, &mut facts, &mut with_size),
+            Self::Game(it) => it.derive(&claim.symmetry, &order, &mut facts, &mut with_size),
             Self::Cover(it) => it.derive(&order, &mut facts, &mut with_size),
         }?;
         Ok(facts.0)

@@ -66,3 +66,25 @@ fn each_total_has_one_model_for_each_legal_input() {
         }
     }
 }
+
+#[test]
+fn each_count_with_an_escape_has_one_model_for_each_legal_input() {
+    for (inputs, least, most) in itertools::iproduct!(1..=8, 0..=8, 0..=8) {
+        let mut constraints = Constraints::new(inputs);
+        constraints.add(
+            "",
+            Kind::Unless { least, most },
+            [constraints.input_lits()].into_iter().collect(),
+        );
+        let cnf = Cnf::of(&constraints, Amo::Auto, &Solver::new().budget()).unwrap();
+        for set in 0..1u32 << inputs {
+            let mut values = (0..inputs).map(|input| set >> input & 1 == 1).collect();
+            let is_legal = set & 1 == 1 || (least..=most).contains(&set.count_ones().into());
+            assert_eq!(
+                models(&cnf, &mut values),
+                u32::from(is_legal),
+                "{least} to {most}, {values:?}"
+            );
+        }
+    }
+}

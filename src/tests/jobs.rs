@@ -6,7 +6,7 @@ use fastrand::Rng;
 use itertools::Itertools;
 use num_bigint::BigUint;
 
-use super::{boards, covers, pick};
+use super::{boards, covers, pick, variants};
 use crate::{
     Count, Engine, Problem, Question, Solver,
     instance::Instance,
@@ -66,15 +66,17 @@ fn assert_adds_up(
     let folder = tempfile::tempdir().unwrap();
     let trees = plan(folder.path(), instance, random.usize(1..30), planner);
     assert_eq!(total(&trees, counter), wanted as u64, "trees for {planner}, by {counter}");
-    let prefixes = as_prefixes(&trees, random.u32(..4));
-    assert_eq!(total(&prefixes, counter), wanted as u64, "prefixes by {counter}");
+    if instance.has_basic_symmetry() {
+        let prefixes = as_prefixes(&trees, random.u32(..4));
+        assert_eq!(total(&prefixes, counter), wanted as u64, "prefixes by {counter}");
+    }
     subtotals(&trees, Engine::Auto).iter().filter(|count| **count != BigUint::ZERO).count()
 }
 
 #[test]
 fn trees_and_prefixes_add_up_under_every_rule_and_symmetry() {
     use Engine::*;
-    let mut split = [0; 2];
+    let mut split = [0; 3];
     boards::for_samples(400, |sample, problem, legal, random| {
         let (wanted, engines) =
             (sample.wanted(legal, sample.pieces), [Auto, Backtrack, Dlx, Sat, Bitset, Sweep]);
@@ -85,6 +87,11 @@ fn trees_and_prefixes_add_up_under_every_rule_and_symmetry() {
         let engines = [Auto, Dlx, Sat, Bitset, Sweep];
         split[1] +=
             usize::from(assert_adds_up(Instance::Cover(cover), wanted.len(), &engines, random) > 2);
+    });
+    variants::for_games(500, |game, instance, legal, random| {
+        let (wanted, engines) =
+            (game.wanted(legal, game.pieces), [Auto, Backtrack, Dlx, Sat, Bitset, Sweep]);
+        split[2] += usize::from(assert_adds_up(instance, wanted.len(), &engines, random) > 2);
     });
     assert!(split.iter().all(|&split| split > 30), "{split:?}");
 }

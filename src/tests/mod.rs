@@ -6,6 +6,7 @@ mod boards;
 mod covers;
 mod encodings;
 mod forger;
+mod games;
 #[cfg(feature = "cli")]
 mod jobs;
 #[cfg(feature = "cli")]
@@ -16,6 +17,7 @@ mod proofs;
 mod queens;
 mod round_trips;
 pub(crate) mod stops;
+mod variants;
 mod verification;
 
 use std::collections::HashMap;

@@ -13,9 +13,10 @@ use num_bigint::BigUint;
 use tempfile::TempDir;
 
 use crate::{
-    Count, Piece, Problem, Result, Solver, certificate,
+    Count, Graph, Piece, Problem, Result, Rule, Solver, certificate,
     format::{self, Exported, Legend},
     job::{ledger::Ledger, plan::Plan, work},
+    model::Family,
 };
 
 /// Reads bytes, and uses what it has read.
@@ -24,7 +25,7 @@ type Reader = fn(&[u8]) -> Result<()>;
 const CNF: &str = include_str!("../../tests/fixtures/cnf-1.cnf");
 const MODEL: &str = "c hello\ns SATISFIABLE\nv -1 2 8\nv 9 15 0\n";
 
-const READERS: [(Reader, &[&str]); 9] = [
+const READERS: [(Reader, &[&str]); 15] = [
     (
         board,
         &[
@@ -49,6 +50,27 @@ const READERS: [(Reader, &[&str]); 9] = [
         ],
     ),
     (|bytes| format::read_sides(bytes).map(drop), &["8\n10, 12\n"]),
+    (graph, &["c note\np edge 3 2\ne 1 2\ne 2 3\n", "Title\np ds 4 1\n4 1\n"]),
+    (regions, &["Level 1\n3\nAAB\nABB\nCCC\n", "red,blue\nred,blue\n"]),
+    (boards, &["2\n2\n.*\n..\n1 3\n1 0 1\n0\n", "1\n.\n"]),
+    (
+        kinds,
+        &[
+            "Q.\n.q\n",
+            "Q:a1 q:b2",
+            "Q1/1q",
+            "{\"squares\":[[1,2],[2,1]],\"kinds\":[0,1]}",
+            "\\chessboard[setpieces={Qa1,qb2}]",
+        ],
+    ),
+    (vertices, &["w:1 b:3\n", "{\"vertices\":[1,3],\"kinds\":[0,1]}"]),
+    (
+        formula,
+        &[
+            "c boardcover cnf 2\nc vertices 7 2\np cnf 15 1\n2 8 0\n",
+            "c boardcover cnf 2\nc board 2 2 K\nc target 2 2\nc regions 1 2\nc regions 1 2\nc square 1 1 1\nc kind N\np cnf 15 0\n",
+        ],
+    ),
     (formula, &[CNF, "c boardcover cnf 1\nc options 15\np cnf 15 1\n2 8 0\n"]),
     (solver_output, &[MODEL, "SAT\n2 8 9 15 0\n", "s UNSATISFIABLE\n"]),
     (|bytes| format::read_b_file(bytes).map(drop), &["# A000170\nn,a(n)\n4 2\n5,10\n"]),
@@ -79,6 +101,35 @@ fn placement(bytes: &[u8]) -> Result<()> {
     let placement = format::read_placement(bytes, &queens)?.value;
     let _ = queens.check(&placement);
     format::write_grid(&queens, &placement, Vec::new()).expect("it is on the board");
+    Ok(())
+}
+
+fn graph(bytes: &[u8]) -> Result<()> {
+    let graph = format::read_graph(bytes)?.value;
+    assert!(graph.edges().all(|(a, b)| a < b && b < graph.vertex_count()));
+    Ok(())
+}
+
+fn regions(bytes: &[u8]) -> Result<()> {
+    let regions = format::read_regions(bytes)?.value;
+    Problem::queens(regions.side())?.with_regions(regions).expect("they fit");
+    Ok(())
+}
+
+fn boards(bytes: &[u8]) -> Result<()> {
+    format::read_boards(bytes, &Piece::rook(), &Legend::default()).map(drop)
+}
+
+fn kinds(bytes: &[u8]) -> Result<()> {
+    let armies = Problem::queens(2)?.with_rule(Rule::Peaceable)?;
+    let placement = format::read_placement(bytes, &armies)?.value;
+    let _ = armies.check(&placement);
+    format::write_grid(&armies, &placement, Vec::new())
+}
+
+fn vertices(bytes: &[u8]) -> Result<()> {
+    let armies = Graph::new(3, [(0, 1)])?.with_rule(Rule::Peaceable)?;
+    let _ = armies.judge(&format::graph::read_solution(bytes, &armies)?.value);
     Ok(())
 }
 

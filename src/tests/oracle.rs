@@ -7,9 +7,11 @@ use fastrand::Rng;
 use itertools::{Itertools, iproduct};
 
 use super::pick;
-use crate::{Board, Cell, PieceSet, Pieces, Placement, Problem, Rule, Square, Topology, Turn};
+use crate::{
+    Board, Cell, Piece, PieceSet, Pieces, Placement, Problem, Rule, Square, Topology, Turn,
+};
 
-type Point = (i64, i64);
+pub type Point = (i64, i64);
 pub type Points = BTreeSet<Point>;
 
 pub fn points(placement: &Placement) -> Points {
@@ -32,19 +34,37 @@ pub struct Sample {
 }
 
 /// A symmetry as a matrix.
-type Matrix = [Point; 2];
+pub type Matrix = [Point; 2];
 const HALF_TURN: Matrix = [(-1, 0), (0, -1)];
-const QUARTER_TURN: Matrix = [(0, 1), (-1, 0)];
 
-fn apply([a, b]: Matrix, (x, y): Point) -> Point {
+pub fn matrix_of(turn: Turn) -> Matrix {
+    match turn {
+        Turn::Half => HALF_TURN,
+        Turn::Quarter => [(0, 1), (-1, 0)],
+        Turn::MirrorRows => [(-1, 0), (0, 1)],
+        Turn::MirrorColumns => [(1, 0), (0, -1)],
+        Turn::Diagonal => [(0, 1), (1, 0)],
+        Turn::Antidiagonal => [(0, -1), (-1, 0)],
+    }
+}
+
+pub fn piece_of(leaps: &Points, rides: &Points) -> Piece {
+    let list =
+        |steps: &Points| steps.iter().map(|(down, right)| format!("[{down}, {right}]")).join(", ");
+    let toml =
+        format!("[odd]\noriented-leaps = [{}]\noriented-rides = [{}]", list(leaps), list(rides));
+    PieceSet::built_in().with_toml(&toml).unwrap().get("odd").unwrap()
+}
+
+pub fn apply([a, b]: Matrix, (x, y): Point) -> Point {
     (a.0 * x + a.1 * y, b.0 * x + b.1 * y)
 }
 
-fn all_matrices() -> impl Iterator<Item = Matrix> {
+pub fn all_matrices() -> impl Iterator<Item = Matrix> {
     iproduct!([1, -1], [1, -1]).flat_map(|(p, q)| [[(p, 0), (0, q)], [(0, p), (q, 0)]])
 }
 
-fn random_steps(random: &mut Rng) -> Points {
+pub fn random_steps(random: &mut Rng) -> Points {
     let step = *pick(
         &[(0, 1), (0, 1), (1, 1), (1, 1), (1, 2), (0, 2), (2, 2), (1, -1), (1, 0), (1, 5)],
         random,
@@ -116,7 +136,7 @@ impl Sample {
         sample.mark_squares(random);
         if !sample.unique && random.u8(..3) == 0 {
             let turn = *pick(Turn::ALL, random);
-            sample.invariant = sample.group().contains(&Self::matrix_of(turn)).then_some(turn);
+            sample.invariant = sample.group().contains(&matrix_of(turn)).then_some(turn);
         }
         sample
     }
@@ -144,20 +164,8 @@ impl Sample {
         }
     }
 
-    fn matrix_of(turn: Turn) -> Matrix {
-        if turn == Turn::Half { HALF_TURN } else { QUARTER_TURN }
-    }
-
     pub fn problem(&self) -> Problem {
-        let list = |steps: &Points| {
-            steps.iter().map(|(down, right)| format!("[{down}, {right}]")).join(", ")
-        };
-        let toml = format!(
-            "[odd]\noriented-leaps = [{}]\noriented-rides = [{}]",
-            list(&self.leaps),
-            list(&self.rides)
-        );
-        let piece = PieceSet::built_in().with_toml(&toml).unwrap().get("odd").unwrap();
+        let piece = piece_of(&self.leaps, &self.rides);
         let mut board = Board::new(self.rows as u32, self.columns as u32)
             .unwrap()
             .with_topology(self.topology)
@@ -263,7 +271,7 @@ impl Sample {
         let group = if self.unique { self.group() } else { Vec::new() };
         let is_wanted = |set: &&Points| {
             size.is_none_or(|size| set.len() == size)
-                && self.invariant.is_none_or(|turn| image(Self::matrix_of(turn), set) == **set)
+                && self.invariant.is_none_or(|turn| image(matrix_of(turn), set) == **set)
                 && group.iter().all(|&matrix| image(matrix, set) >= **set)
         };
         legal.iter().filter(is_wanted).cloned().collect()

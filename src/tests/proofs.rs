@@ -5,10 +5,11 @@ use std::{fs, path::Path, process::Command};
 use itertools::Itertools;
 use num_bigint::BigUint;
 
-use super::{answer, boards, covers, forger, oracle::Points, pick};
+use super::{answer, boards, covers, forger, oracle::Points, pick, variants};
 use crate::{
     Board, Count, Error, Piece, Pieces, Problem, Proof, Question, Rule, Solvable, Solver, Stop,
     check_certificate,
+    instance::Sealed,
     sumcheck::{ROUNDS, SCRIPT, STATEMENT, Statement, Sumcheck, Transcript},
 };
 
@@ -66,6 +67,13 @@ fn proves_what_brute_force_finds(check: Checker, samples: u64) {
             shown(&wanted.map(|it| (it as u64).into()), (question == BySize).then_some(table));
         assert_eq!(certified(problem, question, check), wanted, "{question}");
     });
+    variants::for_games(samples, |game, instance, legal, random| {
+        use Question::{BySize, Count, Max, Min};
+        let question = *pick(&[Count, Count, Count, BySize, Max, Min], random);
+        let table = (question == BySize).then(|| variants::table(game, legal));
+        let wanted = shown(&variants::answer_to(question, game, legal), table);
+        assert_eq!(certified(&instance, question, check), wanted, "{question}");
+    });
     covers::for_samples(samples / 2, |cover, wanted, _| {
         assert_eq!(certified(cover, Question::Count, check), wanted.len().to_string());
     });
@@ -122,7 +130,12 @@ fn rejects_every_edit(check: Checker) {
     let cover = crate::format::read_cover("1:2|a b | x\na x:1\na b x:1\nb x\n").unwrap().value;
     let kings =
         problem("king+rider:0,2", 2, 3, Pieces::Max).invariant_under(crate::Turn::Half).unwrap();
-    for proof in [honest(&kings, Question::Count), honest(&cover, Question::Count)] {
+    let regions = crate::Regions::new([[1, 1], [2, 2]]).unwrap();
+    let mixed = problem("rooks", 2, 2, Pieces::Any).with_kind(Piece::king(), 1).unwrap();
+    let mixed = mixed.with_regions(regions).unwrap().with_piece_attackers(0..=1).unwrap();
+    let path = crate::Graph::new(3, [(0, 1)]).unwrap().with_rule(Rule::Peaceable).unwrap();
+    let instances = [kings.instance(), cover.instance(), mixed.instance(), path.instance()];
+    for proof in instances.map(|instance| honest(&instance, Question::Count)) {
         assert!(verdict(&proof, check).is_ok());
         let statements = edits(&proof.statement).into_iter().map(|it| (it, proof.rounds.clone()));
         let rounds = edits(&proof.rounds).into_iter().chain([proof.rounds.repeat(2)]);

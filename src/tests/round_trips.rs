@@ -5,12 +5,15 @@ use std::ops::ControlFlow;
 use fastrand::Rng;
 use itertools::Itertools;
 
-use super::{answer, boards, covers, pick};
+use super::{answer, boards, covers, pick, variants};
 use crate::{
     Board, Cell, Cover, Export, Placement, Problem, Solvable, Solver, Topology,
     board::Step,
     cnf::Cnf,
-    format::{self, Exported, Legend, stored::StoredProblem},
+    format::{
+        self, Exported, Legend,
+        stored::{self, StoredProblem},
+    },
     instance::Instance,
 };
 
@@ -53,6 +56,7 @@ fn a_board_reads_back_from_any_spelling() {
             Cell::Open => *pick(&['.', '1'], random),
             Cell::Hole => *pick(&['*', 'x', 'X', '0'], random),
             Cell::Wall => '#',
+            Cell::Target | Cell::Exempt => unreachable!("these samples have none"),
             Cell::Placed => *pick(&['@', problem.piece().symbol()], random),
         };
         let symbols = board.squares().map(&mut symbol).collect_vec();
@@ -124,7 +128,8 @@ fn a_piece_reads_back_from_a_piece_file() {
 
 #[test]
 fn a_problem_reads_back_from_a_folders_form() {
-    boards::for_samples(300, |_, problem, _, _| {
+    variants::for_games(300, |_, instance, _, _| {
+        let Some(problem) = instance.problem() else { return };
         let problem = problem.on(problem.board().clone()).with_pieces(problem.pieces());
         let text = toml::to_string(&StoredProblem::of(&problem)).unwrap();
         assert_eq!(toml::from_str::<StoredProblem>(&text).unwrap().problem().unwrap(), problem);
@@ -160,7 +165,7 @@ fn assert_decodes(instance: Instance, random: &mut Rng) {
     let exported = Exported::read(&resave(&text, random)).unwrap();
     for solution in some_solutions(&instance) {
         let inputs = match instance {
-            Instance::Board(_) => {
+            Instance::Board(_) | Instance::Graph(_) => {
                 instance.family().choices().positions(|it| solution.has(it)).collect_vec()
             }
             Instance::Cover(_) => solution.choices().iter().map(|option| option.index()).collect(),
@@ -178,4 +183,77 @@ fn a_model_of_an_export_decodes_to_its_solution() {
         assert_decodes(Instance::Board(&problem), random);
     });
     covers::for_samples(200, |cover, _, random| assert_decodes(Instance::Cover(cover), random));
+    variants::for_games(400, |game, instance, _, random| {
+        if !game.uses_symmetry() {
+            assert_decodes(instance, random);
+        }
+    });
+}
+
+#[test]
+fn a_solution_with_kinds_targets_or_vertices_reads_back_in_every_form() {
+    variants::for_games(600, |_, instance, _, random| {
+        for solution in some_solutions(&instance) {
+            let line = Some(instance.family().line_of(&solution))
+                .filter(|it| !it.is_empty())
+                .unwrap_or("-".into());
+            match instance {
+                Instance::Board(problem) => {
+                    let placement = Placement::of(&solution, problem.board());
+                    let grid = written(|out| format::write_grid(problem, &placement, out)).unwrap();
+                    for text in [grid, line] {
+                        let read = format::read_placement(resave(&text, random), problem);
+                        assert_eq!(read.unwrap().value, placement, "{text}");
+                    }
+                }
+                Instance::Graph(graph) => {
+                    assert_eq!(
+                        format::graph::read_solution(&resave(&line, random), graph).unwrap().value,
+                        solution
+                    );
+                }
+                Instance::Cover(_) => unreachable!("these samples have none"),
+            }
+        }
+    });
+}
+
+#[test]
+fn graphs_regions_and_several_boards_read_back_from_any_spelling() {
+    variants::for_games(600, |_, instance, _, random| {
+        let separator = *pick(&[" ", ",", ";", "\t", ", ", "\u{a0}"], random);
+        let title = *pick(&["", "My best level, so far, of them all\n"], random);
+        let spelled = |text: &str, random: &mut Rng| {
+            resave(&(title.to_owned() + &text.replace(' ', separator)), random)
+        };
+        if let Instance::Graph(graph) = instance {
+            let text =
+                written(|out| Solver::new().export(graph, Export::Graph, out).map(drop)).unwrap();
+            let text = if random.bool() {
+                text.replace("p edge", "p ds").replace("\ne ", "\n")
+            } else {
+                text
+            };
+            assert_eq!(
+                format::read_graph(spelled(&text, random)).unwrap().value.neighbours,
+                graph.neighbours
+            );
+        }
+        let Some(problem) = instance.problem().filter(|it| it.board().area() > 0) else { return };
+        if let Some(regions) = &problem.variants.regions {
+            let text = regions.lines().join("\n");
+            let text = if random.bool() { text.replace(' ', "") } else { text };
+            assert_eq!(
+                &format::read_regions(spelled(&text, random)).unwrap().value,
+                regions,
+                "{text}"
+            );
+        }
+        let (board, legend) = (plain(problem.board()), "+=target,?=exempt".parse().unwrap());
+        let one = format!("{} {}\n{}", board.rows(), board.columns(), stored::grid_of(&board));
+        let text = [*pick(&["", "2\n"], random), &one, &one, *pick(&["", "0\n", "0 0\n"], random)]
+            .concat();
+        let boards = format::read_boards(spelled(&text, random), problem.piece(), &legend);
+        assert_eq!(boards.unwrap().value, [board.clone(), board], "{text}");
+    });
 }

@@ -63,6 +63,7 @@ fn program(model: &Model, budget: &Budget) -> Flow<Program> {
         match &block.kind {
             Kind::Between(size) => sets.try_for_each(|set| add(*size, set))?,
             Kind::Partition { .. } => sets.try_for_each(|set| add(one, set))?,
+            Kind::Either { .. } | Kind::AsMany => unreachable!("the problem is linear"),
             Kind::Conflicts => {
                 for (own, others) in model.ids().zip(sets) {
                     others

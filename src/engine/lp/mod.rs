@@ -40,6 +40,8 @@ impl Method for Lp {
             matches!(task, Task::Optimum(_)) || task.is_search() && case.optimal.is_some();
         if !is_optimal {
             Err("takes only the most or the fewest, and the solutions of that size")
+        } else if !case.problem.is_linear() {
+            Err("takes one kind of piece, and bounds on attackers that are plain sums")
         } else if case.symmetry != Symmetry::IDENTITY {
             Err("does not take --invariant")
         } else {

@@ -7,11 +7,12 @@
 
 use crate::{
     bipartite::{Left, Matching, Right},
-    board::{Lines, Placement, Problem, Rule, Square},
+    board::{Lines, Placement, Problem, Square},
     budget::{Budget, Flow},
     error::Error,
     index::Lists,
     limits,
+    rules::BasicRule,
 };
 
 /// A largest placement, with the lines that prove it.
@@ -26,11 +27,8 @@ pub(crate) struct LineCover {
 impl LineCover {
     /// Whether the pieces are the edges of a graph of lines.
     pub fn suits(problem: &Problem) -> bool {
-        let Problem { piece, board: _, rule, pieces: _, unique: _, invariant: _ } = problem;
-        let takes_rule = match rule {
-            Rule::Nonattacking => true,
-            Rule::Dominating | Rule::IndependentDominating => false,
-        };
+        let (piece, takes_rule) =
+            (problem.piece(), problem.basic_rule() == Some(BasicRule::Nonattacking));
         takes_rule && piece.rides().len() == 2 && piece.leaps().is_empty()
     }
 

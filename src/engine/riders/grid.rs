@@ -111,7 +111,7 @@ impl<'a> Grid<'a> {
     /// `None` if the pieces that are there from the start leave no solution.
     pub fn new(case: Case<'a>) -> Option<Self> {
         let problem = fit::board_of(case);
-        let (board, is_independent) = (problem.board(), problem.rule().forbids_attacks());
+        let (board, is_independent) = (problem.board(), problem.rules.forbids_attacks());
         let directions =
             problem.piece().rides().iter().map(|&it| lines(board, it).expect("the case fits"));
         let directions = directions.sorted_by_key(|it| it.values().max().copied()).collect_vec();

@@ -18,9 +18,10 @@ use super::{
     Bracket, Cost, Method, Misfit, Reach, Run, Settings, Task, cpu::with_best_isa, fit, tuning,
 };
 use crate::{
-    board::{Cell, Problem, Rule, Topology},
+    board::{Cell, Problem, Topology},
     budget::{Budget, Flow, Halt},
     model::{Case, Goal, Size, Solution, Symmetry},
+    rules::BasicRule,
     stats::Tally,
 };
 
@@ -29,11 +30,10 @@ pub(super) struct Riders;
 impl Method for Riders {
     fn fits(&self, case: Case, task: Task) -> Result<(), Misfit> {
         let Case { problem: _, size: _, optimal: _, symmetry, taken: _, refused: _ } = case;
-        let problem @ Problem { piece, board: _, rule, pieces: _, unique: _, invariant: _ } =
-            fit::on_a_board(case)?;
+        let (problem @ Problem { piece, .. }, rule) = fit::under_a_basic_rule(case)?;
         let takes_rule = match rule {
-            Rule::Dominating | Rule::IndependentDominating => true,
-            Rule::Nonattacking => false,
+            BasicRule::Dominating | BasicRule::IndependentDominating => true,
+            BasicRule::Nonattacking => false,
         };
         if !takes_rule || !piece.leaps().is_empty() || !(2..=4).contains(&piece.rides().len()) {
             Err(

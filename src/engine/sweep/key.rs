@@ -70,14 +70,18 @@ impl<const W: usize> Transition<W> {
                 .for_each(|it| mask[it.word] |= it.mask);
             mask
         };
-        let raised = mask(&one.raises, |fact| !matches!(fact, Fact::Counter(_)));
+        let raised = mask(&one.raises, |fact| matches!(fact, Fact::Flag | Fact::RequiredFlag));
         let (high, low) = (mask(&one.needs_raised, |_| true), mask(&one.needs_lowered, |_| true));
         let (required, dropped) =
             (mask(forgotten, |fact| fact == Fact::RequiredFlag), mask(forgotten, |_| true));
         let expected: [u64; W] = array::from_fn(|word| high[word] | required[word] & !raised[word]);
         let only_forgotten = forgotten.iter().filter(|fact| !one.raises.contains(fact));
         let counter = |fact: &FactId| {
-            let Fact::Counter(Bounds { least, most }) = field(fact).fact else { return None };
+            let Bounds { least, most } = match field(fact).fact {
+                Fact::Counter(bounds) => bounds,
+                Fact::Tally(least) => Bounds::exactly(least),
+                Fact::Flag | Fact::RequiredFlag => return None,
+            };
             let least = if forgotten.contains(fact) { least } else { 0 };
             Some((field(fact), u32::from(one.raises.contains(fact)), Bounds { least, most }))
         };
@@ -106,8 +110,10 @@ impl<const W: usize> Transition<W> {
         if !self.masks.admit(Key(key)) {
             return None;
         }
-        for &(Field { word, shift, mask, .. }, added, bounds) in &self.counters {
-            if !bounds.range().contains(&(((key[word] & mask) >> shift) as u32 + added)) {
+        for &(Field { word, shift, mask, fact }, added, bounds) in &self.counters {
+            let value = ((key[word] & mask) >> shift) as u32;
+            let added = if fact == Fact::Tally(value) { 0 } else { added };
+            if !bounds.range().contains(&(value + added)) {
                 return None;
             }
             key =

@@ -29,13 +29,13 @@ const LEAST_TIGHTNESS: f64 = 0.2;
 /// That is left to the caller only if it `keeps_size`.
 pub(super) fn decisions(
     cover: &Cover,
-    weight: impl Fn(OptionId) -> usize,
+    weights: &[usize],
     keeps_size: bool,
     budget: &Budget,
 ) -> Flow<(Decisions, Size)> {
     let subjects = (cover.item_count() + cover.option_count()) as u64;
     budget.require_memory("the plan of the sweep", BYTES_A_DECISION * subjects)?;
-    let translation = Translation::new(cover, keeps_size);
+    let translation = Translation::new(cover, weights, keeps_size);
     // A move mentions each item of its option, and every colour of those items.
     let colours = |entry: &Entry| 1 + translation.colours[entry.item].len() as u64;
     let mentions = cover.options.entries().iter().map(colours).sum();
@@ -50,22 +50,23 @@ pub(super) fn decisions(
     }
     let mut best: Option<Decisions> = None;
     for order in translation.orders() {
-        let candidate = translation.in_order(&order, &weight, budget)?;
+        let candidate = translation.in_order(&order, weights, budget)?;
         best = best.filter(|best| best.states.total <= candidate.states.total).or(Some(candidate));
     }
     Ok((best.expect("there are two orders or three"), size))
 }
 
 /// A row or two for each item that is a plain flag.
-pub(super) fn rows(cover: &Cover, keeps_size: bool) -> Rows {
-    let Translation { uses, counter, facts, colours, .. } = Translation::new(cover, keeps_size);
+pub(super) fn rows(cover: &Cover, weights: &[usize], keeps_size: bool) -> Rows {
+    let Translation { uses, is_followed, facts, colours, .. } =
+        Translation::new(cover, weights, keeps_size);
     let mut rows = Rows { choices: cover.option_count(), ..Rows::default() };
-    for item in cover.items().filter(|&it| Some(it) != counter && colours[it].is_empty()) {
+    for item in cover.items().filter(|&it| is_followed[it] && colours[it].is_empty()) {
         let (flag, is_needed) = (FactId::new(item.index()), cover.bounds_of(item).least > 0);
         let [need, limit] = match facts[flag] {
             Fact::Flag => [is_needed, true],
             Fact::RequiredFlag => [true, false],
-            Fact::Counter(_) => [false, false],
+            Fact::Counter(_) | Fact::Tally(_) => [false, false],
         };
         for row in
             need.then_some(Row::AtLeast(1)).into_iter().chain(limit.then_some(Row::AtMost(1)))
@@ -93,15 +94,18 @@ struct Translation<'a> {
     uses: Lists<(OptionId, Option<ColourId>)>,
     /// An item in every option, which weights take care of.
     counter: Option<ItemId>,
+    /// For each item, whether a state must keep track of it.
+    is_followed: Vec<bool>,
     /// A fact for each item, with the item's number, and then a flag for each colour of each item.
     facts: Vec<Fact>,
     colours: Vec<Vec<(ColourId, FactId)>>,
 }
 
 impl<'a> Translation<'a> {
-    fn new(cover: &'a Cover, keeps_size: bool) -> Self {
+    fn new(cover: &'a Cover, weights: &[usize], keeps_size: bool) -> Self {
+        let weighs_options = keeps_size && weights.iter().all(|&weight| weight == 1);
         let is_left_out = |&it: &ItemId| {
-            cover.bounds[it] != Bounds::ONCE && keeps_size || size_by(it, cover) == Size::ANY
+            cover.bounds[it] != Bounds::ONCE && weighs_options || size_by(it, cover) == Size::ANY
         };
         let (uses, counter) = (cover.uses(), Shape::counter_of(cover).filter(is_left_out));
         let most_options = counter.map_or(u32::MAX, |counter| cover.bounds[counter].most);
@@ -109,6 +113,9 @@ impl<'a> Translation<'a> {
             Bounds::ONCE | Bounds::AT_MOST_ONCE => Fact::Flag,
             Bounds { least: 1, most } if most >= most_options.min(uses[item].len() as u32) => {
                 Fact::RequiredFlag
+            }
+            Bounds { least: least @ 2.., most } if most as usize >= uses[item].len() => {
+                Fact::Tally(least)
             }
             Bounds { least, most } => {
                 Fact::Counter(Bounds { least, most: most.min(uses[item].len().max(1) as u32) })
@@ -123,7 +130,12 @@ impl<'a> Translation<'a> {
             .iter()
             .map(|uses| uses.iter().filter_map(|it| it.1).unique().map(&mut flag).collect())
             .collect();
-        Self { cover, uses, counter, facts, colours }
+        let is_free = |item: ItemId| {
+            let Bounds { least, most } = cover.bounds_of(item);
+            least == 0 && most > 1 && most as usize >= uses[item].len()
+        };
+        let is_followed = cover.items().map(|it| Some(it) != counter && !is_free(it)).collect();
+        Self { cover, uses, counter, is_followed, facts, colours }
     }
 
     fn is_exact(&self, item: ItemId) -> bool {
@@ -171,12 +183,7 @@ impl<'a> Translation<'a> {
         orders
     }
 
-    fn in_order(
-        &self,
-        order: &[Subject],
-        weight: impl Fn(OptionId) -> usize,
-        budget: &Budget,
-    ) -> Flow<Decisions> {
+    fn in_order(&self, order: &[Subject], weights: &[usize], budget: &Budget) -> Flow<Decisions> {
         let mut all = Decisions { facts: self.facts.clone(), ..Decisions::default() };
         let (mut item_is_decided, mut option_is_decided) =
             (vec![false; self.facts.len()], vec![false; self.cover.option_count()]);
@@ -184,7 +191,7 @@ impl<'a> Translation<'a> {
             budget.check()?;
             let mut choose = |option: OptionId| {
                 (!std::mem::replace(&mut option_is_decided[option], true))
-                    .then(|| self.choose(option, weight(option)))
+                    .then(|| self.choose(option, weights[option.index()]))
             };
             let moves: Vec<Move> = match subject {
                 Subject::Item(item) if std::mem::replace(&mut item_is_decided[item], true) => {
@@ -221,8 +228,7 @@ impl<'a> Translation<'a> {
 
     fn choose(&self, option: OptionId, weight: usize) -> Move {
         let mut take = Move { choice: Some((option.index(), weight)), ..Move::default() };
-        for entry in
-            self.cover.options[option].iter().filter(|entry| Some(entry.item) != self.counter)
+        for entry in self.cover.options[option].iter().filter(|entry| self.is_followed[entry.item])
         {
             let mut raised = FactId::new(entry.item.index());
             if self.facts[raised] == Fact::Flag {

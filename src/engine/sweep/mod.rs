@@ -128,10 +128,15 @@ fn prepare<'a>(case: Case<'a>, keeps_size: bool, budget: &Budget) -> Flow<Prepar
     let matrix = Matrix::of(case.with_size(Size::ANY), budget)?;
     let choices: Lists<Choice> =
         (0..matrix.cover.option_count()).map(|it| matrix.choices_of(OptionId::new(it))).collect();
-    let (decisions, size) =
-        matrix::decisions(&matrix.cover, |it| choices[it].len(), keeps_size, budget)?;
-    let rows = Box::new(move |_: &_, _: &_| Ok(matrix::rows(&matrix.cover, keeps_size)));
-    Ok(Prepared { decisions, size: size.within(case.size), choices, rows })
+    let weights: Vec<usize> =
+        choices.iter().map(|own| own.iter().filter(|it| it.is_counted()).count()).collect();
+    let (decisions, size) = matrix::decisions(&matrix.cover, &weights, keeps_size, budget)?;
+    let size = match matrix.only_size {
+        Some(only) if case.size.contains(only) => Size::ANY,
+        _ => size.within(case.size),
+    };
+    let rows = Box::new(move |_: &_, _: &_| Ok(matrix::rows(&matrix.cover, &weights, keeps_size)));
+    Ok(Prepared { decisions, size, choices, rows })
 }
 
 fn prepare_optimum<'a>(

@@ -28,6 +28,8 @@ pub(super) enum Fact {
     RequiredFlag,
     /// A number that every solution brings within these bounds.
     Counter(Bounds),
+    /// A number that every solution brings this far, and that then goes no further.
+    Tally(u32),
 }
 
 /// One way to make a decision.
@@ -94,7 +96,7 @@ pub(super) struct Field {
 impl Fact {
     pub fn bits(self) -> u32 {
         match self {
-            Self::Counter(bounds) => bounds.most.ilog2() + 1,
+            Self::Counter(Bounds { most, .. }) | Self::Tally(most) => most.ilog2() + 1,
             Self::Flag | Self::RequiredFlag => 1,
         }
     }

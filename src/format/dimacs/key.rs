@@ -4,19 +4,34 @@
 
 use std::io::{self, Write};
 
-use itertools::Itertools;
+use itertools::{Itertools, iproduct};
 
 use crate::{
-    board::{Board, Cell, Piece, Problem, Square},
+    board::{Board, Cell, Piece, Problem, Regions, Square},
+    cover::Cover,
     encode::Formula,
     error::{Error, Result, quoted},
-    format::text,
-    instance::Instance,
+    format::text::{self, Line},
+    graph::Graph,
+    instance::{Instance, OwnedInstance},
     limits,
     model::Choice,
+    rules::Rule,
 };
 
-pub(super) const FORMAT_VERSION: &str = "1";
+/// The first version that can state a problem's key.
+pub(super) fn version(instance: Instance) -> u32 {
+    let is_first = match instance {
+        Instance::Board(problem) => {
+            problem.symbols().len() == 1
+                && problem.variants.regions.is_none()
+                && problem.board().all(Cell::Target).next().is_none()
+        }
+        Instance::Graph(_) => false,
+        Instance::Cover(_) => true,
+    };
+    if is_first { 1 } else { 2 }
+}
 
 /// Writes comments, each after `mark`, that say what the input variables stand for.
 pub(in crate::format) fn write_key(
@@ -27,6 +42,14 @@ pub(in crate::format) fn write_key(
 ) -> io::Result<()> {
     let (problem, board) = match instance {
         Instance::Board(problem) => (problem, problem.board()),
+        Instance::Graph(graph) => {
+            let kinds = instance.family().kinds();
+            writeln!(
+                out,
+                "{mark} With N vertices, variable kN + i is true if vertex i holds a piece of kind k."
+            )?;
+            return writeln!(out, "{mark} vertices {} {kinds}", graph.vertex_count());
+        }
         Instance::Cover(cover) => {
             writeln!(out, "{mark} Variable i is true if option i is chosen.")?;
             return writeln!(out, "{mark} options {}", cover.option_count());
@@ -36,71 +59,45 @@ pub(in crate::format) fn write_key(
         out,
         "{mark} The line `square V R C` says: variable V is true if row R, column C holds a piece."
     )?;
-    writeln!(
-        out,
-        "{mark} board {} {} {}",
-        board.rows(),
-        board.columns(),
-        problem.piece().symbol()
-    )?;
-    for (wall, _) in board.exceptions().filter(|&(_, cell)| cell == Cell::Wall) {
-        writeln!(out, "{mark} wall {} {}", wall.row + 1, wall.column + 1)?;
+    let (rows, columns) = (board.rows(), board.columns());
+    writeln!(out, "{mark} board {rows} {columns} {}", problem.piece().symbol())?;
+    for cell in [Cell::Wall, Cell::Target] {
+        board
+            .all(cell)
+            .try_for_each(|it| writeln!(out, "{mark} {cell} {} {}", it.row + 1, it.column + 1))?;
     }
-    (1..).zip(formula.choices.iter().map(|&choice| board.square_of(choice))).try_for_each(
-        |(var, it)| writeln!(out, "{mark} square {var} {} {}", it.row + 1, it.column + 1),
-    )
+    for row in problem.variants.regions.iter().flat_map(Regions::lines) {
+        writeln!(out, "{mark} regions {row}")?;
+    }
+    let first_kind = formula.choices.iter().take_while(|choice| choice.is_counted());
+    for (var, square) in (1..).zip(first_kind.map(|&choice| board.square_of(choice))) {
+        writeln!(out, "{mark} square {var} {} {}", square.row + 1, square.column + 1)?;
+    }
+    for (kind, piece) in problem.pieces_of_kinds().enumerate().skip(1) {
+        writeln!(
+            out,
+            "{mark} The next variables are the same squares again, for a piece of kind {kind}."
+        )?;
+        writeln!(out, "{mark} kind {}", piece.symbol())?;
+    }
+    Ok(())
 }
 
 pub(super) struct Key {
-    /// The board, and a piece that has the right symbol but no moves. `None` for a cover.
-    pub picture: Option<Problem>,
+    /// A problem of the right family that is good only for showing solutions.
+    pub picture: OwnedInstance,
     pub choices: Vec<Choice>,
 }
 
 impl Key {
     pub fn read(text: &str) -> Result<Self> {
-        require_version(text)?;
-        let (mut options, mut drawing, mut squares) = (None, None, Vec::new());
+        let (version, mut found) = (read_version(text)?, Found::default());
         for line in comments(text) {
             let damaged =
                 || line.error_at_start("this comment is damaged; export the formula again");
-            let number = |word: &str| word.parse::<u32>().map_err(|_| damaged());
-            let is_first = options.is_none() && drawing.is_none();
-            let mut mark = |row: &str, column: &str, cell: Cell| {
-                let (board, _): &mut (Board, char) = drawing.as_mut().ok_or_else(damaged)?;
-                let square =
-                    Square::new(number(row)?.wrapping_sub(1), number(column)?.wrapping_sub(1));
-                board.get(square).filter(|&old| old == Cell::Hole).ok_or_else(damaged)?;
-                board.set(square, cell).map(|()| square)
-            };
-            match line.words().take(6).collect_vec()[..] {
-                ["c", "options", count] if is_first => options = Some(number(count)? as usize),
-                ["c", "board", rows, columns, symbol] if is_first => {
-                    let is_symbol = |&it: &char| it == '@' || it.is_ascii_uppercase();
-                    let symbol = symbol.parse().ok().filter(is_symbol).ok_or_else(damaged)?;
-                    drawing = Some((all_holes(number(rows)?, number(columns)?)?, symbol));
-                }
-                ["c", "wall", row, column] => drop(mark(row, column, Cell::Wall)?),
-                ["c", "square", var, row, column] if number(var)? as usize == squares.len() + 1 => {
-                    squares.push(mark(row, column, Cell::Open)?);
-                }
-                ["c", "options" | "wall" | "square" | "board", ..] => return Err(damaged()),
-                _ => {}
-            }
+            found.add(line, version)?.ok_or_else(damaged)?;
         }
-        let key = match drawing {
-            Some((board, symbol)) => {
-                let piece = Piece::new("piece", [], [])?.called("pieces".into(), Some(symbol));
-                let choices = squares.iter().map(|&square| board.choice(square)).collect();
-                Self { picture: Some(Problem::new(piece, board)), choices }
-            }
-            None => {
-                let options = options.ok_or_else(missing)? as u64;
-                limits::ENTRIES.check("the cover", options)?;
-                limits::require_memory("reading this formula", 8 * options)?;
-                Self { picture: None, choices: (0..options).map(Choice).collect() }
-            }
-        };
+        let key = found.key()?;
         // The projection names every input, so it shows if the last comments were lost.
         let projection = text::lines(text).find(|line| line.words().take(3).eq(["c", "p", "show"]));
         let is_whole = projection.is_none_or(|line| line.words().count() == key.choices.len() + 4);
@@ -108,18 +105,107 @@ impl Key {
     }
 }
 
-fn comments(text: &str) -> impl Iterator<Item = text::Line<'_>> {
+/// What the comments have said so far.
+#[derive(Default)]
+struct Found<'t> {
+    options: Option<u32>,
+    /// With the number of kinds.
+    vertices: Option<(u32, u32)>,
+    board: Option<Board>,
+    symbols: Vec<char>,
+    squares: Vec<Square>,
+    regions: Vec<Line<'t>>,
+}
+
+impl<'t> Found<'t> {
+    /// Gives `None` if the line is damaged. To version 1, the words of version 2 are any other comment.
+    fn add(&mut self, line: Line<'t>, version: u32) -> Result<Option<()>> {
+        let number = |word: &str| word.parse::<u32>().ok();
+        let is_first = self.options.is_none() && self.vertices.is_none() && self.board.is_none();
+        Ok(match line.words().take(6).collect_vec()[..] {
+            ["c", "options", count] if is_first => number(count).map(|it| self.options = Some(it)),
+            ["c", "board", rows, columns, symbol] if is_first => {
+                let size = number(rows).zip(number(columns));
+                self.board = size.map(|(rows, columns)| all_holes(rows, columns)).transpose()?;
+                self.add_kind(symbol)
+            }
+            ["c", "wall", row, column] => self.mark(row, column, Cell::Wall).map(drop),
+            ["c", "square", var, row, column] if var.parse() == Ok(self.squares.len() + 1) => {
+                self.mark(row, column, Cell::Open).map(|square| self.squares.push(square))
+            }
+            ["c", "options" | "wall" | "square" | "board", ..] => None,
+            _ if version == 1 => Some(()),
+            ["c", "vertices", count, kinds @ ("1" | "2")] if is_first => {
+                number(count).zip(number(kinds)).map(|it| self.vertices = Some(it))
+            }
+            ["c", "target", row, column] => self.mark(row, column, Cell::Target).map(drop),
+            ["c", "kind", symbol] => self.add_kind(symbol),
+            ["c", "regions", ..] => self.board.as_ref().map(|_| self.regions.push(line)),
+            ["c", "vertices" | "target" | "kind", ..] => None,
+            _ => Some(()),
+        })
+    }
+
+    fn add_kind(&mut self, word: &str) -> Option<()> {
+        let symbol = word.parse().ok().filter(|&it: &char| it == '@' || it.is_ascii_uppercase())?;
+        self.board.as_ref().map(|_| self.symbols.push(symbol))
+    }
+
+    fn mark(&mut self, row: &str, column: &str, cell: Cell) -> Option<Square> {
+        let from_zero = |word: &str| word.parse::<u32>().ok()?.checked_sub(1);
+        let (board, square) =
+            (self.board.as_mut()?, Square::new(from_zero(row)?, from_zero(column)?));
+        board.get(square).filter(|&old| old == Cell::Hole)?;
+        board.set(square, cell).ok().map(|()| square)
+    }
+
+    fn key(self) -> Result<Key> {
+        let (numbers, kinds, picture) = match (self.board, self.vertices) {
+            (Some(board), _) => {
+                let numbers = self.squares.iter().map(|&square| board.choice(square)).collect_vec();
+                let piece = |&symbol| {
+                    Ok(Piece::new("piece", [], [])?.called("pieces".into(), Some(symbol)))
+                };
+                let mut pieces =
+                    self.symbols.iter().map(piece).collect::<Result<Vec<_>>>()?.into_iter();
+                let first = Problem::new(pieces.next().ok_or_else(missing)?, board);
+                let mut problem = pieces.try_fold(first, |problem, it| problem.with_kind(it, 0))?;
+                if !self.regions.is_empty() {
+                    let rows = self.regions.iter().map(|line| line.words().skip(2));
+                    problem = problem.with_regions(Regions::new(rows)?)?;
+                }
+                (numbers, self.symbols.len(), OwnedInstance::Board(problem))
+            }
+            (None, Some((count, kinds))) => {
+                let rule = if kinds == 2 { Rule::Peaceable } else { Rule::Nonattacking };
+                let graph = OwnedInstance::Graph(Graph::new(count, [])?.with_rule(rule)?);
+                ((0..count.into()).map(Choice).collect(), kinds as usize, graph)
+            }
+            (None, None) => {
+                let options = self.options.ok_or_else(missing)?.into();
+                limits::ENTRIES.check("the cover", options)?;
+                limits::require_memory("reading this formula", 16 * options)?;
+                ((0..options).map(Choice).collect(), 1, OwnedInstance::Cover(Cover::default()))
+            }
+        };
+        let choices = iproduct!(0..kinds, &numbers).map(|(kind, it)| it.of_kind(kind)).collect();
+        Ok(Key { picture, choices })
+    }
+}
+
+fn comments(text: &str) -> impl Iterator<Item = Line<'_>> {
     text::lines(text).take_while(|line| line.words().next() != Some("p"))
 }
 
 /// Checked first, since a later format may have comments that look damaged.
-fn require_version(text: &str) -> Result<()> {
+fn read_version(text: &str) -> Result<u32> {
     let version = comments(text).find_map(|line| match line.words().collect_tuple()? {
         ("c", "boardcover", "cnf", version) => Some((line, version)),
         _ => None,
     });
     match version.ok_or_else(missing)? {
-        (_, FORMAT_VERSION) => Ok(()),
+        (_, "1") => Ok(1),
+        (_, "2") => Ok(2),
         (line, version) => Err(line.error(
             version,
             format!("format {} is from a later release; upgrade boardcover", quoted(version)),

@@ -7,19 +7,19 @@ use super::{
     solver_output::{SolverOutput, read_lit, values_of},
 };
 use crate::{
-    board::Problem,
     cnf::{Cnf, Lit},
     encode::Decoder,
     error::{Error, Result},
     format::text,
+    instance::OwnedInstance,
     limits,
     model::Solution,
 };
 
 /// A formula that `export` wrote.
 pub(crate) struct Exported {
-    /// The board, and a piece that has the right symbol but no moves. `None` for a cover.
-    pub picture: Option<Problem>,
+    /// A problem of the right family that is good only for showing solutions.
+    pub picture: OwnedInstance,
     decoder: Decoder,
 }
 

@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use itertools::Itertools;
 
-use super::key::{FORMAT_VERSION, write_key};
+use super::key::{version, write_key};
 use crate::{
     budget::{Budget, Flow},
     cnf::{Amo, Cnf, CnfSize, Constraints, Lit},
@@ -54,7 +54,7 @@ pub(crate) fn write_dimacs(
 ) -> Flow<CnfSize> {
     let formula = Formula::of(case, budget)?;
     let size = CnfSize::of(&formula.constraints, amo, budget)?;
-    writeln!(out, "c boardcover cnf {FORMAT_VERSION}\nc t pmc")?;
+    writeln!(out, "c boardcover cnf {}\nc t pmc", version(instance))?;
     comments.iter().try_for_each(|comment| writeln!(out, "c {comment}"))?;
     writeln!(out, "c There is one model for each solution, with or without projection.")?;
     write_key(instance, &formula, 'c', out)?;
@@ -66,7 +66,7 @@ pub(crate) fn write_dimacs(
     Ok(size)
 }
 
-/// Streams a case as hard clauses, and a soft one for each input: for it if `maximise`, and
+/// Streams a case as hard clauses, and a soft one for each input of kind 0: for it if `maximise`, and
 /// otherwise against it.
 pub(crate) fn write_wcnf(
     (instance, case): (Instance, Case),
@@ -78,7 +78,7 @@ pub(crate) fn write_wcnf(
 ) -> Flow<CnfSize> {
     let formula = Formula::of(case, budget)?;
     let size = CnfSize::of(&formula.constraints, amo, budget)?;
-    let inputs = formula.constraints.inputs;
+    let inputs = formula.choices.iter().filter(|choice| choice.is_counted()).count();
     comments.iter().try_for_each(|comment| writeln!(out, "c {comment}"))?;
     writeln!(
         out,
@@ -87,7 +87,7 @@ pub(crate) fn write_wcnf(
     )?;
     write_key(instance, &formula, 'c', out)?;
     write_blocks(&formula.constraints, amo, "h ", budget, out)?;
-    for lit in formula.constraints.input_lits() {
+    for lit in formula.constraints.input_lits().take(inputs) {
         writeln!(out, "1 {} 0", if maximise { lit } else { !lit }.number())?;
     }
     Ok(CnfSize { clauses: size.clauses + inputs as u64, ..size })

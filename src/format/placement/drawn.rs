@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use crate::{
-    board::{Cell, Placement, Problem, Square},
+    board::{Board, Cell, Placement, Problem, Square},
     error::Result,
     format::{Legend, Reading, cells, grid, text::Line},
 };
@@ -15,12 +15,9 @@ pub(super) fn read(
     problem: &Problem,
     legend: &Legend,
 ) -> Result<Reading<Placement>> {
-    let Reading { value: drawn, mut notes } = grid::read(text, problem.piece(), legend)?;
-    let (size, wanted) = (drawn.size(), problem.board().size());
-    if size != wanted {
-        let message = format!("this grid is {size}, but the board is {wanted}; give one placement");
-        return Err(first.error_at_start(message));
-    }
+    let legend = &legend.for_placement_on(problem.board());
+    let Reading { value: drawn, mut notes } =
+        read_marks(text, first, problem, &grid::Reader::new(problem.piece(), legend))?;
     // People also draw attacked squares as x. That would only mislead where there is no piece.
     let is_stray = |&(square, cell): &(Square, Cell)| {
         !cell.is_site() && problem.board().cell(square).is_site()
@@ -39,6 +36,22 @@ pub(super) fn read(
         stray.map(|(square, cell)| format!("{square} is drawn as a {cell}, and is taken as empty")),
     );
     Ok(Reading { value: drawn.placed().collect(), notes })
+}
+
+/// The same grid as a board, whose placed pieces are those that the `reader` knows.
+pub(super) fn read_marks(
+    text: &str,
+    first: Line,
+    problem: &Problem,
+    reader: &grid::Reader,
+) -> Result<Reading<Board>> {
+    let reading = grid::read(text, reader)?;
+    let (size, wanted) = (reading.value.size(), problem.board().size());
+    if size != wanted {
+        let message = format!("this grid is {size}, but the board is {wanted}; give one placement");
+        return Err(first.error_at_start(message));
+    }
+    Ok(reading)
 }
 
 /// Reads a grid whose pieces are all one other letter, or all 1, if it is one.

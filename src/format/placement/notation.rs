@@ -2,7 +2,11 @@
 
 use crate::{
     board::{Board, Square},
-    format::text,
+    error::{Error, Result, quoted},
+    format::{
+        cells::fields,
+        text::{self, Line},
+    },
 };
 
 /// The file's letters and the rank's digits, if the word has that form.
@@ -19,4 +23,34 @@ pub(crate) fn parse_square(board: &Board, word: &str) -> Option<Square> {
         .try_fold(0u32, |file, letter| file.checked_mul(26)?.checked_add(digit(letter)))?;
     let square = Square::new(board.rows().checked_sub(rank.parse().ok()?)?, file - 1);
     board.get(square).map(|_| square)
+}
+
+/// A `word` of this line, which must be a square of the board.
+pub(super) fn read_square(line: Line, word: &str, board: &Board) -> Result<Square> {
+    match parse_square(board, word) {
+        Some(square) => Ok(square),
+        None if split_name(word).is_none() => Err(no_placement(line, word)),
+        None => {
+            let last = board.name_of(Square::new(0, board.columns().saturating_sub(1)));
+            let (shown, size) = (quoted(word), board.size());
+            Err(line.error(word, format!("square {shown} is off the {size} board (a1 to {last})")))
+        }
+    }
+}
+
+pub(super) fn no_placement(line: Line, word: &str) -> Error {
+    let forms = "write a grid, or only squares such as a1, or only a column's number for each row";
+    line.error(word, format!("{} does not belong in a placement; {forms}", quoted(word)))
+}
+
+/// `solve --all` writes a placement on each line, and those must not run together.
+pub(in crate::format) fn require_one_placement<'a>(
+    lines: impl Iterator<Item = Line<'a>> + Clone,
+) -> Result<()> {
+    match lines.clone().nth(1).filter(|_| lines.clone().any(|line| fields(line).count() > 1)) {
+        Some(second) => Err(second.error_at_start(
+            "this may be a second placement; put the squares of one on one line, or each on its own",
+        )),
+        None => Ok(()),
+    }
 }

@@ -3,8 +3,8 @@
 use itertools::Itertools;
 
 use super::{
-    drawn,
-    notation::{parse_square, split_name},
+    drawn, kinds,
+    notation::{no_placement, read_square, require_one_placement, split_name},
     records,
 };
 use crate::{
@@ -28,7 +28,7 @@ fn is_square(word: &str) -> bool {
 }
 
 /// Reads one placement: a grid, squares in chess notation, a column for each row, FEN, or anything
-/// else that the command writes. Columns count from 1, unless one is 0. The notes tell of that, and
+/// else that the command writes. With several kinds, a square is written as in `N:b4`. Columns count from 1, unless one is 0. The notes tell of that, and
 /// of any other mark that was taken for the piece. The placement is not judged: see
 /// [`Problem::check`].
 ///
@@ -53,6 +53,13 @@ pub(crate) fn read_placement_with(
     legend: &Legend,
 ) -> Result<Reading<Placement>> {
     let text = text::decode(bytes)?;
+    if problem.symbols().len() > 1 {
+        require_room(&text)?;
+        let drawn_or_listed =
+            || kinds::read(&text, problem, &legend.for_placement_on(problem.board()));
+        return read_record(&text, problem)
+            .unwrap_or_else(|| or_fen(drawn_or_listed(), &text, problem));
+    }
     let Some(first) = grid::lines(&text).next().filter(|_| *legend != Legend::default()) else {
         return read_any_form(&text, problem);
     };
@@ -63,27 +70,39 @@ pub(crate) fn read_placement_with(
     }
 }
 
-fn read_any_form(text: &str, problem: &Problem) -> Result<Reading<Placement>> {
-    let (board, plain) = (problem.board(), |value| Reading { value, notes: Vec::new() });
-    if let Some(listed) = records::squares_in_svg(text) {
+fn plain(value: Placement) -> Reading<Placement> {
+    Reading { value, notes: Vec::new() }
+}
+
+/// A text that is plainly SVG, JSON or LaTeX.
+fn read_record(text: &str, problem: &Problem) -> Option<Result<Reading<Placement>>> {
+    let in_svg = records::squares_in_svg(text).map(|listed| {
         let (line, squares) = listed?;
-        return Ok(plain(
-            read_squares(Line { text: squares, ..line }, board)?.into_iter().collect(),
-        ));
-    }
-    if let Some(placement) =
-        records::read_json(text, board).or_else(|| records::read_latex(text, board))
-    {
-        return placement.map(plain);
+        kinds::read_pieces_on(Line { text: squares, ..line }, problem).map(Placement::with_kinds)
+    });
+    let placement = in_svg.or_else(|| records::read_json(text, problem.board()));
+    Some(placement.or_else(|| records::read_latex(text, problem))?.map(plain))
+}
+
+/// FEN comes last, since on one row `Q3` may also be a square, and `4` a column.
+fn or_fen(
+    usual: Result<Reading<Placement>>,
+    text: &str,
+    problem: &Problem,
+) -> Result<Reading<Placement>> {
+    usual.or_else(|error| records::read_fen(text, problem).unwrap_or(Err(error)).map(plain))
+}
+
+fn read_any_form(text: &str, problem: &Problem) -> Result<Reading<Placement>> {
+    if let Some(record) = read_record(text, problem) {
+        return record;
     }
     if text.trim_start_matches(text::is_space).starts_with(['[', '(', '{']) {
         // A title may start with a bracket too.
         return read_plain(text, problem)
-            .or_else(|_| read_plain(&unbracketed(text, board), problem));
+            .or_else(|_| read_plain(&unbracketed(text, problem.board()), problem));
     }
-    // On one row `Q3` may also be a square, and `4` a column.
-    read_plain(text, problem)
-        .or_else(|error| records::read_fen(text, problem).unwrap_or(Err(error)).map(plain))
+    or_fen(read_plain(text, problem), text, problem)
 }
 
 /// A program's list as plain text. Its inner lists, or its strings of a row's length, are rows.
@@ -123,7 +142,8 @@ fn read_usual(text: &str, problem: &Problem) -> Result<Reading<Placement>> {
         return Err(first.error_at_start("this says that there is no placement to check"));
     }
     require_room(text)?;
-    let grid = grid::Reader { piece: problem.piece(), legend: &Legend::default() };
+    let legend = Legend::default().for_placement_on(board);
+    let grid = grid::Reader::new(problem.piece(), &legend);
     let is_title = |&line: &Line| {
         let listed = fields(line).filter(|word| is_column(word) || is_square(word));
         2 * listed.count() < fields(line).count() && grid.is_title(line)
@@ -158,38 +178,15 @@ fn require_room(text: &str) -> Result<()> {
     limits::require_memory("reading this placement", bytes as u64)
 }
 
-fn no_placement(line: Line, word: &str) -> Error {
-    let forms = "write a grid, or only squares such as a1, or only a column's number for each row";
-    line.error(word, format!("{} does not belong in a placement; {forms}", quoted(word)))
-}
-
-/// The squares on one line.
-pub(crate) fn read_squares(line: Line, board: &Board) -> Result<Vec<Square>> {
-    let square = |word: &str| match parse_square(board, word) {
-        Some(square) => Ok(square),
-        None if !is_square(word) => Err(no_placement(line, word)),
-        None => {
-            let last = board.name_of(Square::new(0, board.columns().saturating_sub(1)));
-            let (shown, size) = (quoted(word), board.size());
-            Err(line.error(word, format!("square {shown} is off the {size} board (a1 to {last})")))
-        }
-    };
-    fields(line).filter(|&word| word != NOTHING).map(square).collect()
-}
-
 fn read_listed_squares<'a>(
     lines: impl Iterator<Item = Line<'a>> + Clone,
     board: &Board,
 ) -> Result<Placement> {
-    let placement =
-        lines.clone().map(|line| read_squares(line, board)).flatten_ok().try_collect()?;
-    // `solve --all` writes a placement on each line, and those must not run together.
-    match lines.clone().nth(1).filter(|_| lines.clone().any(|line| fields(line).count() > 1)) {
-        Some(second) => Err(second.error_at_start(
-            "this may be a second placement; put the squares of one on one line, or each on its own",
-        )),
-        None => Ok(placement),
-    }
+    let words = lines.clone().flat_map(|line| fields(line).map(move |word| (line, word)));
+    let squares =
+        words.filter(|it| it.1 != NOTHING).map(|(line, word)| read_square(line, word, board));
+    let placement = squares.try_collect()?;
+    require_one_placement(lines).map(|()| placement)
 }
 
 fn read_columns<'a>(

@@ -2,6 +2,8 @@
 //!
 //! Each reader takes only a text that is plainly in its form, and gives `None` for any other.
 
+use std::iter::repeat;
+
 use itertools::Itertools;
 use serde::Deserialize;
 
@@ -10,6 +12,7 @@ use crate::{
     board::{Board, Placement, Problem, Square},
     error::{Error, Result, quoted},
     format::text::{self, Line},
+    model::{Choice, Solution},
 };
 
 const ONLY_ONE: &str = "this is a second placement; give one";
@@ -19,8 +22,12 @@ const ONLY_ONE: &str = "this is a second placement; give one";
 pub(super) fn read_fen(text: &str, problem: &Problem) -> Option<Result<Placement>> {
     let (line, board) = (text::lines(text).next()?, problem.board());
     let field = line.words().next()?.trim_matches('"');
-    let is_piece = |it: char| it == '@' || it.eq_ignore_ascii_case(&problem.piece().symbol());
-    let is_symbol = |it: char| it.is_ascii_digit() || "/*#".contains(it) || is_piece(it);
+    let symbols = problem.symbols();
+    let kind_of = |it: char| match symbols[..] {
+        [only] => (it == '@' || it.eq_ignore_ascii_case(&only)).then_some(0),
+        _ => symbols.iter().position(|&symbol| symbol == it && it.is_alphabetic()),
+    };
+    let is_symbol = |it: char| it.is_ascii_digit() || "/*#+".contains(it) || kind_of(it).is_some();
     let is_fen =
         field.contains('/') || board.rows() == 1 && field.contains(|it: char| it.is_ascii_digit());
     if !is_fen || !field.chars().all(is_symbol) {
@@ -32,7 +39,8 @@ pub(super) fn read_fen(text: &str, problem: &Problem) -> Option<Result<Placement
     for (row, rank) in (0..).zip(field.split('/')) {
         let mut column = 0u64;
         for run in rank.as_bytes().chunk_by(|a, b| a.is_ascii_digit() && b.is_ascii_digit()) {
-            squares.extend(is_piece(run[0].into()).then(|| Square::new(row, column as u32)));
+            squares
+                .extend(kind_of(run[0].into()).map(|kind| (Square::new(row, column as u32), kind)));
             let length = str::from_utf8(run).ok().and_then(text::number).unwrap_or(1);
             column = column.saturating_add(length);
         }
@@ -43,58 +51,93 @@ pub(super) fn read_fen(text: &str, problem: &Problem) -> Option<Result<Placement
     Some(match text::lines(text).nth(1) {
         _ if field.split('/').count() != board.rows() as usize => Err(wrong_size(field)),
         Some(second) => Err(second.error_at_start(ONLY_ONE)),
-        None => Ok(squares.into_iter().collect()),
+        None => Ok(Placement::with_kinds(squares)),
     })
 }
 
-/// The records of `solve --format json`, as they are or laid out by another program.
-pub(super) fn read_json(text: &str, board: &Board) -> Option<Result<Placement>> {
-    #[derive(Deserialize)]
-    struct Record {
-        squares: Option<Vec<(u32, u32)>>,
-    }
+/// A record of `solve --format json`.
+#[derive(Deserialize)]
+struct Record {
+    squares: Option<Vec<(u32, u32)>>,
+    vertices: Option<Vec<u32>>,
+    kinds: Option<Vec<u8>>,
+}
+
+/// The list that one record has in a `field`, with the kind of each entry. The records are as the command
+/// writes them, or laid out by another program.
+fn read_list<T>(
+    text: &str,
+    (field, form): (&str, &str),
+    list_of: fn(Record) -> Option<Vec<T>>,
+) -> Option<Result<Vec<(T, usize)>>> {
     let after_brace = text.trim_start_matches(text::is_space).strip_prefix('{')?;
     after_brace.trim_start().starts_with('"').then(|| {
         let text = text.replace(text::is_odd_space, " ");
         let damaged = |error: serde_json::Error| {
             let line = text.lines().nth(error.line().saturating_sub(1)).unwrap_or_default();
-            let why = "this is not a record with \"squares\":[[ROW,COLUMN],...]";
+            let why = format!("this is not a record with \"{field}\":{form}");
             Error::at(error.line(), line, error.column().saturating_sub(1), why)
         };
         let records = serde_json::Deserializer::from_str(&text).into_iter::<Record>();
-        let lists: Vec<_> = records
-            .filter_map_ok(|record| record.squares)
-            .take(2)
-            .try_collect()
-            .map_err(damaged)?;
-        let square = |&(row, column): &(u32, u32)| {
-            let square = Square::new(row.wrapping_sub(1), column.wrapping_sub(1));
-            let off =
-                || Error::input(format!("[{row},{column}] is off the board; both count from 1"));
-            board.get(square).map(|_| square).ok_or_else(off)
+        let lists = records.filter_map_ok(|mut it| Some((it.kinds.take(), list_of(it)?)));
+        let mut lists: Vec<_> = lists.take(2).try_collect().map_err(damaged)?;
+        let fault = match (lists.pop(), lists.is_empty()) {
+            (None, _) => format!("no record has `{field}`, so there is no placement to check"),
+            (_, false) => format!("two records have `{field}`; give one placement"),
+            (Some((Some(kinds), list)), _) if kinds.len() != list.len() => {
+                format!("`kinds` must have a number for each of `{field}`")
+            }
+            (Some((kinds, list)), _) => {
+                let kinds = kinds.into_iter().flatten().map(usize::from).chain(repeat(0));
+                return Ok(list.into_iter().zip(kinds).collect());
+            }
         };
-        match &lists[..] {
-            [squares] => squares.iter().map(square).collect(),
-            [] => Err(Error::input("no record has `squares`, so there is no placement to check")),
-            _ => Err(Error::input("two records have `squares`; give one placement")),
-        }
+        Err(Error::input(fault))
     })
 }
 
+pub(super) fn read_json(text: &str, board: &Board) -> Option<Result<Placement>> {
+    let piece = |((row, column), kind): ((u32, u32), usize)| {
+        let square = Square::new(row.wrapping_sub(1), column.wrapping_sub(1));
+        let off = || Error::input(format!("[{row},{column}] is off the board; both count from 1"));
+        board.get(square).map(|_| (square, kind)).ok_or_else(off)
+    };
+    let list = read_list(text, ("squares", "[[ROW,COLUMN],...]"), |record| record.squares)?;
+    Some(list.and_then(|list| {
+        list.into_iter().map(piece).process_results(|it| Placement::with_kinds(it))
+    }))
+}
+
+pub(in crate::format) fn read_json_vertices(text: &str) -> Option<Result<Solution>> {
+    let choice = |(vertex, kind): (u32, usize)| {
+        let vertex = vertex.checked_sub(1).ok_or_else(|| Error::input("vertices count from 1"))?;
+        Ok(Choice(vertex.into()).of_kind(kind))
+    };
+    let list = read_list(text, ("vertices", "[1,2,...]"), |record| record.vertices)?;
+    Some(list.and_then(|list| list.into_iter().map(choice).collect()))
+}
+
 /// A command of the `chessboard` package, with pieces or with the circles that stand for others.
-pub(super) fn read_latex(text: &str, board: &Board) -> Option<Result<Placement>> {
+pub(super) fn read_latex(text: &str, problem: &Problem) -> Option<Result<Placement>> {
     let mut commands = text::lines(text).filter(|line| line.text.contains("\\chessboard["));
-    let line = commands.next()?;
+    let (line, symbols) = (commands.next()?, problem.symbols());
     let listed = |key: &str| Some(line.text.split_once(key)?.1.split_once('}')?.0);
     let fields = |key| listed(key).into_iter().flat_map(|it| it.split(',')).map(str::trim);
-    let pieces = fields("setpieces={").map(|it| it.get(1..).unwrap_or_default());
-    let square = |name: &str| {
-        parse_square(board, name)
-            .ok_or_else(|| line.error(name, format!("{} is no square of this board", quoted(name))))
+    let pieces = fields("setpieces={").map(|it| it.split_at_checked(1).unwrap_or(("", it)));
+    let piece = |(letter, name): (&str, &str)| {
+        let kind = symbols.iter().position(|&it| symbols.len() == 1 || letter.parse() == Ok(it));
+        let unknown = || {
+            line.error(
+                name,
+                format!("{} is no square of this board, or has no known piece", quoted(name)),
+            )
+        };
+        parse_square(problem.board(), name).zip(kind).ok_or_else(unknown)
     };
+    let all = pieces.chain(fields("circle,markfields={").map(|name| ("", name)));
     Some(match commands.next() {
         Some(second) => Err(second.error_at_start(ONLY_ONE)),
-        None => pieces.chain(fields("circle,markfields={")).map(square).collect(),
+        None => all.map(piece).process_results(|it| Placement::with_kinds(it)),
     })
 }
 

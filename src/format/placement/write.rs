@@ -10,27 +10,33 @@ use crate::{
     limits,
 };
 
-fn require_on_board(board: &Board, placement: &Placement) -> Result<()> {
-    placement.squares().iter().try_for_each(|&square| board.require(square))
+/// Refuses a piece that is off the board, or of a kind that the problem lacks.
+fn require_known(problem: &Problem, placement: &Placement) -> Result<()> {
+    let kinds = problem.pieces_of_kinds().count();
+    placement.iter().try_for_each(|(square, kind)| match kind < kinds {
+        true => problem.board().require(square),
+        false => Err(Error::Invalid(format!("the problem has no kind {kind}"))),
+    })
 }
 
-/// Writes a placement on one line, as in `b4 d3 a2 c1`, or `-` if it has no piece.
+/// Writes a placement on one line, as in `b4 d3 a2 c1`, or `-` if it has no piece. With several kinds,
+/// each square has its symbol, as in `N:b4`.
 pub fn write_squares(problem: &Problem, placement: &Placement, mut out: impl Write) -> Result<()> {
-    require_on_board(problem.board(), placement)?;
-    Ok(writeln!(out, "{}", placement.line(problem.board()))?)
+    require_known(problem, placement)?;
+    Ok(writeln!(out, "{}", placement.line(problem))?)
 }
 
-/// How a grid shows a square.
-pub(crate) fn symbol_at(problem: &Problem, is_occupied: bool, square: Square) -> char {
-    match problem.board().cell(square) {
-        _ if is_occupied => problem.piece().symbol(),
+/// How a grid shows a square, which may hold a piece with this `symbol`.
+pub(crate) fn symbol_at(board: &Board, symbol: Option<char>, square: Square) -> char {
+    symbol.unwrap_or(match board.cell(square) {
         Cell::Hole => '*',
         Cell::Wall => '#',
-        Cell::Open | Cell::Placed => '.',
-    }
+        Cell::Target => '+',
+        Cell::Open | Cell::Placed | Cell::Exempt => '.',
+    })
 }
 
-/// Writes a placement as a grid of `.`, `*`, `#` and the piece's symbol.
+/// Writes a placement as a grid of `.`, `*`, `#`, `+` and the pieces' symbols.
 ///
 /// ```
 /// use boardcover::{Placement, Problem, Square, format::write_grid};
@@ -43,15 +49,17 @@ pub(crate) fn symbol_at(problem: &Problem, is_occupied: bool, square: Square) ->
 pub fn write_grid(problem: &Problem, placement: &Placement, mut out: impl Write) -> Result<()> {
     let board = problem.board();
     limits::AREA.check("a grid (try --format columns or squares)", board.area())?;
-    require_on_board(board, placement)?;
-    let mut pieces = placement.squares().iter().dedup().peekable();
+    require_known(problem, placement)?;
+    let (mut pieces, symbols) =
+        (placement.iter().dedup_by(|a, b| a.0 == b.0).peekable(), problem.symbols());
     let mut line = Vec::new();
     for row in 0..board.rows() {
         line.clear();
         let squares = (0..board.columns()).map(|column| Square::new(row, column));
-        line.extend(
-            squares.map(|it| symbol_at(problem, pieces.next_if_eq(&&it).is_some(), it) as u8),
-        );
+        line.extend(squares.map(|square| {
+            let symbol = pieces.next_if(|it| it.0 == square).map(|(_, kind)| symbols[kind]);
+            symbol_at(board, symbol, square) as u8
+        }));
         line.push(b'\n');
         out.write_all(&line)?;
     }
@@ -60,10 +68,12 @@ pub fn write_grid(problem: &Problem, placement: &Placement, mut out: impl Write)
 
 /// Writes the column, from 1, of each row's piece on a line of its own. Every row must have one.
 pub fn write_columns(problem: &Problem, placement: &Placement, mut out: impl Write) -> Result<()> {
-    require_on_board(problem.board(), placement)?;
-    if !placement.squares().iter().map(|square| square.row).eq(0..problem.board().rows()) {
+    require_known(problem, placement)?;
+    let rows = placement.squares().iter().map(|square| square.row);
+    if problem.symbols().len() > 1 || !rows.eq(0..problem.board().rows()) {
         return Err(Error::Invalid(
-            "the columns format needs one piece in each row; use --format squares".into(),
+            "the columns format needs one piece in each row, all of one kind; use --format squares"
+                .into(),
         ));
     }
     Ok(placement.squares().iter().try_for_each(|square| writeln!(out, "{}", square.column + 1))?)

@@ -16,6 +16,7 @@ use crate::{
         trace::{Trace, Visit},
     },
     instance::Instance,
+    model::Choice,
 };
 
 /// Past these sizes there would be nothing to see.
@@ -30,13 +31,13 @@ const MOST_CELLS: usize = 200 * 200;
 struct Data<'a> {
     engine: &'static str,
     is_cut: bool,
-    glyph: Option<String>,
-    squares: Vec<[u32; 2]>,
+    /// For each option that is a piece on a board: its row, its column and its figure.
+    pieces: Vec<Option<(u32, u32, char)>>,
     labels: &'a [String],
     items: &'a [String],
     primaries: usize,
     options: Option<Vec<Vec<ShownEntry<'a>>>>,
-    nodes: Vec<ShownNode<'a>>,
+    nodes: Vec<ShownNode>,
 }
 
 /// An item's number, and its colour.
@@ -44,7 +45,7 @@ type ShownEntry<'a> = (usize, Option<&'a str>);
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
-struct ShownNode<'a> {
+struct ShownNode {
     parent: Option<usize>,
     children: u32,
     is_solution: bool,
@@ -53,12 +54,14 @@ struct ShownNode<'a> {
     /// A digit for each option.
     live: String,
     item: Option<usize>,
-    attackers: Option<&'a Vec<u32>>,
+    /// For each option.
+    attackers: Option<Vec<u32>>,
 }
 
 pub(crate) fn require_fit(instance: Instance) -> Result<()> {
     let fits = match instance {
         Instance::Board(problem) => problem.board().area() <= MOST_SQUARES,
+        Instance::Graph(graph) => u64::from(graph.vertex_count()) <= MOST_SQUARES,
         Instance::Cover(cover) => cover.option_count() <= MOST_OPTIONS,
     };
     let refusal = || {
@@ -80,19 +83,22 @@ pub(crate) fn page(
     let shows_matrix = cover.item_count() * cover.option_count() <= MOST_CELLS;
     let entry =
         |it: &Entry| (it.item.index(), it.colour.map(|colour| cover.colours[colour].as_str()));
-    let squares =
-        board.iter().flat_map(|problem| choices.iter().map(|&it| problem.board().square_of(it)));
+    let glyphs = board.map(diagram::glyphs).unwrap_or_default();
+    let piece = |choice: &Option<Choice>| {
+        let (square, kind) = (board?.board().square_of((*choice)?), (*choice)?.kind());
+        Some((square.row, square.column, glyphs[kind]))
+    };
+    let sites = instance.family().choices().take_while(|it| it.is_counted()).collect_vec();
     let data = Data {
         engine: engine.name(),
         is_cut: trace.is_cut,
-        glyph: board.map(|problem| diagram::glyph(problem.piece())),
-        squares: squares.map(|it| [it.row, it.column]).collect(),
+        pieces: choices.iter().map(piece).collect(),
         labels,
         items: &cover.names,
         primaries: cover.bounds.len(),
         options: shows_matrix
             .then(|| cover.options.iter().map(|it| it.iter().map(entry).collect()).collect()),
-        nodes: trace.visits.iter().map(|visit| node(visit, matrix)).collect(),
+        nodes: trace.visits.iter().map(|visit| node(visit, engine, matrix, &sites)).collect(),
     };
     // With no `<` in it, nothing in the data can end the script.
     let data = super::json::line(&data).replace('<', "\\u003c");
@@ -108,8 +114,17 @@ pub(crate) fn page(
     include_str!("page.html").split("@@").interleave(parts).collect()
 }
 
-fn node<'a>(visit: &'a Visit, Matrix { cover, choices, .. }: &Matrix) -> ShownNode<'a> {
-    let option_of = |choice| choices.binary_search(choice).ok().map(OptionId::new);
+/// The choices of `dlx` are the matrix's own options, and the counters of `backtrack` are for the `sites`.
+fn node(
+    visit: &Visit,
+    engine: Engine,
+    Matrix { cover, choices, .. }: &Matrix,
+    sites: &[Choice],
+) -> ShownNode {
+    let option_of = |&choice: &Choice| match engine {
+        Engine::Dlx => Some(OptionId::new(choice.index())),
+        _ => choices.iter().position(|&it| it == Some(choice)).map(OptionId::new),
+    };
     let chosen = visit.chosen.choices().iter().filter_map(option_of).collect_vec();
     let mut uses = vec![0; cover.item_count()];
     chosen
@@ -125,8 +140,11 @@ fn node<'a>(visit: &'a Visit, Matrix { cover, choices, .. }: &Matrix) -> ShownNo
             (best.map(|item| item.index()), None)
         }
         Glimpse::Attackers(counters) => {
+            let site = |it: &Option<Choice>| sites.binary_search(&(*it)?.of_kind(0)).ok();
+            let counters =
+                choices.iter().map(|it| site(it).map_or(0, |site| counters[site])).collect_vec();
             live.iter_mut()
-                .zip(counters)
+                .zip(&counters)
                 .filter(|(_, count)| **count == 0)
                 .for_each(|(live, _)| *live = '1');
             (None, Some(counters))

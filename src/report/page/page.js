@@ -36,10 +36,15 @@ function drawBoard() {
   const [side, margin] = [picture.dataset.side, picture.dataset.margin].map(Number);
   return (node) => {
     layer.replaceChildren();
-    data.squares.forEach(([row, column], option) => {
+    const holds = (option, row, column) => data.pieces[option]?.[0] === row && data.pieces[option][1] === column;
+    data.pieces.forEach((piece, option) => {
+      if (!piece) return;
+      const [row, column, glyph] = piece;
       const [x, y] = [margin + side * (column + 0.5), margin + side * (row + 0.5)];
       if (node.chosen.includes(option)) {
-        draw(layer, "text", { x, y: y + 11, class: "piece", "data-square": labels[option] }, data.glyph);
+        draw(layer, "text", { x, y: y + 11, class: "piece", "data-square": labels[option] }, glyph);
+      } else if (node.chosen.some((other) => holds(other, row, column))) {
+        return;
       } else if (node.live[option] === "1") {
         draw(layer, "circle", { cx: x, cy: y, r: 4, class: "free" });
       } else if (node.attackers) {
@@ -132,7 +137,7 @@ function story({ node: index, from }, step) {
   const node = nodes[index];
   const isLinks = data.engine === "dlx";
   const added = (child, key) => child[key].filter((it) => !nodes[child.parent][key].includes(it));
-  const option = (child) => added(child, "chosen").map((it) => (data.glyph ? "" : "option ") + labels[it]).join(", ");
+  const option = (child) => added(child, "chosen").map((it) => (data.pieces[it] ? "" : "option ") + labels[it]).join(", ");
   const covering = (child, verb) => {
     const names = added(child, "covered").map((it) => items[it]);
     return isLinks && names.length > 0 ? `, and ${verb} ${names.join(", ")}` : "";

@@ -1,4 +1,4 @@
-//! The baseline, as textbooks teach it, and kept plain on purpose.
+//! The textbook's search, for one kind of piece under a basic rule.
 //!
 //! Every square has a counter of the pieces that attack it. The search takes one line of the board
 //! at a time (a row for queens, a diagonal for bishops) and tries each square of it whose counter
@@ -7,65 +7,26 @@
 
 use itertools::Itertools;
 
-use super::{
-    Cost, Method, Misfit, Reach, Run, Settings, Task, fit,
-    tree::{Glimpse, Node, Tree},
-    tuning::{BACKTRACK_SHARE, SECONDS_A_MEMBER, SECONDS_A_NODE, SECONDS_A_PAIR, SECONDS_AN_ITEM},
-    walk,
-};
 use crate::{
-    board::{Cell, Isometry, Problem, Rule, Square},
-    budget::{Budget, Flow},
+    board::{Cell, Problem, Square},
+    budget::Flow,
+    engine::{
+        Run, fit,
+        tree::{Glimpse, Node, Tree},
+        tuning::{SECONDS_A_NODE, SECONDS_AN_ITEM},
+        walk,
+    },
     index::{Lists, index_type},
     limits,
-    model::{Case, Lowering, Size, Solution},
+    model::{Case, Size, Solution},
 };
 
-pub(super) struct Backtrack;
-
-impl Method for Backtrack {
-    fn fits(&self, case: Case, _: Task) -> Result<(), Misfit> {
-        let Case { problem: _, size: _, optimal: _, symmetry: _, taken: _, refused: _ } = case;
-        let Problem { piece: _, board: _, rule, pieces: _, unique: _, invariant: _ } =
-            fit::on_a_board(case)?;
-        match rule {
-            Rule::Nonattacking | Rule::Dominating | Rule::IndependentDominating => Ok(()),
-        }
-    }
-
-    /// It walks each piece's attacks, as that lowering does.
-    fn lowering(&self, _: Case) -> Option<Lowering> {
-        Some(Lowering::Conflicts)
-    }
-
-    /// For leapers its first descent is the greedy one, and its tables are the cheapest.
-    fn is_clear_choice(&self, case: Case, task: Task, budget: &Budget, _: &Settings) -> bool {
-        task == Task::FindOne
-            && fit::board_of(case).piece().rides().is_empty()
-            && case.is_greedily_solved(budget)
-    }
-
-    fn cost(&self, case: Case, task: Task, _: &Budget, _: &Settings) -> Option<Cost> {
-        let extent = case.problem.extent();
-        let setup = 2.0 * SECONDS_A_MEMBER * extent.choices + SECONDS_A_PAIR * extent.pairs;
-        task.is_search().then_some(Cost::new(setup, BACKTRACK_SHARE.for_tree(task == Task::Count)))
-    }
-
-    fn reach(&self, _: Task) -> Option<Reach> {
-        Some(Reach { quick: 380_000, hopeless: 10u64.pow(12) })
-    }
-
-    fn has_tree(&self) -> bool {
-        true
-    }
-
-    fn search(&self, case: Case, run: &mut Run) -> Flow {
-        let tables = Tables::new(case, run)?;
-        let size = |entries: usize| 4 * entries as u64;
-        let (shared, each) = (size(tables.attacks.entries().len()), size(8 * tables.squares.len()));
-        let threads = run.budget.threads_within("the table of attacks", shared, each)?;
-        walk::search(run, threads, tables.squares.len(), || Search::new(&tables))
-    }
+pub(super) fn search(case: Case, run: &mut Run) -> Flow {
+    let tables = Tables::new(case, run)?;
+    let size = |entries: usize| 4 * entries as u64;
+    let (shared, each) = (size(tables.attacks.entries().len()), size(8 * tables.squares.len()));
+    let threads = run.budget.threads_within("the table of attacks", shared, each)?;
+    walk::search(run, threads, tables.squares.len(), || Search::new(&tables))
 }
 
 index_type! {
@@ -111,7 +72,7 @@ impl<'a> Tables<'a> {
                 .require_memory("the table of attacks", 8 * attacks.entries().len() as u64)?;
             run.budget.check()?;
         }
-        let ride = problem.piece().rides().first().filter(|_| problem.rule().forbids_attacks());
+        let ride = problem.piece().rides().first().filter(|_| problem.rules.forbids_attacks());
         let mut lines = Lists::default();
         let mut line_of = vec![None; squares.len()];
         let mut is_seen = vec![false; squares.len()];
@@ -132,11 +93,12 @@ impl<'a> Tables<'a> {
             }
         }
         let orbit = |&start: &Square| {
-            let orbit = Isometry::of(case.symmetry).orbit(board, start).map(site).collect_vec();
+            let orbit =
+                case.orbit(board.choice(start)).map(|it| site(board.square_of(it))).collect_vec();
             let leads = orbit.iter().all(|&other| line_of[other] >= line_of[site(start)]);
             if leads && !is_in(case.refused, start) { orbit } else { Vec::new() }
         };
-        let to_dominate = if problem.rule().needs_domination() { squares.len() } else { 0 };
+        let to_dominate = if problem.rules.watches_empty_squares() { squares.len() } else { 0 };
         let deadlines = Lists::grouped(lines.len() + 1, || {
             (0..to_dominate).map(Site::new).map(|site| {
                 let dominators = attacks[site].iter().copied().chain([site]);
@@ -190,7 +152,7 @@ impl<'a> Search<'a> {
     /// Whether the pieces that the last choice put down, or the placed ones, attack any other.
     fn has_clash(&self) -> bool {
         let newest = &self.pieces[self.levels.last().map_or(0, |&(_, pieces)| pieces)..];
-        let forbidden = self.tables.problem.rule().forbids_attacks();
+        let forbidden = self.tables.problem.rules.forbids_attacks();
         forbidden && newest.iter().any(|&site| self.attackers[site] > 1)
     }
 
@@ -215,7 +177,7 @@ impl Tree for Search<'_> {
             return Node::Dead;
         }
         let first = self.choices.len();
-        let may_be_attacked = !problem.rule().forbids_attacks();
+        let may_be_attacked = !problem.rules.forbids_attacks();
         let mut may_pass = reachable > case.size.least;
         for &site in lines.get(decided) {
             if self.is_occupied[site] {

@@ -1,0 +1,18 @@
+//! What pieces must do, whatever they stand on: a board and a graph both have these rules.
+//!
+//! A square's *attackers* are the other pieces that attack it. A family describes its squares as an
+//! [`Arena`], and each kind's attacks on them as [`Moves`]. `for_matrix` and `for_formula` then each make a
+//! model of that, and share no code.
+
+mod arena;
+mod attackers;
+pub(crate) mod for_formula;
+pub(crate) mod for_matrix;
+mod rule;
+
+pub use self::rule::Rule;
+pub(crate) use self::{
+    arena::{Arena, Direction, Moves, Quota},
+    attackers::Attackers,
+    rule::{BasicRule, Rules},
+};
