@@ -1,5 +1,6 @@
 //! The engines, one module each, behind the trait in `method` and listed in `registry`.
 
+mod armies;
 mod backtrack;
 mod bits;
 mod bitset;

@@ -1,7 +1,7 @@
 //! The list of engines. A new one is a variant of [`Engine`] and an entry in [`Engine::entry`].
 
 use super::{
-    Explorer, Method, Misfit, Reliance, Reliances, Run, Settings, Task, backtrack, bitset,
+    Explorer, Method, Misfit, Reliance, Reliances, Run, Settings, Task, armies, backtrack, bitset,
     construct, dlx, join, lp, matching, repair, riders, sat, simd, sweep,
 };
 use crate::{
@@ -20,7 +20,7 @@ pub enum Engine {
     /// Takes an engine that is made for the problem, or else shares the time among those that fit.
     #[default]
     Auto,
-    /// The textbook baseline, for every board problem.
+    /// The textbook baseline, for every board and graph.
     Backtrack,
     /// Dancing Links, for every problem.
     Dlx,
@@ -44,6 +44,8 @@ pub enum Engine {
     Riders,
     /// A linear pattern or min-conflicts, for one placement of riders, with a search behind them.
     Repair,
+    /// A search over lines, for peaceable armies of queens, rooks, bishops and other riders.
+    Armies,
 }
 named!(Engine, "engine":
     Auto = "auto",
@@ -59,6 +61,7 @@ named!(Engine, "engine":
     Lp = "lp",
     Riders = "riders",
     Repair = "repair",
+    Armies = "armies",
 );
 
 impl Engine {
@@ -67,7 +70,7 @@ impl Engine {
         Some(match self {
             Self::Auto => return None,
             Self::Backtrack => {
-                (&backtrack::Backtrack, "the textbook baseline; every board problem")
+                (&backtrack::Backtrack, "the textbook baseline; every board and graph")
             }
             Self::Dlx => (&dlx::Dlx, "Dancing Links; every problem"),
             Self::Sat => (&sat::Sat, "a SAT solver; every problem"),
@@ -95,6 +98,7 @@ impl Engine {
             Self::Repair => {
                 (&repair::Repair, "a pattern or min-conflicts; one placement of riders")
             }
+            Self::Armies => (&armies::Armies, "a search over lines; peaceable armies of riders"),
         })
     }
 

@@ -183,6 +183,10 @@ pub(crate) const UNSUITED_RIDERS_SHARE: Share = one_in(8.0, 200.0, 0.3);
 pub(crate) const SECONDS_A_LINE_NODE: f64 = 45e-9;
 pub(crate) const WORK_OF_A_FURTHER_ROW: f64 = 0.3;
 
+/// `armies`: what each line of the board adds to a node.
+pub(crate) const ARMIES_SHARE: Share = one_in(1.5, 20.0, 0.3);
+pub(crate) const SECONDS_A_CONTESTED_LINE: f64 = 8e-9;
+
 /// `repair`: finding the lines of a square, and looking at one of them.
 pub(crate) const REPAIR_SHARE: Share = one_in(2.5, 60.0, 0.3);
 pub(crate) const SECONDS_TO_LINE_A_SQUARE: f64 = 20e-9;

@@ -50,7 +50,7 @@ fn board(side: u32, marks: u32, random: &mut Rng) -> Board {
 fn for_problems(count: u64, mut test: impl FnMut(&Problem, &mut Rng)) {
     for seed in 0..count {
         let mut random = Rng::with_seed(seed);
-        let (rule, side) = (*pick(Rule::ALL, &mut random), random.u32(4..=6));
+        let (rule, side) = (*pick(&Rule::ALL[..3], &mut random), random.u32(4..=6));
         let board = board(side, *pick(&[0, 0, 2, 6], &mut random), &mut random);
         let most = rule == Rule::Nonattacking
             || rule == Rule::IndependentDominating && random.u8(..4) == 0;
@@ -122,6 +122,36 @@ fn a_choice_that_is_taken_or_refused_divides_the_count() {
         }
     });
     answers.require(&[Engine::Lp, Engine::Riders, Engine::Sweep], 20);
+}
+
+#[test]
+fn the_search_over_lines_finds_the_armies_of_a_plain_search() {
+    for seed in 0..120 {
+        let random = &mut Rng::with_seed(seed);
+        let piece =
+            pick(&["queens", "queens", "rooks", "bishops", "semiqueens", "nightriders"], random);
+        let board = board(random.u32(4..=5), *pick(&[0, 2, 6], random), random);
+        let problem =
+            Problem::new(piece.parse().unwrap(), board).with_rule(Rule::Peaceable).unwrap();
+        println!("seed {seed}: {problem:?}");
+        let [plain, own] =
+            [Solver::new().engine(Engine::Backtrack), solver(Engine::Armies, random)];
+        let wanted = plain.count(&problem).unwrap();
+        let (size, wanted) = (wanted.pieces, wanted.exact().unwrap());
+        assert_eq!(answer(own.count(&problem)), Some(wanted));
+
+        let Some(size) = size else { continue };
+        let case = Case::asked(&problem).with_size(Size::exactly(size));
+        let mut choices = |count| {
+            (0..count).map(|_| Choice(random.u64(..16)).of_kind(random.usize(..2))).collect_vec()
+        };
+        let (taken, refused) = (choices(2), choices(3));
+        let [wanted, found] = [plain, own].map(|solver| {
+            case.count_narrowed(&taken, &refused, |it| Strategy::new(&solver).count_unsplit(it))
+                .ok()
+        });
+        assert_eq!((found.is_some(), found), (true, wanted));
+    }
 }
 
 #[test]

@@ -98,6 +98,7 @@ fn every_engine_lists_and_counts_what_brute_force_finds() {
     [&counts, &lists].iter().for_each(|answers| answers.require(&GENERAL, 1500));
     counts.require(&[Engine::Sweep], 1500);
     lists.require(&[Engine::Lp], 100);
+    lists.require(&[Engine::Armies], 20);
 }
 
 #[test]
