@@ -125,7 +125,7 @@ fn stored_sumchecks_pass_the_script_that_came_with_them_and_todays() {
     let script = "cd fixtures/certificates-2/kings && python3 -I check.py";
     shell.run(r"sed -i 's/$/\r/' fixtures/certificates-2/kings/*.t*").exits(0);
     shell.run(script).answers("92875");
-    shell.run("sed -i 's/^format = 2/format = 4/' fixtures/certificates-2/kings/*.toml").exits(0);
+    shell.run("sed -i 's/^format = 2/format = 6/' fixtures/certificates-2/kings/*.toml").exits(0);
     shell.run(script).exits(2).prints("");
 }
 
@@ -138,7 +138,7 @@ fn a_sumcheck_survives_other_line_ends_and_a_newer_format_is_refused() {
         .answers("92875");
     shell.run(&format!("rm {folder}/rounds.txt; {check}")).exits(1).says("rounds.txt");
     shell
-        .run(&format!("sed -i 's/^format = 2/format = 4/' {folder}/*; {check}"))
+        .run(&format!("sed -i 's/^format = 2/format = 6/' {folder}/*; {check}"))
         .exits(2)
         .says("upgrade");
 }
@@ -206,5 +206,83 @@ fn a_tampered_matching_is_rejected() {
             ))
             .exits(0);
         shell.run(&format!("boardcover check --certificate {PAIRS}")).exits(1).prints("").says(why);
+    }
+}
+
+const MARKS: &str = "kings --board fixtures/marks.txt --legend '+=target,?=exempt' --piece-attackers 0..1 \
+    --empty-attackers 1..2";
+
+#[test]
+fn stored_certificates_of_any_rules_check_and_their_encoding_is_frozen() {
+    let shell = Shell::new();
+    for (name, arguments, answer) in [
+        ("armies", "queens 3 --rule peaceable", "16"),
+        ("kinds", "kings 3 -k 2 --with rook=1", "4"),
+        ("regions", "kings --regions encodings/one-star.txt", "1"),
+        ("marks", &format!("{MARKS} --ask min"), "4"),
+        ("graph", "--graph encodings/hexagon.col --rule total-dominating --ask min", "6"),
+    ] {
+        let stored = format!("fixtures/certificates-4/{name}");
+        shell.run(&format!("boardcover check --certificate {stored}")).answers(answer);
+        shell.run(&format!("boardcover verify {arguments} --certificate {name}")).answers(answer);
+        // The order of the listed solutions may change, and with it that of their clauses.
+        let sorted = format!(
+            "for cnf in {name}/*.cnf; do cmp <(sort $cnf) <(sort fixtures/certificates-4/$cnf) || exit; done"
+        );
+        shell.run(&sorted).exits(0);
+    }
+}
+
+/// The folders under `fixtures/certificates-5`, and their answers.
+const WIDER_SUMCHECKS: [(&str, &str); 6] = [
+    ("armies", "1"),
+    ("kinds", "12"),
+    ("regions", "1"),
+    ("marks", "0 0\n1 0\n2 0\n3 0\n4 18\n5 20\n6 1"),
+    ("shifts", "6"),
+    ("graph", "143"),
+];
+
+#[test]
+fn stored_sumchecks_of_any_rules_check() {
+    let shell = Shell::new();
+    for (name, answer) in WIDER_SUMCHECKS {
+        shell
+            .run(&format!("boardcover check --certificate fixtures/certificates-5/{name}"))
+            .answers(answer);
+    }
+}
+
+#[test]
+#[ignore = "needs Python"]
+fn stored_sumchecks_of_any_rules_pass_the_script_that_came_with_them_and_todays() {
+    let shell = Shell::new();
+    for (name, answer) in WIDER_SUMCHECKS {
+        for script in ["fixtures/certificates-5/armies/check.py", "$PROJECT/src/sumcheck/check.py"]
+        {
+            shell
+                .run(&format!(r#"python3 -I "{script}" fixtures/certificates-5/{name}"#))
+                .answers(answer);
+        }
+    }
+}
+
+#[test]
+fn a_certificate_whose_rules_were_changed_is_rejected() {
+    for (name, script) in [
+        ("armies", "s/peaceable/nonattacking/"),
+        ("kinds", "s/^count = 1/count = 2/"),
+        ("regions", "s/^quota = 1/quota = 2/"),
+        ("marks", "s/1[.][.]2/1..3/"),
+        ("graph", "s/total-dominating/dominating/"),
+    ] {
+        for format in [4, 5] {
+            let change = format!(
+                "sed '{script}' certificate.toml > new && ! cmp -s new certificate.toml && mv new certificate.toml"
+            );
+            let (shell, folder) = (Shell::new(), format!("fixtures/certificates-{format}/{name}"));
+            shell.run(&format!("cd {folder} && {change}")).exits(0);
+            shell.run(&format!("boardcover check --certificate {folder}")).exits(1).prints("");
+        }
     }
 }

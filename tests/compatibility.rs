@@ -176,6 +176,40 @@ const _: () = {
         _ => None,
     };
 
+    let _: fn(Problem) -> Result<Problem> =
+        |it| it.with_piece_attackers(1..)?.with_empty_attackers(0..=2u32);
+    let _: fn(Problem, Piece, u32) -> Result<Problem> = Problem::with_kind;
+    let _: fn(Problem, u32) -> Result<Problem> = Problem::with_quota;
+    let _: fn(Problem, Regions) -> Result<Problem> = Problem::with_regions;
+    let _: fn(Problem) -> Result<Problem> = Problem::up_to_symmetry_and_shifts;
+    let _: fn(Vec<Vec<char>>) -> Result<Regions> = Regions::new;
+    let _: fn(&Regions) -> u32 = Regions::side;
+    let _: fn(Vec<(Square, usize)>) -> Placement = Placement::with_kinds;
+    let _: fn(&Placement, usize) -> u64 = Placement::pieces_of_kind;
+    let _: fn(&Placement, Square) -> Option<usize> = Placement::kind_at;
+    let _: fn(&Solver, &Problem) -> Answered<Vec<(SymmetryClass, Count)>> =
+        Solver::count_by_symmetry;
+    let _: fn(Violation) -> Option<(Square, u64)> = |it| match it {
+        Violation::Attacked(victim, attacker) => Some((victim.min(attacker), 1)),
+        Violation::Attackers(square, found)
+        | Violation::Quota { zone: "row", square, found, .. } => Some((square, found)),
+        Violation::WrongNumberOfKind { kind: 1usize, wanted: 0u64, found: 1u64, .. } => None,
+        _ => None,
+    };
+
+    let _: fn(u32, Vec<(u32, u32)>) -> Result<Graph> = Graph::new;
+    let _: fn(Graph, Pieces) -> Graph = Graph::with_pieces;
+    let _: fn(Graph, Rule) -> Result<Graph> = Graph::with_rule;
+    let _: fn(Graph) -> Result<Graph> =
+        |it| it.with_piece_attackers(1..)?.with_empty_attackers(0..=2u32);
+    let _: fn(&Graph) -> (u32, Vec<(u32, u32)>) = |it| (it.vertex_count(), it.edges().collect());
+    let _: fn(&Vertices, usize) -> Vec<u32> = |it, kind| it.of_kind(kind).collect();
+    let _: fn(&Solver, &Graph) -> Answered<Option<Vertices>> = Solver::max;
+    let _: fn(Vec<u8>) -> Result<Reading<Graph>> = read_graph;
+    let _: fn(Vec<u8>) -> Result<Reading<Regions>> = read_regions;
+    let _: fn(Vec<u8>, &Piece, &Legend) -> Result<Reading<Vec<Board>>> = read_boards;
+
+    is_plain_data::<(Graph, Vertices, Regions, SymmetryClass)>();
     const fn is_plain_data<T: Clone + Debug + Send + Sync + 'static>() {}
     is_plain_data::<(Problem, Board, Piece, PieceSet, Placement, Cover, CoverBuilder, Selection)>();
     is_plain_data::<(
@@ -233,6 +267,23 @@ fn every_released_name_keeps_its_meaning() {
     assert_named(&[Proof::Sumcheck], "sumcheck");
     assert_named(&[Lp, Riders, Repair], "lp riders repair");
     assert_named(&[Question::BySize], "by-size");
+    assert_named(&[Armies], "armies");
+    assert_named(&[Rule::TotalDominating, Rule::Peaceable], "total-dominating peaceable");
+    assert_named(&[Cell::Target, Cell::Exempt], "target exempt");
+    assert_named(&[Export::Graph], "graph");
+    assert_named(
+        &[Turn::MirrorRows, Turn::MirrorColumns, Turn::Diagonal, Turn::Antidiagonal],
+        "mirror-rows mirror-columns diagonal antidiagonal",
+    );
+    use SymmetryClass as Class;
+    assert_named(
+        &[Class::None, Class::HalfTurn, Class::Mirror, Class::Diagonal],
+        "none half-turn mirror diagonal",
+    );
+    assert_named(
+        &[Class::QuarterTurn, Class::TwoMirrors, Class::TwoDiagonals, Class::All],
+        "quarter-turn two-mirrors two-diagonals all",
+    );
 }
 
 /// A line of the fixture is a command, a colon, and words that the command prints.

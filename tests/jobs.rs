@@ -34,6 +34,12 @@ fn stored_jobs_are_finished_and_audited_by_this_release() {
         ("2/trees", "86"),
         ("2/parts", "39680"),
         ("2/cover", "92"),
+        ("3/armies", "3"),
+        ("3/kinds", "46"),
+        ("3/regions", "2007"),
+        ("3/marks", "308"),
+        ("3/graph", "1811"),
+        ("3/shifts", "5"),
     ] {
         let folder = format!("fixtures/jobs-{name}");
         shell

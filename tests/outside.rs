@@ -8,7 +8,7 @@ use common::run;
 use itertools::Itertools;
 
 /// Problems of every kind, with their counts.
-const PROBLEMS: [(&str, &str); 9] = [
+const PROBLEMS: [(&str, &str); 15] = [
     ("queens 7", "40"),
     ("queens 3", "0"),
     ("rooks 6 -k 1", "36"),
@@ -18,6 +18,12 @@ const PROBLEMS: [(&str, &str); 9] = [
     ("queens 5 --rule dominating", "186"),
     ("knights 4", "412"),
     ("--cover encodings/shifts.dlx", "4"),
+    ("queens 4 --rule total-dominating", "12"),
+    ("kings 4 -k any --piece-attackers 0..1 --empty-attackers 1..2", "133"),
+    ("rooks 4 -k 2 --with knights=4", "8"),
+    ("queens 4 --rule peaceable", "112"),
+    ("kings 6 --quota 1", "90"),
+    ("--graph encodings/hexagon.col --rule total-dominating", "143"),
 ];
 
 fn for_each_export(test: impl Fn(&str, &str)) {
@@ -77,7 +83,12 @@ fn pseudo_boolean_solvers_count_every_opb_export() {
 #[test]
 #[ignore = "needs Python with python-sat"]
 fn a_maxsat_solver_finds_the_optimum_of_a_wcnf_export() {
-    for (problem, cost) in [("knights 5", "12"), ("queens 5 --rule dominating", "3")] {
+    for (problem, cost) in [
+        ("knights 5", "12"),
+        ("queens 5 --rule dominating", "3"),
+        ("queens 5 --rule peaceable", "21"),
+        ("--graph encodings/hexagon.col --rule total-dominating", "6"),
+    ] {
         run(&format!("boardcover export {problem} --to wcnf -o w.wcnf && rc2.py w.wcnf"))
             .shows(&format!("o {cost}\n"));
     }
@@ -200,7 +211,8 @@ fn highs_has_the_same_optima_on_middling_boards() {
         ("min rooks", 9, "*#", "lp riders"),
         ("min bishops", 10, "*#", "lp riders"),
     ] {
-        let variants = [("", ""), ("--rule independent-dominating", "--rule independent-dominating")];
+        let variants =
+            [("", ""), ("--rule independent-dominating", "--rule independent-dominating")];
         for (own, theirs) in variants
             .into_iter()
             .take(if problem.starts_with("min") { 2 } else { 1 })

@@ -3,6 +3,8 @@
 //! `cargo bench --bench optima -- --seconds 10 --seed 1 [WORD]` has the defaults, and takes only the
 //! problems that have the word. `python3` must have the packages `ortools` and `highspy`.
 
+mod inputs;
+
 use std::{error::Error, fs, path::Path, process::Command};
 
 use clap::Parser;
@@ -14,7 +16,7 @@ type Result<T> = std::result::Result<T, Box<dyn Error>>;
 const RUNS: usize = 3;
 const PEER: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/benches/optima/peer.py");
 
-/// `holes-50-20` is a board of side 50 on which each square is a hole with a chance of 20%.
+/// `inputs` makes the files that have a name such as `holes-50-20`.
 const PROBLEMS: &[&str] = &[
     "max knights holes-200-20",
     "max leaper:1,3 holes-100-20",
@@ -41,6 +43,17 @@ const PROBLEMS: &[&str] = &[
     "solve queens holes-100-88",
     "solve queens 101 --topology torus",
     "solve amazons 200",
+    "max queens 8 --rule peaceable",
+    "max queens 10 --rule peaceable",
+    "max queens holes-11-20 --rule peaceable",
+    "max queens 9 --rule peaceable --topology torus",
+    "max knights 8 --rule peaceable",
+    "solve kings --regions stars-10-2 --quota 2",
+    "solve kings --regions stars-14-2 --quota 2",
+    "solve kings --regions stars-14-3 --quota 3",
+    "min --graph random-150-6",
+    "min --graph hexagon-10-1",
+    "min --graph hexagon-7-12",
 ];
 
 #[derive(Parser)]
@@ -62,17 +75,6 @@ struct Outcome {
     lower: Option<String>,
     upper: Option<String>,
     seconds: f64,
-}
-
-/// Writes the board that a name describes, and says whether it describes one.
-fn write_board(name: &str, folder: &Path, seed: u64) -> Result<bool> {
-    let Some((kind, side, percent)) = name.split('-').collect_tuple() else { return Ok(false) };
-    let (side, percent, mut random) =
-        (side.parse()?, percent.parse()?, fastrand::Rng::with_seed(seed));
-    let mark = if kind == "walls" { '#' } else { '*' };
-    let mut cell = |_| if random.u8(..100) < percent { mark } else { '.' };
-    fs::write(folder.join(name), (0..side).map(|_| (0..side).map(&mut cell).join("")).join("\n"))?;
-    Ok(true)
 }
 
 /// The median of some runs, or the first alone if that does not finish.
@@ -103,8 +105,14 @@ fn main() -> Result<()> {
     println!("| Problem | Answer | boardcover | CP-SAT | HiGHS |\n|---|--:|--:|--:|--:|");
     for problem in PROBLEMS.iter().filter(|it| it.contains(&options.word)) {
         let words = problem.split(' ').collect_vec();
+        let file = inputs::text_of(words[2], options.seed)?;
         let board: &[&str] =
-            if write_board(words[2], folder, options.seed)? { &["--board"] } else { &[] };
+            if file.is_some() && words[1] != "--graph" { &["--board"] } else { &[] };
+        for word in &words[2..] {
+            inputs::text_of(word, options.seed)?
+                .into_iter()
+                .try_for_each(|it| fs::write(folder.join(word), it))?;
+        }
         let own =
             [&words[..2], board, &words[2..], &["--time-limit", &seconds, "--format", "json"]]
                 .concat();

@@ -1,20 +1,23 @@
 #!/usr/bin/env python3
 """States a placement problem as a 0/1 program, and gives it to CP-SAT or HiGHS.
 
-    peer.py SOLVER SECONDS QUESTION PIECE SIDE|FILE [--topology torus] [--independent]
+    peer.py SOLVER SECONDS QUESTION PIECE SIDE|FILE [--topology torus] [--rule RULE]
+    peer.py SOLVER SECONDS solve kings --regions FILE --quota K
+    peer.py SOLVER SECONDS min --graph FILE
 
 It prints one JSON line with the fields `answer`, `lower`, `upper` and `seconds` of a result.
 The time is the solver's alone. It shares no code with boardcover, so the tests use it as a judge.
 
 The model is the one that a practitioner would write. Attacks are cliques: whole lines, a king's 2x2
 blocks, and pairs only for other leaps. A rider dominates through one variable for each line.
+Peaceable armies have a variable for each line too, which says whose it is.
 """
 
 import argparse
 import json
 import math
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import product
 from pathlib import Path
@@ -79,13 +82,13 @@ class Board:
 
 @dataclass
 class Model:
-    """The pieces come first. A row bounds a sum of variables, perhaps less one other."""
+    """The pieces come first. A row bounds a sum of variables, less some others."""
 
     pieces: int
     variables: int
-    rows: list[tuple[list[int], int | None, int, int]] = field(default_factory=list)
+    rows: list[tuple[list[int], Sequence[int], int, int]] = field(default_factory=list)
 
-    def between(self, least: int, most: int, terms: list[int], less: int | None = None) -> None:
+    def between(self, least: int, most: int, terms: list[int], less: Sequence[int] = ()) -> None:
         self.rows.append((terms, less, least, most))
 
 
@@ -105,7 +108,7 @@ def formulate(board: Board, piece: str, question: str, is_independent: bool) -> 
         dominators = [set() if rides else {own} for own in range(model.pieces)]
         for line in (line for lines in directions for line in lines):
             # The new variable can be true only if the line holds a piece.
-            model.between(0, len(line), line, less=model.variables)
+            model.between(0, len(line), line, less=[model.variables])
             for own in line:
                 dominators[own].add(model.variables)
             model.variables += 1
@@ -117,6 +120,54 @@ def formulate(board: Board, piece: str, question: str, is_independent: bool) -> 
     return model
 
 
+def peaceable(board: Board, piece: str) -> Model:
+    leaps, rides = PIECES[piece]
+    sites = len(board.numbers)
+    model = Model(sites, 2 * sites)
+    lines = [line for ride in rides for line in board.lines(ride)]
+    for line in lines + list(board.leap_cliques(leaps)) + [[own] for own in range(sites)]:
+        for own in line:
+            model.between(-1, 0, [own], less=[model.variables])
+            model.between(0, 1, [sites + own, model.variables])
+        model.variables += 1
+    model.between(0, 0, list(range(sites)), less=range(sites, 2 * sites))
+    return model
+
+
+def star_battle(labels: list[list[str]], quota: int) -> Model:
+    board = Board(["." * len(labels)] * len(labels), is_torus=False)
+    model = formulate(board, "kings", "max", is_independent=False)
+    regions: dict[str, list[int]] = {}
+    for (row, column), own in board.numbers.items():
+        regions.setdefault(labels[row][column], []).append(own)
+    for zone in [*board.lines((0, 1)), *board.lines((1, 0)), *regions.values()]:
+        model.between(quota, quota, zone)
+    return model
+
+
+def domination(lines: list[list[str]]) -> Model:
+    dominators = [{own} for own in range(int(lines[0][2]))]
+    for _, first, second in lines[1:]:
+        dominators[int(first) - 1].add(int(second) - 1)
+        dominators[int(second) - 1].add(int(first) - 1)
+    model = Model(len(dominators), len(dominators))
+    for terms in dominators:
+        model.between(1, len(terms), sorted(terms))
+    return model
+
+
+def model_of(given: argparse.Namespace) -> Model:
+    if path := given.graph or given.regions:
+        lines = [line.split() for line in path.read_text().splitlines()]
+        return domination(lines) if given.graph else star_battle(lines, given.quota)
+    side = int(given.board) if given.board.isdigit() else 0
+    rows = ["." * side] * side or Path(given.board).read_text().split()
+    board = Board(rows, given.topology == "torus")
+    if given.rule == "peaceable":
+        return peaceable(board, given.piece)
+    return formulate(board, given.piece, given.question, given.rule is not None)
+
+
 def cp_sat(model: Model, sign: int, seconds: float) -> tuple[Bounds, float]:
     from ortools.sat.python import cp_model
 
@@ -124,7 +175,8 @@ def cp_sat(model: Model, sign: int, seconds: float) -> tuple[Bounds, float]:
     taken = [program.new_bool_var("") for _ in range(model.variables)]
     for terms, less, least, most in model.rows:
         total = cp_model.LinearExpr.sum([taken[it] for it in terms])
-        program.add_linear_constraint(total if less is None else total - taken[less], least, most)
+        others = cp_model.LinearExpr.sum([taken[it] for it in less])
+        program.add_linear_constraint(total - others, least, most)
     if sign:
         program.minimize(sign * cp_model.LinearExpr.sum(taken[: model.pieces]))
     # With fewer workers it leaves out its local searches.
@@ -146,9 +198,8 @@ def highs(model: Model, sign: int, seconds: float) -> tuple[Bounds, float]:
     solver.changeColsCost(model.pieces, every[: model.pieces], [sign] * model.pieces)
     solver.changeColsIntegrality(len(every), every, [highspy.HighsVarType.kInteger] * len(every))
     for terms, less, least, most in model.rows:
-        columns = terms if less is None else [*terms, less]
-        factors = [1] * len(terms) + [-1] * (less is not None)
-        solver.addRow(least, most, len(columns), columns, factors)
+        factors = [1] * len(terms) + [-1] * len(less)
+        solver.addRow(least, most, len(factors), [*terms, *less], factors)
     started = time.perf_counter()
     solver.run()
     info = solver.getInfo()
@@ -166,16 +217,15 @@ def main() -> None:
     parser.add_argument("solver", choices=["cp-sat", "highs"])
     parser.add_argument("seconds", type=float)
     parser.add_argument("question", choices=["max", "min", "solve"])
-    parser.add_argument("piece", choices=PIECES)
-    parser.add_argument("board")
+    parser.add_argument("piece", choices=PIECES, nargs="?")
+    parser.add_argument("board", nargs="?")
     parser.add_argument("--topology", choices=["plane", "torus"])
-    parser.add_argument("--independent", action="store_true")
+    parser.add_argument("--rule", choices=["independent-dominating", "peaceable"])
+    parser.add_argument("--graph", type=Path)
+    parser.add_argument("--regions", type=Path)
+    parser.add_argument("--quota", type=int, default=1)
     given = parser.parse_args()
-    side = int(given.board) if given.board.isdigit() else 0
-    rows = ["." * side] * side or Path(given.board).read_text().split()
-    model = formulate(
-        Board(rows, given.topology == "torus"), given.piece, given.question, given.independent
-    )
+    model = model_of(given)
     sign, solve = (
         {"max": -1, "min": 1, "solve": 0}[given.question],
         cp_sat if given.solver == "cp-sat" else highs,
