@@ -166,6 +166,11 @@ pub(crate) struct Budget {
 }
 
 impl Budget {
+    /// For work that is known to be short.
+    pub fn endless() -> Self {
+        Self::start(None, u64::MAX, 1, CancelToken::new(), Progress::default())
+    }
+
     /// Starts the clock.
     pub fn start(
         time: Option<Duration>,

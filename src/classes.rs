@@ -7,12 +7,13 @@
 use num_bigint::BigUint;
 
 use crate::{
-    board::{Isometry, Motion, Problem},
+    board::{Board, Isometry, Motion},
     budget::Flow,
     count::Count,
     engine::Task,
     error::{Error, Result},
-    model::Case,
+    instance::{Instance, Solvable},
+    model::{Case, Family},
     named::named,
     solve::{Outcome, Solver, Strategy},
 };
@@ -65,7 +66,7 @@ const SUBGROUPS: [(SymmetryClass, &[usize]); 10] = [
 ];
 
 impl Solver {
-    /// Counts the placements [up to symmetry](Problem::up_to_symmetry), for each [`SymmetryClass`] that has
+    /// Counts the placements or tilings [up to symmetry](crate::Problem::up_to_symmetry), for each [`SymmetryClass`] that has
     /// any, in the order of those. It takes no shifts, invariant turn or peaceable armies.
     ///
     /// ```
@@ -77,24 +78,38 @@ impl Solver {
     /// ```
     pub fn count_by_symmetry(
         &self,
-        problem: &Problem,
+        problem: &impl Solvable,
     ) -> Result<Outcome<Vec<(SymmetryClass, Count)>>> {
-        if problem.shifts || problem.invariant.is_some() || problem.rules.is_peaceable() {
+        let (problem, board) = (problem.instance(), problem.instance().board());
+        let is_plain = match problem {
+            Instance::Board(it) => !it.shifts && it.invariant.is_none() && !it.rules.is_peaceable(),
+            Instance::Tiling(it) => !it.shifts && it.invariant.is_none(),
+            Instance::Graph(_) | Instance::Sudoku(_) | Instance::Cover(_) => false,
+        };
+        let Some(board) = board.filter(|_| is_plain) else {
             return Err(Error::Invalid(
-                "--by-symmetry sorts all placements by the rotations and reflections alone, so it does \
-                 not go with --shifts, --invariant or peaceable armies".into(),
+                "--by-symmetry sorts all solutions by a board's rotations and reflections alone, so it \
+                 needs a board, and no --shifts, --invariant or peaceable armies".into(),
             ));
-        }
+        };
         let mut strategy = Strategy::new(self);
-        strategy.require(Case::asked(problem), Task::Count)?;
-        let classes = classes(problem, &mut strategy);
+        strategy.require(problem.case(), Task::Count)?;
+        let classes = classes(problem.family(), board, &mut strategy);
         strategy.finish(classes, None, None)
     }
 }
 
-fn classes(problem: &Problem, strategy: &mut Strategy) -> Flow<Vec<(SymmetryClass, Count)>> {
+fn classes(
+    problem: &dyn Family,
+    board: &Board,
+    strategy: &mut Strategy,
+) -> Flow<Vec<(SymmetryClass, Count)>> {
+    if problem.obstacle(&strategy.budget)?.is_some() {
+        return Ok(Vec::new());
+    }
     let case = strategy.resolve(problem)?;
-    let group: Vec<usize> = problem.symmetries().iter().map(|it| it.isometry.position()).collect();
+    let position = |symmetry| Motion::of(symmetry, board).isometry.position();
+    let group: Vec<usize> = problem.group().into_iter().map(position).collect();
     let is_within = |small: &[usize], large: &[usize]| small.iter().all(|it| large.contains(it));
     let mismatch = || Error::Rejected("the counts under the subgroups do not fit together".into());
 
@@ -102,7 +117,7 @@ fn classes(problem: &Problem, strategy: &mut Strategy) -> Flow<Vec<(SymmetryClas
     let mut exact: Vec<(SymmetryClass, &[usize], BigUint)> = Vec::new();
     for (class, members) in SUBGROUPS.into_iter().filter(|it| is_within(it.1, &group)) {
         let [isometry, second] = [0, 1].map(|at| Isometry::ALL[*members.get(at).unwrap_or(&0)]);
-        let symmetry = Motion { isometry, second, ..Motion::default() }.numbered(problem.board());
+        let symmetry = Motion { isometry, second, ..Motion::default() }.numbered(board);
         let unchanged = strategy.count_term(Case { symmetry, ..case })?;
         let of_larger: BigUint =
             exact.iter().filter(|it| is_within(members, it.1)).map(|it| &it.2).sum();

@@ -68,6 +68,14 @@ impl Error {
         self
     }
 
+    /// Adds words to the message of an input error.
+    pub(crate) fn adding(mut self, words: &str) -> Self {
+        if let Self::Input(input) = &mut self {
+            input.message += words;
+        }
+        self
+    }
+
     /// An error in a text as a whole.
     pub(crate) fn input(message: impl Into<String>) -> Self {
         Self::Input(Box::new(InputError { message: message.into(), file: None, place: None }))
@@ -85,6 +93,16 @@ impl Error {
         let start = before.rfind('\n').map_or(0, |newline| newline + 1);
         let line = text[start..].lines().next().unwrap_or("");
         Self::at(before.matches('\n').count() + 1, line, before.len() - start, message)
+    }
+
+    /// An error where the JSON parser gave up on `text`.
+    pub(crate) fn in_json(
+        text: &str,
+        error: &serde_json::Error,
+        message: impl Into<String>,
+    ) -> Self {
+        let line = text.lines().nth(error.line().saturating_sub(1)).unwrap_or_default();
+        Self::at(error.line(), line, error.column().saturating_sub(1), message)
     }
 
     /// What the TOML parser found wrong with `text`.

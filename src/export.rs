@@ -153,7 +153,8 @@ impl Solver {
         let given = match instance {
             Instance::Board(problem) => problem.pieces,
             Instance::Graph(graph) => graph.pieces,
-            Instance::Cover(_) => {
+            Instance::Tiling(tiling) => Some(tiling.pieces).filter(|&it| it != Pieces::Any),
+            Instance::Sudoku(_) | Instance::Cover(_) => {
                 let message =
                     "wcnf asks for the most or fewest pieces, so it needs a board or a graph";
                 return Err(Error::Invalid(message.into()).into());
@@ -177,9 +178,9 @@ fn write_graph(instance: Instance, budget: &Budget, out: &mut dyn Write) -> Flow
     let (graph, comments) = match instance {
         Instance::Board(problem) => attack_graph(problem, budget)?,
         Instance::Graph(graph) => (graph.clone(), Vec::new()),
-        Instance::Cover(_) => {
+        Instance::Tiling(_) | Instance::Sudoku(_) | Instance::Cover(_) => {
             return Err(Error::Invalid(
-                "a cover has no squares that attack each other, so it is no graph".into(),
+                "this problem has no squares that attack each other, so it is no graph".into(),
             )
             .into());
         }

@@ -1,4 +1,4 @@
-//! Typed indices, and a flat list of lists to index with them.
+//! Typed indices, a flat list of lists to index with them, and links between indices.
 
 /// Declares a zero-based `u32` index that can subscript vectors and slices.
 macro_rules! index_type {
@@ -119,5 +119,31 @@ impl<T, L: IntoIterator<Item = T>> FromIterator<L> for Lists<T> {
         let mut all = Self::default();
         lists.into_iter().for_each(|list| all.push(list));
         all
+    }
+}
+
+/// Which indices are linked, directly or through others: union and find.
+pub(crate) struct Links {
+    /// A parent never comes after its child.
+    parents: Vec<usize>,
+}
+
+impl Links {
+    pub fn new(count: usize) -> Self {
+        Self { parents: (0..count).collect() }
+    }
+
+    /// The least index that is linked to this one.
+    pub fn leader(&mut self, mut at: usize) -> usize {
+        while self.parents[at] != at {
+            self.parents[at] = self.parents[self.parents[at]];
+            at = self.parents[at];
+        }
+        at
+    }
+
+    pub fn join(&mut self, a: usize, b: usize) {
+        let (a, b) = (self.leader(a), self.leader(b));
+        self.parents[a.max(b)] = a.min(b);
     }
 }

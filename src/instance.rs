@@ -9,11 +9,14 @@ use crate::{
     cover::{Cover, Selection},
     graph::{Graph, Vertices},
     model::{Case, Family, Solution},
+    sudoku::Sudoku,
+    tiling::{Mosaic, Tiling},
 };
 
-/// A [`Problem`], a [`Graph`] or a [`Cover`], or a pointer to one. No other crate can implement this.
+/// A [`Problem`], a [`Graph`], a [`Tiling`], a [`Sudoku`] or a [`Cover`], or a pointer to one. No other
+/// crate can implement this.
 pub trait Solvable: Sealed<Self::Solution> {
-    /// [`Placement`], [`Vertices`] or [`Selection`].
+    /// [`Placement`], [`Vertices`], [`Mosaic`], [`Sudoku`] or [`Selection`].
     type Solution;
 }
 
@@ -31,6 +34,8 @@ pub trait Sealed<S> {
 pub enum Instance<'a> {
     Board(&'a Problem),
     Graph(&'a Graph),
+    Tiling(&'a Tiling),
+    Sudoku(&'a Sudoku),
     Cover(&'a Cover),
 }
 
@@ -38,6 +43,8 @@ pub enum Instance<'a> {
 pub(crate) enum OwnedInstance {
     Board(Problem),
     Graph(Graph),
+    Tiling(Tiling),
+    Sudoku(Sudoku),
     Cover(Cover),
 }
 
@@ -46,6 +53,8 @@ impl OwnedInstance {
         match self {
             Self::Board(problem) => Instance::Board(problem),
             Self::Graph(graph) => Instance::Graph(graph),
+            Self::Tiling(tiling) => Instance::Tiling(tiling),
+            Self::Sudoku(sudoku) => Instance::Sudoku(sudoku),
             Self::Cover(cover) => Instance::Cover(cover),
         }
     }
@@ -56,6 +65,8 @@ impl<'a> Instance<'a> {
         match self {
             Self::Board(problem) => problem,
             Self::Graph(graph) => graph,
+            Self::Tiling(tiling) => tiling,
+            Self::Sudoku(sudoku) => sudoku,
             Self::Cover(cover) => cover,
         }
     }
@@ -64,6 +75,8 @@ impl<'a> Instance<'a> {
         match self {
             Self::Board(problem) => OwnedInstance::Board(problem.clone()),
             Self::Graph(graph) => OwnedInstance::Graph(graph.clone()),
+            Self::Tiling(tiling) => OwnedInstance::Tiling(tiling.clone()),
+            Self::Sudoku(sudoku) => OwnedInstance::Sudoku(sudoku.clone()),
             Self::Cover(cover) => OwnedInstance::Cover(cover.clone()),
         }
     }
@@ -73,14 +86,18 @@ impl<'a> Instance<'a> {
     }
 
     pub(crate) fn board(self) -> Option<&'a Board> {
-        self.problem().map(Problem::board)
+        match self {
+            Self::Board(problem) => Some(problem.board()),
+            Self::Tiling(tiling) => Some(&tiling.board),
+            Self::Graph(_) | Self::Sudoku(_) | Self::Cover(_) => None,
+        }
     }
 
     /// Whether the first version of each stored format can state it, apart from any use of symmetry.
     pub(crate) fn is_basic(self) -> bool {
         match self {
             Self::Board(problem) => problem.basic_rule().is_some(),
-            Self::Graph(_) => false,
+            Self::Graph(_) | Self::Tiling(_) | Self::Sudoku(_) => false,
             Self::Cover(_) => true,
         }
     }
@@ -122,6 +139,34 @@ impl Sealed<Vertices> for Graph {
 
     fn unwrap(_: Instance, solution: Solution) -> Vertices {
         Vertices(solution)
+    }
+}
+
+impl Solvable for Tiling {
+    type Solution = Mosaic;
+}
+
+impl Sealed<Mosaic> for Tiling {
+    fn instance(&self) -> Instance<'_> {
+        Instance::Tiling(self)
+    }
+
+    fn unwrap(instance: Instance, solution: Solution) -> Mosaic {
+        Mosaic::of(instance.family().as_a().expect("it is of this type"), &solution)
+    }
+}
+
+impl Solvable for Sudoku {
+    type Solution = Self;
+}
+
+impl Sealed<Self> for Sudoku {
+    fn instance(&self) -> Instance<'_> {
+        Instance::Sudoku(self)
+    }
+
+    fn unwrap(instance: Instance, solution: Solution) -> Self {
+        instance.family().as_a::<Self>().expect("it is of this type").filled(&solution)
     }
 }
 

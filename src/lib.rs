@@ -1,6 +1,7 @@
 //! Counts, solves and verifies chessboard placement problems, and exact covers in general.
 //!
-//! Describe a [`Problem`] (or a [`Graph`], or a [`Cover`]), and put questions about it to a [`Solver`].
+//! Describe a [`Problem`] (or a [`Graph`], a [`Tiling`], a [`Sudoku`] or a [`Cover`]), and put questions
+//! about it to a [`Solver`].
 //!
 //! ```
 //! use boardcover::{Board, Cell, Piece, Problem, Solver, Square};
@@ -17,8 +18,8 @@
 //! # Ok::<(), boardcover::Error>(())
 //! ```
 //!
-//! A solver can [`count`](Solver::count), [`solve`](Solver::solve), [list](Solver::for_each), and
-//! find the [`max`](Solver::max) or [`min`](Solver::min). It can [`verify`](Solver::verify) an
+//! A solver can [`count`](Solver::count), [`solve`](Solver::solve), [list](Solver::for_each),
+//! [`sample`](Solver::sample), and find the [`max`](Solver::max) or [`min`](Solver::min). It can [`verify`](Solver::verify) an
 //! answer with independent engines, or [`certify`](Solver::certify) it. It can also hand a problem
 //! to other solvers, [as a file](Solver::export) or [in memory](Solver::encode). The module
 //! [`format`](mod@format) reads and writes users' files.
@@ -70,15 +71,17 @@ mod report;
 mod rules;
 mod solve;
 mod stats;
+mod sudoku;
 mod sumcheck;
 #[cfg(test)]
 mod tests;
+mod tiling;
 mod verify;
 
 pub use crate::{
     board::{
-        Board, Cell, Piece, PieceSet, Placement, Problem, Regions, Square, Topology, Turn,
-        Violation,
+        Board, Cell, Copies, Piece, PieceSet, Placement, Problem, Regions, Square, Tiles, Topology,
+        Turn, Violation,
     },
     budget::{CancelToken, Stop},
     catalogue::{Published, published},
@@ -97,6 +100,8 @@ pub use crate::{
     rules::Rule,
     solve::{Answer, Outcome, Question, Solver, Stopped},
     stats::Stats,
+    sudoku::Sudoku,
+    tiling::{Mosaic, Tiling},
     verify::{Trial, Verdict, Verification},
 };
 

@@ -35,6 +35,11 @@ pub(crate) const REGIONS: Limit = Limit { most: 2000, unit: "regions" };
 /// The size of a graph. An edge that is given twice counts twice.
 pub(crate) const VERTICES: Limit = Limit { most: 4_000_000, unit: "vertices" };
 pub(crate) const EDGES: Limit = Limit { most: 20_000_000, unit: "edges" };
+/// The tiles of one set, and the squares of one tile.
+pub(crate) const TILES: Limit = Limit { most: 2000, unit: "tiles" };
+pub(crate) const TILE_SQUARES: Limit = Limit { most: 400, unit: "squares" };
+/// The random solutions that are drawn at once.
+pub(crate) const DRAWS: Limit = Limit { most: 1_000_000, unit: "solutions" };
 /// The solutions that a certificate lists.
 pub(crate) const CERTIFIED: Limit = Limit { most: 1_000_000, unit: "solutions" };
 /// The steps of one claim of a sum-check.
@@ -45,7 +50,7 @@ pub(crate) const PROOF_VALUES: Limit = Limit { most: 6_000_000, unit: "values" }
 pub(crate) const FACT_VALUES: Limit = Limit { most: 4096, unit: "values" };
 /// The units of a job.
 pub(crate) const UNITS: Limit = Limit { most: 1_000_000, unit: "units" };
-/// The sizes that standard input lists, or the boards of one file.
+/// The sizes that standard input lists, or the boards or Sudokus of one file.
 pub(crate) const SIZES: Limit = Limit { most: 1_000_000, unit: "sizes" };
 /// The length of an input file.
 pub(crate) const FILE_BYTES: Limit = Limit { most: 1 << 28, unit: "bytes" };

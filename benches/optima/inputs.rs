@@ -70,10 +70,13 @@ fn star_battle(side: usize, quota: usize, random: &mut Rng) -> Result<String> {
     let solutions = |labels: &[usize]| -> Result<Vec<Vec<usize>>> {
         let (problem, mut found) =
             (open.clone().with_regions(Regions::new(labels.chunks(side))?)?, Vec::new());
-        Solver::new().threads(1).for_each(&problem, |placement| {
-            found.push(squares(&placement));
-            if found.len() < 2 { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
-        })?;
+        Solver::new()
+            .threads(1)
+            .for_each(&problem, |placement| {
+                found.push(squares(&placement));
+                if found.len() < 2 { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+            })?
+            .exact()?;
         Ok(found)
     };
     let is_connected = |labels: &[usize], label: usize| {

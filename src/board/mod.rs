@@ -18,6 +18,7 @@ mod placement;
 mod problem;
 mod regions;
 mod symmetry;
+mod tiles;
 mod variants;
 mod walks;
 
@@ -30,11 +31,13 @@ pub use self::{
     problem::Problem,
     regions::Regions,
     symmetry::Turn,
+    tiles::{Copies, Tiles},
 };
 pub(crate) use self::{
     lines::Lines,
     piece::Step,
     placement::NOTHING,
-    symmetry::{Isometry, Motion},
+    symmetry::{Isometry, Motion, check_symmetry},
+    tiles::{Shape, Turns},
     variants::Variants,
 };

@@ -1,16 +1,16 @@
-//! Named pieces, defined in TOML, and the notation that composes them.
+//! Named pieces and tiles, defined in TOML, and the notation that composes them.
 
-use std::{collections::BTreeMap, sync::LazyLock};
+use std::{collections::BTreeMap, num::NonZeroU32, str::FromStr, sync::LazyLock};
 
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
 use serde::Deserialize;
 use toml::Spanned;
 
-use super::{Piece, Step};
+use super::{Copies, Piece, Step, Tiles, Turns};
 use crate::error::{Error, Result, did_you_mean, quoted};
 
-/// The pieces that can be called by name: the built-in ones, and those of a
+/// The pieces and the tiles that can be called by name: the built-in ones, and those of a
 /// [piece file](crate::format::read_pieces).
 ///
 /// ```
@@ -22,11 +22,15 @@ use crate::error::{Error, Result, did_you_mean, quoted};
 /// # Ok::<(), boardcover::Error>(())
 /// ```
 #[derive(Clone, Debug)]
-pub struct PieceSet(Vec<Piece>);
+pub struct PieceSet {
+    pieces: Vec<Piece>,
+    /// Each set, with its two names.
+    tiles: Vec<([String; 2], Tiles)>,
+}
 
 type Steps = Vec<Spanned<Vec<i64>>>;
 
-/// One table of a piece file, as `encodings/pieces.toml` describes it.
+/// One table of a piece file, as `pieces.toml` and `tiles.toml` in `encodings` describe it.
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
 struct Definition {
@@ -36,14 +40,21 @@ struct Definition {
     rides: Steps,
     oriented_leaps: Steps,
     oriented_rides: Steps,
+    tiles: Option<BTreeMap<String, Spanned<String>>>,
+    turns: Option<Spanned<String>>,
+    copies: Option<Spanned<toml::Value>>,
 }
 
 impl PieceSet {
     /// The pieces that need no file: queen, bishop, rook, king, knight and some fairy pieces.
     pub fn built_in() -> &'static Self {
         static PIECES: LazyLock<PieceSet> = LazyLock::new(|| {
-            let text = include_str!("../../encodings/pieces.toml");
-            PieceSet(Vec::new()).with_toml(text).expect("the built-in pieces are valid")
+            let text = concat!(
+                include_str!("../../encodings/pieces.toml"),
+                include_str!("../../encodings/tiles.toml")
+            );
+            let none = PieceSet { pieces: Vec::new(), tiles: Vec::new() };
+            none.with_toml(text).expect("the built-in pieces are valid")
         });
         &PIECES
     }
@@ -56,23 +67,50 @@ impl PieceSet {
         if tables.is_empty() {
             return Err(Error::input("no piece is defined; start one with a line such as [camel]"));
         }
-        let (mut pieces, mut taken) = (Vec::new(), FxHashSet::default());
-        for (name, definition) in tables.iter().sorted_by_key(|(name, _)| name.span().start) {
-            let piece = definition.piece(name, text)?;
-            if let Some(twice) = names(&piece).dedup().find(|&name| !taken.insert(name.to_owned()))
-            {
-                let message = format!("{} names two pieces; rename one", quoted(twice));
-                return Err(Error::in_text(text, name.span().start, message));
+        let (mut pieces, mut tiles, mut taken) = (Vec::new(), Vec::new(), FxHashSet::default());
+        for (table, definition) in tables.iter().sorted_by_key(|(name, _)| name.span().start) {
+            let in_table = |message: String| Error::in_text(text, table.span().start, message);
+            let names = definition.names(table.get_ref()).map_err(in_table)?;
+            if let Some(twice) = names.iter().dedup().find(|&name| !taken.insert(name.clone())) {
+                return Err(in_table(format!("{} names two pieces; rename one", quoted(twice))));
             }
-            pieces.push(piece);
+            if definition.tiles.is_none() {
+                pieces.push(definition.piece(names, text, in_table)?);
+            } else {
+                // A table such as [squares] is named in the plural already.
+                let name = &names[usize::from(definition.plural.is_some())];
+                let own = definition.tiles(name, text, in_table)?;
+                tiles.push((names, own));
+            }
         }
-        pieces.extend_from_slice(&self.0);
-        Ok(Self(pieces))
+        pieces.extend_from_slice(&self.pieces);
+        let is_hidden = |names: &[String; 2]| names.iter().any(|name| taken.contains(name));
+        tiles.extend(self.tiles.iter().filter(|it| !is_hidden(&it.0)).cloned());
+        Ok(Self { pieces, tiles })
     }
 
     /// Every named piece.
     pub fn iter(&self) -> impl Iterator<Item = &Piece> {
-        self.0.iter().unique_by(|piece| piece.name())
+        self.pieces.iter().unique_by(|piece| piece.name())
+    }
+
+    pub(crate) fn all_tiles(&self) -> impl Iterator<Item = &Tiles> {
+        self.tiles.iter().map(|(_, tiles)| tiles)
+    }
+
+    /// The tiles that have this name, singular or plural, in any letter case.
+    ///
+    /// ```
+    /// let file = "[squares]\ntiles = { A = '##/##', B = '#' }\ncopies = 'any'";
+    /// assert_eq!(boardcover::format::read_pieces(file)?.tiles("Squares")?.name(), "squares");
+    /// # Ok::<(), boardcover::Error>(())
+    /// ```
+    pub fn tiles(&self, name: &str) -> Result<Tiles> {
+        let found = self.tiles.iter().find(|it| it.0.contains(&name.trim().to_lowercase()));
+        found.map(|(_, tiles)| tiles.clone()).ok_or_else(|| {
+            let known = self.all_tiles().map(Tiles::name).join(", ");
+            Error::Invalid(format!("unknown tiles {}; choose from {known}", quoted(name)))
+        })
     }
 
     /// The piece that `text` describes: a name (singular or plural, in any letter case),
@@ -91,7 +129,8 @@ impl PieceSet {
 
     fn part(&self, text: &str) -> Result<Piece> {
         let text = text.to_lowercase();
-        if let Some(piece) = self.0.iter().find(|piece| names(piece).contains(&text.as_str())) {
+        if let Some(piece) = self.pieces.iter().find(|piece| names(piece).contains(&text.as_str()))
+        {
             return Ok(piece.clone());
         }
         let (kind, numbers) = text.split_once(':').unwrap_or((&text, ""));
@@ -107,10 +146,14 @@ impl PieceSet {
             "rider" | "riders" => Piece::new(&text, [], step()?.every_way()),
             _ => Err(Error::Invalid(format!(
                 "unknown piece {}{}\nThe named pieces are {}. Compose others as in queen+knight, \
-                 leaper:1,3 or rider:1,2.",
+                 leaper:1,3 or rider:1,2. The tiles are {}.",
                 quoted(&text),
-                did_you_mean(&text, self.0.iter().flat_map(names)),
-                self.iter().map(Piece::plural).join(", ")
+                did_you_mean(
+                    &text,
+                    self.pieces.iter().flat_map(names).chain(self.all_tiles().map(Tiles::name))
+                ),
+                self.iter().map(Piece::plural).join(", "),
+                self.all_tiles().map(Tiles::name).join(", ")
             ))),
         }
     }
@@ -121,22 +164,57 @@ fn names(piece: &Piece) -> impl Iterator<Item = &str> {
 }
 
 impl Definition {
-    fn piece(&self, table: &Spanned<String>, text: &str) -> Result<Piece> {
-        let in_table = |message: &str| Error::in_text(text, table.span().start, message);
-        let name = table.get_ref().to_lowercase();
+    /// The singular and the plural.
+    fn names(&self, table: &str) -> Result<[String; 2], String> {
+        let name = table.to_lowercase();
         let plural =
             self.plural.as_ref().map_or_else(|| format!("{name}s"), |it| it.to_lowercase());
         let is_word = |word: &str| {
             word.starts_with(char::is_alphabetic)
                 && word.chars().all(|symbol| symbol.is_alphanumeric() || "-_".contains(symbol))
         };
-        if !is_word(&name) || !is_word(&plural) {
-            return Err(in_table("a name or plural is a letter and then letters, digits, - or _"));
+        match is_word(&name) && is_word(&plural) {
+            true => Ok([name, plural]),
+            false => Err("a name or plural is a letter and then letters, digits, - or _".into()),
+        }
+    }
+
+    fn tiles(&self, name: &str, text: &str, in_table: impl Fn(String) -> Error) -> Result<Tiles> {
+        let moves = [&self.leaps, &self.rides, &self.oriented_leaps, &self.oriented_rides];
+        if self.letter.is_some() || moves.iter().any(|it| !it.is_empty()) {
+            return Err(in_table(
+                "tiles have no steps or letter; give a piece its own table".into(),
+            ));
+        }
+        let shapes = self.tiles.iter().flatten();
+        let shapes =
+            shapes.map(|(name, it)| parse(it.get_ref(), it, text).map(|it| (name.clone(), it)));
+        let turns =
+            self.turns.as_ref().map_or(Ok(Turns::Free), |it| parse(it.get_ref(), it, text))?;
+        let copies = self.copies.as_ref().map_or(Ok(Copies::Exactly(NonZeroU32::MIN)), |it| {
+            parse(it.get_ref().to_string().trim_matches('"'), it, text)
+        })?;
+        Tiles::new(name, shapes.try_collect()?, turns, copies)
+            .map_err(|it| in_table(it.to_string()))
+    }
+
+    fn piece(
+        &self,
+        [name, plural]: [String; 2],
+        text: &str,
+        in_table: impl Fn(String) -> Error,
+    ) -> Result<Piece> {
+        if self.turns.is_some() || self.copies.is_some() {
+            return Err(in_table(
+                "only tiles have turns or copies; add tiles = { A = \"##\" }".into(),
+            ));
         }
         let leaps = steps(&self.leaps, &self.oriented_leaps, text)?;
         let rides = steps(&self.rides, &self.oriented_rides, text)?;
         if leaps.is_empty() && rides.is_empty() {
-            return Err(in_table("this piece has no steps; add a line such as leaps = [[1, 3]]"));
+            return Err(in_table(
+                "this piece has no steps; add a line such as leaps = [[1, 3]]".into(),
+            ));
         }
         let letter = self.letter.as_ref().map(|letter| match letter.get_ref().as_bytes() {
             &[byte] if byte.is_ascii_alphabetic() && !byte.eq_ignore_ascii_case(&b'x') => {
@@ -150,6 +228,11 @@ impl Definition {
         let piece = Piece::new(&name, leaps, rides)?;
         Ok(piece.called(plural, letter.transpose()?))
     }
+}
+
+/// The meaning of a `word`, which is what `text` has at a `place`.
+fn parse<T: FromStr<Err = Error>, P>(word: &str, place: &Spanned<P>, text: &str) -> Result<T> {
+    word.parse().map_err(|error: Error| Error::in_text(text, place.span().start, error.to_string()))
 }
 
 fn steps(every_way: &Steps, oriented: &Steps, text: &str) -> Result<Vec<Step>> {

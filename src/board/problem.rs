@@ -113,16 +113,7 @@ impl Problem {
                 turn.in_words()
             ));
         }
-        if self.unique && self.invariant.is_some() {
-            return refuse("ask for unique or for invariant placements, not both".into());
-        }
-        if self.shifts && self.board.topology() == Topology::Plane {
-            return refuse(
-                "only joined edges have shifts; give --topology cylinder or torus".into(),
-            );
-        }
-        limits::SHIFTED_AREA
-            .check("a board with --shifts", self.board.area() * u64::from(self.shifts))?;
+        super::check_symmetry(&self.board, self.unique, self.shifts, self.invariant)?;
         Ok(self)
     }
 

@@ -4,6 +4,8 @@ use itertools::{Itertools, iproduct};
 
 use super::{Board, Problem, Square, Step, Topology};
 use crate::{
+    error::{Error, Result},
+    limits,
     model::{Choice, Symmetry},
     named::named,
 };
@@ -89,6 +91,11 @@ impl Isometry {
         Self::ALL.iter().position(|&it| it == self).expect("there are only eight")
     }
 
+    /// Whether it leaves the board the same side up.
+    pub fn is_rotation(self) -> bool {
+        !(self.transpose ^ self.flip_rows ^ self.flip_columns)
+    }
+
     /// The image of a square. Only a square board can be transposed.
     pub fn map(self, board: &Board, Square { row, column }: Square) -> Square {
         let (row, column) = if self.transpose { (column, row) } else { (row, column) };
@@ -142,15 +149,42 @@ impl Motion {
         }
     }
 
-    pub fn map(self, board: &Board, square: Square) -> Square {
-        if self.second != Isometry::IDENTITY {
-            let mut orbit = vec![square];
-            for isometry in [self.isometry, self.second].repeat(2) {
-                orbit.extend(orbit.iter().map(|&it| isometry.map(board, it)).collect_vec());
-            }
-            let next = orbit.iter().filter(|&&it| it > square).min().or(orbit.iter().min());
-            return *next.expect("the square is in its orbit");
+    /// Every motion of a board with its joined edges, the identity first. Stored jobs and proofs depend on
+    /// this order.
+    pub fn all(board: &Board, shifts: bool, may_swap: bool) -> impl Iterator<Item = Self> {
+        let side = |length: u32, is_joined: bool| if shifts && is_joined { length } else { 1 };
+        let rows = side(board.rows(), board.topology() == Topology::Torus && board.area() > 0);
+        let columns = side(board.columns(), board.area() > 0);
+        let swaps = [false, true].into_iter().take(1 + usize::from(may_swap));
+        iproduct!(0..rows, 0..columns, swaps, Isometry::ALL).map(
+            |(row, column, swaps, isometry)| Self {
+                isometry,
+                shift: Square { row, column },
+                swaps,
+                second: Isometry::IDENTITY,
+            },
+        )
+    }
+
+    /// The image of anything on a board, given how a motion with no `second` isometry maps it.
+    pub fn apply<T: Copy + Ord>(self, start: T, map: impl Fn(Self, T) -> T) -> T {
+        if self.second == Isometry::IDENTITY {
+            return map(self, start);
         }
+        let mut orbit = vec![start];
+        for isometry in [self.isometry, self.second].repeat(2) {
+            let alone = Self { isometry, ..Self::default() };
+            orbit.extend(orbit.iter().map(|&it| map(alone, it)).collect_vec());
+        }
+        let next = orbit.iter().filter(|&&it| it > start).min().or(orbit.iter().min());
+        *next.expect("the start is in its orbit")
+    }
+
+    pub fn map(self, board: &Board, square: Square) -> Square {
+        self.apply(square, |motion, square| motion.turn_and_shift(board, square))
+    }
+
+    fn turn_and_shift(self, board: &Board, square: Square) -> Square {
         let Square { row, column } = self.isometry.map(board, square);
         let wrapped = |sum: u32, side: u32| if sum < side { sum } else { sum - side };
         Square {
@@ -159,17 +193,21 @@ impl Motion {
         }
     }
 
-    /// Whether this maps the board with its joined edges, each kind's steps and the regions onto themselves.
+    /// Whether this maps the rectangle with its joined edges onto itself.
+    pub fn fits(self, board: &Board) -> bool {
+        !self.isometry.transpose
+            || board.rows() == board.columns() && board.topology() != Topology::Cylinder
+    }
+
+    /// Whether this maps the board, each kind's steps and the regions onto themselves.
     pub fn keeps(self, problem: &Problem) -> bool {
         let (board, isometry) = (problem.board(), self.isometry);
-        let can_transpose =
-            board.rows() == board.columns() && board.topology() != Topology::Cylinder;
         let keeps_steps = |steps: &[Step]| {
             let images = steps.iter().map(|&step| isometry.map_step(step).forward());
             images.sorted().eq(steps.iter().copied())
         };
         let keeps_square = |it: Square| problem.role_of(it) == problem.role_of(self.map(board, it));
-        (can_transpose || !isometry.transpose)
+        self.fits(board)
             && problem
                 .pieces_of_kinds()
                 .all(|it| keeps_steps(it.leaps()) && keeps_steps(it.rides()))
@@ -185,21 +223,26 @@ impl Motion {
 }
 
 impl Problem {
-    /// The group of symmetries, the identity first. Stored jobs and proofs depend on its order.
+    /// The group of symmetries, the identity first.
     pub(crate) fn symmetries(&self) -> Vec<Motion> {
-        let board = &self.board;
-        let side = |length: u32, is_joined: bool| if self.shifts && is_joined { length } else { 1 };
-        let rows = side(board.rows(), board.topology() == Topology::Torus && board.area() > 0);
-        let columns = side(board.columns(), board.area() > 0);
-        let may_swap = self.rules.is_peaceable() && board.placed().next().is_none();
-        let swaps = [false, true].into_iter().take(1 + usize::from(may_swap));
-        let motion = |(row, column, swaps, isometry)| Motion {
-            isometry,
-            shift: Square { row, column },
-            swaps,
-            second: Isometry::IDENTITY,
-        };
-        let all = iproduct!(0..rows, 0..columns, swaps, Isometry::ALL).map(motion);
-        all.filter(|motion| motion.keeps(self)).collect()
+        let may_swap = self.rules.is_peaceable() && self.board.placed().next().is_none();
+        Motion::all(&self.board, self.shifts, may_swap).filter(|it| it.keeps(self)).collect()
     }
+}
+
+/// Refuses uses of symmetry that do not go with each other or with the board.
+pub(crate) fn check_symmetry(
+    board: &Board,
+    unique: bool,
+    shifts: bool,
+    invariant: Option<Turn>,
+) -> Result<()> {
+    let refuse = |why: &str| Err(Error::Invalid(why.into()));
+    if unique && invariant.is_some() {
+        return refuse("ask for unique or for invariant placements, not both");
+    }
+    if shifts && board.topology() == Topology::Plane {
+        return refuse("only joined edges have shifts; give --topology cylinder or torus");
+    }
+    limits::SHIFTED_AREA.check("a board with --shifts", board.area() * u64::from(shifts))
 }

@@ -34,13 +34,14 @@ impl<'a> Encoder<'a> {
         Self { cnf: Cnf::default(), conflicts: Vec::new(), groupings, budget }
     }
 
-    /// Rules out a solution, where variable i stands for choice i of the ascending `inputs`.
-    pub fn exclude(&mut self, solution: &Solution, inputs: &[Choice], has_one_size: bool) -> Flow {
+    /// Rules out a solution, where variable i stands for choice i of the ascending `inputs`. It
+    /// `is_maximal` if no other can contain it.
+    pub fn exclude(&mut self, solution: &Solution, inputs: &[Choice], is_maximal: bool) -> Flow {
         let chosen =
             solution.choices().iter().filter_map(|it| inputs.binary_search(it).ok()).collect_vec();
         // Naming only the chosen would also exclude every larger solution that contains them.
         let others =
-            (0..inputs.len()).filter(|it| !has_one_size && chosen.binary_search(it).is_err());
+            (0..inputs.len()).filter(|it| !is_maximal && chosen.binary_search(it).is_err());
         self.add(chosen.iter().map(|&it| !input(it)).chain(others.map(input)).collect_vec())
     }
 

@@ -99,10 +99,10 @@ impl Proof {
     /// Whether a proof of this form can state the question.
     pub(crate) fn suits(self, instance: Instance, question: Question) -> bool {
         let is_listable = match instance {
-            Instance::Board(_) | Instance::Graph(_) => {
+            Instance::Board(_) | Instance::Graph(_) | Instance::Tiling(_) => {
                 !instance.family().uses_symmetry() && question != Question::BySize
             }
-            Instance::Cover(_) => question == Question::Count,
+            Instance::Sudoku(_) | Instance::Cover(_) => question == Question::Count,
         };
         self == Self::Sumcheck || is_listable
     }
@@ -119,7 +119,7 @@ pub(crate) fn require_certifiable(
     if !proof.suits(instance, question) {
         return Err(Error::Invalid(format!(
             "a certificate in {proof} lists every placement, so it cannot be made with --unique, \
-             --invariant or --by-size, or for an optimum of a cover; use --proof sumcheck"
+             --invariant or --by-size, or for an optimum of a cover or a Sudoku; use --proof sumcheck"
         )));
     }
     NewFolder::create(folder)

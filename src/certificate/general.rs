@@ -1,5 +1,5 @@
 //! The formula for a claim, and the encoding of format 4 for what format 1 cannot state. **It is frozen**,
-//! as `encoding` is, and its geometry is that of `frozen`.
+//! as `encoding` is, and its geometry is that of `frozen`, or for a puzzle that of the sum-check.
 
 use itertools::{Itertools, iproduct};
 
@@ -11,12 +11,14 @@ use crate::{
     board::{Cell, Problem, Square, Variants},
     budget::{Budget, Flow},
     cnf::Cnf,
-    frozen,
+    cover::{Bounds, Cover, ItemId},
+    format, frozen,
     graph::Graph,
     instance::Instance,
     limits,
     model::{Choice, Family, Size, Solution},
     rules::Rules,
+    sumcheck::Puzzle,
 };
 
 /// Variable i stands for option i; or for site i, and then for the same sites once more for each further kind.
@@ -32,17 +34,41 @@ pub(super) fn formula(
         Instance::Board(problem) if instance.is_basic() => encoder.board(problem, claim.size)?,
         Instance::Board(problem) => Stated::of_board(problem)?.encode(claim.size, &mut encoder)?,
         Instance::Graph(graph) => Stated::of_graph(graph).encode(claim.size, &mut encoder)?,
+        Instance::Tiling(_) | Instance::Sudoku(_) => {
+            let stated = format::puzzle::stated(instance).expect("it is a puzzle");
+            encode_puzzle(&Puzzle::new(&stated)?, claim.size, &mut encoder)?
+        }
         Instance::Cover(cover) => {
             encoder.cover(cover)?;
             (0..cover.option_count()).map(Choice::new).collect()
         }
     };
-    let has_one_size =
-        !matches!(instance, Instance::Cover(_)) && claim.size.least == claim.size.most;
+    let is_maximal = match instance {
+        Instance::Board(_) | Instance::Graph(_) => claim.size.least == claim.size.most,
+        Instance::Tiling(_) | Instance::Sudoku(_) => true,
+        Instance::Cover(_) => false,
+    };
     for solution in listed.iter().filter(|_| claim.excludes_listed) {
-        encoder.exclude(solution, &inputs, has_one_size)?;
+        encoder.exclude(solution, &inputs, is_maximal)?;
     }
     Ok(encoder.cnf)
+}
+
+/// A puzzle is the cover of the items that it counts. Returns what the inputs stand for.
+fn encode_puzzle(puzzle: &Puzzle, size: Size, encoder: &mut Encoder) -> Flow<Vec<Choice>> {
+    let counted = puzzle.wanted.iter().positions(Option::is_some).collect_vec();
+    let entry = |item| counted.binary_search(item).ok().map(|at| ItemId::new(at).into());
+    let bounds = |&times: &usize| Bounds::exactly(times.try_into().unwrap_or(u32::MAX));
+    encoder.cover(&Cover {
+        names: vec![String::new(); counted.len()],
+        bounds: puzzle.wanted.iter().flatten().map(bounds).collect(),
+        colours: Vec::new(),
+        options: puzzle.options.values().map(|items| items.iter().filter_map(entry)).collect(),
+    })?;
+    if size != Size::ANY {
+        encoder.total(&(0..puzzle.options.len()).map(input).collect_vec(), size)?;
+    }
+    Ok(puzzle.options.keys().copied().map(Choice::new).collect())
 }
 
 /// A board or a graph. Its squares are numbered with the sites first, and then the targets.

@@ -35,9 +35,9 @@ pub(super) fn check(
 ) -> Flow<(Certified, OwnedInstance)> {
     let manifest: Manifest = stored::read(manifest).map_err(|error| error.in_file(MANIFEST))?;
     let checker = Checker { folder, manifest: &manifest, budget, unchecked: Vec::new() };
-    let owned = match stored::instance_of(&manifest.problem, &manifest.graph)? {
+    let owned = match stored::instance_of(&manifest.problem, &manifest.graph, &manifest.puzzle)? {
         Some(owned) => owned,
-        None => OwnedInstance::Cover(checker.read(COVER, |bytes| format::read_cover(bytes))?.value),
+        None => OwnedInstance::Cover(checker.read(COVER, |bytes| format::read_own_cover(bytes))?),
     };
     Ok((checker.check_instance(owned.borrowed())?, owned))
 }
@@ -69,6 +69,9 @@ impl Checker<'_> {
             return Err(
                 Error::Rejected("only a certificate of format 2 has a sum-check".into()).into()
             );
+        }
+        if instance.family().uses_symmetry() {
+            return Err(Error::Rejected("a list of solutions takes no `symmetry`".into()).into());
         }
         let is_general = self.manifest.format == GENERAL_FORMAT;
         if is_general == instance.is_basic() || is_general && self.manifest.lines {
@@ -172,6 +175,8 @@ fn read_solutions(bytes: &[u8], instance: Instance) -> Result<Vec<Solution>> {
             Instance::Graph(graph) => {
                 format::graph::read_vertices(line, graph)?.into_iter().collect()
             }
+            Instance::Tiling(tiling) => format::mosaic::read_places(line, tiling)?,
+            Instance::Sudoku(sudoku) => format::sudoku::read_line(line, sudoku)?,
             Instance::Cover(_) => {
                 let option = |word: &str| match word.parse::<u32>() {
                     Ok(number @ 1..) => Ok(Choice(u64::from(number) - 1)),

@@ -25,6 +25,7 @@ use crate::{
     format::stored::{StoredGraph, StoredProblem},
     model::{Goal, Size},
     named::named,
+    sumcheck::StatedPuzzle,
 };
 
 const FORMAT_VERSION: u32 = 1;
@@ -66,9 +67,10 @@ struct Manifest {
     /// Whether a maximum is proved by lines rather than by a formula.
     lines: bool,
     groupings: Vec<Grouping>,
-    /// A cover has neither, but a file of its own.
+    /// A cover has none of these, but a file of its own.
     problem: Option<StoredProblem>,
     graph: Option<StoredGraph>,
+    puzzle: Option<StatedPuzzle>,
 }
 
 /// A formula that must have no model, and the name of its files.

@@ -40,8 +40,11 @@ pub(super) fn write(
         (Instance::Graph(graph), Some(goal)) => {
             writer.write(Instance::Graph(&graph.clone().with_pieces(goal.pieces())))
         }
+        (Instance::Tiling(tiling), Some(goal)) => {
+            writer.write(Instance::Tiling(&tiling.clone().with_pieces(goal.pieces())))
+        }
         (Instance::Cover(cover), _) => writer.write_cover(cover),
-        (instance, None) => writer.write(instance),
+        (Instance::Sudoku(_), _) | (_, None) => writer.write(instance),
     }
 }
 
@@ -61,7 +64,7 @@ impl Writer<'_, '_> {
     fn write_cover(&mut self, cover: &Cover) -> Flow {
         let text = format::cover_text(cover)?;
         self.save(COVER, &text)?;
-        self.write(Instance::Cover(&format::read_cover(text)?.value))
+        self.write(Instance::Cover(&format::read_own_cover(text)?))
     }
 
     fn write(&mut self, instance: Instance) -> Flow {
@@ -98,7 +101,7 @@ impl Writer<'_, '_> {
         }
         let answer =
             if self.question == Question::Count { Some(listed.len() as u64) } else { best };
-        let (problem, graph) = stored::tables(instance);
+        let (problem, graph, puzzle) = stored::tables(instance);
         let format = if instance.is_basic() { FORMAT_VERSION } else { GENERAL_FORMAT };
         let manifest = Manifest {
             format: if by_pairs { FORMAT_WITH_PAIRS } else { format },
@@ -109,6 +112,7 @@ impl Writer<'_, '_> {
             groupings,
             problem,
             graph,
+            puzzle,
         };
         Ok(self.save(
             MANIFEST,

@@ -57,6 +57,10 @@ impl Console {
         let status = match &outcome.answer {
             Answer::Exact(_) => {
                 self.note(format_args!("{what}: {engine} took {time}"));
+                outcome
+                    .obstacle
+                    .iter()
+                    .for_each(|why| self.note(format_args!("there is none: {why}")));
                 Status::Answered
             }
             Answer::Stopped(stopped) => {

@@ -12,10 +12,10 @@ use crate::{
     board::Violation,
     budget::Halt,
     certificate::{self, Certified},
-    error::{Error, Result},
+    error::Result,
     format::{self, Legend},
     instance::{Instance, OwnedInstance},
-    model::{Goal, Pieces},
+    model::{Goal, Pieces, Solution},
     report::{
         self,
         json::{self, ResultRecord},
@@ -120,6 +120,12 @@ impl Check {
     ) -> Result<Status> {
         let subject = self.problem.single(console)?;
         let (instance, input) = (subject.instance(), Input::open(path)?);
+        let judge = |read: Result<Solution, String>| {
+            (
+                read.as_ref().map_or(0, Solution::size),
+                read.and_then(|it| instance.family().judge(&it)),
+            )
+        };
         let (size, judged) = match instance {
             Instance::Board(problem) => {
                 let read = |bytes: &[u8]| format::read_placement_with(bytes, problem, legend);
@@ -130,14 +136,16 @@ impl Check {
                 )
             }
             Instance::Graph(graph) => {
-                let solution = input
-                    .read_noted(console, |bytes| format::graph::read_solution(bytes, graph))?;
-                (solution.size(), instance.family().judge(&solution))
+                judge(Ok(input.read_noted(console, |it| format::graph::read_solution(it, graph))?))
             }
-            Instance::Cover(_) => {
-                return Err(Error::Invalid(
-                    "--placement needs a board or a graph, not --cover".into(),
-                ));
+            Instance::Tiling(tiling) => {
+                judge(input.read_noted(console, |it| format::mosaic::read_solution(it, tiling))?)
+            }
+            Instance::Sudoku(sudoku) => judge(Ok(
+                input.read_noted(console, |it| format::sudoku::read_solution(it, sudoku))?
+            )),
+            Instance::Cover(cover) => {
+                judge(Ok(input.read_noted(console, |it| format::read_selection(it, cover))?))
             }
         };
         let verdict = match judged {

@@ -177,6 +177,8 @@ impl Options {
         let what = match subject.instance() {
             Instance::Board(problem) => problem.piece().plural(),
             Instance::Graph(_) => "pieces on a graph",
+            Instance::Tiling(tiling) => tiling.tiles.name(),
+            Instance::Sudoku(_) => "a Sudoku",
             Instance::Cover(_) => "an exact cover",
         };
         let verb = match self.ask {

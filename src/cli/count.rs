@@ -14,7 +14,7 @@ use super::{
 };
 use crate::{
     count,
-    error::{Error, Result},
+    error::Result,
     instance::Instance,
     job::{self, Ran},
     report::json::ResultRecord,
@@ -53,8 +53,8 @@ impl Count {
     pub fn run(self, console: &mut Console) -> Result<Status> {
         console.accept_formats(&[])?;
         let question = if self.by_size { Question::BySize } else { Question::Count };
-        let implies_unique =
-            self.by_symmetry && self.symmetry.invariant.is_none() && self.problem.graph.is_none();
+        let has_board = self.problem.piece.is_some();
+        let implies_unique = self.by_symmetry && self.symmetry.invariant.is_none() && has_board;
         let symmetry =
             SymmetryOptions { unique: self.symmetry.unique || implies_unique, ..self.symmetry };
         let problem = self.problem.with_symmetry(symmetry).for_question(question)?;
@@ -75,9 +75,7 @@ impl Count {
 }
 
 fn by_symmetry(subject: &Subject, solver: &Solver, console: &mut Console) -> Result<Status> {
-    let refusal =
-        || Error::Invalid("only a board has rotations and reflections for --by-symmetry".into());
-    let outcome = solver.count_by_symmetry(subject.instance().problem().ok_or_else(refusal)?)?;
+    let outcome = solver.count_by_symmetry(&subject.instance())?;
     let classes = outcome.exact_answer().cloned();
     let outcome =
         outcome.map(|it| Some(count::Count(it.into_iter().map(|(_, count)| count.0).sum())));

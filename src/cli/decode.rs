@@ -44,9 +44,7 @@ impl Decode {
                 other => other,
             })?;
         let picture = exported.picture.borrowed();
-        if picture.board().is_none() {
-            console.accept_formats(&[])?;
-        }
+        console.accept_formats(solutions::formats_of(picture))?;
         let (answer, note) = match solutions.as_deref() {
             Some([]) => {
                 (Some("no solution".into()), "that is the solver's word, which was not checked")
@@ -54,7 +52,7 @@ impl Decode {
             Some(solutions) => {
                 let mut printer = Printer::default();
                 solutions.iter().try_for_each(|it| printer.print(picture, it, console))?;
-                printer.finish(|_| "a decoded placement".into(), console)?;
+                printer.finish(Some("a decoded placement"), console)?;
                 (Some(solutions.len().to_string()), "each model satisfies every clause")
             }
             None => (None, "the solver gave up"),

@@ -68,9 +68,7 @@ fn print(instance: Instance, solver: &Solver, console: &mut Console) -> Flow {
         return Ok(console.print_json(&explanation::record(&matrix, &clauses))?);
     }
     console.print(format_args!("Problem: {}\n", Question::Count.subject(instance)))?;
-    if let Instance::Board(problem) = instance {
-        console.print(explanation::board(problem))?;
-    }
+    explanation::setting(instance).into_iter().try_for_each(|it| console.print(it))?;
     console.print(explanation::matrix(&matrix, instance))?;
     Ok(console.print(explanation::clauses(&clauses).trim_end())?)
 }

@@ -13,9 +13,10 @@ use crate::{
     board::{Board, Cell, Piece, PieceSet, Regions},
     cover::Cover,
     error::{Error, Result, quoted},
-    format::{self, Legend, Reading, file},
+    format::{self, CoverFormat, Legend, Reading, file},
     graph::Graph,
     report,
+    sudoku::Sudoku,
 };
 
 /// A file, or standard input.
@@ -109,10 +110,26 @@ pub(super) fn graph(path: &Path, console: &Console) -> Result<Graph> {
     Input::open(path)?.read_noted(console, |bytes| format::read_graph(bytes))
 }
 
-pub(super) fn cover(path: &Path, console: &Console) -> Result<Cover> {
+pub(super) fn sudokus(path: &Path, has_several: bool, console: &Console) -> Result<Vec<Sudoku>> {
+    let input = Input::open(path)?;
+    let all = match has_several {
+        true => input.read_noted(console, |bytes| format::read_sudokus(bytes))?,
+        false => vec![input.read_noted(console, |bytes| format::read_sudoku(bytes))?],
+    };
+    for (number, clash) in (1..).zip(&all).filter_map(|(number, it)| Some((number, it.clash()?))) {
+        let which = if has_several { format!("in Sudoku {number}, ") } else { String::new() };
+        input.note(console, &format!("{which}{clash}, so there is no solution"));
+    }
+    Ok(all)
+}
+
+pub(super) fn cover(path: &Path, form: Option<CoverFormat>, console: &Console) -> Result<Cover> {
     const NAMED: usize = 10;
     let input = Input::open(path)?;
-    let cover = input.read_noted(console, |bytes| format::read_cover(bytes))?;
+    let cover = input.read_noted(console, |bytes| match form {
+        Some(form) => format::read_cover_as(bytes, form),
+        None => format::read_cover(bytes),
+    })?;
     let stranded = cover.uncoverable_items();
     if !stranded.is_empty() {
         let names = stranded.iter().take(NAMED).map(|item| quoted(item)).join(", ");

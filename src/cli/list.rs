@@ -1,6 +1,6 @@
 //! `boardcover list`
 
-use std::path::PathBuf;
+use std::{collections::BTreeMap, path::PathBuf};
 
 use clap::{Args, ValueEnum};
 use itertools::Itertools;
@@ -8,7 +8,7 @@ use serde::Serialize;
 
 use super::{Status, console::Console, input};
 use crate::{
-    board::Piece,
+    board::{Piece, Tiles},
     catalogue::{self, Sequence},
     engine::Engine,
     error::Result,
@@ -18,7 +18,7 @@ use crate::{
     },
 };
 
-/// List the engines, the pieces or the published sequences
+/// List the engines, the pieces, the tiles or the published sequences
 #[derive(Args)]
 #[command(after_help = "\
 Examples:
@@ -27,7 +27,7 @@ Examples:
 pub(super) struct List {
     /// What to list
     what: Listed,
-    /// A TOML file that defines more pieces
+    /// A TOML file that defines more pieces or tiles
     #[arg(long, value_name = "FILE")]
     piece_file: Option<PathBuf>,
 }
@@ -36,6 +36,7 @@ pub(super) struct List {
 enum Listed {
     Engines,
     Pieces,
+    Tiles,
     Sequences,
 }
 
@@ -46,6 +47,9 @@ impl List {
             Listed::Engines => Engine::ALL.iter().map(engine).collect_vec(),
             Listed::Pieces => {
                 input::pieces(self.piece_file.as_deref())?.iter().map(piece).collect()
+            }
+            Listed::Tiles => {
+                input::pieces(self.piece_file.as_deref())?.all_tiles().map(tiles).collect()
             }
             Listed::Sequences => catalogue::sequences().iter().map(sequence).collect(),
         };
@@ -62,6 +66,7 @@ impl List {
 enum Record {
     Engine { name: &'static str, summary: &'static str },
     Piece { name: String, plural: String, symbol: char, leaps: Vec<[i32; 2]>, rides: Vec<[i32; 2]> },
+    Tiles { name: String, turns: &'static str, copies: String, tiles: BTreeMap<String, String> },
     Sequence { id: String, first: u32, last: u32, command: String },
 }
 
@@ -80,6 +85,11 @@ fn piece(piece: &Piece) -> Record {
     }
 }
 
+fn tiles(Tiles { name, shapes, turns, copies }: &Tiles) -> Record {
+    let tiles = shapes.iter().map(|(name, shape)| (name.clone(), shape.to_string())).collect();
+    Record::Tiles { name: name.clone(), turns: turns.name(), copies: copies.to_string(), tiles }
+}
+
 fn sequence(it: &Sequence) -> Record {
     Record::Sequence { id: it.id.clone(), first: it.first, last: it.last(), command: it.command() }
 }
@@ -95,6 +105,10 @@ impl Record {
             Self::Piece { name, plural, symbol, leaps, rides } => (
                 &["name", "plural", "symbol", "leaps", "rides"],
                 vec![name.clone(), plural.clone(), symbol.to_string(), steps(leaps), steps(rides)],
+            ),
+            Self::Tiles { name, turns, copies, tiles } => (
+                &["name", "turns", "copies", "tiles"],
+                vec![name.clone(), turns.to_string(), copies.clone(), tiles.keys().join(" ")],
             ),
             Self::Sequence { id, first, last, command } => (
                 &["id", "first", "last", "command"],

@@ -3,8 +3,12 @@
 use clap::{Arg, Args};
 
 use super::{
-    Status, console::Console, options::SearchOptions, output::Format, problem::ProblemOptions,
-    solutions::Printer,
+    Status,
+    console::Console,
+    options::SearchOptions,
+    output::Format,
+    problem::ProblemOptions,
+    solutions::{self, Printer},
 };
 use crate::{
     error::Result,
@@ -46,7 +50,7 @@ impl Optimum {
         let status = self.problem.for_goal(goal)?.for_each(console, |subject, console| {
             let (instance, question) =
                 (subject.instance(), if goal == Goal::Max { Question::Max } else { Question::Min });
-            if instance.board().is_none() {
+            if !solutions::formats_of(instance).contains(&Format::Svg) {
                 console.accept_formats(&[])?;
             }
             let outcome = self.search.solver(console).optimise(&instance, goal)?;
@@ -54,7 +58,7 @@ impl Optimum {
                 && console.options.format != Format::Text
             {
                 printer.print(instance, best, console)?;
-                printer.add_proof(outcome.engine)?;
+                printer.add_proof(instance, outcome.engine)?;
                 if !console.is_json() {
                     return console.conclude(
                         &format!("{} are {}", question.subject(instance), best.size()),
@@ -68,6 +72,6 @@ impl Optimum {
                 &outcome.map(|best| best.map(|best| best.size().into())),
             )
         })?;
-        printer.finish(ToString::to_string, console).map(|()| status)
+        printer.finish(None, console).map(|()| status)
     }
 }

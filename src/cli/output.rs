@@ -14,13 +14,14 @@ pub(super) enum Format {
     Csv,
     Markdown,
     Latex,
+    Options,
 }
 
 #[derive(Args, Default)]
 #[command(next_help_heading = "Output")]
 pub(super) struct OutputOptions {
-    /// text or json; for solve and decode also squares, columns, fen, latex or svg; for max and min
-    /// also svg; for compare also csv, markdown or latex
+    /// text or json; for solve and decode also squares, columns, fen, latex or svg, and options for a
+    /// cover; for max and min also svg; for compare also csv, markdown or latex
     #[arg(
         long,
         global = true,

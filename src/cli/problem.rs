@@ -6,9 +6,9 @@ use clap::Args;
 
 use super::{options::one_of, sizes::Sizes};
 use crate::{
-    board::{Topology, Turn},
+    board::{Copies, Topology, Turn},
     error::{Error, Result},
-    format::Legend,
+    format::{CoverFormat, Legend},
     model::{Goal, Pieces},
     rules::{Attackers, Rule, Rules},
     solve::Question,
@@ -18,7 +18,7 @@ const BOARD_ARGUMENTS: [&str; 14] = [
     "piece",
     "board",
     "graph",
-    "cases",
+    "copies",
     "pieces",
     "rule",
     "piece_attackers",
@@ -35,7 +35,7 @@ const BOARD_ARGUMENTS: [&str; 14] = [
 #[command(next_help_heading = "Problem")]
 pub(super) struct ProblemOptions {
     /// A name such as queens or bishops, or a piece composed as in queen+knight, leaper:1,3 or
-    /// rider:1,2
+    /// rider:1,2; or tiles, such as dominoes or pentominoes
     pub piece: Option<String>,
     /// 8, 6x10 (rows by columns), or several boards: 4..12, 4..20:2, 10,20,40 or 3x1..10; - reads sides from
     /// standard input
@@ -44,17 +44,26 @@ pub(super) struct ProblemOptions {
     /// Read the board from a grid or a CSPLib file; - is standard input
     #[arg(long, value_name = "FILE")]
     pub board: Option<PathBuf>,
-    /// The board file holds several boards, each after its size line
+    /// The board file holds several boards, each after its size line; or the Sudoku file has one on each line
     #[arg(long)]
     pub cases: bool,
     /// Take a graph in the form of DIMACS or PACE instead of a board: its edges are the attacks
     #[arg(long, value_name = "FILE")]
     pub graph: Option<PathBuf>,
-    /// Take an exact-cover problem in Knuth's format instead of a board
+    /// Take a Sudoku of side 4, 9, 16 or 25 instead of a board
     #[arg(long, value_name = "FILE", conflicts_with_all = BOARD_ARGUMENTS)]
+    pub sudoku: Option<PathBuf>,
+    /// Take an exact-cover problem instead of a board
+    #[arg(long, value_name = "FILE", conflicts_with_all = BOARD_ARGUMENTS, conflicts_with_all = ["cases", "sudoku"])]
     pub cover: Option<PathBuf>,
+    /// The form of the cover's file [default: as its text suggests]
+    #[arg(long, value_name = "FORM", ignore_case = true, value_parser = one_of(CoverFormat::ALL, CoverFormat::name))]
+    pub cover_format: Option<CoverFormat>,
+    /// How often each tile is used: a number, or any [default: as the tiles say]
+    #[arg(long, value_name = "K")]
+    pub copies: Option<Copies>,
     /// How many pieces: a number, max, min or any [default: the board's shorter side, but min under
-    /// a dominating rule, and otherwise max for peaceable armies and on a graph]
+    /// a dominating rule, and otherwise max for peaceable armies and on a graph, and any for tiles]
     #[arg(long, short = 'k', value_name = "K")]
     pub pieces: Option<Pieces>,
     /// What the pieces must do [default: nonattacking, but dominating for the question min]
@@ -82,11 +91,14 @@ pub(super) struct ProblemOptions {
     /// meanings are placed, target and exempt
     #[arg(long)]
     pub legend: Option<Legend>,
-    /// A TOML file that defines more pieces
+    /// A TOML file that defines more pieces or tiles
     #[arg(long, value_name = "FILE")]
     pub piece_file: Option<PathBuf>,
     #[arg(skip)]
     pub symmetry: SymmetryOptions,
+    /// The rule that the question suggests.
+    #[arg(skip)]
+    usual_rule: Rule,
 }
 
 #[derive(Args, Clone, Copy, Default, PartialEq)]
@@ -136,14 +148,15 @@ impl ProblemOptions {
             )));
         }
         if goal == Goal::Min {
-            self.rule.get_or_insert(Rule::Dominating);
+            self.usual_rule = Rule::Dominating;
         }
         Ok(Self { pieces: Some(pieces), ..self })
     }
 
     /// Unless a number of pieces was given, asks for the optimum that goes with the rule.
     pub fn optimal_by_default(mut self) -> Self {
-        self.pieces.get_or_insert(self.rule.unwrap_or_default().optimum());
+        let optimum = self.rule().optimum();
+        self.pieces.get_or_insert(optimum);
         self
     }
 
@@ -153,9 +166,27 @@ impl ProblemOptions {
         legend.unwrap_or_default()
     }
 
+    pub fn rule(&self) -> Rule {
+        self.rule.unwrap_or(self.usual_rule)
+    }
+
+    /// Refuses an option that is only for pieces, or only for tiles.
+    pub fn check_for(&self, has_tiles: bool) -> Result<()> {
+        let has_rules = self.rule.is_some()
+            || self.piece_attackers.or(self.empty_attackers).is_some()
+            || !self.with.is_empty()
+            || self.quota.is_some()
+            || self.regions.is_some();
+        Err(Error::Invalid(match has_tiles {
+            true if has_rules => "tiles attack nothing, so they take no --rule, attackers, --with, --quota or --regions",
+            false if self.copies.is_some() => "--copies is for tiles, such as pentominoes; for pieces, give --pieces",
+            _ => return Ok(()),
+        }.into()))
+    }
+
     pub fn rules(&self) -> Result<Rules> {
-        let Self { rule, piece_attackers, empty_attackers, .. } = *self;
-        Rules { rule: rule.unwrap_or_default(), piece_attackers, empty_attackers }.checked()
+        let Self { piece_attackers, empty_attackers, .. } = *self;
+        Rules { rule: self.rule(), piece_attackers, empty_attackers }.checked()
     }
 
     /// Refuses an option that needs another, or that has no meaning for a graph.
@@ -165,6 +196,7 @@ impl ProblemOptions {
             || self.piece_file.is_some()
             || !self.with.is_empty()
             || self.topology.is_some()
+            || self.copies.is_some()
             || self.quota.is_some()
             || self.regions.is_some();
         let why = if self.graph.is_some() && needs_a_board {
@@ -172,10 +204,14 @@ impl ProblemOptions {
              --with, --topology, --quota or --regions"
         } else if self.graph.is_some() && self.symmetry != SymmetryOptions::default() {
             "a graph has no rotations or reflections, so it takes no --unique, --shifts or --invariant"
+        } else if self.sudoku.is_some() && self.symmetry != SymmetryOptions::default() {
+            "a Sudoku takes no --unique, --shifts or --invariant"
+        } else if self.cover_format.is_some() && self.cover.is_none() {
+            "--cover-format names the form of a cover's file; give --cover FILE"
         } else if self.legend.is_some() && self.board.is_none() {
             "--legend says what a file's symbols mean; give --board FILE"
-        } else if self.cases && self.board.is_none() {
-            "--cases says that a file holds several boards; give --board FILE"
+        } else if self.cases && self.board.is_none() && self.sudoku.is_none() {
+            "--cases says that a file holds several boards; give --board FILE or --sudoku FILE"
         } else if self.symmetry.shifts && !self.symmetry.unique {
             "--shifts adds to the symmetries of --unique, and goes with nothing else"
         } else {

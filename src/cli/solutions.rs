@@ -1,29 +1,49 @@
 //! Printing solutions, for `solve`, `max`, `min` and `decode`.
 
+use itertools::Itertools;
+
 use super::{console::Console, output::Format};
 use crate::{
-    board::{Placement, Problem},
+    board::{NOTHING, Placement, Problem},
     budget::Halt,
+    cover::Selection,
     engine::{Engine, LineCover},
     error::Result,
     format,
     instance::Instance,
     model::{Pieces, Solution},
-    report::{diagram, json::SolutionRecord, picture},
+    report::{
+        diagram::{self, Panel},
+        json::SolutionRecord,
+        picture, puzzles,
+    },
     solve::Solver,
+    tiling::Mosaic,
 };
 
-/// The formats of a placement, besides text and JSON.
+/// The formats of any solution, besides text and JSON.
 pub(super) const FORMATS: &[Format] =
-    &[Format::Squares, Format::Columns, Format::Fen, Format::Latex, Format::Svg];
+    &[Format::Squares, Format::Columns, Format::Fen, Format::Latex, Format::Svg, Format::Options];
 /// A wider board would wrap on a terminal, so it gets no colours.
 const MOST_COLOURED: u32 = 60;
+
+/// Those that suit one problem.
+pub(super) fn formats_of(instance: Instance) -> &'static [Format] {
+    match instance {
+        Instance::Board(_) => &FORMATS[..5],
+        Instance::Tiling(_) | Instance::Sudoku(_) => &[Format::Squares, Format::Svg],
+        // The cover of a decoded formula has no items to name.
+        Instance::Cover(cover) if cover.item_count() > 0 => &[Format::Options],
+        Instance::Graph(_) | Instance::Cover(_) => &[],
+    }
+}
 
 #[derive(Default)]
 pub(super) struct Printer {
     has_printed: bool,
-    /// An SVG file has one root, so its boards wait for `finish`.
-    gallery: Vec<(Problem, Placement, Option<LineCover>)>,
+    /// An SVG file has one root, so its boards wait for `finish`. It is named after the first problem.
+    gallery: Vec<Panel>,
+    title: Option<String>,
     /// The squares of those boards.
     drawn: u64,
 }
@@ -35,14 +55,36 @@ impl Printer {
         solution: &Solution,
         console: &mut Console,
     ) -> Result<()> {
-        if console.is_json() {
-            return console.print_json(&SolutionRecord::of(instance, solution));
+        let format = console.options.format;
+        match (instance, format) {
+            (_, Format::Json) => console.print_json(&SolutionRecord::of(instance, solution)),
+            (_, Format::Svg) => self.draw(instance, solution),
+            (Instance::Board(problem), _) => {
+                self.print_placement(problem, &Placement::of(solution, problem.board()), console)
+            }
+            (Instance::Tiling(tiling), Format::Text) => {
+                self.paragraph(Mosaic::of(tiling, solution), console)
+            }
+            (Instance::Sudoku(sudoku), Format::Text) => {
+                self.paragraph(sudoku.filled(solution), console)
+            }
+            (Instance::Cover(cover), Format::Options) => {
+                let selection = Selection::of(solution);
+                let lines =
+                    selection.options().iter().map(|&it| cover.words_of(it).join(" ")).join("\n");
+                self.paragraph(if lines.is_empty() { NOTHING } else { &lines }, console)
+            }
+            _ => console.print(instance.family().line_of(solution)),
         }
-        let Some(problem) = instance.problem() else {
-            return console.print(instance.family().line_of(solution));
-        };
+    }
+
+    fn print_placement(
+        &mut self,
+        problem: &Problem,
+        placement: &Placement,
+        console: &mut Console,
+    ) -> Result<()> {
         let board = problem.board();
-        let placement = &Placement::of(solution, board);
         let is_coloured = console.has_colours()
             && board.area() > 0
             && board.rows().max(board.columns()) <= MOST_COLOURED;
@@ -54,26 +96,37 @@ impl Printer {
             Format::Columns => format::write_columns(problem, placement, console.out()),
             Format::Fen => console.print(picture::fen(problem, placement)?),
             Format::Latex => console.print(picture::latex(problem, placement)?),
-            Format::Svg => {
-                self.drawn += board.area();
-                diagram::require_drawable(board, self.drawn)?;
-                self.gallery.push((problem.clone(), placement.clone(), None));
-                Ok(())
-            }
             _ if is_coloured => console.print(picture::coloured(problem, placement)),
             _ => format::write_grid(problem, placement, console.out()),
         }
     }
 
+    fn draw(&mut self, instance: Instance, solution: &Solution) -> Result<()> {
+        let area = instance.board().map_or(solution.size(), |board| board.area());
+        self.drawn += area;
+        diagram::require_drawable(area, self.drawn)?;
+        self.title.get_or_insert_with(|| instance.family().describe(instance.family().wanted()));
+        self.gallery.push(match instance {
+            Instance::Board(problem) => {
+                Panel::of(problem, &Placement::of(solution, problem.board()))
+            }
+            Instance::Tiling(tiling) => puzzles::tiling(tiling, solution),
+            Instance::Sudoku(sudoku) => puzzles::sudoku(sudoku, solution),
+            Instance::Graph(_) | Instance::Cover(_) => unreachable!("the format was refused"),
+        });
+        Ok(())
+    }
+
     /// If `engine` found the last board's maximum by matching, adds the lines that prove it.
-    pub fn add_proof(&mut self, engine: Engine) -> Result<()> {
-        if let (Engine::Matching, Some((problem, _, proof))) = (engine, self.gallery.last_mut())
+    pub fn add_proof(&mut self, instance: Instance, engine: Engine) -> Result<()> {
+        if let (Engine::Matching, Some(problem), Some(panel)) =
+            (engine, instance.problem(), self.gallery.last_mut())
             && problem.pieces() == Pieces::Max
             && LineCover::suits(problem)
         {
             match LineCover::find(problem, &Solver::new().budget()) {
                 Err(Halt::Failed(error)) => return Err(*error),
-                found => *proof = found.ok().flatten(),
+                found => found.into_iter().flatten().for_each(|it| panel.add_proof(problem, &it)),
             }
         }
         Ok(())
@@ -85,19 +138,18 @@ impl Printer {
             console.note(words);
             return Ok(());
         }
-        self.separate(console)?;
-        console.print(words)
+        self.paragraph(words, console)
     }
 
-    pub fn finish(
-        self,
-        title: impl FnOnce(&Problem) -> String,
-        console: &mut Console,
-    ) -> Result<()> {
-        match self.gallery.first() {
-            Some((problem, ..)) => console.print(diagram::gallery(&title(problem), &self.gallery)),
-            None => Ok(()),
-        }
+    /// Prints the picture, if there is one, perhaps under another `title`.
+    pub fn finish(self, title: Option<&str>, console: &mut Console) -> Result<()> {
+        let Some(own) = &self.title else { return Ok(()) };
+        console.print(diagram::gallery(title.unwrap_or(own), &self.gallery))
+    }
+
+    fn paragraph(&mut self, text: impl std::fmt::Display, console: &mut Console) -> Result<()> {
+        self.separate(console)?;
+        console.print(text)
     }
 
     fn separate(&mut self, console: &mut Console) -> Result<()> {

@@ -32,6 +32,9 @@ Examples:
   boardcover solve queens 8
   boardcover solve queens 6 --all
   boardcover solve bishops --board board.txt --pieces max
+  boardcover solve pentominoes 6x10
+  boardcover solve --sudoku puzzles.txt --cases
+  boardcover solve dominoes 12 --random --seed 7 --format svg
   boardcover solve queens 1000000 --format columns")]
 pub(super) struct Solve {
     /// Show every placement
@@ -40,6 +43,9 @@ pub(super) struct Solve {
     /// Show at most this many [default: 1]
     #[arg(long, value_name = "K")]
     limit: Option<NonZeroU64>,
+    /// Draw each one uniformly at random and independently, by --seed
+    #[arg(long, conflicts_with = "all")]
+    random: bool,
     #[command(flatten)]
     problem: ProblemOptions,
     #[command(flatten)]
@@ -56,11 +62,10 @@ impl Solve {
         let has_cases = self.problem.cases;
         let status =
             self.problem.with_symmetry(self.symmetry).for_each(console, |subject, console| {
-                if subject.instance().board().is_none() {
-                    console.accept_formats(&[])?;
-                }
-                let outcome =
-                    show(&self.search.solver(console), subject, limit, &mut printer, console)?;
+                console.accept_formats(solutions::formats_of(subject.instance()))?;
+                let (solver, show) =
+                    (self.search.solver(console), if self.random { draw } else { show });
+                let outcome = show(&solver, subject, limit, &mut printer, console)?;
                 let outcome = outcome.map(|shown| Some(shown).filter(|shown| !shown.is_zero()));
                 let is_one_of_many = has_cases || subject.index.is_some();
                 match &outcome.answer {
@@ -75,8 +80,23 @@ impl Solve {
                 }
                 console.conclude(&Question::Solve.subject(subject.instance()), &outcome)
             })?;
-        printer.finish(ToString::to_string, console).map(|()| status)
+        printer.finish(None, console).map(|()| status)
     }
+}
+
+/// Prints `limit` random solutions if there are any, and answers with how many.
+fn draw(
+    solver: &Solver,
+    subject: &Subject,
+    limit: u64,
+    printer: &mut Printer,
+    console: &mut Console,
+) -> Result<Outcome<Count>> {
+    let outcome = solver.sample(&subject.instance(), limit.try_into().unwrap_or(usize::MAX))?;
+    for solution in outcome.exact_answer().into_iter().flatten() {
+        printer.print(subject.instance(), solution, console)?;
+    }
+    Ok(outcome.map(|drawn| (drawn.len() as u64).into()))
 }
 
 /// Prints up to `limit` solutions, and answers with how many.
@@ -92,7 +112,7 @@ fn show(
         let outcome = solver.solve(&instance)?;
         if let Answer::Exact(Some(solution)) = &outcome.answer {
             printer.print(instance, solution, console)?;
-            printer.add_proof(outcome.engine)?;
+            printer.add_proof(instance, outcome.engine)?;
         }
         return Ok(outcome.map(|found| u64::from(found.is_some()).into()));
     }

@@ -4,14 +4,21 @@ use std::iter::once;
 
 use itertools::Itertools;
 
-use super::{Status, console::Console, input, problem::ProblemOptions, sizes::Sizes};
+use super::{
+    Status,
+    console::Console,
+    input,
+    problem::{ProblemOptions, SymmetryOptions},
+    sizes::Sizes,
+};
 use crate::{
-    board::{Board, Piece, Problem, Variants},
+    board::{Board, Piece, PieceSet, Problem, Tiles, Variants},
     error::{Error, Result},
     graph::Graph,
     instance::{Instance, OwnedInstance},
     model::Pieces,
     rules::Rule,
+    tiling::Tiling,
 };
 
 /// One of those problems.
@@ -37,7 +44,7 @@ type Each<'a, T> = Box<dyn Iterator<Item = Result<T>> + 'a>;
 
 fn usage() -> Error {
     Error::Invalid(
-        "name a problem: PIECE SIZE, PIECE --board FILE, --graph FILE or --cover FILE".into(),
+        "name a problem: PIECE SIZE, PIECE --board FILE, --graph FILE, --sudoku FILE or --cover FILE".into(),
     )
 }
 
@@ -72,14 +79,27 @@ impl ProblemOptions {
         let (rules, one) =
             (self.rules()?, |owned| Box::new(once(Ok(Subject { owned, index: None }))));
         if let Some(path) = &self.cover {
-            return Ok(one(OwnedInstance::Cover(input::cover(path, console)?)));
+            return Ok(one(OwnedInstance::Cover(input::cover(path, self.cover_format, console)?)));
+        }
+        if let Some(path) = &self.sudoku {
+            let subject =
+                |sudoku| Ok(Subject { owned: OwnedInstance::Sudoku(sudoku), index: None });
+            return Ok(Box::new(
+                input::sudokus(path, self.cases, console)?.into_iter().map(subject),
+            ));
         }
         if let Some(path) = &self.graph {
             let graph = Graph { rules, pieces: self.pieces, ..input::graph(path, console)? };
             self.note_default("the most pieces", console);
             return Ok(one(OwnedInstance::Graph(graph)));
         }
-        let (piece, variants) = self.pieces_and_variants(console)?;
+        let name = self.piece.as_ref().ok_or_else(usage)?;
+        let known = input::pieces(self.piece_file.as_deref())?;
+        if let Ok(tiles) = known.tiles(name) {
+            return self.tilings(tiles, console);
+        }
+        let piece = known.get(name)?;
+        let variants = self.variants(&piece, &known, console)?;
         let boards = self.boards(&piece, &variants, console)?;
         let mut problems = boards.map(move |sized| {
             let (board, index) = sized?;
@@ -105,10 +125,30 @@ impl ProblemOptions {
         Ok(one(OwnedInstance::Board(problem)))
     }
 
-    fn pieces_and_variants(&self, console: &Console) -> Result<(Piece, Variants)> {
-        let name = self.piece.as_ref().ok_or_else(usage)?;
-        let known = input::pieces(self.piece_file.as_deref())?;
-        let piece = known.get(name)?;
+    fn tilings(&self, tiles: Tiles, console: &Console) -> Result<Each<'_, Subject>> {
+        self.check_for(true)?;
+        let tiles = self.copies.into_iter().fold(tiles, Tiles::with_copies);
+        // No letter of a board file stands for a tile.
+        let boards = self.boards(&Piece::new("tile", [], [])?, &Variants::default(), console)?;
+        Ok(Box::new(boards.map(move |sized| {
+            let (board, index) = sized?;
+            let SymmetryOptions { unique, shifts, invariant } = self.symmetry;
+            let tiling = Tiling::new(
+                tiles.clone(),
+                board.with_topology(self.topology.unwrap_or_default())?,
+            )?;
+            let tiling = Tiling {
+                unique,
+                shifts,
+                invariant,
+                ..tiling.with_pieces(self.pieces.unwrap_or(Pieces::Any))
+            };
+            Ok(Subject { owned: OwnedInstance::Tiling(tiling.checked()?), index })
+        })))
+    }
+
+    fn variants(&self, piece: &Piece, known: &PieceSet, console: &Console) -> Result<Variants> {
+        self.check_for(false)?;
         let others = self
             .with
             .iter()
@@ -122,7 +162,7 @@ impl ProblemOptions {
                  Queens, ask for kings",
             );
         }
-        Ok((piece, Variants { others, quota: self.quota.or(regions.as_ref().map(|_| 1)), regions }))
+        Ok(Variants { others, quota: self.quota.or(regions.as_ref().map(|_| 1)), regions })
     }
 
     /// Each board, with its index if it has one.
@@ -153,7 +193,7 @@ impl ProblemOptions {
     }
 
     fn note_default(&self, nonattacking: &str, console: &Console) {
-        let default = match self.rule.unwrap_or_default() {
+        let default = match self.rule() {
             Rule::Nonattacking => nonattacking,
             Rule::Peaceable => "the largest armies",
             _ => "the fewest pieces that dominate",

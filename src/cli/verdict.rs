@@ -56,6 +56,7 @@ pub(super) fn describe(
         };
         let answer = report::answer(&outcome.answer, question);
         console.note(format_args!("  {name:<9}  {answer} in {time}{how}"));
+        outcome.obstacle.iter().for_each(|why| console.note(format_args!("    {why}")));
         if console.options.stats {
             console.show_figures(outcome);
         }
@@ -107,7 +108,7 @@ pub(super) fn conclude(
     };
     let by_size =
         verification.answer().and_then(|it| it.by_size.as_ref()).filter(|_| answer.is_some());
-    let proof = verification.proof.as_ref().filter(|_| verification.is_proved());
+    let proof = verification.form_of_proof();
     if console.is_json() {
         let record = |trial: &Trial| console.record(subject, question, &trial.outcome);
         let first = verification.trials.first().map(record);
@@ -126,7 +127,7 @@ pub(super) fn conclude(
         console.print_json(&VerdictRecord {
             result,
             verdict: verification.verdict.name(),
-            proof: proof.map(|proof| proof.form),
+            proof,
             shared: verification.shared.names(),
             published: published
                 .map(|it| PublishedRecord { sequence: it.sequence, value: it.value.to_string() }),

@@ -123,6 +123,11 @@ impl Cover {
         CoverBuilder::default()
     }
 
+    /// One item that nothing covers.
+    pub(crate) fn impossible() -> Self {
+        Self { names: vec!["impossible".into()], bounds: vec![Bounds::ONCE], ..Self::default() }
+    }
+
     /// The number of items, primary and secondary.
     pub fn item_count(&self) -> usize {
         self.names.len()
@@ -141,6 +146,12 @@ impl Cover {
         self.options[option].iter().map(|entry| {
             (self.names[entry.item].as_str(), entry.colour.map(|it| self.colours[it].as_str()))
         })
+    }
+
+    /// An option's entries, each as `item` or `item:colour`.
+    pub(crate) fn words_of(&self, option: OptionId) -> impl Iterator<Item = String> {
+        self.items_of(option)
+            .map(|(item, colour)| colour.map_or(item.into(), |it| format!("{item}:{it}")))
     }
 
     /// The items that must be covered but are in no option. Any such item leaves no solution.

@@ -41,7 +41,7 @@ impl<S> Encoding<S> {
 
     /// Variables 1 to this number spell out a solution, and determine all the others. They are the
     /// squares that can hold a piece, in reading order, or the vertices of a graph, once for each kind;
-    /// or the options of a cover.
+    /// or the places of the tiles, the values of each cell of a Sudoku, or the options of a cover.
     pub fn input_count(&self) -> usize {
         self.decoder.choices.len()
     }

@@ -49,14 +49,10 @@ impl<'a> Matrix<'a> {
         })?;
         let only =
             all.into_iter().at_most_one().ok().expect("there is one way to make up the size");
-        Ok(only.unwrap_or_else(|| {
-            let mut items = Items::default();
-            items.add("impossible".into(), Some(Bounds::ONCE));
-            Self {
-                cover: Cow::Owned(items.cover),
-                choices: Some(Lists::default()),
-                only_size: None,
-            }
+        Ok(only.unwrap_or_else(|| Self {
+            cover: Cow::Owned(Cover::impossible()),
+            choices: Some(Lists::default()),
+            only_size: None,
         }))
     }
 

@@ -125,6 +125,22 @@ pub(crate) trait Method: Sync {
         None
     }
 
+    /// Whether it can go straight to the solution that has a given rank, in an order of its own.
+    fn can_unrank(&self) -> bool {
+        false
+    }
+
+    /// If so, the solutions that have these `ranks`, of which there must be `count` in all.
+    fn unrank(
+        &self,
+        _: Case,
+        _count: &BigUint,
+        _ranks: &[BigUint],
+        _: &mut Run,
+    ) -> Flow<Vec<Solution>> {
+        unreachable!("the engine has said that it cannot")
+    }
+
     /// The lowering whose code it shares, if any, for the record of what a run relied on.
     fn lowering(&self, _: Case) -> Option<Lowering> {
         None

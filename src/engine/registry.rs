@@ -20,7 +20,7 @@ pub enum Engine {
     /// Takes an engine that is made for the problem, or else shares the time among those that fit.
     #[default]
     Auto,
-    /// The textbook baseline, for every board and graph.
+    /// The textbook baseline, for every problem but a bare exact cover.
     Backtrack,
     /// Dancing Links, for every problem.
     Dlx,
@@ -70,7 +70,7 @@ impl Engine {
         Some(match self {
             Self::Auto => return None,
             Self::Backtrack => {
-                (&backtrack::Backtrack, "the textbook baseline; every board and graph")
+                (&backtrack::Backtrack, "the textbook baseline; every problem but a bare cover")
             }
             Self::Dlx => (&dlx::Dlx, "Dancing Links; every problem"),
             Self::Sat => (&sat::Sat, "a SAT solver; every problem"),

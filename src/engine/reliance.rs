@@ -21,11 +21,12 @@ pub(crate) enum Reliance {
     Burnside,
     Optimum,
     Splitter,
+    Obstacle,
 }
 
 impl Reliance {
     /// All but the searches: each with its name in journals and JSON, and in words.
-    const NAMES: [(Self, &str, &str); 11] = [
+    const NAMES: [(Self, &str, &str); 12] = [
         (Self::Attacks, "attacks", "the table of attacks"),
         (Self::Lines, "lines", "the board's lines and matrix"),
         (Self::Formula, "formula", "the formula"),
@@ -37,6 +38,7 @@ impl Reliance {
         (Self::Burnside, "burnside", "Burnside's lemma"),
         (Self::Optimum, "optimum", "the loop that finds an optimum"),
         (Self::Splitter, "splitter", "the split into units"),
+        (Self::Obstacle, "colouring", "a colouring of the board"),
     ];
 
     fn names(self) -> (&'static str, String) {

@@ -246,6 +246,8 @@ pub(crate) struct Thresholds {
     pub first_local_turns: f64,
     /// `sweep` prunes by prices if it expects a decision to have so many states.
     pub states_to_prune: f64,
+    /// The most that a sweep keeps of its layers, to walk back through them.
+    pub bytes_of_layers: u64,
     /// From so many choices on, a problem sheds those that its forced ones rule out.
     pub choices_to_shed: u64,
     /// `sweep` and the kernel of `bitset` start with at least so many words.
@@ -274,6 +276,7 @@ impl Default for Thresholds {
             variables_for_symmetry: 40,
             first_local_turns: 4.0,
             states_to_prune: 4000.0,
+            bytes_of_layers: 2 << 30,
             choices_to_shed: 10_000,
             least_words: 1,
             simd_rows_for_threads: 11,
@@ -284,3 +287,9 @@ impl Default for Thresholds {
         }
     }
 }
+
+/// A random solution is picked from a list, at this cost for each one before it, unless a sweep should be
+/// quicker or take less than the second. Past the third, a sweep is tried whatever its forecast.
+pub(crate) const SECONDS_A_LISTED_SOLUTION: f64 = 1e-6;
+pub(crate) const SECONDS_TO_UNRANK_ANYWAY: f64 = 0.5;
+pub(crate) const SECONDS_TOO_LONG_TO_LIST: f64 = 100.0;

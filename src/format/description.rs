@@ -5,9 +5,10 @@ use rustc_hash::FxHashMap;
 
 use super::{graph, stored};
 use crate::{
-    board::{Cell, Piece, PieceSet, Step},
+    board::{Board, Cell, Piece, PieceSet, Step, Tiles},
     cover::{Cover, Entry},
     instance::Instance,
+    tiling::Tiling,
 };
 
 /// What a square that is not open is called.
@@ -24,22 +25,33 @@ pub(crate) fn details(instance: Instance) -> String {
     let mut text = String::new();
     match instance {
         Instance::Board(problem) => {
-            let counted = |(cell, noun)| match problem.board().count(cell) {
-                0 => None,
-                1 => Some(format!(", 1 {noun}")),
-                count => Some(format!(", {count} {noun}s")),
-            };
-            text.extend(NOUNS.into_iter().filter_map(counted));
+            text.extend(tally(problem.board()));
             let others = problem.variants.others.iter().map(|it| &it.0);
             let kinds = [problem.piece()].into_iter().chain(others).enumerate();
             text.extend(kinds.filter_map(|(kind, piece)| moves(kind, piece)));
         }
-        Instance::Graph(_) | Instance::Cover(_) => {}
+        Instance::Tiling(Tiling { tiles, board, .. }) => {
+            text.extend(tally(board));
+            let is_same = |it: &Tiles| it.clone().with_copies(tiles.copies) == *tiles;
+            if !PieceSet::built_in().all_tiles().any(is_same) {
+                let shapes = tiles.shapes.iter().map(|(name, shape)| format!("{name} {shape}"));
+                text += &format!("; the tiles are {}: {}", tiles.turns, shapes.format(", "));
+            }
+        }
+        Instance::Graph(_) | Instance::Sudoku(_) | Instance::Cover(_) => {}
     }
     text + &fingerprint(instance).map_or(String::new(), |it| format!(" [fingerprint {it}]"))
 }
 
-/// A hash of a cover, of a graph, or of a board's grid and regions unless it is open and has none.
+fn tally(board: &Board) -> impl Iterator<Item = String> {
+    NOUNS.into_iter().filter_map(|(cell, noun)| match board.count(cell) {
+        0 => None,
+        1 => Some(format!(", 1 {noun}")),
+        count => Some(format!(", {count} {noun}s")),
+    })
+}
+
+/// A hash of a cover, a graph or a Sudoku, or of a board's grid and regions unless it is open and has none.
 pub(crate) fn fingerprint(instance: Instance) -> Option<String> {
     match instance {
         Instance::Board(problem) => {
@@ -49,6 +61,10 @@ pub(crate) fn fingerprint(instance: Instance) -> Option<String> {
             })
         }
         Instance::Graph(whole) => Some(stored::digest(&graph::edges_text(whole))),
+        Instance::Tiling(Tiling { board, .. }) => {
+            (!board.is_open()).then(|| stored::digest(&stored::grid_of(board)))
+        }
+        Instance::Sudoku(sudoku) => Some(stored::digest(&sudoku.to_string())),
         Instance::Cover(cover) => Some(stored::digest(&nameless(cover))),
     }
 }

@@ -9,22 +9,30 @@ mod b_file;
 mod blanks;
 mod cases;
 mod cells;
+mod cover;
 mod csplib;
 mod description;
 mod dimacs;
-mod dlx;
 pub(crate) mod file;
 pub(crate) mod graph;
 mod grid;
 mod legend;
+pub(crate) mod mosaic;
 mod opb;
 mod placement;
+pub(crate) mod puzzle;
 mod regions;
 pub(crate) mod stored;
+pub(crate) mod sudoku;
 pub(crate) mod text;
 
 pub(crate) use self::{
     b_file::{BFile, read_b_file},
+    cover::{
+        read_own_cover,
+        selection::read_selection,
+        write::{cover_text, write_dlx},
+    },
     description::{NOUNS, details, fingerprint},
     dimacs::{
         model_count::read_model_count,
@@ -32,7 +40,6 @@ pub(crate) use self::{
         solver_output::{SolverOutput, values_of},
         write::{write_dimacs, write_plain_dimacs, write_wcnf},
     },
-    dlx::write::{cover_text, write_dlx},
     opb::write_opb,
     placement::{
         kinds::read_pieces_on, notation::parse_square, read::read_placement_with, write::symbol_at,
@@ -40,7 +47,7 @@ pub(crate) use self::{
 };
 pub use self::{
     cases::read_boards,
-    dlx::read::read_cover,
+    cover::{CoverFormat, read_cover, read_cover_as},
     graph::read_graph,
     legend::Legend,
     placement::{
@@ -48,6 +55,7 @@ pub use self::{
         write::{write_columns, write_grid, write_squares},
     },
     regions::read_regions,
+    sudoku::{read_sudoku, read_sudokus},
 };
 use crate::{
     board::{Board, Piece, PieceSet},
@@ -107,7 +115,7 @@ pub(crate) fn read_sides(bytes: &[u8]) -> Result<Vec<u32>> {
     (!sides.is_empty()).then_some(sides).ok_or_else(empty)
 }
 
-/// Reads a piece file, and returns its pieces together with the built-in ones. The file's names
+/// Reads a piece file, and returns its pieces and tiles together with the built-in ones. The file's names
 /// take precedence.
 ///
 /// ```

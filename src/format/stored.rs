@@ -7,7 +7,7 @@ use itertools::Itertools;
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use sha2::{Digest, Sha256};
 
-use super::graph;
+use super::{graph, puzzle};
 use crate::{
     board::{Board, Cell, Piece, Problem, Regions, Square, Step, Variants},
     error::{Error, Result},
@@ -15,6 +15,7 @@ use crate::{
     instance::{Instance, OwnedInstance},
     limits,
     rules::Rules,
+    sumcheck::StatedPuzzle,
 };
 
 const SYMBOLS: [(char, Cell); 6] = [
@@ -79,12 +80,15 @@ pub(crate) struct StoredGraph {
     edges: String,
 }
 
-/// The tables `problem` and `graph`. A cover has neither, but a file of its own.
-pub(crate) fn tables(instance: Instance) -> (Option<StoredProblem>, Option<StoredGraph>) {
+/// The tables `problem`, `graph` and `puzzle`. A cover has none of them, but a file of its own.
+pub(crate) fn tables(
+    instance: Instance,
+) -> (Option<StoredProblem>, Option<StoredGraph>, Option<StatedPuzzle>) {
     match instance {
-        Instance::Board(problem) => (Some(StoredProblem::of(problem)), None),
-        Instance::Graph(graph) => (None, Some(StoredGraph::of(graph))),
-        Instance::Cover(_) => (None, None),
+        Instance::Board(problem) => (Some(StoredProblem::of(problem)), None, None),
+        Instance::Graph(graph) => (None, Some(StoredGraph::of(graph)), None),
+        Instance::Tiling(_) | Instance::Sudoku(_) => (None, None, puzzle::stated(instance)),
+        Instance::Cover(_) => (None, None, None),
     }
 }
 
@@ -92,12 +96,14 @@ pub(crate) fn tables(instance: Instance) -> (Option<StoredProblem>, Option<Store
 pub(crate) fn instance_of(
     problem: &Option<StoredProblem>,
     graph: &Option<StoredGraph>,
+    puzzle: &Option<StatedPuzzle>,
 ) -> Result<Option<OwnedInstance>> {
-    Ok(match (problem, graph) {
-        (Some(_), Some(_)) => return Err(Error::input("give `problem` or `graph`, not both")),
-        (Some(problem), None) => Some(OwnedInstance::Board(problem.problem()?)),
-        (None, Some(graph)) => Some(OwnedInstance::Graph(graph.graph()?)),
-        (None, None) => None,
+    Ok(match (problem, graph, puzzle) {
+        (Some(problem), None, None) => Some(OwnedInstance::Board(problem.problem()?)),
+        (None, Some(graph), None) => Some(OwnedInstance::Graph(graph.graph()?)),
+        (None, None, Some(stated)) => Some(puzzle::instance_of(stated)?),
+        (None, None, None) => None,
+        _ => return Err(Error::input("give only one of `problem`, `graph` and `puzzle`")),
     })
 }
 

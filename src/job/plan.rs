@@ -76,10 +76,12 @@ impl Plan {
         let is_same = match (plan.instance(), instance) {
             (Instance::Board(stored), Instance::Board(asked)) => stored.has_placements_of(asked),
             (Instance::Graph(stored), Instance::Graph(asked)) => stored.has_solutions_of(asked),
+            (Instance::Tiling(stored), Instance::Tiling(asked)) => stored == asked,
+            (Instance::Sudoku(stored), Instance::Sudoku(asked)) => stored == asked,
             (Instance::Cover(stored), Instance::Cover(asked)) => {
-                *stored == format::read_cover(format::cover_text(asked)?)?.value
+                *stored == format::read_own_cover(format::cover_text(asked)?)?
             }
-            (Instance::Board(_) | Instance::Graph(_) | Instance::Cover(_), _) => false,
+            _ => false,
         };
         if is_same {
             return Ok(Some(plan));

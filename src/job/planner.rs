@@ -88,7 +88,7 @@ pub(crate) fn create(
                 (Scheme::Trees, terms.iter().map(|term| term.units as usize).sum(), terms)
             }
         };
-    let (problem, (stored_problem, graph)) = (instance.problem(), tables(instance));
+    let (problem, (stored_problem, graph, puzzle)) = (instance.problem(), tables(instance));
     let file = PlanFile {
         format: if instance.has_basic_symmetry() { FORMAT_VERSION } else { GENERAL_FORMAT },
         fingerprint: None,
@@ -102,6 +102,7 @@ pub(crate) fn create(
         shifts: problem.is_some_and(|problem| problem.shifts),
         problem: stored_problem,
         graph,
+        puzzle,
         terms,
     };
     strategy.budget.check()?;
@@ -224,7 +225,7 @@ impl Planner<'_> {
             return Ok(None);
         }
         let (_, seconds) =
-            self.strategy.sample(self.guide(case), case, SAMPLE_SECONDS / terms as f64)?;
+            self.strategy.try_out(self.guide(case), case, SAMPLE_SECONDS / terms as f64)?;
         let is_hopeless = seconds > NEVER
             && self.units == Units::Cheap
             && self.strategy.solver.engine == Engine::Auto;

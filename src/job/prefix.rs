@@ -53,7 +53,9 @@ impl<'a> Splitter<'a> {
         let instance = match instance {
             Instance::Board(problem) => Subject::Board(problem),
             Instance::Cover(cover) => Subject::Cover(cover),
-            Instance::Graph(_) => unreachable!("the plan's format was checked against its scheme"),
+            Instance::Graph(_) | Instance::Tiling(_) | Instance::Sudoku(_) => {
+                unreachable!("the plan's format was checked against its scheme")
+            }
         };
         let (squares, conflicts, uses) = Default::default();
         let mut splitter = Self { instance, case, squares, conflicts, uses };

@@ -18,6 +18,7 @@ use crate::{
     limits,
     model::Pieces,
     named::named,
+    sumcheck::StatedPuzzle,
 };
 
 pub(super) const FORMAT_VERSION: u32 = 2;
@@ -60,10 +61,13 @@ pub(super) struct PlanFile {
     pub invariant: Option<String>,
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub shifts: bool,
-    /// A cover has neither, but a file of its own.
+    /// A cover has none of these three, but a file of its own.
     pub problem: Option<StoredProblem>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub graph: Option<StoredGraph>,
+    /// A tiling states its own use of symmetry.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub puzzle: Option<StatedPuzzle>,
     /// For `trees-1`.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub terms: Vec<Term>,
@@ -106,7 +110,7 @@ impl PlanFile {
         let text = read(PLAN)?;
         let file = stored::version(&text, GENERAL_FORMAT).and_then(|_| stored::read(&text));
         let file: Self = file.map_err(|error| error.in_file(PLAN))?;
-        let is_cover = file.problem.is_none() && file.graph.is_none();
+        let is_cover = file.problem.is_none() && file.graph.is_none() && file.puzzle.is_none();
         let cover = if is_cover { read(COVER)? } else { String::new() };
         let instance = file.instance(&cover)?;
         file.check_scheme()?;
@@ -143,11 +147,10 @@ impl PlanFile {
 
     /// The problem, if all that the file says of it agrees.
     fn instance(&self, cover: &str) -> Result<OwnedInstance> {
-        let stated =
-            stored::instance_of(&self.problem, &self.graph).map_err(|it| it.in_file(PLAN))?;
-        let read_cover = || format::read_cover(cover).map_err(|error| error.in_file(COVER));
-        let owned =
-            stated.map_or_else(|| read_cover().map(|it| OwnedInstance::Cover(it.value)), Ok)?;
+        let stated = stored::instance_of(&self.problem, &self.graph, &self.puzzle)
+            .map_err(|it| it.in_file(PLAN))?;
+        let read_cover = || format::read_own_cover(cover).map_err(|error| error.in_file(COVER));
+        let owned = stated.map_or_else(|| read_cover().map(OwnedInstance::Cover), Ok)?;
         let sizes_agree = match owned.borrowed().family().wanted() {
             Pieces::Exactly(pieces) => self.size == Some(size_for(pieces)),
             Pieces::Any => self.size.is_none(),
@@ -163,8 +166,9 @@ impl PlanFile {
                 ("invariant", self.invariant.is_some()),
             ];
             let given = fields.into_iter().find(|&(_, is_given)| is_given);
-            return given
-                .map_or(Ok(owned), |(field, _)| Err(disagreeing(field, "a cover or a graph")));
+            return given.map_or(Ok(owned), |(field, _)| {
+                Err(disagreeing(field, "a problem that is no board"))
+            });
         };
         Ok(OwnedInstance::Board(match (self.unique, self.shifts, &self.invariant) {
             (true, _, Some(_)) => return Err(disagreeing("unique", "`invariant`")),

@@ -94,6 +94,11 @@ pub(crate) trait Family: Any + Debug + Send + Sync {
         true
     }
 
+    /// Whether each choice fills some cells, each of which is filled once, and there are no colours.
+    fn is_filling(&self) -> bool {
+        false
+    }
+
     /// Whether there are only conflicts, and each is between two sides.
     fn has_two_sides(&self) -> bool {
         false
@@ -147,6 +152,11 @@ pub(crate) trait Family: Any + Debug + Send + Sync {
     /// Whether there is plainly no solution.
     fn is_unsolvable(&self) -> bool;
 
+    /// Why there is no solution, if an argument shows that and has been checked against two lowerings.
+    fn obstacle(&self, _: &Budget) -> Flow<Option<String>> {
+        Ok(None)
+    }
+
     /// A solution to start from on the way to an optimum, unless the problem is plainly unsolvable.
     fn quick_solution(&self, _: Goal, _: &Budget) -> Flow<Option<Solution>> {
         Ok(None)
@@ -155,6 +165,11 @@ pub(crate) trait Family: Any + Debug + Send + Sync {
     /// Whether a SAT solver is known to be good at such a problem.
     fn suits_a_solver(&self) -> bool {
         self.has_only_conflicts()
+    }
+
+    /// Whether any search is known to be over before a second one could be set up.
+    fn suits_a_short_search(&self) -> bool {
+        false
     }
 
     /// Where a choice lies in a plane, so that a sweep can go across that.

@@ -14,24 +14,36 @@ use crate::{
     solve::Question,
     sumcheck::{
         self, FORMAT_VERSION, GENERAL_FORMAT, StatedBoard, StatedCover, StatedGraph, StatedKind,
-        Statement,
+        StatedPuzzle, Statement,
     },
 };
 
 /// A statement that has no claims and no answer yet, in the first format that can hold it.
 pub(super) fn of(instance: Instance, question: Question) -> Result<Statement> {
-    let (mut board, mut graph, mut cover) = (None, None, None);
+    let (mut board, mut graph, mut puzzle, mut cover) = (None, None, None, None);
     match instance {
         Instance::Board(problem) => {
             limits::FORMULATED_AREA.check("the board of a sum-check", problem.board().area())?;
             board = Some(stated_board(problem, question));
         }
         Instance::Graph(whole) => graph = Some(stated_graph(whole, question)),
+        Instance::Tiling(tiling) => {
+            let mut stated = format::puzzle::stated_tiling(tiling);
+            stated.pieces = question.pieces(instance).to_string();
+            stated.symmetry = symmetry_for(question, &stated.symmetry);
+            puzzle = Some(StatedPuzzle::Tiling(stated));
+        }
+        Instance::Sudoku(_) => puzzle = format::puzzle::stated(instance),
         Instance::Cover(whole) => cover = Some(stated_cover(whole)),
     }
     let format = if instance.has_basic_symmetry() { FORMAT_VERSION } else { GENERAL_FORMAT };
     let (question, answer, claims) = (question.to_string(), String::new(), Vec::new());
-    Ok(Statement { format, question, answer, board, graph, cover, claims })
+    Ok(Statement { format, question, answer, board, graph, puzzle, cover, claims })
+}
+
+/// An optimum refers to all solutions.
+fn symmetry_for(question: Question, own: &str) -> String {
+    if question.goal().is_some() { "none" } else { own }.into()
 }
 
 /// What a claim calls a symmetry.
@@ -44,14 +56,6 @@ pub(super) fn name_of(symmetry: Symmetry, instance: Instance) -> String {
 fn stated_board(problem: &Problem, question: Question) -> StatedBoard {
     let Problem { piece, board, rules, variants, pieces: _, unique, shifts, invariant } = problem;
     let Variants { others, quota, regions } = variants;
-    // An optimum refers to all placements.
-    let symmetry = match invariant {
-        _ if question.goal().is_some() => "none",
-        Some(turn) => turn.name(),
-        None if *shifts => "unique-shifts",
-        None if *unique => "unique",
-        None => "none",
-    };
     let kind = |(piece, count): &(Piece, u32)| StatedKind {
         piece: piece.name().into(),
         plural: piece.plural().into(),
@@ -67,7 +71,10 @@ fn stated_board(problem: &Problem, question: Question) -> StatedBoard {
         rides: stored::pairs_of(piece.rides()),
         rule,
         pieces: question.pieces(Instance::Board(problem)).to_string(),
-        symmetry: symmetry.into(),
+        symmetry: symmetry_for(
+            question,
+            format::puzzle::symmetry_word(*unique, *shifts, *invariant),
+        ),
         topology: board.topology().to_string(),
         rows: board.rows(),
         columns: board.columns(),
@@ -98,8 +105,7 @@ fn stated_graph(graph: &Graph, question: Question) -> StatedGraph {
 fn stated_cover(cover: &Cover) -> StatedCover {
     let (primary, secondary) = cover.names.split_at(cover.bounds.len());
     let bounded = primary.iter().zip(&cover.bounds);
-    let word = |(item, colour): (&str, Option<&str>)| [item].into_iter().chain(colour).join(":");
-    let words = |option| cover.items_of(OptionId::new(option)).map(word).collect();
+    let words = |option| cover.words_of(OptionId::new(option)).collect();
     StatedCover {
         primary: bounded.map(|(name, bounds)| (name.clone(), bounds.least, bounds.most)).collect(),
         secondary: secondary.to_vec(),
@@ -118,18 +124,19 @@ pub(crate) fn stated_instance(statement: &Statement) -> Result<OwnedInstance> {
                 .map(|piece| (piece, it.count))
         };
         let others = it.with.iter().flatten().map(other).try_collect()?;
+        let (unique, shifts, invariant) = format::puzzle::symmetry_of(&it.symmetry)?;
         let problem = Problem {
             rules: stored::rules_of(&it.rule, &it.piece_attackers, &it.empty_attackers)?,
             variants: stored::variants_of(others, it.quota, &it.regions)?,
+            unique,
+            shifts,
+            invariant,
             ..Problem::new(piece, board)
         };
-        let problem = match it.symmetry.as_str() {
-            "none" => problem.checked(),
-            "unique" => problem.up_to_symmetry(),
-            "unique-shifts" => problem.up_to_symmetry_and_shifts(),
-            turn => problem.invariant_under(turn.parse()?),
-        };
-        return Ok(OwnedInstance::Board(problem?.with_pieces(it.pieces.parse()?)));
+        return Ok(OwnedInstance::Board(problem.checked()?.with_pieces(it.pieces.parse()?)));
+    }
+    if let Some(stated) = &statement.puzzle {
+        return format::puzzle::instance_of(stated);
     }
     if let Some(it) = &statement.graph {
         let rules = stored::rules_of(&it.rule, &it.piece_attackers, &it.empty_attackers)?;

@@ -7,14 +7,14 @@ use super::{
     svg::{self, COLOURS},
 };
 use crate::{
-    board::{Board, Cell, Placement, Problem, Regions, Square, Step},
+    board::{Board, Cell, Placement, Problem, Square, Step},
     engine::LineCover,
     error::{Error, Result},
 };
 
 /// A square's side and the room round a board, in pixels.
-const SIDE: u32 = 40;
-const MARGIN: u32 = 24;
+pub(super) const SIDE: u32 = 40;
+pub(super) const MARGIN: u32 = 24;
 /// The squares of all the boards in one SVG.
 const MOST_DRAWN: u64 = 250_000;
 
@@ -32,9 +32,9 @@ pub(super) fn glyphs(problem: &Problem) -> Vec<char> {
     symbols.iter().map(glyph).collect()
 }
 
-/// Refuses a picture whose boards, of which this is the last, have so many `squares` together.
-pub(crate) fn require_drawable(board: &Board, squares: u64) -> Result<()> {
-    let hint = if board.area() > MOST_DRAWN {
+/// Refuses a picture whose boards, of which the last has this `area`, have so many `squares` together.
+pub(crate) fn require_drawable(area: u64, squares: u64) -> Result<()> {
+    let hint = if area > MOST_DRAWN {
         "use --format squares"
     } else {
         "ask for fewer boards, by --limit or fewer sizes"
@@ -48,28 +48,32 @@ fn size(board: &Board) -> (u32, u32) {
     (board.columns() * SIDE + 2 * MARGIN, board.rows() * SIDE + 2 * MARGIN)
 }
 
-fn centre(square: Square) -> (u32, u32) {
+pub(super) fn centre(square: Square) -> (u32, u32) {
     (MARGIN + square.column * SIDE + SIDE / 2, MARGIN + square.row * SIDE + SIDE / 2)
 }
 
 /// A light colour. Each next region is a golden angle further round the hues.
-fn colour_of(region: usize) -> String {
+pub(super) fn colour_of(region: usize) -> String {
     let channel = |third: f64| 205.0 + 45.0 * (2.4 * region as f64 + 2.094 * third).cos();
     format!("#{:02x}", [0.0, 1.0, 2.0].map(|third| channel(third) as u8).iter().format(""))
 }
 
-/// A line wherever two regions meet.
-fn borders(board: &Board, regions: &Regions) -> String {
+/// A line wherever two squares that touch have different owners.
+pub(super) fn borders<T: PartialEq>(board: &Board, owner: impl Fn(Square) -> T) -> String {
     let mut path = String::new();
     for square @ Square { row, column } in board.squares() {
         let (x, y) = (MARGIN + column * SIDE, MARGIN + row * SIDE);
-        if row > 0 && regions.of(Square::new(row - 1, column)) != regions.of(square) {
+        if row > 0 && owner(Square::new(row - 1, column)) != owner(square) {
             path += &format!("M{x} {y}h{SIDE}");
         }
-        if column > 0 && regions.of(Square::new(row, column - 1)) != regions.of(square) {
+        if column > 0 && owner(Square::new(row, column - 1)) != owner(square) {
             path += &format!("M{x} {y}v{SIDE}");
         }
     }
+    thick(&path)
+}
+
+pub(super) fn thick(path: &str) -> String {
     format!(
         "<path class=\"regions\" d=\"{path}\" stroke=\"#16191f\" stroke-width=\"3\" stroke-linecap=\"square\"/>\n"
     )
@@ -119,7 +123,7 @@ fn squares(problem: &Problem) -> String {
             );
         }
     }
-    body.extend(regions.map(|regions| borders(board, regions)));
+    body.extend(regions.map(|regions| borders(board, |square| regions.of(square))));
     let (width, height) = (board.columns() * SIDE, board.rows() * SIDE);
     body + &format!(
         "<rect x=\"{MARGIN}\" y=\"{MARGIN}\" width=\"{width}\" height=\"{height}\" fill=\"none\" stroke=\"#3a3f4a\"/>\n"
@@ -162,30 +166,48 @@ pub(super) fn empty_board(problem: &Problem) -> String {
     svg::document(width, height, &geometry, &problem.to_string(), &squares(problem))
 }
 
-/// Placements side by side, each with the lines that prove it a maximum if those are given.
-pub(crate) fn gallery(title: &str, boards: &[(Problem, Placement, Option<LineCover>)]) -> String {
-    let (width, height) =
-        boards.iter().map(|(problem, ..)| size(problem.board())).max().unwrap_or_default();
-    let across = (boards.len().saturating_sub(1).isqrt() + 1) as u32;
-    let mut body = String::new();
-    for (at, (problem, placement, cover)) in (0..).zip(boards) {
-        body += &format!(
-            "<g transform=\"translate({} {})\" data-squares=\"{}\">\n{}",
-            at % across * width,
-            at / across * height,
-            placement.line(problem),
-            squares(problem)
-        );
-        body.extend(cover.iter().map(|cover| lines(problem, cover)));
+/// One board of a picture.
+pub(crate) struct Panel {
+    size: (u32, u32),
+    /// The solution on one line, for `check` to read.
+    line: String,
+    under: String,
+    pub(super) over: String,
+}
+
+impl Panel {
+    pub(super) fn new(board: &Board, line: String, under: String) -> Self {
+        Self { size: size(board), line, under, over: String::new() }
+    }
+
+    pub fn of(problem: &Problem, placement: &Placement) -> Self {
         let glyphs = glyphs(problem);
-        for ((x, y), kind) in placement.iter().map(|(square, kind)| (centre(square), kind)) {
-            body += &format!(
+        let piece = |(square, kind): (Square, usize)| {
+            let (x, y) = centre(square);
+            format!(
                 "<text x=\"{x}\" y=\"{}\" font-size=\"32\" text-anchor=\"middle\" fill=\"#16191f\">{}</text>\n",
                 y + 11,
                 glyphs[kind]
-            );
-        }
-        body += "</g>\n";
+            )
+        };
+        let empty = Self::new(problem.board(), placement.line(problem), squares(problem));
+        Self { over: placement.iter().map(piece).collect(), ..empty }
     }
-    svg::document(across * width, (boards.len() as u32).div_ceil(across) * height, "", title, &body)
+
+    /// Adds the lines that prove its placement a maximum.
+    pub fn add_proof(&mut self, problem: &Problem, cover: &LineCover) {
+        self.under += &lines(problem, cover);
+    }
+}
+
+/// Boards side by side.
+pub(crate) fn gallery(title: &str, panels: &[Panel]) -> String {
+    let (width, height) = panels.iter().fold((0, 0), |a, b| (a.0.max(b.size.0), a.1.max(b.size.1)));
+    let across = (panels.len().saturating_sub(1).isqrt() + 1) as u32;
+    let group = |(at, Panel { size: _, line, under, over }): (u32, &Panel)| {
+        let (x, y) = (at % across * width, at / across * height);
+        format!("<g transform=\"translate({x} {y})\" data-squares=\"{line}\">\n{under}{over}</g>\n")
+    };
+    let body: String = (0..).zip(panels).map(group).collect();
+    svg::document(across * width, (panels.len() as u32).div_ceil(across) * height, "", title, &body)
 }

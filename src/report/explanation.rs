@@ -6,11 +6,12 @@ use itertools::Itertools;
 use serde::Serialize;
 
 use crate::{
-    board::{Cell, Piece, Problem, Square, Topology},
+    board::{Board, Cell, Piece, Problem, Regions, Square, Topology},
     cover::{Bounds, Cover, ItemId, OptionId},
     explain::{Clauses, Matrix},
     format,
     instance::Instance,
+    tiling::Tiling,
 };
 
 const MOST_SIDE: u32 = 26;
@@ -34,28 +35,55 @@ fn symbol(problem: &Problem, square: Square) -> char {
     }
 }
 
-pub(crate) fn board(problem: &Problem) -> String {
+/// What the problem is played on, unless that is a graph or a cover.
+pub(crate) fn setting(instance: Instance) -> Option<String> {
+    match instance {
+        Instance::Board(problem) => Some(board(problem)),
+        Instance::Tiling(Tiling { tiles, board, .. }) => {
+            let shapes = tiles.shapes.iter().map(|(name, shape)| format!("{name} {shape}"));
+            let grid = grid(board, |square| format::symbol_at(board, None, square), None);
+            let (size, squares, shapes) =
+                (board.size(), board.site_count(), abridged(shapes, MOST_ITEMS, ", "));
+            let turns = tiles.turns;
+            Some(format!(
+                "BOARD\n{size}, with {squares} squares to cover.\n{grid}\nThe tiles are {turns}: {shapes}\n"
+            ))
+        }
+        Instance::Sudoku(sudoku) => Some(format!("GRID\n{sudoku}\n")),
+        Instance::Graph(_) | Instance::Cover(_) => None,
+    }
+}
+
+/// The squares with their ranks and files, unless there are none or too many.
+fn grid(board: &Board, symbol: impl Fn(Square) -> char, regions: Option<&Regions>) -> String {
+    let mut text = String::new();
+    if board.area() == 0 || board.rows().max(board.columns()) > MOST_SIDE {
+        return text;
+    }
+    for row in 0..board.rows() {
+        let squares = (0..board.columns()).map(|column| Square::new(row, column));
+        text +=
+            &format!("\n{:>4}  {}", board.rows() - row, squares.clone().map(&symbol).format(" "));
+        if let Some(regions) = regions {
+            let letter = |square| char::from(b'A' + regions.of(square) as u8);
+            text += &format!("    {}", squares.map(letter).format(" "));
+        }
+    }
+    text + &format!("\n      {}\n", ('a'..='z').take(board.columns() as usize).format(" "))
+}
+
+fn board(problem: &Problem) -> String {
     let board = problem.board();
     let mut text = format!(
         "BOARD\n{}, with {} squares that can hold a piece.\n",
         board.size(),
         board.site_count()
     );
-    if board.area() == 0 || board.rows().max(board.columns()) > MOST_SIDE {
-        return text;
-    }
-    for row in 0..board.rows() {
-        let symbols = (0..board.columns()).map(|column| symbol(problem, Square::new(row, column)));
-        text += &format!("\n{:>4}  {}", board.rows() - row, symbols.format(" "));
-        if let Some(regions) = &problem.variants.regions {
-            let letter = |column| char::from(b'A' + regions.of(Square::new(row, column)) as u8);
-            text += &format!("    {}", (0..board.columns()).map(letter).format(" "));
-        }
-    }
-    text += &format!("\n      {}\n", ('a'..='z').take(board.columns() as usize).format(" "));
+    let grid = grid(board, |square| symbol(problem, square), problem.variants.regions.as_ref());
+    text += &grid;
     let are_bishops =
         problem.basic_rule().is_some() && problem.piece().moves_like(&Piece::bishop());
-    if are_bishops && board.topology() == Topology::Plane {
+    if are_bishops && !grid.is_empty() && board.topology() == Topology::Plane {
         text += "\nTurned by 45 degrees, diagonals are rows and columns, and bishops move like rooks.\n";
         text += "The two colours never meet, so each is a problem of its own.\n";
         (0..2).for_each(|colour| text += &turned(problem, colour));
@@ -98,10 +126,7 @@ fn declaration(cover: &Cover, item: ItemId) -> String {
 }
 
 fn entries(cover: &Cover, option: usize) -> Vec<String> {
-    let word = |(item, colour): (&str, Option<&str>)| {
-        [item].into_iter().chain(colour).map(str::escape_debug).join(":")
-    };
-    cover.items_of(OptionId::new(option)).map(word).collect()
+    cover.words_of(OptionId::new(option)).map(|word| word.escape_debug().to_string()).collect()
 }
 
 pub(crate) fn matrix(Matrix { cover, choices, labels }: &Matrix, instance: Instance) -> String {
@@ -110,15 +135,24 @@ pub(crate) fn matrix(Matrix { cover, choices, labels }: &Matrix, instance: Insta
         cover.option_count(),
         cover.item_count()
     );
-    if let Instance::Graph(_) = instance {
-        text +=
-            "An option is a vertex. An item is a clique (K) or the attackers of a vertex (S).\n";
-    }
-    if instance.board().is_some() {
-        text += "An option is a square. An item is a row (R), a column (C), a diagonal up (U) or down (D),\n";
-        text += "another line (L), a clique of leaps (K), a square to dominate (S) or a placed piece (P).\n";
-    }
-    if !instance.is_basic() {
+    text += match instance {
+        Instance::Board(_) => {
+            "An option is a square. An item is a row (R), a column (C), a diagonal up (U) or down (D),\n\
+             another line (L), a clique of leaps (K), a square to dominate (S) or a placed piece (P).\n"
+        }
+        Instance::Graph(_) => {
+            "An option is a vertex. An item is a clique (K) or the attackers of a vertex (S).\n"
+        }
+        Instance::Tiling(_) => {
+            "An option is a tile in a place. An item is a square, or a tile (#) that is counted.\n"
+        }
+        Instance::Sudoku(_) => {
+            "An option is a value in a cell, unless a given forbids it. An item is a cell (r1c2), or a value\n\
+             in a row (r1=5), a column (c2=5) or a box (b1=5).\n"
+        }
+        Instance::Cover(_) => "",
+    };
+    if !instance.is_basic() && !instance.family().is_filling() {
         text += "There may also be a quota (Q), a square that holds one piece (O), and the number of a kind.\n";
     }
     if choices.contains(&None) {

@@ -6,16 +6,16 @@ use std::collections::BTreeMap;
 use itertools::Itertools;
 use serde::{Serialize, Serializer};
 
+pub(crate) use super::problem::{ProblemRecord, steps};
 use crate::{
-    board::{Board, Piece, Placement, Problem, Step, Turn, Variants},
+    board::{Board, Placement, Square},
     count::Count,
-    format::{self, stored},
-    graph::Graph,
+    cover::{OptionId, Selection},
     instance::Instance,
     model::Solution,
-    rules::Rules,
     solve::{Answer, Outcome, Question, Unsettled},
     stats::Stats,
+    tiling::Mosaic,
     verify,
 };
 
@@ -39,9 +39,25 @@ pub(crate) enum SolutionRecord {
         #[serde(skip_serializing_if = "Option::is_none")]
         kinds: Option<Vec<usize>>,
     },
+    Tiling {
+        grid: Vec<String>,
+        tiles: Vec<TileRecord>,
+    },
+    Sudoku {
+        grid: Vec<String>,
+    },
     Solution {
         options: Vec<usize>,
+        /// The items of each option. A decoded formula does not have them.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        chosen: Option<Vec<Vec<String>>>,
     },
+}
+
+#[derive(Serialize)]
+pub(crate) struct TileRecord {
+    name: String,
+    squares: Vec<[u32; 2]>,
 }
 
 impl SolutionRecord {
@@ -55,13 +71,30 @@ impl SolutionRecord {
                 Self::Placement { squares: Placement::of(solution, problem.board()), kinds }
             }
             Instance::Graph(_) => Self::Vertices { vertices: numbers(), kinds },
-            Instance::Cover(_) => Self::Solution { options: numbers() },
+            Instance::Tiling(tiling) => {
+                let mosaic = Mosaic::of(tiling, solution);
+                let tile = |(name, squares): (&str, &[Square])| TileRecord {
+                    name: name.into(),
+                    squares: squares.iter().map(from_one).collect(),
+                };
+                Self::Tiling { grid: mosaic.rows(), tiles: mosaic.tiles().map(tile).collect() }
+            }
+            Instance::Sudoku(sudoku) => Self::Sudoku { grid: sudoku.filled(solution).rows() },
+            Instance::Cover(cover) => {
+                let words = |&option: &OptionId| cover.words_of(option).collect();
+                let chosen = || Selection::of(solution).options().iter().map(words).collect();
+                Self::Solution { options: numbers(), chosen: (cover.item_count() > 0).then(chosen) }
+            }
         }
     }
 }
 
 fn write_squares<S: Serializer>(placement: &Placement, out: S) -> Result<S::Ok, S::Error> {
-    out.collect_seq(placement.squares().iter().map(|square| [square.row + 1, square.column + 1]))
+    out.collect_seq(placement.squares().iter().map(from_one))
+}
+
+fn from_one(square: &Square) -> [u32; 2] {
+    [square.row + 1, square.column + 1]
 }
 
 /// The fields that every result has. A command that has more flattens this into a record of its own.
@@ -162,132 +195,4 @@ impl ResultRecord {
 
 pub(crate) fn by_size(counts: &[Count]) -> Vec<String> {
     counts.iter().map(Count::to_string).collect()
-}
-
-/// All that defines a problem. A graph or a cover is too long for that, so it has only its fingerprint.
-#[derive(Serialize)]
-pub(crate) struct ProblemRecord {
-    text: String,
-    #[serde(flatten)]
-    terms: Terms,
-    fingerprint: Option<String>,
-}
-
-#[derive(Serialize)]
-#[serde(untagged)]
-enum Terms {
-    Board {
-        piece: String,
-        leaps: Vec<[i32; 2]>,
-        rides: Vec<[i32; 2]>,
-        #[serde(flatten)]
-        rules: RulesRecord,
-        pieces: String,
-        with: Vec<KindRecord>,
-        quota: Option<u32>,
-        regions: Option<Vec<String>>,
-        unique: bool,
-        shifts: bool,
-        invariant: Option<&'static str>,
-        topology: &'static str,
-        rows: u32,
-        columns: u32,
-        grid: Option<Vec<String>>,
-    },
-    Graph {
-        vertices: u32,
-        edges: usize,
-        #[serde(flatten)]
-        rules: RulesRecord,
-        pieces: String,
-    },
-    Cover {
-        items: usize,
-        options: usize,
-    },
-}
-
-#[derive(Serialize)]
-struct RulesRecord {
-    rule: &'static str,
-    piece_attackers: String,
-    empty_attackers: String,
-}
-
-impl From<Rules> for RulesRecord {
-    fn from(rules: Rules) -> Self {
-        let [piece_attackers, empty_attackers] =
-            [rules.piece(), rules.empty()].map(|it| it.to_string());
-        Self { rule: rules.rule.name(), piece_attackers, empty_attackers }
-    }
-}
-
-#[derive(Serialize)]
-struct KindRecord {
-    piece: String,
-    leaps: Vec<[i32; 2]>,
-    rides: Vec<[i32; 2]>,
-    count: u32,
-}
-
-/// Steps are rows down and columns right, and each stands for its opposite too.
-pub(crate) fn steps(steps: &[Step]) -> Vec<[i32; 2]> {
-    steps.iter().map(|step| [step.down, step.right]).collect()
-}
-
-impl ProblemRecord {
-    pub fn of(instance: Instance, question: Question) -> Self {
-        let terms = match instance {
-            Instance::Board(Problem {
-                piece,
-                board,
-                rules,
-                variants,
-                pieces: _,
-                unique,
-                shifts,
-                invariant,
-            }) => {
-                let Variants { others, quota, regions } = variants;
-                let kind = |(piece, count): &(Piece, u32)| KindRecord {
-                    piece: piece.name().into(),
-                    leaps: steps(piece.leaps()),
-                    rides: steps(piece.rides()),
-                    count: *count,
-                };
-                Terms::Board {
-                    piece: piece.name().into(),
-                    leaps: steps(piece.leaps()),
-                    rides: steps(piece.rides()),
-                    rules: (*rules).into(),
-                    pieces: question.pieces(instance).to_string(),
-                    with: others.iter().map(kind).collect(),
-                    quota: *quota,
-                    regions: regions.as_ref().map(|regions| regions.lines().collect()),
-                    unique: *unique,
-                    shifts: *shifts,
-                    invariant: invariant.map(Turn::name),
-                    topology: board.topology().name(),
-                    rows: board.rows(),
-                    columns: board.columns(),
-                    grid: (!board.is_open())
-                        .then(|| stored::grid_of(board).lines().map(String::from).collect()),
-                }
-            }
-            Instance::Graph(graph @ Graph { neighbours: _, rules, pieces: _ }) => Terms::Graph {
-                vertices: graph.vertex_count(),
-                edges: graph.edge_count(),
-                rules: (*rules).into(),
-                pieces: question.pieces(instance).to_string(),
-            },
-            Instance::Cover(cover) => {
-                Terms::Cover { items: cover.item_count(), options: cover.option_count() }
-            }
-        };
-        Self {
-            text: question.full_subject(instance),
-            terms,
-            fingerprint: format::fingerprint(instance),
-        }
-    }
 }

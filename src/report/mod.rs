@@ -8,6 +8,8 @@ pub(crate) mod json;
 pub(crate) mod page;
 pub(crate) mod picture;
 pub(crate) mod plot;
+mod problem;
+pub(crate) mod puzzles;
 mod svg;
 pub(crate) mod table;
 

@@ -81,7 +81,7 @@ impl Strategy<'_> {
 
     /// Counts a case on one thread for about so many `seconds`. Returns the engine that finished or
     /// has the best forecast, and the seconds that it should take in all.
-    pub fn sample(&self, engine: Engine, case: Case, seconds: f64) -> Flow<(Engine, f64)> {
+    pub fn try_out(&self, engine: Engine, case: Case, seconds: f64) -> Flow<(Engine, f64)> {
         let (spent, forecast) = (Cell::new(0.0), Cell::new(None));
         let hear = |report: Report| {
             spent.set(spent.get() + report.seconds);
@@ -114,7 +114,7 @@ impl Strategy<'_> {
     /// likely to end up with.
     pub fn likely_engine(&self, case: Case) -> Flow<Engine> {
         match self.engine {
-            Engine::Auto => Ok(self.sample(Engine::Auto, case, tuning::SECONDS_A_SAMPLE)?.0),
+            Engine::Auto => Ok(self.try_out(Engine::Auto, case, tuning::SECONDS_A_SAMPLE)?.0),
             engine => Ok(engine),
         }
     }

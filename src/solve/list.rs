@@ -25,9 +25,17 @@ fn lesser_image(problem: &dyn Family, group: &[Symmetry], solution: &Solution) -
         .filter(|it| it != solution)
 }
 
+pub(super) fn least_image(
+    problem: &dyn Family,
+    group: &[Symmetry],
+    solution: Solution,
+) -> Solution {
+    lesser_image(problem, group, &solution).unwrap_or(solution)
+}
+
 impl Strategy<'_> {
     pub fn find_one(mut self, problem: &dyn Family) -> Result<Outcome<Option<Solution>>> {
-        let least = |it| lesser_image(problem, &merging_group(problem), &it).unwrap_or(it);
+        let least = |it| least_image(problem, &merging_group(problem), it);
         let found = self.any_solution(problem).map(|found| found.map(least));
         self.finish(found, None, None)
     }

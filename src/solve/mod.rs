@@ -8,6 +8,7 @@ mod outcome;
 mod parts;
 mod portfolio;
 mod question;
+mod sample;
 mod standing;
 mod strategy;
 
@@ -41,7 +42,7 @@ use crate::{
 /// More threads than this are not started, however many are asked for.
 const MOST_THREADS: usize = 1024;
 
-/// Answers questions about a [`Problem`](crate::Problem) or a [`Cover`](crate::Cover).
+/// Answers questions about a [`Problem`](crate::Problem), or anything else that is [`Solvable`].
 ///
 /// A solver is only a set of choices, so one can serve many problems and threads. A call that runs
 /// out of time or is cancelled still succeeds, with [`Answer::Stopped`]. It fails if the engine
@@ -142,7 +143,7 @@ impl Solver {
         self
     }
 
-    /// Starts the local searches from this seed, which is 0 by default. It may change which solution
+    /// Starts the local searches and the samples from this seed, which is 0 by default. It may change which solution
     /// is found, and how soon, but never a count or an optimal size.
     #[must_use]
     pub fn seed(mut self, seed: u64) -> Self {
@@ -258,6 +259,31 @@ impl Solver {
         let instance = problem.instance();
         let visit = &mut |it| visit(P::unwrap(instance, it));
         Strategy::new(self).on(instance.family(), |strategy, it| strategy.list(it, visit))
+    }
+
+    /// Draws up to a million solutions, each exactly uniformly and independently, or none if there is none.
+    /// For a problem up to symmetry, each class has the same chance.
+    ///
+    /// The [seed](Self::seed) decides which, whatever the number of threads. The solutions must be counted first,
+    /// so this reaches as far as a sweep can count, or any engine can list.
+    ///
+    /// ```
+    /// use boardcover::{Board, Solver, Tiling};
+    ///
+    /// let dominoes = Tiling::new("dominoes".parse()?, Board::square(10)?)?;
+    /// let drawn = Solver::new().seed(7).sample(&dominoes, 2)?.exact()?;
+    /// assert_ne!(drawn[0], drawn[1]);
+    /// # Ok::<(), boardcover::Error>(())
+    /// ```
+    pub fn sample<P: Solvable>(
+        &self,
+        problem: &P,
+        draws: usize,
+    ) -> Result<Outcome<Vec<P::Solution>>> {
+        let instance = problem.instance();
+        let outcome =
+            Strategy::new(self).on(instance.family(), |strategy, it| strategy.sample(it, draws))?;
+        Ok(outcome.map(|drawn| drawn.into_iter().map(|it| P::unwrap(instance, it)).collect()))
     }
 
     /// Finds a placement with the most pieces, or `None` if there is no placement at all. The

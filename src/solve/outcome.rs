@@ -32,6 +32,8 @@ pub struct Outcome<T> {
     pub(crate) relied: Reliances,
     /// An optimal solution, if the question needed one and it was found.
     pub(crate) optimal: Option<Arc<Solution>>,
+    /// The argument that showed, with no search, that there is no solution.
+    pub(crate) obstacle: Option<String>,
 }
 
 /// An exact answer, or what was proved before the run stopped.
@@ -118,11 +120,11 @@ impl<T> Outcome<T> {
     }
 
     pub(crate) fn map<U>(self, change: impl FnOnce(T) -> U) -> Outcome<U> {
-        let Self { answer, engine, pieces, stats, by_size, relied, optimal } = self;
+        let Self { answer, engine, pieces, stats, by_size, relied, optimal, obstacle } = self;
         let answer = match answer {
             Answer::Exact(answer) => Answer::Exact(change(answer)),
             Answer::Stopped(stopped) => Answer::Stopped(stopped),
         };
-        Outcome { answer, engine, pieces, stats, by_size, relied, optimal }
+        Outcome { answer, engine, pieces, stats, by_size, relied, optimal, obstacle }
     }
 }

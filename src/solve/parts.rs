@@ -7,7 +7,7 @@ use super::Strategy;
 use crate::{
     budget::{Budget, Flow},
     engine::{self, Reliance, SweepOrder, Task},
-    index::Lists,
+    index::{Links, Lists},
     limits,
     model::{Case, Choice, Family, Solution},
 };
@@ -56,30 +56,20 @@ impl Part {
     }
 }
 
-/// The connected components, by union and find, in the order of their first choices. A problem that is
+/// The connected components, in the order of their first choices. A problem that is
 /// too large to search has none, and nor has one whose kinds each have a number of their own to make up.
 pub(crate) fn components(problem: &dyn Family, budget: &Budget) -> Flow<Lists<Choice>> {
     if problem.number_limit() > limits::FORMULATED_AREA.most || problem.kinds() > 1 {
         return Ok(Lists::default());
     }
-    // A choice's parent never comes after it, so a root is the first choice of its component.
-    let mut parent = (0..problem.number_limit() as usize).collect_vec();
-    let mut join = |a: Choice, b: Choice| {
-        let [a, b] = [a.index(), b.index()].map(|mut at| {
-            while parent[at] != at {
-                parent[at] = parent[parent[at]];
-                at = parent[at];
-            }
-            at
-        });
-        parent[a.max(b)] = a.min(b);
-    };
-    problem.connect(&mut join, budget)?;
-    let (choices, mut number, mut count) =
-        (problem.choices().collect_vec(), vec![0; parent.len()], 0);
+    let numbers = problem.number_limit() as usize;
+    let mut links = Links::new(numbers);
+    problem.connect(&mut |a, b| links.join(a.index(), b.index()), budget)?;
+    let (choices, mut number, mut count) = (problem.choices().collect_vec(), vec![0; numbers], 0);
     for at in choices.iter().map(|choice| choice.index()) {
-        number[at] = if parent[at] == at { count } else { number[parent[at]] };
-        count += usize::from(parent[at] == at);
+        let leader = links.leader(at);
+        number[at] = if leader == at { count } else { number[leader] };
+        count += usize::from(leader == at);
     }
     Ok(Lists::grouped(count, || choices.iter().map(|&choice| (number[choice.index()], choice))))
 }

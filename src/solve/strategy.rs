@@ -11,6 +11,7 @@ use super::{Answer, Outcome, Solver, Stopped, outcome::Unsettled};
 use crate::{
     budget::{Budget, Flow, Halt},
     count::Count,
+    cover::Cover,
     engine::{Engine, Meter, Method, Reliance, Reliances, Run, Task, Visitor},
     error::Result,
     model::{Case, Family, Solution},
@@ -87,12 +88,24 @@ impl<'a> Strategy<'a> {
         }
     }
 
-    /// Answers a `question` about a problem, which first sheds what it can if it is large.
+    /// Answers a `question` about a problem, which first sheds what it can if it is large. An engine that was
+    /// asked for by name searches even where an obstacle would settle it.
     pub fn on<T>(
         mut self,
         problem: &dyn Family,
         question: impl FnOnce(Self, &dyn Family) -> Result<Outcome<T>>,
     ) -> Result<Outcome<T>> {
+        let is_free = self.engine == Engine::Auto && !self.solver.plain;
+        match if is_free { problem.obstacle(&self.budget) } else { Ok(None) } {
+            Ok(None) => {}
+            Ok(obstacle) => {
+                let relied = [Reliance::Obstacle].into_iter().collect();
+                let outcome = question(self, &Cover::impossible())?;
+                let stats = Stats { time: outcome.stats.time, ..Stats::default() };
+                return Ok(Outcome { engine: Engine::Auto, stats, relied, obstacle, ..outcome });
+            }
+            Err(halt) => return self.finish(Err(halt), None, None),
+        }
         let is_large = problem.number_limit() >= self.solver.settings.thresholds.choices_to_shed;
         match if is_large && !self.solver.plain { problem.shed(&self.budget) } else { Ok(None) } {
             Ok(rest) => {
@@ -212,6 +225,7 @@ impl<'a> Strategy<'a> {
             by_size: None,
             relied,
             optimal: self.optimal,
+            obstacle: None,
         })
     }
 }

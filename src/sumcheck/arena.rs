@@ -77,7 +77,8 @@ impl<'a> Arena<'a> {
         is_peaceable: bool,
         ignores_empty: bool,
     ) -> Result<Self> {
-        let grid = Grid::new(stated, ".*#@+?")?;
+        let grid =
+            Grid::new((stated.rows, stated.columns), &stated.topology, &stated.grid, ".*#@+?")?;
         let own = (0..=usize::from(is_peaceable)).map(|_| Moves::new(&stated.leaps, &stated.rides));
         let others = stated.with.iter().flatten().map(|it| Moves::new(&it.leaps, &it.rides));
         let moves: Vec<Moves> = own.chain(others).try_collect()?;
@@ -91,16 +92,7 @@ impl<'a> Arena<'a> {
         let regions =
             stated.regions.as_ref().map_or(Ok(Vec::new()), |text| regions(text, &grid))?;
 
-        let shifts = stated.symmetry == "unique-shifts";
-        if shifts && !grid.joins_columns {
-            return Err(wrong("symmetry", "a plane has no shifts"));
-        }
-        let area = (grid.rows * grid.columns) as u64;
-        limits::SHIFTED_AREA.check("a board with shifts", area * u64::from(shifts))?;
-        let steps =
-            |side: i64, is_joined: bool| 0..if shifts && is_joined && area > 0 { side } else { 1 };
-        let all_shifts =
-            iproduct!(steps(grid.rows, grid.joins_rows), steps(grid.columns, grid.joins_columns));
+        let all_shifts = grid.shifts(stated.symmetry == "unique-shifts")?;
         let swaps = 0..=u8::from(is_peaceable && !stated.grid.contains('@'));
         let symmetries = grid
             .symmetries()
@@ -136,8 +128,7 @@ impl<'a> Arena<'a> {
 
     fn image(&self, Motion { symmetry, swaps, shift }: Motion, (kind, square): Piece) -> Piece {
         let Attacks::Board(grid, _) = &self.attacks else { return (kind, square) };
-        let image = grid.landing(grid.image(symmetry, grid.square(square)), shift);
-        (kind ^ usize::from(swaps), grid.number(image.expect("only joined edges have shifts")))
+        (kind ^ usize::from(swaps), grid.number(grid.moved(symmetry, shift, grid.square(square))))
     }
 
     pub fn orbit(&self, motion: Motion, start: Piece) -> Vec<Piece> {

@@ -30,7 +30,10 @@ pub(crate) struct Board<'a> {
 
 impl<'a> Board<'a> {
     pub(super) fn new(stated: &'a StatedBoard) -> Result<Self> {
-        let (grid, moves) = (Grid::new(stated, ".*#@")?, Moves::new(&stated.leaps, &stated.rides)?);
+        let (grid, moves) = (
+            Grid::new((stated.rows, stated.columns), &stated.topology, &stated.grid, ".*#@")?,
+            Moves::new(&stated.leaps, &stated.rides)?,
+        );
         let (forbids_attacks, dominates) = match stated.rule.as_str() {
             "nonattacking" => (true, false),
             "dominating" => (false, true),

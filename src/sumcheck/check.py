@@ -15,7 +15,7 @@ import re
 import sys
 import tomllib
 from collections import Counter
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Callable, Hashable, Iterable, Iterator
 from itertools import product
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -29,6 +29,7 @@ FORBIDDEN = MOST_VALUES = 4096
 ENDLESS = 2**64
 ANY = (0, ENDLESS)
 KIND = 10**15  # What each kind adds to the number of a step.
+PIECE: Table = {"piece": str, "plural": str, "leaps": list, "rides": list, "rule": str}
 # In the position of a name, 4 transposes, then 2 flips the rows and 1 the columns.
 SYMMETRIES = ["identity", "mirror-columns", "mirror-rows", "half-turn", "diagonal",
               "quarter-turn", "three-quarter-turn", "antidiagonal"]
@@ -107,13 +108,16 @@ def read_moves(table: Table) -> tuple[list[Point], list[Point]]:
     return leaps, rides
 
 
+def motion_name(symmetry: str, swap: int, shift: Point) -> str:
+    return symmetry + " swapped" * swap + f" shifted {shift[0]},{shift[1]}" * any(shift)
+
+
 class Grid:
     """The squares of a board, and the moves on it."""
 
-    def __init__(self, table: Table, symbols: str, optional: Table) -> None:
-        require_fields(table, "board", optional, piece=str, plural=str, leaps=list, rides=list,
-                       rule=str, pieces=str, symmetry=str, topology=str, rows=int, columns=int,
-                       grid=str)
+    def __init__(self, table: Table, symbols: str, optional: Table, fields: Table = PIECE) -> None:
+        require_fields(table, "board", optional, **fields, pieces=str, symmetry=str, topology=str,
+                       rows=int, columns=int, grid=str)
         self.rows, self.columns = table["rows"], table["columns"]
         grid = table["grid"].removesuffix("\n").split("\n") if table["grid"] else []
         require(len(grid) == self.rows and self.columns >= 0, "grid", "it must have `rows` lines")
@@ -131,6 +135,14 @@ class Grid:
         row, column = point[::-1] if bits & 4 else point
         last_row, last_column = (0, 0) if is_move else (self.rows - 1, self.columns - 1)
         return last_row - row if bits & 2 else row, last_column - column if bits & 1 else column
+
+    def shifts(self, table: Table) -> Iterator[Point]:
+        are_wanted = table["symmetry"] == "unique-shifts"
+        require(not are_wanted or self.joins[1], "symmetry", "a plane has no shifts")
+        require(not are_wanted or len(self.cells) <= 2500, "symmetry", "too many shifts", 2)
+        downs, rights = (range(side if are_wanted and is_joined and self.cells else 1)
+                         for side, is_joined in zip((self.rows, self.columns), self.joins, strict=True))
+        return product(downs, rights)
 
     def keeps_moves(self, symmetry: str, *lists: list[Point]) -> bool:
         both_ways = [{*it, *((-d, -r) for d, r in it)} for it in lists]
@@ -287,24 +299,18 @@ class Game:
                 self.zones[square] = [("row", square[0]), ("column", square[1])]
                 self.zones[square] += [("region", regions[square])] if regions else []
 
-        shifts = table["symmetry"] == "unique-shifts"
-        require(not shifts or grid.joins[1], "symmetry", "a plane has no shifts")
-        require(not shifts or len(self.cells) <= 2500, "symmetry", "too many shifts", 2)
-        downs, rights = (range(side if shifts and is_joined and self.cells else 1)
-                         for side, is_joined in zip((grid.rows, grid.columns), grid.joins, strict=True))
         swaps = range(1 + (self.is_peaceable and "@" not in table["grid"]))
 
         def motion(symmetry: str, swap: int, shift: Point) -> Callable[[Piece], Piece]:
             return lambda it: (it[0] ^ swap, grid.landing(grid.image(symmetry, it[1]), shift, 1))
 
-        for down, right, swap, symmetry in product(downs, rights, swaps, grid.symmetries):
-            image = motion(symmetry, swap, (down, right))
+        for shift, swap, symmetry in product(grid.shifts(table), swaps, grid.symmetries):
+            image = motion(symmetry, swap, shift)
             if (all(grid.keeps_moves(symmetry, *it) for it in moves)
                     and all(self.cells[image((0, at))[1]] == it for at, it in self.cells.items())
                     and len({(it, regions[image((0, at))[1]]) for at, it in regions.items()})
                     == len(set(regions.values()))):
-                shifted = f" shifted {down},{right}" if down or right else ""
-                self.motions[symmetry + " swapped" * swap + shifted] = image
+                self.motions[motion_name(symmetry, swap, shift)] = image
 
     def watch(self, square: Point) -> tuple[Fact, int | None] | None:
         """A square's fact, if it needs one. If that only counts, also what its own piece adds."""
@@ -408,6 +414,84 @@ class Cover:
             yield Step(dict(self.changes[entry] for entry in self.options[at].items()))
 
 
+class Puzzle:
+    """A tiling or a Sudoku in format 5, as items that are covered so often, and options."""
+
+    def __init__(self, kind: str, table: Table) -> None:
+        self.wanted: dict[Hashable, int] = {}
+        self.numbers: dict[frozenset[Hashable], int] = {}  # The first option that has these items.
+        self.motions: dict[str, Callable[[Any], Hashable]] = {"identity": lambda item: item}
+        {"tiling": self.read_tiling, "sudoku": self.read_sudoku}[kind](table)
+        self.facts = {item: Fact(item, times + 1, times) for item, times in self.wanted.items()}
+        self.initial, self.group = list(self.facts.values()), list(self.motions)
+        require(all(it.values <= MOST_VALUES for it in self.initial), "copies", "too large", 2)
+
+    def read_sudoku(self, table: Table) -> None:
+        require_fields(table, "sudoku", grid=str)
+        rows = table["grid"].removesuffix("\n").split("\n")
+        side, values = len(rows), "123456789ABCDEFGHIJKLMNOP"[: len(rows)]
+        require(side in (4, 9, 16, 25) and all(len(it) == side and set(it) <= {".", *values} for it in rows),
+                "grid", "expected 4, 9, 16 or 25 rows of as many values or dots")
+        width = round(side**0.5)
+        options: list[tuple[bool, frozenset[Hashable]]] = [
+            (rows[r][c] == it, frozenset({(r, c), ("row", r, it), ("column", c, it),
+                                          ("box", r // width, c // width, it)}))
+            for r, c, it in product(range(side), range(side), values)]
+        taken = {item for is_given, items in options if is_given for item in items}
+        self.wanted = {item: 1 for _, items in options for item in items}
+        self.numbers = {items: at for at, (is_given, items) in enumerate(options)
+                        if is_given or not items & taken}
+
+    def read_tiling(self, table: Table) -> None:
+        grid = Grid(table, ".*", {}, {"name": str, "tiles": list, "turns": str, "copies": str})
+        turns = {"free": range(8), "one-sided": [0, 3, 5, 6], "fixed": [0]}[table["turns"]]
+        copies = 0 if table["copies"] == "any" else number(table["copies"], "copies", 2**32 - 1)
+        require(table["copies"] != "0", "copies", "expected a number from 1, or any")
+
+        def posed(symmetry: str, squares: Iterable[Point]) -> tuple[Point, ...]:
+            images = sorted(grid.image(symmetry, it, True) for it in squares)
+            return tuple((r - images[0][0], c - images[0][1]) for r, c in images)
+
+        squares = {square for square, symbol in grid.cells.items() if symbol == "."}
+        self.wanted, poses = dict.fromkeys(squares, 1), dict[tuple[Point, ...], int]()
+        for at, (_, drawing) in enumerate(table["tiles"]):  # A tile's item is its number.
+            require(re.fullmatch("[./]*#[#./]*", drawing), "tiles", "a tile is drawn with # . /")
+            drawn = [(r, c) for r, row in enumerate(drawing.split("/"))
+                     for c, it in enumerate(row) if it == "#"]
+            tile = poses.get(posed("identity", drawn), at)
+            poses |= {posed(SYMMETRIES[turn], drawn): tile for turn in turns}
+            if copies:
+                self.wanted[tile] = self.wanted.get(tile, 0) + copies
+        require(len(grid.cells) * sum(map(len, poses)) <= 50_000_000, "tiles", "too large", 2)
+        for at, (first, pose) in enumerate(product(grid.cells, sorted(poses))):
+            covered = {grid.landing(first, step, 1) for step in pose} & squares
+            if len(covered) == len(pose):
+                self.numbers.setdefault(frozenset({*covered, poses[pose]}), at)
+
+        for shift, symmetry in product(grid.shifts(table), grid.symmetries):
+            images: dict[Any, Any] = {it: grid.landing(grid.image(symmetry, it), shift, 1) for it in squares}
+            images |= {tile: poses.get(posed(symmetry, pose)) for pose, tile in poses.items()}
+            if all(b is not None and self.wanted.get(a) == self.wanted.get(b) for a, b in images.items()):
+                self.motions[motion_name(symmetry, 0, shift)] = images.__getitem__
+
+    def steps(self, symmetry: str, order: list[int]) -> Iterator[Step]:
+        """A step for each orbit of options, from the last to the first."""
+        orbits = {}
+        for items, at in self.numbers.items():
+            orbit = [items]
+            while self.numbers[image := frozenset(map(self.motions[symmetry], orbit[-1]))] > at:
+                orbit.append(image)
+            if image == items:
+                orbits[at] = orbit
+        require(sorted(order) == sorted(orbits), "order", "it must name each step once")
+        for at in reversed(order):
+            times = Counter(item for items in orbits[at] for item in items if item in self.wanted)
+            changes = {self.facts[item]: add(count) for item, count in times.items()}
+            if any(count > self.wanted[item] for item, count in times.items()):
+                changes = {Fact("never", 1): add(1)}  # The orbit is at odds with itself.
+            yield Step(changes, len(orbits[at]))
+
+
 class Proof:
     """Reads the rounds. Each random number is a hash of all that came before it."""
 
@@ -436,7 +520,7 @@ class Proof:
             divisor = divisor * (-at or 1) % p
         return total * pow(divisor, -1, p) % p
 
-    def check(self, problem: Board | Game | Cover, claim: Table) -> dict[int, int]:
+    def check(self, problem: Board | Game | Puzzle | Cover, claim: Table) -> dict[int, int]:
         """Checks a claim, and returns its counts by size. With `all` there is one, under 0."""
         order = [number(word, "order", 2**63) for word in claim["order"].split()]
         require(len(order) <= 4_000_000, "order", "too many steps", 2)
@@ -479,13 +563,18 @@ class Proof:
 
 
 def answer(statement: Table, proof: Proof) -> str:
-    kind = "board" if "board" in statement else "graph" if statement["format"] == 5 else "cover"
+    kinds = ["board", "graph", "puzzle"] if statement["format"] == 5 else ["board", "cover"]
+    kind = next((it for it in kinds if it in statement), "board")
     fields: dict[str, type] = {"format": int, "question": str, "answer": str, "claims": list}
     require_fields(statement, "format", **fields, **{kind: dict})
     table = statement[kind]
-    problem: Board | Game | Cover = (
-        Game(table, kind == "graph") if statement["format"] == 5
-        else Board(table) if kind == "board" else Cover(table))
+    if kind == "puzzle":
+        [(kind, table)] = table.items()
+        problem: Board | Game | Puzzle | Cover = Puzzle(kind, table)
+    elif statement["format"] == 5:
+        problem = Game(table, kind == "graph")
+    else:
+        problem = Board(table) if kind == "board" else Cover(table)
     question, claims = statement["question"], statement["claims"]
     require(question in ("count", "by-size", "max", "min"), "question", "no such question")
     implied = question if question in ("max", "min") else "any"

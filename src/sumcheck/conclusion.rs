@@ -3,7 +3,7 @@
 use itertools::Itertools;
 use num_bigint::BigUint;
 
-use super::{SYMMETRIES, Sizes, Statement, System, statement::number, wrong};
+use super::{SYMMETRIES, Sizes, StatedPuzzle, Statement, System, statement::number, wrong};
 use crate::{
     count::Count,
     error::{Result, quoted},
@@ -43,9 +43,10 @@ impl Conclusion {
             "max" | "min" => question,
             _ => return Err(wrong("question", "expected count, by-size, max or min")),
         };
-        let (pieces, symmetry) = match (&statement.board, &statement.graph) {
-            (Some(board), _) => (board.pieces.as_str(), board.symmetry.as_str()),
-            (None, graph) => (graph.as_ref().map_or(implied, |it| &it.pieces), "none"),
+        let (pieces, symmetry) = match (&statement.board, &statement.graph, &statement.puzzle) {
+            (Some(board), ..) => (board.pieces.as_str(), board.symmetry.as_str()),
+            (_, _, Some(StatedPuzzle::Tiling(it))) => (it.pieces.as_str(), it.symmetry.as_str()),
+            (_, graph, _) => (graph.as_ref().map_or(implied, |it| &it.pieces), "none"),
         };
         if question != "count" && pieces != implied || question == pieces && symmetry != "none" {
             return Err(wrong("question", "it does not go with `pieces` and `symmetry`"));

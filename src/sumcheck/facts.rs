@@ -39,7 +39,7 @@ impl Fact {
             Change::Share(shared) => (value == 0 || value == shared).then_some(shared),
             Change::Visit { attackers, occupies } => {
                 let attackers = (value / 2 + attackers).min(self.values / 2 - 1);
-                let new = 2 * attackers + (value % 2 | usize::from(occupies));
+                let new = 2 * attackers + ((value % 2) | usize::from(occupies));
                 [new, new | 1].iter().any(|&it| it <= self.accepted[it % 2].1).then_some(new)
             }
         }

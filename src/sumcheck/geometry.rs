@@ -4,7 +4,7 @@ use std::{collections::BTreeSet, iter::successors};
 
 use itertools::{Itertools, iproduct};
 
-use super::{StatedBoard, wrong};
+use super::wrong;
 use crate::{error::Result, limits};
 
 /// In the position of a name, 4 transposes, then 2 flips the rows and 1 the columns.
@@ -27,7 +27,7 @@ fn opposite((down, right): Point) -> Point {
 }
 
 /// Applies a symmetry. A flip takes a coordinate x to `last` - x, so a move has `last` = (0, 0).
-fn map(symmetry: &str, (row, column): Point, last: Point) -> Point {
+pub(super) fn map(symmetry: &str, (row, column): Point, last: Point) -> Point {
     let bits = SYMMETRIES.iter().position(|&name| name == symmetry).expect("it is in the group");
     let (row, column) = if bits & 4 == 0 { (row, column) } else { (column, row) };
     (
@@ -79,9 +79,9 @@ pub(super) struct Grid<'a> {
 
 impl<'a> Grid<'a> {
     /// A square may have any of the `known` symbols.
-    pub fn new(stated: &'a StatedBoard, known: &str) -> Result<Self> {
-        let (rows, columns) = (i64::from(stated.rows), i64::from(stated.columns));
-        let symbols = stated.grid.split_terminator('\n').map(str::as_bytes).collect_vec();
+    pub fn new(size: (u32, u32), topology: &str, text: &'a str, known: &str) -> Result<Self> {
+        let (rows, columns) = (i64::from(size.0), i64::from(size.1));
+        let symbols = text.split_terminator('\n').map(str::as_bytes).collect_vec();
         let is_row = |row: &&[u8]| {
             row.len() as i64 == columns && row.iter().all(|it| known.as_bytes().contains(it))
         };
@@ -91,7 +91,7 @@ impl<'a> Grid<'a> {
                 format!("expected `rows` lines of `columns` symbols from {known}"),
             ));
         }
-        let (joins_rows, joins_columns) = match stated.topology.as_str() {
+        let (joins_rows, joins_columns) = match topology {
             "plane" => (false, false),
             "cylinder" => (false, true),
             "torus" => (true, true),
@@ -119,6 +119,24 @@ impl<'a> Grid<'a> {
 
     pub fn image(&self, symmetry: &str, square: Point) -> Point {
         map(symmetry, square, (self.rows - 1, self.columns - 1))
+    }
+
+    /// The image under a symmetry and then one of the [`shifts`](Self::shifts).
+    pub fn moved(&self, symmetry: &str, shift: Point, square: Point) -> Point {
+        self.landing(self.image(symmetry, square), shift).expect("only joined edges have shifts")
+    }
+
+    /// The translations along the joined edges if they `are_wanted`, and otherwise only the one by nothing.
+    pub fn shifts(&self, are_wanted: bool) -> Result<impl Iterator<Item = Point> + use<>> {
+        if are_wanted && !self.joins_columns {
+            return Err(wrong("symmetry", "a plane has no shifts"));
+        }
+        let area = (self.rows * self.columns) as u64;
+        limits::SHIFTED_AREA.check("a board with shifts", area * u64::from(are_wanted))?;
+        let steps = |side: i64, is_joined: bool| {
+            0..if are_wanted && is_joined && area > 0 { side } else { 1 }
+        };
+        Ok(iproduct!(steps(self.rows, self.joins_rows), steps(self.columns, self.joins_columns)))
     }
 
     /// The symmetries of the rectangle with its joined edges.

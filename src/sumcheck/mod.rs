@@ -5,9 +5,9 @@
 //! set of steps that leaves every fact with an accepted value. The proof has one short polynomial
 //! for each step, however many solutions there are. `docs/certificates.md` defines it in full.
 //!
-//! This module is all that a user of such a proof has to trust. So it comes before `problem` in
-//! the layers, and shares no geometry with any encoder or engine: `board`, `cover` and `game` derive the
-//! facts from the text of the `statement`. `rounds` checks the polynomials, with random numbers
+//! This module is all that a user of such a proof has to trust. So it comes before `model` in
+//! the layers, and shares no geometry with any encoder or engine: `board`, `cover`, `game` and `puzzle`
+//! derive the facts from the text of the `statement`. `rounds` checks the polynomials, with random numbers
 //! from the `transcript`, and `conclusion` works out the answer. `check.py` does the same again.
 
 mod arena;
@@ -17,6 +17,7 @@ mod cover;
 mod facts;
 mod game;
 mod geometry;
+mod puzzle;
 mod rounds;
 mod statement;
 mod system;
@@ -27,7 +28,11 @@ pub(crate) use self::{
     arena::symmetry_name,
     conclusion::Conclusion,
     facts::{Change, Fact, FactId, Step},
-    statement::{Claim, Sizes, StatedBoard, StatedCover, StatedGraph, StatedKind, Statement},
+    puzzle::Puzzle,
+    statement::{
+        Claim, Sizes, StatedBoard, StatedCover, StatedGraph, StatedKind, StatedPuzzle,
+        StatedTiling, Statement,
+    },
     system::System,
     transcript::Transcript,
 };

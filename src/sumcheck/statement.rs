@@ -19,9 +19,10 @@ pub(crate) struct Statement {
     /// `count`, `by-size`, `max` or `min`.
     pub question: String,
     pub answer: String,
-    /// Exactly one of `board`, `graph` and `cover` is given.
+    /// Exactly one of `board`, `graph`, `puzzle` and `cover` is given.
     pub board: Option<StatedBoard>,
     pub graph: Option<StatedGraph>,
+    pub puzzle: Option<StatedPuzzle>,
     #[serde(skip_serializing)]
     pub cover: Option<StatedCover>,
     pub claims: Vec<Claim>,
@@ -74,6 +75,31 @@ pub(crate) struct StatedGraph {
     pub vertices: u32,
     /// A line for each edge, with its two vertices from 1, the lower first.
     pub edges: String,
+}
+
+/// Jobs, exports and listed certificates state a tiling or a Sudoku in this way too.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields, rename_all = "lowercase")]
+pub(crate) enum StatedPuzzle {
+    Tiling(StatedTiling),
+    Sudoku { grid: String },
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct StatedTiling {
+    pub name: String,
+    /// Each tile's name and drawing.
+    pub tiles: Vec<(String, String)>,
+    pub turns: String,
+    pub copies: String,
+    /// The rest is as for a board, whose squares are `.` or `*`.
+    pub pieces: String,
+    pub symmetry: String,
+    pub topology: String,
+    pub rows: u32,
+    pub columns: u32,
+    pub grid: String,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

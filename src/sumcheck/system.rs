@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use super::{
     Change, Claim, Fact, GENERAL_FORMAT, Sizes, Statement, Step, board::Board, cover::Cover,
-    facts::Facts, game::Game, wrong,
+    facts::Facts, game::Game, puzzle::Puzzle, wrong,
 };
 use crate::{budget::Flow, error::Result};
 
@@ -13,19 +13,21 @@ pub(crate) enum System<'a> {
     Board(Board<'a>),
     Cover(Cover),
     Game(Game<'a>),
+    Puzzle(Puzzle<'a>),
 }
 
 impl<'a> System<'a> {
     pub fn of(statement: &'a Statement) -> Result<Self> {
         let is_general = statement.format == GENERAL_FORMAT;
-        match (&statement.board, &statement.graph, &statement.cover) {
-            (Some(board), None, None) if is_general => Game::on_board(board).map(Self::Game),
-            (Some(board), None, None) => Board::new(board).map(Self::Board),
-            (None, Some(graph), None) if is_general => Game::on_graph(graph).map(Self::Game),
-            (None, None, Some(cover)) if !is_general => Cover::new(cover).map(Self::Cover),
+        match (&statement.board, &statement.graph, &statement.puzzle, &statement.cover) {
+            (Some(board), None, None, None) if is_general => Game::on_board(board).map(Self::Game),
+            (Some(board), None, None, None) => Board::new(board).map(Self::Board),
+            (None, Some(graph), None, None) if is_general => Game::on_graph(graph).map(Self::Game),
+            (None, None, Some(puzzle), None) if is_general => Puzzle::new(puzzle).map(Self::Puzzle),
+            (None, None, None, Some(cover)) if !is_general => Cover::new(cover).map(Self::Cover),
             _ => Err(wrong(
                 "board",
-                "give a board, or else a cover in format 2 or a graph in format 5",
+                "give a board, or else a cover in format 2, or a graph or a puzzle in format 5",
             )),
         }
     }
@@ -36,6 +38,7 @@ impl<'a> System<'a> {
             Self::Board(board) => board.group(),
             Self::Cover(_) => vec![super::SYMMETRIES[0].into()],
             Self::Game(game) => game.group(),
+            Self::Puzzle(puzzle) => puzzle.group(),
         }
     }
 
@@ -45,6 +48,7 @@ impl<'a> System<'a> {
             Self::Board(board) => board.steps(symmetry),
             Self::Cover(cover) => cover.steps(),
             Self::Game(game) => game.steps(symmetry),
+            Self::Puzzle(puzzle) => puzzle.steps(symmetry),
         }
     }
 
@@ -73,6 +77,7 @@ impl<'a> System<'a> {
         match self {
             Self::Board(it) => it.derive(&claim.symmetry, &order, &mut facts, &mut with_size),
             Self::Game(it) => it.derive(&claim.symmetry, &order, &mut facts, &mut with_size),
+            Self::Puzzle(it) => it.derive(&claim.symmetry, &order, &mut facts, &mut with_size),
             Self::Cover(it) => it.derive(&order, &mut facts, &mut with_size),
         }?;
         Ok(facts.0)

@@ -116,6 +116,6 @@ fn the_work_of_a_shallow_tree_is_reckoned() {
     // All the squares are on one diagonal, so each child of the root hides every other.
     let board = Board::new(1, 3000).unwrap().with_topology(Topology::Torus).unwrap();
     let problem = Problem::new("bishop".parse().unwrap(), board).with_pieces(Pieces::Any);
-    let sample = Strategy::new(&patient()).sample(Engine::Dlx, Case::asked(&problem), 0.01);
+    let sample = Strategy::new(&patient()).try_out(Engine::Dlx, Case::asked(&problem), 0.01);
     assert!(sample.unwrap().1 > 3000.0 * 3000.0 * SECONDS_AN_ITEM);
 }

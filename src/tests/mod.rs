@@ -44,6 +44,7 @@ pub(crate) const LOW_THRESHOLDS: Thresholds = Thresholds {
     variables_for_symmetry: 0,
     first_local_turns: 0.0,
     states_to_prune: 0.0,
+    bytes_of_layers: 200,
     choices_to_shed: 0,
     least_words: usize::MAX,
     simd_rows_for_threads: 0,

@@ -82,11 +82,15 @@ impl<'a> CrossCheck<'a> {
     fn run_engine(&mut self, way: Way, solver: Solver) -> Result<()> {
         let outcome = solver.ask(self.instance, self.question)?;
         let (is_plain, relied) = (!outcome.took_shortcut(), outcome.relied.clone());
-        let name =
-            if way == Way::ModelCounter { self.name_of(way) } else { outcome.engine.to_string() };
+        let name = match way {
+            _ if outcome.obstacle.is_some() => Proved::COLOURING.into(),
+            Way::ModelCounter => self.name_of(way),
+            _ => outcome.engine.to_string(),
+        };
         let mut trial = Trial { outcome, is_plain, judged: None, way, name, relied };
         if let (Question::Count, Some(Some(count))) = (self.question, trial.exact())
             && way != Way::ModelCounter
+            && trial.outcome.obstacle.is_none()
             && let Some((listed, relied)) =
                 self.listings.add(&solver.engine(trial.outcome.engine), count)?
         {
@@ -126,7 +130,8 @@ impl<'a> CrossCheck<'a> {
     /// What the answer still rests on, if it is confirmed: nothing after a proof, and otherwise
     /// the least that two finished runs have in common.
     pub fn shared(&self) -> Option<Reliances> {
-        if self.proof.as_ref().is_some_and(Proved::is_checked) {
+        let has_obstacle = self.finished().any(|trial| trial.outcome.obstacle.is_some());
+        if has_obstacle || self.proof.as_ref().is_some_and(Proved::is_checked) {
             return Some(Reliances::default());
         }
         let overlaps =

@@ -39,8 +39,15 @@ pub struct Verification {
 impl Verification {
     /// Whether a proof of the answer has been checked. That confirms it without a second engine.
     pub fn is_proved(&self) -> bool {
-        matches!(self.verdict, Verdict::Agreed(_))
-            && self.proof.as_ref().is_some_and(Proved::is_checked)
+        self.form_of_proof().is_some()
+    }
+
+    pub(crate) fn form_of_proof(&self) -> Option<&'static str> {
+        let proof = self.proof.as_ref().filter(|proof| proof.is_checked()).map(|proof| proof.form);
+        let obstacle = self.trials.iter().find_map(|trial| trial.outcome.obstacle.as_ref());
+        proof
+            .or(obstacle.map(|_| Proved::COLOURING))
+            .filter(|_| matches!(self.verdict, Verdict::Agreed(_)))
     }
 
     /// Turns the verdict into a disagreement if any engine contradicts `value`, which has a `name`
@@ -83,6 +90,8 @@ pub(crate) struct Proved {
 
 impl Proved {
     pub const SUMCHECK: &str = "sumcheck";
+    /// An obstacle is a proof too, though it comes as `auto`'s own answer.
+    pub const COLOURING: &str = "colouring";
 
     /// Proves what an engine has `found`, or finds the answer too.
     pub fn by_sumcheck(

@@ -1,7 +1,9 @@
-//! The baseline, as textbooks teach it, and kept plain on purpose: counters of attackers, and no matrix.
+//! The baseline, as textbooks teach it, and kept plain on purpose: it only keeps counters.
 //!
-//! `lines` takes one kind of piece on a board under a basic rule, and `sites` takes the rest.
+//! `lines` takes one kind of piece on a board under a basic rule, and `sites` takes the other boards and
+//! graphs. For a tiling or a Sudoku, `cells` fills the first empty cell in each way that fits.
 
+mod cells;
 mod lines;
 mod sites;
 
@@ -23,12 +25,12 @@ impl Method for Backtrack {
     fn fits(&self, case: Case, _: Task) -> Result<(), Misfit> {
         let Case { problem: _, size: _, optimal: _, symmetry: _, taken: _, refused: _ } = case;
         let has_squares = fit::on_a_board(case).is_ok() || case.problem.as_a::<Graph>().is_some();
-        has_squares.then_some(()).ok_or("takes only boards and graphs")
+        (has_squares || case.problem.is_filling()).then_some(()).ok_or("takes no bare exact cover")
     }
 
-    /// It walks each piece's attacks, as that lowering does.
-    fn lowering(&self, _: Case) -> Option<Lowering> {
-        Some(Lowering::Conflicts)
+    /// It walks each piece's attacks, as that lowering does, or takes the matrix's list of what fills what.
+    fn lowering(&self, case: Case) -> Option<Lowering> {
+        Some(if case.problem.is_filling() { Lowering::Matrix } else { Lowering::Conflicts })
     }
 
     /// For leapers its first descent is the greedy one, and its tables are the cheapest.
@@ -43,7 +45,8 @@ impl Method for Backtrack {
         let setup = 2.0 * SECONDS_A_MEMBER * extent.choices + SECONDS_A_PAIR * extent.pairs;
         let share =
             if case.problem.is_linear() { BACKTRACK_SHARE } else { COUNTING_BACKTRACK_SHARE };
-        task.is_search().then_some(Cost::new(setup, share.for_tree(task == Task::Count)))
+        (task.is_search() && !case.problem.is_filling())
+            .then_some(Cost::new(setup, share.for_tree(task == Task::Count)))
     }
 
     fn reach(&self, _: Task) -> Option<Reach> {
@@ -55,6 +58,9 @@ impl Method for Backtrack {
     }
 
     fn search(&self, case: Case, run: &mut Run) -> Flow {
+        if case.problem.is_filling() {
+            return cells::search(case, run);
+        }
         if let Some(graph) = case.problem.as_a::<Graph>() {
             let attackers = vec![graph.neighbours.clone(); case.problem.kinds()];
             return sites::search(case, &graph.arena(), &attackers, run);

@@ -52,6 +52,7 @@ impl Method for Bitset {
 
     fn is_clear_choice(&self, case: Case, _: Task, _: &Budget, settings: &Settings) -> bool {
         case.problem.extent().choices <= settings.thresholds.tiny_problem
+            || case.problem.suits_a_short_search()
     }
 
     fn reach(&self, _: Task) -> Option<Reach> {

@@ -32,12 +32,24 @@ impl Counts {
         self.terms.unwrap_or(1) * self.limbs
     }
 
+    /// The count of one state, for one weight. That is 0 if weights are not told apart.
+    pub fn get(&self, state: usize, weight: usize) -> BigUint {
+        let limbs = &self.current[state * self.stride() + weight * self.limbs..][..self.limbs];
+        limbs.iter().rev().fold(BigUint::ZERO, |high, &limb| (high << 64) + limb)
+    }
+
     /// The counts of the first state.
     pub fn into_first(self) -> Vec<BigUint> {
-        let number = |limbs: &[u64]| {
-            limbs.iter().rev().fold(BigUint::ZERO, |high, &limb| (high << 64) + limb)
-        };
-        self.current[..self.stride()].chunks(self.limbs).map(number).collect()
+        (0..self.terms.unwrap_or(1)).map(|weight| self.get(0, weight)).collect()
+    }
+
+    /// A copy that is only good for reading.
+    pub fn snapshot(&self) -> Self {
+        Self { current: self.current.clone(), next: Vec::new(), ..*self }
+    }
+
+    pub fn bytes(&self) -> usize {
+        size_of_val(&self.current[..])
     }
 
     /// Fills `next`, and says whether every sum fitted. Callers pass constants where they can.

@@ -7,7 +7,8 @@
 //!
 //! `graph`, `matrix` and `covering` turn a problem into decisions in a good order, `plan` gives their flags
 //! places in a key, `frontier` moves the keys along, and `counts` and `best` carry their values.
-//! At an optimum, `prune` drops the states that `rows` show to be too dear.
+//! At an optimum, `prune` drops the states that `rows` show to be too dear. `ranks` walks back to any one
+//! solution.
 
 mod best;
 mod counts;
@@ -20,6 +21,7 @@ mod matrix;
 mod order;
 mod plan;
 mod prune;
+mod ranks;
 mod rows;
 mod states;
 
@@ -65,6 +67,32 @@ impl Method for Sweep {
 
     fn optimum(&self, bracket: Bracket, run: &mut Run) -> Option<Flow> {
         Some(prepare_optimum(bracket, run.budget).and_then(|it| it.close(bracket, run)))
+    }
+
+    fn can_unrank(&self) -> bool {
+        true
+    }
+
+    fn unrank(
+        &self,
+        case: Case,
+        count: &BigUint,
+        ranks: &[BigUint],
+        run: &mut Run,
+    ) -> Flow<Vec<Solution>> {
+        let prepared @ Prepared { decisions, size, choices, .. } =
+            &prepare(case, true, run.budget)?;
+        let (plan, prices) =
+            (Plan::compile(decisions, run.budget)?, prepared.prices(case.optimal, run)?);
+        let pruner = || prices.as_ref().map(|it| Pruner::new(it, it.goal.most_cost(*size), None));
+        let size =
+            (*size != Size::ANY).then(|| size.within(Size::at_most(decisions.most_weight())));
+        let solution =
+            |taken: Vec<usize>| taken.into_iter().flat_map(|it| choices.get(it)).copied().collect();
+        Ok(ranks::unrank(&plan, size, pruner, (count, ranks), run)?
+            .into_iter()
+            .map(solution)
+            .collect())
     }
 
     fn lowering(&self, case: Case) -> Option<Lowering> {

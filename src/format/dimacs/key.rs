@@ -11,7 +11,10 @@ use crate::{
     cover::Cover,
     encode::Formula,
     error::{Error, Result, quoted},
-    format::text::{self, Line},
+    format::{
+        puzzle,
+        text::{self, Line},
+    },
     graph::Graph,
     instance::{Instance, OwnedInstance},
     limits,
@@ -27,7 +30,7 @@ pub(super) fn version(instance: Instance) -> u32 {
                 && problem.variants.regions.is_none()
                 && problem.board().all(Cell::Target).next().is_none()
         }
-        Instance::Graph(_) => false,
+        Instance::Graph(_) | Instance::Tiling(_) | Instance::Sudoku(_) => false,
         Instance::Cover(_) => true,
     };
     if is_first { 1 } else { 2 }
@@ -49,6 +52,15 @@ pub(in crate::format) fn write_key(
                 "{mark} With N vertices, variable kN + i is true if vertex i holds a piece of kind k."
             )?;
             return writeln!(out, "{mark} vertices {} {kinds}", graph.vertex_count());
+        }
+        Instance::Tiling(_) | Instance::Sudoku(_) => {
+            let stated = serde_json::to_string(&puzzle::stated(instance))?;
+            writeln!(out, "{mark} puzzle {stated}")?;
+            writeln!(out, "{mark} The line `choice V NAME` says what variable V stands for.")?;
+            let names = formula.choices.iter().map(|&choice| instance.family().name_of(choice));
+            return (1..)
+                .zip(names)
+                .try_for_each(|(var, it)| writeln!(out, "{mark} choice {var} {it}"));
         }
         Instance::Cover(cover) => {
             writeln!(out, "{mark} Variable i is true if option i is chosen.")?;
@@ -111,6 +123,7 @@ struct Found<'t> {
     options: Option<u32>,
     /// With the number of kinds.
     vertices: Option<(u32, u32)>,
+    puzzle: Option<OwnedInstance>,
     board: Option<Board>,
     symbols: Vec<char>,
     squares: Vec<Square>,
@@ -121,7 +134,10 @@ impl<'t> Found<'t> {
     /// Gives `None` if the line is damaged. To version 1, the words of version 2 are any other comment.
     fn add(&mut self, line: Line<'t>, version: u32) -> Result<Option<()>> {
         let number = |word: &str| word.parse::<u32>().ok();
-        let is_first = self.options.is_none() && self.vertices.is_none() && self.board.is_none();
+        let is_first = self.options.is_none()
+            && self.vertices.is_none()
+            && self.puzzle.is_none()
+            && self.board.is_none();
         Ok(match line.words().take(6).collect_vec()[..] {
             ["c", "options", count] if is_first => number(count).map(|it| self.options = Some(it)),
             ["c", "board", rows, columns, symbol] if is_first => {
@@ -138,10 +154,15 @@ impl<'t> Found<'t> {
             ["c", "vertices", count, kinds @ ("1" | "2")] if is_first => {
                 number(count).zip(number(kinds)).map(|it| self.vertices = Some(it))
             }
+            ["c", "puzzle", stated] if is_first => {
+                let stated = serde_json::from_str(stated).ok();
+                self.puzzle = stated.as_ref().map(puzzle::instance_of).transpose()?;
+                stated.map(drop)
+            }
             ["c", "target", row, column] => self.mark(row, column, Cell::Target).map(drop),
             ["c", "kind", symbol] => self.add_kind(symbol),
             ["c", "regions", ..] => self.board.as_ref().map(|_| self.regions.push(line)),
-            ["c", "vertices" | "target" | "kind", ..] => None,
+            ["c", "vertices" | "puzzle" | "target" | "kind", ..] => None,
             _ => Some(()),
         })
     }
@@ -160,6 +181,9 @@ impl<'t> Found<'t> {
     }
 
     fn key(self) -> Result<Key> {
+        if let Some(picture) = self.puzzle {
+            return Ok(Key { choices: picture.borrowed().family().choices().collect(), picture });
+        }
         let (numbers, kinds, picture) = match (self.board, self.vertices) {
             (Some(board), _) => {
                 let numbers = self.squares.iter().map(|&square| board.choice(square)).collect_vec();

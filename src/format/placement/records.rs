@@ -60,6 +60,8 @@ pub(super) fn read_fen(text: &str, problem: &Problem) -> Option<Result<Placement
 struct Record {
     squares: Option<Vec<(u32, u32)>>,
     vertices: Option<Vec<u32>>,
+    grid: Option<Vec<String>>,
+    options: Option<serde_json::Value>,
     kinds: Option<Vec<u8>>,
 }
 
@@ -74,9 +76,7 @@ fn read_list<T>(
     after_brace.trim_start().starts_with('"').then(|| {
         let text = text.replace(text::is_odd_space, " ");
         let damaged = |error: serde_json::Error| {
-            let line = text.lines().nth(error.line().saturating_sub(1)).unwrap_or_default();
-            let why = format!("this is not a record with \"{field}\":{form}");
-            Error::at(error.line(), line, error.column().saturating_sub(1), why)
+            Error::in_json(&text, &error, format!("this is not a record with \"{field}\":{form}"))
         };
         let records = serde_json::Deserializer::from_str(&text).into_iter::<Record>();
         let lists = records.filter_map_ok(|mut it| Some((it.kinds.take(), list_of(it)?)));
@@ -117,6 +117,19 @@ pub(in crate::format) fn read_json_vertices(text: &str) -> Option<Result<Solutio
     Some(list.and_then(|list| list.into_iter().map(choice).collect()))
 }
 
+/// The rows of a tiling or a Sudoku, a line each.
+pub(in crate::format) fn read_json_grid(text: &str) -> Option<Result<String>> {
+    let list = read_list(text, ("grid", "[\"ROW\",...]"), |record| record.grid)?;
+    Some(list.map(|rows| rows.into_iter().map(|(row, _)| row).join("\n")))
+}
+
+/// A result has `options` too, but as a number.
+pub(in crate::format) fn read_json_options(text: &str) -> Option<Result<Vec<u64>>> {
+    let numbers = |record: Record| serde_json::from_value::<Vec<u64>>(record.options?).ok();
+    let list = read_list(text, ("options", "[1,2,...]"), numbers)?;
+    Some(list.map(|numbers| numbers.into_iter().map(|(number, _)| number).collect()))
+}
+
 /// A command of the `chessboard` package, with pieces or with the circles that stand for others.
 pub(super) fn read_latex(text: &str, problem: &Problem) -> Option<Result<Placement>> {
     let mut commands = text::lines(text).filter(|line| line.text.contains("\\chessboard["));
@@ -142,7 +155,7 @@ pub(super) fn read_latex(text: &str, problem: &Problem) -> Option<Result<Placeme
 }
 
 /// Our own picture, in which each board lists its squares in an attribute.
-pub(super) fn squares_in_svg(text: &str) -> Option<Result<(Line<'_>, &str)>> {
+pub(in crate::format) fn squares_in_svg(text: &str) -> Option<Result<(Line<'_>, &str)>> {
     text::lines(text).take(3).any(|line| line.text.contains("<svg")).then(|| {
         let listed = |line: Line| line.text.contains("data-squares=\"");
         match text::lines(text).filter(|&line| listed(line)).take(2).collect_vec()[..] {

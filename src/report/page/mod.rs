@@ -62,7 +62,9 @@ pub(crate) fn require_fit(instance: Instance) -> Result<()> {
     let fits = match instance {
         Instance::Board(problem) => problem.board().area() <= MOST_SQUARES,
         Instance::Graph(graph) => u64::from(graph.vertex_count()) <= MOST_SQUARES,
-        Instance::Cover(cover) => cover.option_count() <= MOST_OPTIONS,
+        Instance::Tiling(_) | Instance::Sudoku(_) | Instance::Cover(_) => {
+            instance.family().extent().choices <= MOST_OPTIONS as f64
+        }
     };
     let refusal = || {
         Error::Limit(format!(

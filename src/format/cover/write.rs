@@ -1,4 +1,4 @@
-//! Writes a cover.
+//! Writes a cover in Knuth's form.
 
 use std::{
     borrow::Cow,
@@ -60,7 +60,14 @@ fn write_for<E: From<Error> + From<io::Error>>(
         Some(Bounds { least, most }) if least == most => format!("{most}|{}", names[item]),
         Some(Bounds { least, most }) => format!("{least}:{most}|{}", names[item]),
     });
-    writeln!(out, "{}", declarations.format(" "))?;
+    // A dropped option is written as one that readers drop again, so later numbers stay. That takes a
+    // secondary item.
+    let is_lacking = cover.bounds.len() == names.len() && cover.options.iter().any(<[_]>::is_empty);
+    let spare =
+        (0..).map(|it| format!("_{it}")).find(|it| !is_lacking || !names.contains(&it.into()));
+    let spare = spare.filter(|_| is_lacking);
+    writeln!(out, "{}", declarations.chain(spare.iter().map(|it| format!("| {it}"))).format(" "))?;
+    let placeholder = spare.or(names.last().map(|it| it.to_string()));
     let word = |entry: &Entry| match colours.of(entry) {
         Some(colour) => format!("{}:{colour}", names[entry.item]),
         None => names[entry.item].to_string(),
@@ -69,8 +76,7 @@ fn write_for<E: From<Error> + From<io::Error>>(
         if let Some(label) = label(OptionId::new(at))? {
             writeln!(out, "| {label}")?;
         }
-        // A dropped option is written as one that readers drop again, so later numbers stay.
-        let placeholder = names.last().filter(|_| entries.is_empty()).map(|it| it.to_string());
+        let placeholder = placeholder.clone().filter(|_| entries.is_empty());
         writeln!(out, "{}", entries.iter().map(word).chain(placeholder).format(" "))?;
     }
     Ok(())

@@ -1,0 +1,87 @@
+//! Reads one solution of a cover: as the numbers of its options, or as their items.
+
+use itertools::Itertools;
+use rustc_hash::FxHashMap;
+
+use crate::{
+    board::NOTHING,
+    cover::{Cover, OptionId},
+    error::{Error, Result, quoted},
+    format::{
+        Reading, WARNING,
+        cells::fields,
+        placement::{notation::require_one_placement, records},
+        text::{self, Line},
+    },
+    model::{Choice, Solution},
+};
+
+/// Reads any form that `solve` writes. Where items have numbers for names, one line of numbers means options.
+pub(crate) fn read_selection(bytes: &[u8], cover: &Cover) -> Result<Reading<Solution>> {
+    let text = text::decode(bytes)?;
+    if let Some(numbers) = records::read_json_options(&text) {
+        let option = |number| option_numbered(number, cover).map_err(Error::input);
+        return Ok(Reading {
+            value: numbers?.into_iter().map(option).try_collect()?,
+            notes: Vec::new(),
+        });
+    }
+    let (mut notes, is_one_line) = (Vec::new(), text::lines(&text).nth(1).is_none());
+    let value = match (by_numbers(&text, cover), by_items(&text, cover)) {
+        (Ok(numbers), Ok(items)) if numbers != items => {
+            let [taken, other] = ["the numbers of options", "the items of options"];
+            let [taken, other] = if is_one_line { [taken, other] } else { [other, taken] };
+            notes.push(format!("{WARNING}this is read as {taken}, but it could also be {other}"));
+            if is_one_line { numbers } else { items }
+        }
+        (Ok(solution), _) | (_, Ok(solution)) => solution,
+        (Err(fault), _)
+            if is_one_line && text.trim_start().starts_with(|it: char| it.is_ascii_digit()) =>
+        {
+            return Err(fault);
+        }
+        (_, Err(fault)) => return Err(fault),
+    };
+    Ok(Reading { value, notes })
+}
+
+fn option_numbered(number: u64, cover: &Cover) -> Result<Choice, String> {
+    let last = cover.option_count() as u64;
+    let fault = || format!("there is no option {number}; they are numbered from 1 to {last}");
+    (1..=last).contains(&number).then(|| Choice(number - 1)).ok_or_else(fault)
+}
+
+fn by_numbers(text: &str, cover: &Cover) -> Result<Solution> {
+    let text = text.replace(['[', ']'], " ");
+    require_one_placement(text::lines(&text))?;
+    let option = |(line, word): (Line, &str)| {
+        let number = text::number(word)
+            .ok_or_else(|| format!("{} is not the number of an option", quoted(word)));
+        number
+            .and_then(|number| option_numbered(number, cover))
+            .map_err(|why| line.error(word, why))
+    };
+    let words = text::lines(&text).flat_map(|line| fields(line).map(move |word| (line, word)));
+    words.filter(|it| it.1 != NOTHING).map(option).collect()
+}
+
+/// Identical options are taken in turn.
+fn by_items(text: &str, cover: &Cover) -> Result<Solution> {
+    let key = |option: OptionId| cover.words_of(option).sorted().join(" ");
+    let mut options = FxHashMap::<String, (Vec<OptionId>, usize)>::default();
+    cover
+        .usable_options()
+        .for_each(|(option, _)| options.entry(key(option)).or_default().0.push(option));
+    let option = |line: Line| {
+        let unknown = || {
+            line.error_at_start(
+                "no option has just these items; give one option a line, or their numbers",
+            )
+        };
+        let (same, taken) =
+            options.get_mut(&line.words().sorted().join(" ")).ok_or_else(unknown)?;
+        *taken += 1;
+        Ok(Choice::new(same[(*taken - 1) % same.len()].index()))
+    };
+    text::lines(text).map(option).collect()
+}

@@ -1,0 +1,146 @@
+//! Reads a tiling: as a grid of letters, or as the places of its tiles.
+
+use itertools::Itertools;
+
+use super::{
+    Reading,
+    cells::fields,
+    grid,
+    placement::{notation::parse_square, records},
+    text::{self, Line},
+};
+use crate::{
+    bipartite::{Left, Matching, Right},
+    board::{Board, Cell, NOTHING, Square},
+    budget::Budget,
+    error::{Error, Result, quoted},
+    index::{Links, Lists},
+    model::{Choice, Solution},
+    tiling::{Tiling, beside},
+};
+
+/// What a text draws, or why that is no set of tiles.
+pub(crate) type Drawn = Result<Solution, String>;
+
+/// Tiles in their places on one line, as in `D:a2,b2 D:a1,b1`.
+pub(crate) fn read_places(line: Line, tiling: &Tiling) -> Result<Solution> {
+    let place = |word: &str| {
+        let (name, squares) = word.split_once(':')?;
+        let tile = tiling
+            .stock
+            .ids()
+            .find(|&id| tiling.stock.tiles[id].names.iter().any(|it| it == name))?;
+        let squares: Option<Vec<_>> =
+            squares.split(',').map(|it| parse_square(&tiling.board, it)).collect();
+        tiling.place_of(tile, &squares?.into_iter().sorted().collect_vec())
+    };
+    let fault = |word| {
+        line.error(
+            word,
+            format!("{} is no tile on its squares; write one as in D:a1,b1", quoted(word)),
+        )
+    };
+    line.words()
+        .filter(|&word| word != NOTHING)
+        .map(|word| place(word).ok_or_else(|| fault(word)))
+        .collect()
+}
+
+/// Reads one tiling, in any form that `solve` writes.
+pub(crate) fn read_solution(bytes: &[u8], tiling: &Tiling) -> Result<Reading<Drawn>> {
+    let text = text::decode(bytes)?;
+    let last =
+        text::lines(&text).last().filter(|it| it.text.contains(':') || it.text.trim() == NOTHING);
+    let listed = match records::squares_in_svg(&text).transpose()? {
+        Some((line, places)) => Line { text: places, ..line },
+        None => match (records::read_json_grid(&text), last) {
+            (Some(grid), _) => return read_grid(&grid?, tiling),
+            (None, None) => return read_grid(&text, tiling),
+            (None, Some(last)) if text::lines(&text).count() == 1 => last,
+            (None, Some(last)) => {
+                return Err(last.error_at_start("put the tiles of one tiling on one line"));
+            }
+        },
+    };
+    Ok(Reading { value: Ok(read_places(listed, tiling)?), notes: Vec::new() })
+}
+
+/// A label is one symbol, or any word if the cells of a row stand apart.
+fn labels(line: Line<'_>, columns: usize) -> impl Iterator<Item = &str> {
+    let are_apart = fields(line).count() == columns;
+    fields(line).flat_map(move |field| field.split_inclusive(move |_| !are_apart))
+}
+
+/// Squares that touch and have one label are one tile. The labels need not be the tiles' names.
+fn read_grid(text: &str, tiling: &Tiling) -> Result<Reading<Drawn>> {
+    let (board, lines) = (&tiling.board, grid::lines(text).collect_vec());
+    let (columns, height) =
+        (board.columns() as usize, if board.area() > 0 { board.rows() as usize } else { 0 });
+    let (above, rows) = lines.split_at(lines.len().saturating_sub(height));
+    let is_row = |line: &&Line| labels(**line, columns).count() == columns;
+    let misfit = rows.iter().rev().find(|it| !is_row(it)).or(above.iter().rfind(is_row));
+    if misfit.is_some() || rows.len() < height {
+        let why = format!("expected one grid of {}, with a letter for each square", board.size());
+        return Err(misfit
+            .or(rows.first())
+            .map_or(Error::input(&why), |line| line.error_at_start(&why)));
+    }
+    let labels = rows.iter().flat_map(|&row| labels(row, columns)).collect_vec();
+    let value = tiles(&labels, board).and_then(|all| identify(&all, tiling));
+    Ok(Reading { value, notes: grid::title_notes(above.iter().copied()) })
+}
+
+/// The squares of each tile that is drawn.
+fn tiles(labels: &[&str], board: &Board) -> Result<Vec<Vec<Square>>, String> {
+    let label = |square: Square| labels[board.index(square)];
+    let is_blank = |square: Square| ["*", "#", "."].contains(&label(square));
+    let is_hole = |square: Square| is_blank(square) || ["x", "X", "0"].contains(&label(square));
+    if let Some(hole) = board.all(Cell::Hole).find(|&hole| !is_hole(hole)) {
+        return Err(format!("a tile lies on {hole}, which is not open"));
+    }
+    let (mut links, covered) =
+        (Links::new(labels.len()), board.sites().filter(|&it| !is_blank(it)));
+    for square in covered.clone() {
+        let same = beside(board, square)
+            .filter(|&it| board.cell(it) == Cell::Open && label(it) == label(square));
+        same.for_each(|other| links.join(board.index(square), board.index(other)));
+    }
+    let tiles = covered.map(|square| (links.leader(board.index(square)), square)).into_group_map();
+    Ok(tiles.into_values().sorted().collect())
+}
+
+/// On narrow joined edges, different tiles can cover the same squares. A matching then shares out the copies.
+fn identify(drawn: &[Vec<Square>], tiling: &Tiling) -> Drawn {
+    let places = |squares: &Vec<Square>| {
+        let all =
+            tiling.stock.ids().filter_map(|tile| tiling.place_of(tile, squares)).collect_vec();
+        let first = squares[0];
+        (!all.is_empty())
+            .then_some(all)
+            .ok_or_else(|| format!("no tile has the shape that starts at {first}"))
+    };
+    let places: Vec<Vec<Choice>> = drawn.iter().map(places).try_collect()?;
+    if places.iter().all(|own| own.len() == 1) {
+        return Ok(places.into_iter().flatten().collect());
+    }
+    let wanted =
+        tiling.stock.ids().zip(&tiling.stock.tiles).map(|(id, it)| (id, it.wanted.unwrap_or(0)));
+    let copies =
+        wanted.flat_map(|(id, count)| (0..count).map(move |_| id)).take(drawn.len()).collect_vec();
+    let place_for = |own: &[Choice], copy: usize| {
+        own.iter().copied().find(|&it| tiling.tile_of(it) == copies[copy])
+    };
+    let fitting = |own: &Vec<Choice>| {
+        (0..copies.len()).filter(|&it| place_for(own, it).is_some()).map(Right::new).collect_vec()
+    };
+    let edges: Lists<Right> = places.iter().map(fitting).collect();
+    let matching =
+        Matching::maximum(&edges, copies.len(), &Budget::endless()).expect("nothing stops it");
+    let chosen = |(at, own): (usize, &Vec<Choice>)| {
+        matching
+            .partner(Left::new(at))
+            .and_then(|copy| place_for(own, copy.index()))
+            .unwrap_or(own[0])
+    };
+    Ok(places.iter().enumerate().map(chosen).collect())
+}

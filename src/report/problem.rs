@@ -1,0 +1,189 @@
+//! The field `problem` of a JSON result, which says in full what was asked.
+
+use std::collections::BTreeMap;
+
+use serde::Serialize;
+
+use crate::{
+    board::{Board, Piece, Problem, Step, Turn, Variants},
+    format::{self, stored},
+    graph::Graph,
+    instance::Instance,
+    rules::Rules,
+    solve::Question,
+    tiling::Tiling,
+};
+
+/// All that defines a problem. A graph or a cover is too long for that, so it has only its fingerprint.
+#[derive(Serialize)]
+pub(crate) struct ProblemRecord {
+    text: String,
+    #[serde(flatten)]
+    terms: Terms,
+    fingerprint: Option<String>,
+}
+
+#[derive(Serialize)]
+#[serde(untagged)]
+enum Terms {
+    Board {
+        piece: String,
+        leaps: Vec<[i32; 2]>,
+        rides: Vec<[i32; 2]>,
+        #[serde(flatten)]
+        rules: RulesRecord,
+        pieces: String,
+        with: Vec<KindRecord>,
+        quota: Option<u32>,
+        regions: Option<Vec<String>>,
+        unique: bool,
+        shifts: bool,
+        invariant: Option<&'static str>,
+        topology: &'static str,
+        rows: u32,
+        columns: u32,
+        grid: Option<Vec<String>>,
+    },
+    Graph {
+        vertices: u32,
+        edges: usize,
+        #[serde(flatten)]
+        rules: RulesRecord,
+        pieces: String,
+    },
+    Tiling {
+        tiles: BTreeMap<String, String>,
+        turns: &'static str,
+        copies: String,
+        pieces: String,
+        unique: bool,
+        shifts: bool,
+        invariant: Option<&'static str>,
+        topology: &'static str,
+        rows: u32,
+        columns: u32,
+        grid: Option<Vec<String>>,
+    },
+    Sudoku {
+        side: u32,
+        grid: Vec<String>,
+    },
+    Cover {
+        items: usize,
+        options: usize,
+    },
+}
+
+#[derive(Serialize)]
+struct RulesRecord {
+    rule: &'static str,
+    piece_attackers: String,
+    empty_attackers: String,
+}
+
+impl From<Rules> for RulesRecord {
+    fn from(rules: Rules) -> Self {
+        let [piece_attackers, empty_attackers] =
+            [rules.piece(), rules.empty()].map(|it| it.to_string());
+        Self { rule: rules.rule.name(), piece_attackers, empty_attackers }
+    }
+}
+
+#[derive(Serialize)]
+struct KindRecord {
+    piece: String,
+    leaps: Vec<[i32; 2]>,
+    rides: Vec<[i32; 2]>,
+    count: u32,
+}
+
+/// Steps are rows down and columns right, and each stands for its opposite too.
+pub(crate) fn steps(steps: &[Step]) -> Vec<[i32; 2]> {
+    steps.iter().map(|step| [step.down, step.right]).collect()
+}
+
+fn grid(board: &Board) -> Option<Vec<String>> {
+    (!board.is_open()).then(|| stored::grid_of(board).lines().map(String::from).collect())
+}
+
+impl ProblemRecord {
+    pub fn of(instance: Instance, question: Question) -> Self {
+        let terms = match instance {
+            Instance::Board(Problem {
+                piece,
+                board,
+                rules,
+                variants,
+                pieces: _,
+                unique,
+                shifts,
+                invariant,
+            }) => {
+                let Variants { others, quota, regions } = variants;
+                let kind = |(piece, count): &(Piece, u32)| KindRecord {
+                    piece: piece.name().into(),
+                    leaps: steps(piece.leaps()),
+                    rides: steps(piece.rides()),
+                    count: *count,
+                };
+                Terms::Board {
+                    piece: piece.name().into(),
+                    leaps: steps(piece.leaps()),
+                    rides: steps(piece.rides()),
+                    rules: (*rules).into(),
+                    pieces: question.pieces(instance).to_string(),
+                    with: others.iter().map(kind).collect(),
+                    quota: *quota,
+                    regions: regions.as_ref().map(|regions| regions.lines().collect()),
+                    unique: *unique,
+                    shifts: *shifts,
+                    invariant: invariant.map(Turn::name),
+                    topology: board.topology().name(),
+                    rows: board.rows(),
+                    columns: board.columns(),
+                    grid: grid(board),
+                }
+            }
+            Instance::Graph(graph @ Graph { neighbours: _, rules, pieces: _ }) => Terms::Graph {
+                vertices: graph.vertex_count(),
+                edges: graph.edge_count(),
+                rules: (*rules).into(),
+                pieces: question.pieces(instance).to_string(),
+            },
+            Instance::Tiling(Tiling {
+                tiles,
+                board,
+                pieces: _,
+                unique,
+                shifts,
+                invariant,
+                stock: _,
+            }) => Terms::Tiling {
+                tiles: tiles
+                    .shapes
+                    .iter()
+                    .map(|(name, it)| (name.clone(), it.to_string()))
+                    .collect(),
+                turns: tiles.turns.name(),
+                copies: tiles.copies.to_string(),
+                pieces: question.pieces(instance).to_string(),
+                unique: *unique,
+                shifts: *shifts,
+                invariant: invariant.map(Turn::name),
+                topology: board.topology().name(),
+                rows: board.rows(),
+                columns: board.columns(),
+                grid: grid(board),
+            },
+            Instance::Sudoku(sudoku) => Terms::Sudoku { side: sudoku.side(), grid: sudoku.rows() },
+            Instance::Cover(cover) => {
+                Terms::Cover { items: cover.item_count(), options: cover.option_count() }
+            }
+        };
+        Self {
+            text: question.full_subject(instance),
+            terms,
+            fingerprint: format::fingerprint(instance),
+        }
+    }
+}

@@ -1,0 +1,114 @@
+//! Random solutions, exactly uniform: count them, draw ranks, and find the solutions that have those.
+//!
+//! For classes, a rank is drawn among all pairs of a symmetry and a solution that it leaves unchanged. By
+//! Burnside's lemma every class has equally many of those pairs. That is Dixon and Wilf's method.
+
+use fastrand::Rng;
+use itertools::Itertools;
+use num_bigint::BigUint;
+use num_traits::{ToPrimitive, Zero};
+
+use super::{Outcome, Strategy, list::least_image};
+use crate::{
+    budget::{Flow, Halt, Stop},
+    engine::{Engine, Task, tuning},
+    error::{Error, Result},
+    limits,
+    model::{Case, Family, Solution, SymmetryUse},
+};
+
+/// A number below a `bound`, each with the same chance.
+fn random_below(bound: &BigUint, random: &mut Rng) -> BigUint {
+    let words = bound.bits().div_ceil(32);
+    let draw = || {
+        BigUint::new((0..words).map(|_| random.u32(..)).collect()) >> (32 * words - bound.bits())
+    };
+    std::iter::repeat_with(draw).find(|number| number < bound).expect("the draws never end")
+}
+
+impl Strategy<'_> {
+    pub fn sample(mut self, problem: &dyn Family, draws: usize) -> Result<Outcome<Vec<Solution>>> {
+        limits::DRAWS.check("the sample", draws as u64)?;
+        let can_unrank = self.engine != Engine::Auto && self.engine.method().can_unrank();
+        self.require(Case::asked(problem), if can_unrank { Task::Count } else { Task::List })?;
+        let drawn = self.draw(problem, draws);
+        self.finish(drawn, None, None)
+    }
+
+    fn draw(&mut self, problem: &dyn Family, draws: usize) -> Flow<Vec<Solution>> {
+        let case = self.resolve(problem)?;
+        let has_classes = problem.symmetry_use() == SymmetryUse::Classes;
+        let group = if has_classes { problem.group() } else { vec![case.symmetry] };
+        let cases = group.iter().map(|&symmetry| Case { symmetry, ..case }).collect_vec();
+        let counts: Vec<BigUint> = cases.iter().map(|&case| self.count_term(case)).try_collect()?;
+        let total: BigUint = counts.iter().sum();
+        if total.is_zero() {
+            return Ok(Vec::new());
+        }
+        let size = problem.size_bounds(&self.budget)?.within(case.size).most;
+        let each = 100 + 16 * size * problem.kinds() as u64 + total.bits() / 4;
+        self.budget.require_memory("the sample", each * draws as u64)?;
+
+        let mut random = Rng::with_seed(self.solver.settings.seed);
+        let ranks = (0..draws).map(|draw| (random_below(&total, &mut random), draw)).sorted();
+        let (mut ranks, mut before, mut drawn) =
+            (ranks.peekable(), BigUint::ZERO, vec![Solution::default(); draws]);
+        for (case, count) in cases.into_iter().zip(counts) {
+            let end = &before + &count;
+            let own = ranks.peeking_take_while(|(rank, _)| *rank < end);
+            let (own, draws): (Vec<_>, Vec<_>) =
+                own.map(|(rank, draw)| (rank - &before, draw)).unzip();
+            for (solution, draw) in self.unrank(case, &count, &own)?.into_iter().zip(draws) {
+                case.require(&solution)?;
+                drawn[draw] =
+                    if has_classes { least_image(problem, &group, solution) } else { solution };
+            }
+            before = end;
+        }
+        Ok(drawn)
+    }
+
+    /// The solutions of some ascending `ranks`, among `count`. Nothing here depends on a clock or on threads.
+    fn unrank(&mut self, case: Case, count: &BigUint, ranks: &[BigUint]) -> Flow<Vec<Solution>> {
+        if ranks.is_empty() {
+            return Ok(Vec::new());
+        }
+        let listing = tuning::SECONDS_A_LISTED_SOLUTION * count.to_f64().unwrap_or(f64::INFINITY);
+        let is_quicker = |engine: &Engine| {
+            let seconds = engine.method().forecast(case, &self.budget);
+            seconds < listing.max(tuning::SECONDS_TO_UNRANK_ANYWAY)
+                || listing > tuning::SECONDS_TOO_LONG_TO_LIST
+        };
+        let mut engines = Engine::real().filter(|engine| engine.method().can_unrank());
+        let is_free = self.engine == Engine::Auto;
+        if let Some(engine) = engines.find(|it| *it == self.engine || is_free && is_quicker(it)) {
+            match self
+                .call(engine, case, None, |method, run| method.unrank(case, count, ranks, run))
+                .0
+            {
+                Err(Halt::Stopped(Stop::MemoryLimit)) if is_free => {}
+                Err(Halt::Failed(error)) if is_free && matches!(*error, Error::Limit(_)) => {}
+                found => return found,
+            }
+        }
+        self.pick_from_list(case, ranks)
+    }
+
+    fn pick_from_list(&mut self, case: Case, ranks: &[BigUint]) -> Flow<Vec<Solution>> {
+        let (mut picked, mut rank) = (Vec::new(), 0);
+        let ending = self.list_case(case, &mut |solution| {
+            while ranks.get(picked.len()).and_then(ToPrimitive::to_u64) == Some(rank) {
+                picked.push(solution.clone());
+            }
+            rank += 1;
+            if picked.len() == ranks.len() { Err(Halt::Enough) } else { Ok(()) }
+        });
+        match ending {
+            Err(Halt::Enough) => Ok(picked),
+            Err(halt) => Err(halt),
+            Ok(()) => {
+                Err(Error::Rejected("fewer solutions were listed than counted".into()).into())
+            }
+        }
+    }
+}
