@@ -221,6 +221,8 @@ fn stored_certificates_of_any_rules_check_and_their_encoding_is_frozen() {
         ("regions", "kings --regions encodings/one-star.txt", "1"),
         ("marks", &format!("{MARKS} --ask min"), "4"),
         ("graph", "--graph encodings/hexagon.col --rule total-dominating --ask min", "6"),
+        ("tiling", "mixed 2x4 --piece-file fixtures/tiles.toml --topology cylinder", "8"),
+        ("sudoku", "--sudoku fixtures/sudoku.txt", "12"),
     ] {
         let stored = format!("fixtures/certificates-4/{name}");
         shell.run(&format!("boardcover check --certificate {stored}")).answers(answer);
@@ -234,13 +236,15 @@ fn stored_certificates_of_any_rules_check_and_their_encoding_is_frozen() {
 }
 
 /// The folders under `fixtures/certificates-5`, and their answers.
-const WIDER_SUMCHECKS: [(&str, &str); 6] = [
+const WIDER_SUMCHECKS: [(&str, &str); 8] = [
     ("armies", "1"),
     ("kinds", "12"),
     ("regions", "1"),
     ("marks", "0 0\n1 0\n2 0\n3 0\n4 18\n5 20\n6 1"),
     ("shifts", "6"),
     ("graph", "143"),
+    ("tiling", "1"),
+    ("sudoku", "12"),
 ];
 
 #[test]
@@ -258,7 +262,7 @@ fn stored_sumchecks_of_any_rules_check() {
 fn stored_sumchecks_of_any_rules_pass_the_script_that_came_with_them_and_todays() {
     let shell = Shell::new();
     for (name, answer) in WIDER_SUMCHECKS {
-        for script in ["fixtures/certificates-5/armies/check.py", "$PROJECT/src/sumcheck/check.py"]
+        for script in ["fixtures/certificates-5/tiling/check.py", "$PROJECT/src/sumcheck/check.py"]
         {
             shell
                 .run(&format!(r#"python3 -I "{script}" fixtures/certificates-5/{name}"#))
@@ -275,6 +279,8 @@ fn a_certificate_whose_rules_were_changed_is_rejected() {
         ("regions", "s/^quota = 1/quota = 2/"),
         ("marks", "s/1[.][.]2/1..3/"),
         ("graph", "s/total-dominating/dominating/"),
+        ("tiling", "s/one-sided/free/"),
+        ("sudoku", "s/^[.][.]2[.]/..../"),
     ] {
         for format in [4, 5] {
             let change = format!(

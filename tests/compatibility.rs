@@ -209,6 +209,27 @@ const _: () = {
     let _: fn(Vec<u8>) -> Result<Reading<Regions>> = read_regions;
     let _: fn(Vec<u8>, &Piece, &Legend) -> Result<Reading<Vec<Board>>> = read_boards;
 
+    let _: fn(&PieceSet, &str) -> Result<Tiles> = PieceSet::tiles;
+    let _: fn(&str) -> Result<Tiles> = Tiles::from_str;
+    let _: fn(Tiles, Copies) -> Tiles = Tiles::with_copies;
+    let _: fn(&Tiles) -> &str = Tiles::name;
+    let _: fn(Tiles, Board) -> Result<Tiling> = Tiling::new;
+    let _: fn(Tiling, Pieces) -> Tiling = Tiling::with_pieces;
+    let _: [fn(Tiling) -> Result<Tiling>; 2] =
+        [Tiling::up_to_symmetry, Tiling::up_to_symmetry_and_shifts];
+    let _: fn(Tiling, Turn) -> Result<Tiling> = Tiling::invariant_under;
+    let _: fn(&Mosaic) -> (Vec<(&str, &[Square])>, String) =
+        |it| (it.tiles().collect(), it.to_string());
+    let _: fn(Vec<Vec<u8>>) -> Result<Sudoku> = Sudoku::new;
+    let _: fn(&Sudoku, Square) -> (u32, Option<u8>, String) =
+        |it, at| (it.side(), it.get(at), it.to_string());
+    let _: fn(&Solver, &Tiling, usize) -> Answered<Vec<Mosaic>> = Solver::sample;
+    let _: fn(&Solver, &Sudoku) -> Answered<Option<Sudoku>> = Solver::solve;
+    let _: fn(Vec<u8>) -> Result<Reading<Sudoku>> = read_sudoku;
+    let _: fn(Vec<u8>) -> Result<Reading<Vec<Sudoku>>> = read_sudokus;
+    let _: fn(Vec<u8>, CoverFormat) -> Result<Reading<Cover>> = read_cover_as;
+
+    is_plain_data::<(Tiles, Tiling, Mosaic, Sudoku)>();
     is_plain_data::<(Graph, Vertices, Regions, SymmetryClass)>();
     const fn is_plain_data<T: Clone + Debug + Send + Sync + 'static>() {}
     is_plain_data::<(Problem, Board, Piece, PieceSet, Placement, Cover, CoverBuilder, Selection)>();
@@ -275,6 +296,9 @@ fn every_released_name_keeps_its_meaning() {
         &[Turn::MirrorRows, Turn::MirrorColumns, Turn::Diagonal, Turn::Antidiagonal],
         "mirror-rows mirror-columns diagonal antidiagonal",
     );
+    assert_named(&[Copies::Exactly(std::num::NonZeroU32::MIN), Copies::Any], "1 any");
+    use CoverFormat::{Angle, Knuth, Matrix, Numbers, Slashes};
+    assert_named(&[Knuth, Slashes, Angle, Numbers, Matrix], "knuth slashes angle numbers matrix");
     use SymmetryClass as Class;
     assert_named(
         &[Class::None, Class::HalfTurn, Class::Mirror, Class::Diagonal],

@@ -40,6 +40,8 @@ fn stored_jobs_are_finished_and_audited_by_this_release() {
         ("3/marks", "308"),
         ("3/graph", "1811"),
         ("3/shifts", "5"),
+        ("3/tiling", "8"),
+        ("3/sudoku", "12"),
     ] {
         let folder = format!("fixtures/jobs-{name}");
         shell

@@ -8,7 +8,7 @@ use common::run;
 use itertools::Itertools;
 
 /// Problems of every kind, with their counts.
-const PROBLEMS: [(&str, &str); 15] = [
+const PROBLEMS: [(&str, &str); 17] = [
     ("queens 7", "40"),
     ("queens 3", "0"),
     ("rooks 6 -k 1", "36"),
@@ -24,6 +24,8 @@ const PROBLEMS: [(&str, &str); 15] = [
     ("queens 4 --rule peaceable", "112"),
     ("kings 6 --quota 1", "90"),
     ("--graph encodings/hexagon.col --rule total-dominating", "143"),
+    ("trominoes 3x4", "23"),
+    ("--sudoku fixtures/sudoku.txt", "12"),
 ];
 
 fn for_each_export(test: impl Fn(&str, &str)) {

@@ -22,26 +22,7 @@ const PROBLEMS: [(&str, &str); 7] = [
 #[test]
 fn every_command_takes_each_kind_of_problem() {
     for (problem, count) in PROBLEMS {
-        let shell = Shell::new();
-        let with = |command: &str| {
-            shell.run(&format!("boardcover {}", command.replace("PROBLEM", problem)))
-        };
-        with("count PROBLEM").answers(count);
-        with("verify PROBLEM").answers(count);
-        with("count PROBLEM --checkpoint job").answers(count);
-        with("job audit job").exits(0);
-        with("export PROBLEM --to dlx | boardcover count --cover -").answers(count);
-        with("compare PROBLEM --runs 1 --warmup 0 --format csv")
-            .exits(0)
-            .shows(&format!(",{count},"));
-        with("estimate PROBLEM").exits(0).shows("nodes");
-        with("explain PROBLEM --html page.html && test -s page.html").exits(0);
-        for format in ["text", "json"] {
-            with(&format!(
-                "solve PROBLEM --format {format} | boardcover check PROBLEM --placement -"
-            ))
-            .answers("valid");
-        }
+        common::assert_every_command_takes(problem, count);
     }
 }
 

@@ -151,8 +151,13 @@ impl FromStr for Shape {
     fn from_str(text: &str) -> Result<Self> {
         let refuse = |why: &str| Err(Error::Invalid(why.into()));
         limits::TILE_SQUARES.check("the tile", text.matches('#').count() as u64)?;
-        if !text.contains('#') || !text.chars().all(|it| "#./ \n".contains(it)) {
-            return refuse("draw a tile with # for a square, . for a gap and / between rows");
+        // Beside a slash, a space might be a gap or only padding.
+        let symbols = if text.contains('/') { "#./" } else { "#. \n" };
+        if !text.contains('#') || !text.chars().all(|it| symbols.contains(it)) {
+            return refuse(
+                "draw a tile with # for a square, . for a gap, / between rows and no spaces; `copies` and \
+                 `turns` go beside `tiles`, not in it",
+            );
         }
         let squares = (0..).zip(text.split(['/', '\n'])).flat_map(|(down, row)| {
             row.match_indices('#').map(move |(right, _)| Step { down, right: right as i32 })

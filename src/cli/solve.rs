@@ -43,7 +43,7 @@ pub(super) struct Solve {
     /// Show at most this many [default: 1]
     #[arg(long, value_name = "K")]
     limit: Option<NonZeroU64>,
-    /// Draw each one uniformly at random and independently, by --seed
+    /// Draw each one uniformly at random and independently, by --seed. All are counted first
     #[arg(long, conflicts_with = "all")]
     random: bool,
     #[command(flatten)]

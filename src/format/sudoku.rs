@@ -42,7 +42,7 @@ pub fn read_sudokus(bytes: impl AsRef<[u8]>) -> Result<Reading<Vec<Sudoku>>> {
 }
 
 fn is_rule(symbol: char) -> bool {
-    matches!(symbol, '|' | '-' | '+' | '–' | '—' | '\u{2500}'..='\u{257f}')
+    matches!(symbol, '|' | '-' | '+' | '[' | ']' | '–' | '—' | '\u{2500}'..='\u{257f}')
 }
 
 /// The text of each cell of a line.
@@ -76,13 +76,14 @@ fn value(cell: &str, side: usize) -> Option<u8> {
     Some(value).filter(|&value| usize::from(value) <= side)
 }
 
-/// A line with letters is a title, unless it is very nearly a row or a whole Sudoku.
+/// A line with letters is a title, unless it would be a row or a whole Sudoku but for a slip, or for another
+/// symbol for blanks.
 fn is_title(line: Line) -> bool {
     let cells = cells(line);
     let is_near = |&side: &usize| {
+        let mut strangers = cells.iter().filter(|it| value(it, side).is_none());
         [side, side * side].contains(&cells.len())
-            && cells.iter().filter(|it| value(it, side).is_none()).count()
-                <= cells.len().div_ceil(12)
+            && (strangers.clone().count() <= cells.len().div_ceil(12) || strangers.all_equal())
     };
     let is_numeric = |cell: &&&str| value(cell, 9).is_some();
     let letters = line.text.chars().filter(|it| it.is_alphabetic()).take(2).count();
@@ -122,7 +123,7 @@ fn read(text: &str, takes_several: bool) -> Result<Reading<Vec<Sudoku>>> {
                 if width > MOST_CELLS { format!("over {MOST_CELLS}") } else { width.to_string() };
             return Err(line.error_at_start(format!(
                 "a row of a Sudoku has 4, 9, 16 or 25 cells, and one on a line has 16, 81, 256 or 625, but \
-                 this line has {found}; write . or 0 for each blank"
+                 this line has {found}; write . or 0 for each blank, and nothing beside the cells"
             )));
         }
     }

@@ -132,9 +132,12 @@ impl<'a> Strategy<'a> {
         let started = Instant::now();
         let mut visitor = visitor.as_mut().map(|visit| |solution| visit(solution));
         let visitor = visitor.as_mut().map(|visit| visit as &mut Visitor);
+        // A measured search starts more threads only once it has done some work.
+        let idle = Meter::new(f64::INFINITY, &|_| Ok(()));
+        let is_short = self.engine == Engine::Auto && case.problem.suits_a_short_search();
         let mut run = Run {
             visitor,
-            meter: self.meter,
+            meter: self.meter.or(is_short.then_some(&idle)),
             ..Run::counting(&self.budget, &self.solver.settings)
         };
         self.budget.progress.restart();

@@ -6,7 +6,7 @@ use fastrand::Rng;
 use itertools::Itertools;
 use num_bigint::BigUint;
 
-use super::{boards, covers, pick, variants};
+use super::{boards, covers, pick, puzzles, variants};
 use crate::{
     Count, Engine, Problem, Question, Solver,
     instance::Instance,
@@ -76,7 +76,7 @@ fn assert_adds_up(
 #[test]
 fn trees_and_prefixes_add_up_under_every_rule_and_symmetry() {
     use Engine::*;
-    let mut split = [0; 3];
+    let mut split = [0; 4];
     boards::for_samples(400, |sample, problem, legal, random| {
         let (wanted, engines) =
             (sample.wanted(legal, sample.pieces), [Auto, Backtrack, Dlx, Sat, Bitset, Sweep]);
@@ -92,6 +92,11 @@ fn trees_and_prefixes_add_up_under_every_rule_and_symmetry() {
         let (wanted, engines) =
             (game.wanted(legal, game.pieces), [Auto, Backtrack, Dlx, Sat, Bitset, Sweep]);
         split[2] += usize::from(assert_adds_up(instance, wanted.len(), &engines, random) > 2);
+    });
+    puzzles::for_puzzles(400, |puzzle, instance, legal, random| {
+        let (wanted, engines) =
+            (puzzle.wanted(legal, puzzle.pieces), [Auto, Backtrack, Dlx, Sat, Bitset, Sweep]);
+        split[3] += usize::from(assert_adds_up(instance, wanted.len(), &engines, random) > 2);
     });
     assert!(split.iter().all(|&split| split > 30), "{split:?}");
 }

@@ -4,16 +4,20 @@
 mod auto;
 mod boards;
 mod covers;
+mod draws;
 mod encodings;
 mod forger;
 mod games;
 #[cfg(feature = "cli")]
 mod jobs;
+mod layings;
 #[cfg(feature = "cli")]
 mod mutations;
 mod optima;
 mod oracle;
 mod proofs;
+mod puzzle_files;
+mod puzzles;
 mod queens;
 mod round_trips;
 pub(crate) mod stops;
@@ -23,9 +27,10 @@ mod verification;
 use std::collections::HashMap;
 
 use fastrand::Rng;
+use itertools::Itertools;
 
 use crate::{
-    Amo, Engine, Error, Outcome, Result, Solver,
+    Amo, Cnf, Count, Engine, Error, Outcome, Result, Solver,
     engine::{Method, tuning::Thresholds},
 };
 
@@ -53,6 +58,10 @@ pub(crate) const LOW_THRESHOLDS: Thresholds = Thresholds {
     halves_a_leaf: 4,
     unrolled_groups: 0,
 };
+
+/// The engines that list the solutions of any problem.
+const GENERAL: [Engine; 5] =
+    [Engine::Auto, Engine::Backtrack, Engine::Dlx, Engine::Sat, Engine::Bitset];
 
 /// A method that is put in an engine's place.
 #[derive(Clone, Copy)]
@@ -86,6 +95,28 @@ fn answer<T>(outcome: Result<Outcome<T>>) -> Option<T> {
         Err(Error::Unsuitable { .. }) => None,
         outcome => Some(outcome.unwrap().exact().expect("there is no limit")),
     }
+}
+
+/// How many models a formula has, in all its variables.
+fn models(cnf: &Cnf) -> usize {
+    use varisat::{ExtendFormula, Lit};
+    let (mut solver, mut count) = (varisat::Solver::new(), 0);
+    (0..cnf.variable_count()).for_each(|_| _ = solver.new_var());
+    for clause in cnf.clauses() {
+        solver.add_clause(&clause.map(|it| Lit::from_dimacs(it as isize)).collect_vec());
+    }
+    while solver.solve().unwrap() {
+        solver.add_clause(&solver.model().unwrap().into_iter().map(|lit| !lit).collect_vec());
+        count += 1;
+    }
+    count
+}
+
+/// How many solutions there are of each size, up to the largest.
+fn table(sizes: impl Iterator<Item = usize>) -> Vec<Count> {
+    let sizes = sizes.counts();
+    let count = |size: usize| (*sizes.get(&size).unwrap_or(&0) as u64).into();
+    (0..sizes.keys().max().map_or(0, |most| most + 1)).map(count).collect()
 }
 
 /// How many real answers each engine has given, so that refusing everything passes no test.

@@ -13,7 +13,7 @@ use num_bigint::BigUint;
 use tempfile::TempDir;
 
 use crate::{
-    Count, Graph, Piece, Problem, Result, Rule, Solver, certificate,
+    Board, Count, Graph, Piece, Problem, Result, Rule, Solver, Tiling, certificate,
     format::{self, Exported, Legend},
     job::{ledger::Ledger, plan::Plan, work},
     model::Family,
@@ -25,7 +25,7 @@ type Reader = fn(&[u8]) -> Result<()>;
 const CNF: &str = include_str!("../../tests/fixtures/cnf-1.cnf");
 const MODEL: &str = "c hello\ns SATISFIABLE\nv -1 2 8\nv 9 15 0\n";
 
-const READERS: [(Reader, &[&str]); 15] = [
+const READERS: [(Reader, &[&str]); 21] = [
     (
         board,
         &[
@@ -35,6 +35,22 @@ const READERS: [(Reader, &[&str]); 15] = [
         ],
     ),
     (cover, &["| note\na 1:2|b |x y\na x:1\nb x:red y\nx\n"]),
+    (
+        cover,
+        &[
+            "// note\na b[1:2] | x\na x:1 // one\nb x\n",
+            "< a b:1;2 > [ x ]\na x:1; b x;\n",
+            "c note\np xc 2 1\n1 3 -1 0\n2 3 0\n",
+        ],
+    ),
+    (cover, &["Title of it\n3\n1,0,1\n0,1,0\n", "[[1, 0], [0, 1]]", "a b\n1 0\n0 1\n"]),
+    (selection, &["1 3\n", "a b\nc\n", "{\"options\":[1,3]}"]),
+    (tiles, &["[own]\ntiles = { A = \"##/#.\", B = \"#\" }\ncopies = 2\nturns = \"fixed\"\n"]),
+    (mosaic, &["AAB\nCCB\n", "D:a2,b2 D:a1,b1 D:c1,c2\n", "Title\n1 1 2\n3 3 2\n"]),
+    (
+        sudokus,
+        &["1 . | . .\n. . | 2 .\n----+----\n. 3 | . .\n. . | . 4\n", "Title\n1000002003000004\n"],
+    ),
     (pieces, &["[camel]\nletter = \"C\"\nleaps = [[1, 3]]\noriented-rides = [[0, 2]]\n"]),
     (
         placement,
@@ -85,8 +101,32 @@ fn board(bytes: &[u8]) -> Result<()> {
 
 fn cover(bytes: &[u8]) -> Result<()> {
     let cover = format::read_cover(bytes)?.value;
-    let copy = format::read_cover(format::cover_text(&cover)?).expect("we wrote it").value;
+    let copy = format::read_own_cover(format::cover_text(&cover)?).expect("we wrote it");
     assert_eq!(copy.option_count(), cover.option_count());
+    Ok(())
+}
+
+fn selection(bytes: &[u8]) -> Result<()> {
+    let cover = format::read_cover("a b c\na b\nb c\nc\n")?.value;
+    let _ = cover.judge(&format::read_selection(bytes, &cover)?.value);
+    Ok(())
+}
+
+fn tiles(bytes: &[u8]) -> Result<()> {
+    let tiling = Tiling::new(format::read_pieces(bytes)?.tiles("own")?, Board::new(2, 4)?)?;
+    Solver::new().threads(1).count(&tiling).map(drop)
+}
+
+fn mosaic(bytes: &[u8]) -> Result<()> {
+    let tiling = Tiling::new("dominoes".parse()?, Board::new(2, 3)?)?;
+    let _ = format::mosaic::read_solution(bytes, &tiling)?.value.and_then(|it| tiling.judge(&it));
+    Ok(())
+}
+
+fn sudokus(bytes: &[u8]) -> Result<()> {
+    let _ = format::read_sudokus(bytes);
+    let sudoku = format::read_sudoku(bytes)?.value;
+    assert_eq!(format::read_sudoku(sudoku.to_string()).expect("we wrote it").value, sudoku);
     Ok(())
 }
 

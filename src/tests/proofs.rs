@@ -5,7 +5,7 @@ use std::{fs, path::Path, process::Command};
 use itertools::Itertools;
 use num_bigint::BigUint;
 
-use super::{answer, boards, covers, forger, oracle::Points, pick, variants};
+use super::{answer, boards, covers, forger, oracle::Points, pick, puzzles, variants};
 use crate::{
     Board, Count, Error, Piece, Pieces, Problem, Proof, Question, Rule, Solvable, Solver, Stop,
     check_certificate,
@@ -54,9 +54,7 @@ fn proves_what_brute_force_finds(check: Checker, samples: u64) {
     boards::for_samples(samples, |sample, problem, legal, random| {
         use Question::{BySize, Count, Max, Min};
         let question = *pick(&[Count, Count, Count, BySize, Max, Min], random);
-        let sizes = sample.wanted(legal, Pieces::Any).iter().map(Points::len).counts();
-        let count = |size: usize| (*sizes.get(&size).unwrap_or(&0) as u64).into();
-        let table = (0..sizes.keys().max().map_or(0, |most| most + 1)).map(count).collect();
+        let table = super::table(sample.wanted(legal, Pieces::Any).iter().map(Points::len));
         let wanted = match question {
             Max => legal.iter().map(Points::len).max(),
             Min => legal.iter().map(Points::len).min(),
@@ -72,6 +70,13 @@ fn proves_what_brute_force_finds(check: Checker, samples: u64) {
         let question = *pick(&[Count, Count, Count, BySize, Max, Min], random);
         let table = (question == BySize).then(|| variants::table(game, legal));
         let wanted = shown(&variants::answer_to(question, game, legal), table);
+        assert_eq!(certified(&instance, question, check), wanted, "{question}");
+    });
+    puzzles::for_puzzles(samples / 3, |puzzle, instance, legal, random| {
+        use Question::{BySize, Count, Max, Min};
+        let question = *pick(&[Count, Count, Count, BySize, Max, Min], random);
+        let table = (question == BySize).then(|| puzzles::table(puzzle, legal));
+        let wanted = shown(&puzzles::answer_to(question, puzzle, legal), table);
         assert_eq!(certified(&instance, question, check), wanted, "{question}");
     });
     covers::for_samples(samples / 2, |cover, wanted, _| {
@@ -134,7 +139,10 @@ fn rejects_every_edit(check: Checker) {
     let mixed = problem("rooks", 2, 2, Pieces::Any).with_kind(Piece::king(), 1).unwrap();
     let mixed = mixed.with_regions(regions).unwrap().with_piece_attackers(0..=1).unwrap();
     let path = crate::Graph::new(3, [(0, 1)]).unwrap().with_rule(Rule::Peaceable).unwrap();
-    let instances = [kings.instance(), cover.instance(), mixed.instance(), path.instance()];
+    let tiling =
+        crate::Tiling::new("dominoes".parse().unwrap(), Board::square(2).unwrap()).unwrap();
+    let instances =
+        [kings.instance(), cover.instance(), mixed.instance(), path.instance(), tiling.instance()];
     for proof in instances.map(|instance| honest(&instance, Question::Count)) {
         assert!(verdict(&proof, check).is_ok());
         let statements = edits(&proof.statement).into_iter().map(|it| (it, proof.rounds.clone()));

@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 use fastrand::Rng;
 use itertools::Itertools;
 
-use super::{answer, boards, covers, pick, variants};
+use super::{answer, boards, covers, pick, puzzles, variants};
 use crate::{
     Board, Cell, Cover, Export, Placement, Problem, Solvable, Solver, Topology,
     board::Step,
@@ -18,7 +18,7 @@ use crate::{
 };
 
 /// The same text with random line ends, margins, blank lines and encoding.
-fn resave(text: &str, random: &mut Rng) -> Vec<u8> {
+pub(super) fn resave(text: &str, random: &mut Rng) -> Vec<u8> {
     let end = pick(&["\n", "\r\n", "\r", " \n", "\n\n", "\n  ", "\u{a0}\r\n"], random);
     let text = format!("{}{}", pick(&["", "\u{feff}"], random), text.lines().join(end));
     match random.u8(..4) {
@@ -33,7 +33,7 @@ fn written(write: impl FnOnce(&mut Vec<u8>) -> crate::Result<()>) -> Option<Stri
     write(&mut bytes).ok().map(|()| String::from_utf8(bytes).unwrap())
 }
 
-fn some_solutions<P: Solvable>(problem: &P) -> Vec<P::Solution> {
+pub(super) fn some_solutions<P: Solvable>(problem: &P) -> Vec<P::Solution> {
     let mut solutions = Vec::new();
     answer(Solver::new().for_each(problem, |solution| {
         solutions.push(solution);
@@ -165,10 +165,8 @@ fn assert_decodes(instance: Instance, random: &mut Rng) {
     let exported = Exported::read(&resave(&text, random)).unwrap();
     for solution in some_solutions(&instance) {
         let inputs = match instance {
-            Instance::Board(_) | Instance::Graph(_) => {
-                instance.family().choices().positions(|it| solution.has(it)).collect_vec()
-            }
             Instance::Cover(_) => solution.choices().iter().map(|option| option.index()).collect(),
+            _ => instance.family().choices().positions(|it| solution.has(it)).collect_vec(),
         };
         assert_eq!(encoding.decode(inputs.iter().map(|&it| it as i32 + 1)).unwrap(), solution);
         let output = resave(&solver_output(&inputs, random), random);
@@ -185,6 +183,11 @@ fn a_model_of_an_export_decodes_to_its_solution() {
     covers::for_samples(200, |cover, _, random| assert_decodes(Instance::Cover(cover), random));
     variants::for_games(400, |game, instance, _, random| {
         if !game.uses_symmetry() {
+            assert_decodes(instance, random);
+        }
+    });
+    puzzles::for_puzzles(200, |puzzle, instance, _, random| {
+        if !puzzle.uses_symmetry() {
             assert_decodes(instance, random);
         }
     });
@@ -212,7 +215,7 @@ fn a_solution_with_kinds_targets_or_vertices_reads_back_in_every_form() {
                         solution
                     );
                 }
-                Instance::Cover(_) => unreachable!("these samples have none"),
+                _ => unreachable!("these samples have none"),
             }
         }
     });

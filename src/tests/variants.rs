@@ -7,18 +7,15 @@ use fastrand::Rng;
 use itertools::Itertools;
 
 use super::{
-    Answers, answer,
+    Answers, GENERAL, answer,
     games::{Filling, Game, filling, size},
-    pick, solver,
+    models, pick, solver,
 };
 use crate::{
-    Cnf, Count, Engine, Export, Pieces, Proof, Question, Rule, Solver, check_certificate, format,
+    Count, Engine, Export, Pieces, Proof, Question, Rule, Solver, check_certificate, format,
     instance::Instance,
     model::{Choice, Solution},
 };
-
-const GENERAL: [Engine; 5] =
-    [Engine::Auto, Engine::Backtrack, Engine::Dlx, Engine::Sat, Engine::Bitset];
 
 /// Calls `test` with each of some random problems and its legal fillings of every size.
 pub(super) fn for_games(count: u64, mut test: impl FnMut(&Game, Instance, &[Filling], &mut Rng)) {
@@ -32,9 +29,7 @@ pub(super) fn for_games(count: u64, mut test: impl FnMut(&Game, Instance, &[Fill
 
 /// The count of each size, up to the largest that has a solution.
 pub(super) fn table(game: &Game, legal: &[Filling]) -> Vec<Count> {
-    let sizes = game.wanted(legal, Pieces::Any).iter().map(size).counts();
-    let count = |size: usize| (*sizes.get(&size).unwrap_or(&0) as u64).into();
-    (0..sizes.keys().max().map_or(0, |most| most + 1)).map(count).collect()
+    super::table(game.wanted(legal, Pieces::Any).iter().map(size))
 }
 
 pub(super) fn answer_to(question: Question, game: &Game, legal: &[Filling]) -> Option<Count> {
@@ -166,21 +161,6 @@ fn the_judges_accept_exactly_the_legal_fillings() {
             );
         }
     });
-}
-
-/// How many models a formula has, in all its variables.
-fn models(cnf: &Cnf) -> usize {
-    use varisat::{ExtendFormula, Lit};
-    let (mut solver, mut count) = (varisat::Solver::new(), 0);
-    (0..cnf.variable_count()).for_each(|_| _ = solver.new_var());
-    for clause in cnf.clauses() {
-        solver.add_clause(&clause.map(|it| Lit::from_dimacs(it as isize)).collect_vec());
-    }
-    while solver.solve().unwrap() {
-        solver.add_clause(&solver.model().unwrap().into_iter().map(|lit| !lit).collect_vec());
-        count += 1;
-    }
-    count
 }
 
 #[test]

@@ -76,12 +76,18 @@ impl Family for Tiling {
         Ok(budget.check()?)
     }
 
-    /// A part is the tiling of the rectangle round its squares. A square that nothing covers is in no part.
+    /// A part is the tiling of the rectangle round its squares. A square that nothing covers would be in no
+    /// part, and so be forgotten.
     fn split(&self, parts: &Lists<Choice>, budget: &Budget) -> Flow<Option<Vec<Box<dyn Family>>>> {
         if self.tiles.copies != Copies::Any || self.board.topology() != Topology::Plane {
             return Ok(None);
         }
-        let (mut all, mut covered) = (Vec::<Box<dyn Family>>::new(), 0);
+        let covered =
+            budget.watch((self as &dyn Family).choices()).flat_map(|it| self.squares_of(it));
+        if covered.unique().count() as u64 != self.board.site_count() {
+            return Ok(budget.check().map(|()| None)?);
+        }
+        let mut all = Vec::<Box<dyn Family>>::new();
         for choices in parts.iter() {
             budget.check()?;
             let squares =
@@ -92,9 +98,8 @@ impl Family for Tiling {
                 100 * self.stock.squares() * parts.len() as u64,
             )?;
             all.push(Box::new(Self::new(self.tiles.clone(), board)?));
-            covered += squares.len() as u64;
         }
-        Ok((covered == self.board.site_count()).then_some(all))
+        Ok(Some(all))
     }
 
     fn wanted(&self) -> Pieces {

@@ -66,6 +66,26 @@ pub fn run(command: &str) -> Ran {
     Shell::new().run(command)
 }
 
+/// Returns the folder that they ran in.
+pub fn assert_every_command_takes(problem: &str, count: &str) -> Shell {
+    let shell = Shell::new();
+    let with =
+        |command: &str| shell.run(&format!("boardcover {}", command.replace("PROBLEM", problem)));
+    with("count PROBLEM").answers(count);
+    with("verify PROBLEM").answers(count);
+    with("count PROBLEM --checkpoint job").answers(count);
+    with("job audit job").exits(0);
+    with("export PROBLEM --to dlx | boardcover count --cover -").answers(count);
+    with("compare PROBLEM --runs 1 --warmup 0 --format csv").exits(0).shows(&format!(",{count},"));
+    with("estimate PROBLEM").exits(0).shows("nodes");
+    with("explain PROBLEM --html page.html && test -s page.html").exits(0);
+    for format in ["text", "json"] {
+        with(&format!("solve PROBLEM --format {format} | boardcover check PROBLEM --placement -"))
+            .answers("valid");
+    }
+    shell
+}
+
 impl Ran {
     #[track_caller]
     pub fn exits(&self, status: i32) -> &Self {

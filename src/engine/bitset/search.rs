@@ -101,6 +101,10 @@ impl<'a, I: Isa> Search<'a, I> {
             if children < best.1 {
                 best = (options, children);
             }
+            // A dead end that this misses is met before the search branches again.
+            if children == 1 && tables.is_exact {
+                break;
+            }
         }
         if best.1 == u32::MAX {
             // Nothing is needed, so each live option is one more that may be added.

@@ -1,5 +1,7 @@
 //! Reads a matrix of 0s and 1s, with a row for each option: as a grid, or as JSON. The columns are named `c1`,
-//! `c2` and so on, unless a line above them has a name for each.
+//! `c2` and so on, unless a line above them has a name for each, perhaps with a bar before the secondary ones.
+
+use std::ops::Range;
 
 use itertools::Itertools;
 use serde::Deserialize;
@@ -38,11 +40,11 @@ fn cells(line: Line<'_>) -> impl Iterator<Item = &str> + Clone {
     fields(line).flat_map(move |field| field.split_inclusive(move |_| is_packed))
 }
 
-/// NumPy writes `1.000e+00`.
+/// `explain` writes a dot for 0, and NumPy `1.000e+00` for 1.
 fn bit(cell: &str) -> Option<bool> {
     match cell {
-        "0" | "1" => Some(cell == "1"),
-        _ if cell.contains('.') => {
+        "0" | "." | "1" => Some(cell == "1"),
+        _ if cell.contains(['.', 'e', 'E']) => {
             cell.parse().ok().filter(|it| [0.0, 1.0].contains(it)).map(|it: f64| it > 0.0)
         }
         _ => None,
@@ -57,17 +59,17 @@ pub(super) fn read(text: &str) -> Result<Reading<Cover>> {
     if is_json(text) { read_json(&text.replace(text::is_odd_space, " ")) } else { read_grid(text) }
 }
 
-/// Declares the columns, of which the first so many are secondary.
+/// Declares the columns, of which some are `secondary`.
 fn columns(
     text: &str,
     names: impl ExactSizeIterator<Item = String>,
-    secondary: usize,
+    secondary: Range<usize>,
 ) -> Result<Options> {
     limits::ENTRIES.check("the matrix", names.len() as u64)?;
     require_room(text, names.len(), [text.matches(['1', '\n']).count()].into_iter())?;
     let mut builder = Cover::builder();
     for (at, name) in names.enumerate() {
-        if at < secondary {
+        if secondary.contains(&at) {
             builder.secondary(name)?
         } else {
             builder.primary(name)?
@@ -89,8 +91,7 @@ fn read_grid(text: &str) -> Result<Reading<Cover>> {
     let width = width.ok_or_else(none)?;
     let is_heading = |&line: &Line| {
         let bits = cells(line).filter(|cell| bit(cell).is_some()).count();
-        let has_names = fields(line).count() == width && fields(line).all_unique() && !is_row(line);
-        has_names || 2 * bits <= cells(line).count() && grid::as_size(line).is_none()
+        has_names(line, width) || 2 * bits <= cells(line).count() && grid::as_size(line).is_none()
     };
     let mut titles = rows.take_while_ref(is_heading).collect_vec();
     let first = rows.clone().next();
@@ -110,15 +111,17 @@ fn read_grid(text: &str) -> Result<Reading<Cover>> {
         return Err(titles.last().map_or(Error::input(usage), |line| line.error_at_start(usage)));
     };
     let heading =
-        titles.pop_if(|&mut line| fields(line).count() == width && are_set_apart_alike(line, top));
+        titles.pop_if(|&mut line| has_names(line, width) && are_set_apart_alike(line, top));
     let mut notes = grid::title_notes(titles.into_iter());
     notes.extend(heading.map(|line| format!("line {} names the columns", line.number)));
     let mut options = match heading {
         Some(line) => {
-            columns(text, fields(line).map(String::from).collect_vec().into_iter(), secondary)
+            let bar = fields(line).position(|it| it == "|");
+            let names = fields(line).filter(|&it| it != "|").map(String::from).collect_vec();
+            columns(text, names.into_iter(), bar.map_or(0..secondary, |bar| bar..width))
                 .map_err(|error| line.error_at_start(error.to_string()))?
         }
-        None => columns(text, numbered(width), secondary)?,
+        None => columns(text, numbered(width), 0..secondary)?,
     };
     for line in rows {
         let ones = read_row(line, width, empty_first_fields(top))?;
@@ -128,6 +131,16 @@ fn read_grid(text: &str) -> Result<Reading<Cover>> {
         )?;
     }
     Ok(options.finish(notes))
+}
+
+/// Numbers name the columns only if they count them. Otherwise the line is a mistyped row.
+fn has_names(line: Line, width: usize) -> bool {
+    let names = fields(line).filter(|&it| it != "|");
+    let counts_from =
+        |first: u64| names.clone().map(text::number).eq((first..).map(Some).take(width));
+    names.clone().count() == width
+        && !is_row(line)
+        && (names.clone().all(|it| bit(it).is_none()) || counts_from(0) || counts_from(1))
 }
 
 /// A title may have as many words as there are columns, but it lacks their commas.
@@ -179,7 +192,7 @@ fn read_json(text: &str) -> Result<Reading<Cover>> {
     let rows: Vec<Vec<Bit>> =
         serde_json::from_str(text).map_err(|it| Error::in_json(text, &it, usage))?;
     let width = rows.first().ok_or_else(|| Error::input(usage))?.len();
-    let (mut options, mut line, mut before) = (columns(text, numbered(width), 0)?, 1, 0);
+    let (mut options, mut line, mut before) = (columns(text, numbered(width), 0..0)?, 1, 0);
     for (row, (start, _)) in rows.iter().zip(text.match_indices('[').skip(1)) {
         (line, before) = (line + text[before..start].matches('\n').count(), start);
         if row.len() != width {

@@ -103,6 +103,9 @@ pub fn read_cover(bytes: impl AsRef<[u8]>) -> Result<Reading<Cover>> {
         (Err(own), Err(other)) if line_of(&other).is_some_and(|it| line_of(&own) > Some(it)) => {
             Err(own)
         }
+        (_, Ok(other)) if CoverFormat::Matrix.is_mistaken_in(&other.value) => Err(Error::input(
+            "this has no options, and its items look like a matrix; remove the comments from a file of JSON",
+        )),
         (_, other) => other.map(|mut other| {
             other.notes.insert(0, format!("read in the form `{form}`"));
             other

@@ -53,6 +53,7 @@ impl Options {
         let entries = self.builder.entries(words.clone().map(|(_, word)| word)).map_err(|(at, error)| {
             let (word, _) = words.clone().nth(at).expect("the word was just read");
             match word.1.starts_with(['|', '$']) {
+                true if word.1 == "|" => error_at(word, "a bar belongs only on the line of items; remove it"),
                 true => error_at(word, format!(
                     "{} gives the option a cost, as in DLX5; options have no costs here, so remove them",
                     quoted(word.1)

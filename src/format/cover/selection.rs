@@ -13,10 +13,11 @@ use crate::{
         placement::{notation::require_one_placement, records},
         text::{self, Line},
     },
-    model::{Choice, Solution},
+    model::{Choice, Family, Solution},
 };
 
-/// Reads any form that `solve` writes. Where items have numbers for names, one line of numbers means options.
+/// Reads any form that `solve` writes. Where items have numbers for names, a text can be read in two ways,
+/// and one that gives a solution is taken.
 pub(crate) fn read_selection(bytes: &[u8], cover: &Cover) -> Result<Reading<Solution>> {
     let text = text::decode(bytes)?;
     if let Some(numbers) = records::read_json_options(&text) {
@@ -30,9 +31,11 @@ pub(crate) fn read_selection(bytes: &[u8], cover: &Cover) -> Result<Reading<Solu
     let value = match (by_numbers(&text, cover), by_items(&text, cover)) {
         (Ok(numbers), Ok(items)) if numbers != items => {
             let [taken, other] = ["the numbers of options", "the items of options"];
-            let [taken, other] = if is_one_line { [taken, other] } else { [other, taken] };
+            let is_numbers =
+                cover.judge(&numbers).is_ok() || is_one_line && cover.judge(&items).is_err();
+            let [taken, other] = if is_numbers { [taken, other] } else { [other, taken] };
             notes.push(format!("{WARNING}this is read as {taken}, but it could also be {other}"));
-            if is_one_line { numbers } else { items }
+            if is_numbers { numbers } else { items }
         }
         (Ok(solution), _) | (_, Ok(solution)) => solution,
         (Err(fault), _)
