@@ -33,7 +33,7 @@ fn a_combination_with_no_meaning_is_refused_with_the_reason() {
         ("count queens 5 --rule peaceable --with kings=1", "two kinds of one size"),
         ("count queens 5 --rule peaceable --quota 1", "two kinds of one size"),
         ("count queens 5 --rule peaceable --piece-attackers 1", "their own side"),
-        ("count queens 5 --rule peaceable --by-symmetry", "does not go with"),
+        ("count queens 5 --rule peaceable --by-symmetry", "or peaceable armies"),
         ("count kings 5x6 --quota 1", "needs a square board"),
         ("count kings 6 --quota 1 -k 5", "takes 6 kings, not 5"),
         ("count kings 7 --regions encodings/one-star.txt", "the regions are 6x6"),

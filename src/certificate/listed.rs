@@ -35,10 +35,13 @@ pub(super) fn check(
 ) -> Flow<(Certified, OwnedInstance)> {
     let manifest: Manifest = stored::read(manifest).map_err(|error| error.in_file(MANIFEST))?;
     let checker = Checker { folder, manifest: &manifest, budget, unchecked: Vec::new() };
-    let owned = match stored::instance_of(&manifest.problem, &manifest.graph, &manifest.puzzle)? {
-        Some(owned) => owned,
-        None => OwnedInstance::Cover(checker.read(COVER, |bytes| format::read_own_cover(bytes))?),
-    };
+    let owned =
+        match format::tables::instance_of(&manifest.problem, &manifest.graph, &manifest.puzzle)? {
+            Some(owned) => owned,
+            None => {
+                OwnedInstance::Cover(checker.read(COVER, |bytes| format::read_own_cover(bytes))?)
+            }
+        };
     Ok((checker.check_instance(owned.borrowed())?, owned))
 }
 

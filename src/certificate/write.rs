@@ -17,7 +17,7 @@ use crate::{
     encode::Formula,
     engine::{self, LineCover, Pairing},
     error::{Error, Result},
-    format::{self, file::NewFile, stored},
+    format::{self, file::NewFile, tables},
     instance::Instance,
     limits,
     model::{Case, Family, Goal, Pieces, Size, Solution},
@@ -101,7 +101,7 @@ impl Writer<'_, '_> {
         }
         let answer =
             if self.question == Question::Count { Some(listed.len() as u64) } else { best };
-        let (problem, graph, puzzle) = stored::tables(instance);
+        let (problem, graph, puzzle) = tables::of(instance);
         let format = if instance.is_basic() { FORMAT_VERSION } else { GENERAL_FORMAT };
         let manifest = Manifest {
             format: if by_pairs { FORMAT_WITH_PAIRS } else { format },

@@ -24,6 +24,7 @@ pub(crate) mod puzzle;
 mod regions;
 pub(crate) mod stored;
 pub(crate) mod sudoku;
+pub(crate) mod tables;
 pub(crate) mod text;
 
 pub(crate) use self::{

@@ -7,15 +7,13 @@ use itertools::Itertools;
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use sha2::{Digest, Sha256};
 
-use super::{graph, puzzle};
+use super::graph;
 use crate::{
     board::{Board, Cell, Piece, Problem, Regions, Square, Step, Variants},
     error::{Error, Result},
     graph::Graph,
-    instance::{Instance, OwnedInstance},
     limits,
     rules::Rules,
-    sumcheck::StatedPuzzle,
 };
 
 const SYMBOLS: [(char, Cell); 6] = [
@@ -78,33 +76,6 @@ pub(crate) struct StoredGraph {
     vertices: u32,
     /// A line for each edge, with its two vertices from 1.
     edges: String,
-}
-
-/// The tables `problem`, `graph` and `puzzle`. A cover has none of them, but a file of its own.
-pub(crate) fn tables(
-    instance: Instance,
-) -> (Option<StoredProblem>, Option<StoredGraph>, Option<StatedPuzzle>) {
-    match instance {
-        Instance::Board(problem) => (Some(StoredProblem::of(problem)), None, None),
-        Instance::Graph(graph) => (None, Some(StoredGraph::of(graph)), None),
-        Instance::Tiling(_) | Instance::Sudoku(_) => (None, None, puzzle::stated(instance)),
-        Instance::Cover(_) => (None, None, None),
-    }
-}
-
-/// The problem that one of those tables states.
-pub(crate) fn instance_of(
-    problem: &Option<StoredProblem>,
-    graph: &Option<StoredGraph>,
-    puzzle: &Option<StatedPuzzle>,
-) -> Result<Option<OwnedInstance>> {
-    Ok(match (problem, graph, puzzle) {
-        (Some(problem), None, None) => Some(OwnedInstance::Board(problem.problem()?)),
-        (None, Some(graph), None) => Some(OwnedInstance::Graph(graph.graph()?)),
-        (None, None, Some(stated)) => Some(puzzle::instance_of(stated)?),
-        (None, None, None) => None,
-        _ => return Err(Error::input("give only one of `problem`, `graph` and `puzzle`")),
-    })
 }
 
 impl StoredProblem {
@@ -175,7 +146,7 @@ impl StoredProblem {
 }
 
 impl StoredGraph {
-    fn of(whole: &Graph) -> Self {
+    pub(super) fn of(whole: &Graph) -> Self {
         let Graph { neighbours: _, rules, pieces: _ } = whole;
         let (rule, piece_attackers, empty_attackers) = words_of(*rules);
         let (pieces, vertices) = (whole.pieces().to_string(), whole.vertex_count());
@@ -189,7 +160,7 @@ impl StoredGraph {
         }
     }
 
-    fn graph(&self) -> Result<Graph> {
+    pub(super) fn graph(&self) -> Result<Graph> {
         let rules = rules_of(&self.rule, &self.piece_attackers, &self.empty_attackers)?;
         Ok(Graph { rules, ..graph::of_edges(self.vertices, &self.edges)? }
             .with_pieces(self.pieces.parse()?))

@@ -19,7 +19,7 @@ use crate::{
     board::Problem,
     budget::Flow,
     engine::{self, Engine, Split, Task},
-    format::{file::NewFolder, stored::tables},
+    format::{file::NewFolder, tables},
     index::Lists,
     instance::Instance,
     limits,
@@ -88,7 +88,7 @@ pub(crate) fn create(
                 (Scheme::Trees, terms.iter().map(|term| term.units as usize).sum(), terms)
             }
         };
-    let (problem, (stored_problem, graph, puzzle)) = (instance.problem(), tables(instance));
+    let (problem, (stored_problem, graph, puzzle)) = (instance.problem(), tables::of(instance));
     let file = PlanFile {
         format: if instance.has_basic_symmetry() { FORMAT_VERSION } else { GENERAL_FORMAT },
         fingerprint: None,

@@ -147,7 +147,7 @@ impl PlanFile {
 
     /// The problem, if all that the file says of it agrees.
     fn instance(&self, cover: &str) -> Result<OwnedInstance> {
-        let stated = stored::instance_of(&self.problem, &self.graph, &self.puzzle)
+        let stated = format::tables::instance_of(&self.problem, &self.graph, &self.puzzle)
             .map_err(|it| it.in_file(PLAN))?;
         let read_cover = || format::read_own_cover(cover).map_err(|error| error.in_file(COVER));
         let owned = stated.map_or_else(|| read_cover().map(OwnedInstance::Cover), Ok)?;

@@ -201,7 +201,7 @@ impl Puzzle {
             "one-sided" => a.0 * b.1 - a.1 * b.0 == 1,
             _ => [a, b] == [(1, 0), (0, 1)],
         };
-        all_matrices().into_iter().filter(is_allowed).map(|it| turned(it, shape)).collect()
+        all_matrices().filter(is_allowed).map(|it| turned(it, shape)).collect()
     }
 
     fn tile_like(&self, shape: &Points) -> Option<usize> {

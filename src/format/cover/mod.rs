@@ -41,7 +41,8 @@ named!(CoverFormat, "form of cover":
 impl CoverFormat {
     /// The form besides Knuth's whose marks a text has.
     fn suggested_by(text: &str) -> Option<Self> {
-        let tests: [(Self, fn(&str) -> bool); 4] = [
+        type Test = fn(&str) -> bool;
+        let tests: [(Self, Test); 4] = [
             (Self::Angle, angle::is_likely),
             (Self::Numbers, numbers::is_likely),
             (Self::Slashes, knuth::has_slashes),
