@@ -62,6 +62,17 @@ pub enum Stop {
     Cancelled,
 }
 
+impl Stop {
+    /// In a word or two, for a table.
+    pub(crate) fn status(self) -> &'static str {
+        match self {
+            Self::TimeLimit => "time limit",
+            Self::MemoryLimit => "memory limit",
+            Self::Cancelled => "interrupted",
+        }
+    }
+}
+
 impl fmt::Display for Stop {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(match self {

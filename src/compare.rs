@@ -1,4 +1,4 @@
-//! Times engines side by side.
+//! Times engines, and people's own programs, side by side.
 
 use std::time::Duration;
 
@@ -9,7 +9,10 @@ use crate::{
     count::Count,
     error::{Error, Result},
     instance::Instance,
+    process::SatCommand,
+    program::{self, Reply},
     solve::{Answer, Outcome, Question, Solver},
+    stats::Stats,
     verify,
 };
 
@@ -28,20 +31,75 @@ impl Repeats {
     const ENOUGH: Duration = Duration::from_secs(1);
 }
 
-/// An engine with its settings.
+/// An engine with its settings, or a program that has only the solver's limits.
 pub(crate) struct Candidate {
     pub label: String,
     pub solver: Solver,
+    pub program: Option<SatCommand>,
     /// Set once it has hit a limit, since larger sizes would hit it too.
     pub is_dropped: bool,
+}
+
+/// A question about one problem.
+#[derive(Clone, Copy)]
+pub(crate) struct Contest<'a> {
+    pub instance: Instance<'a>,
+    pub question: Question,
+    /// The problem as a program reads it.
+    pub input: &'a [u8],
+    pub repeats: Repeats,
+}
+
+/// One run of a candidate.
+pub(crate) enum Run {
+    Engine(Box<Outcome<Option<Count>>>),
+    Program(Reply, Box<Stats>),
+}
+
+impl Run {
+    pub fn stats(&self) -> &Stats {
+        match self {
+            Self::Engine(outcome) => &outcome.stats,
+            Self::Program(_, stats) => stats,
+        }
+    }
+
+    /// All of the answer as text, if there is one.
+    fn answer(&self) -> Option<String> {
+        match self {
+            Self::Engine(outcome) => {
+                let table = outcome.by_size.as_ref().map(|counts| counts.iter().join(" "));
+                outcome.exact_answer().map(|answer| table.unwrap_or_else(|| verify::show(answer)))
+            }
+            Self::Program(reply, _) => reply.answer().map(String::from),
+        }
+    }
+
+    pub fn stop(&self) -> Option<Stop> {
+        match self {
+            Self::Engine(outcome) => match &outcome.answer {
+                Answer::Stopped(stopped) => Some(stopped.reason),
+                Answer::Exact(_) => None,
+            },
+            Self::Program(Reply::Stopped(reason), _) => Some(*reason),
+            Self::Program(..) => None,
+        }
+    }
+
+    /// How it ended, in a word or two.
+    pub fn status(&self) -> &'static str {
+        match self {
+            Self::Engine(_) => self.stop().map_or("finished", Stop::status),
+            Self::Program(reply, _) => reply.status(),
+        }
+    }
 }
 
 /// One candidate on one problem.
 pub(crate) struct Entry {
     pub label: String,
-    /// The last run.
-    pub outcome: Outcome<Option<Count>>,
-    /// `None` if the run stopped.
+    pub last: Run,
+    /// `None` if that run gave no answer.
     pub timing: Option<Timing>,
 }
 
@@ -78,29 +136,28 @@ pub(crate) struct Comparison {
     pub entries: Vec<Entry>,
     /// Each candidate that refused the problem as too large, and why.
     pub refusals: Vec<(String, String)>,
-    /// How answers differ, if they do.
-    pub conflict: Option<String>,
+    /// How answers differ, and how programs have failed.
+    pub faults: Vec<String>,
 }
 
 impl Comparison {
     /// Runs each candidate that is not dropped, and that takes the problem.
-    pub fn run(
-        candidates: &mut [Candidate],
-        instance: Instance,
-        question: Question,
-        repeats: Repeats,
-    ) -> Result<Self> {
+    pub fn run(candidates: &mut [Candidate], contest: Contest) -> Result<Self> {
         let mut comparison = Self::default();
         let mut answers = Vec::new();
-        for candidate in candidates.iter_mut().filter(|candidate| !candidate.is_dropped) {
-            let measured = match question.suits(candidate.solver.engine, instance) {
-                Ok(()) => candidate.measure(instance, question, repeats, &mut answers),
-                Err(_) => continue,
-            };
-            match measured {
+        let takes_part = |it: &&mut Candidate| {
+            !it.is_dropped && contest.question.suits(it.solver.engine, contest.instance).is_ok()
+        };
+        for candidate in candidates.iter_mut().filter(takes_part) {
+            match candidate.measure(contest, &mut answers) {
                 Ok(entry) => {
-                    candidate.is_dropped = entry.timing.is_none();
-                    let was_interrupted = matches!(&entry.outcome.answer, Answer::Stopped(it) if it.reason == Stop::Cancelled);
+                    candidate.is_dropped = entry.last.stop().is_some();
+                    let was_interrupted = entry.last.stop() == Some(Stop::Cancelled);
+                    if let (Run::Program(reply, _), None, false) =
+                        (&entry.last, &entry.timing, candidate.is_dropped)
+                    {
+                        comparison.faults.push(format!("`{}` {reply}", entry.label));
+                    }
                     comparison.entries.push(entry);
                     if was_interrupted {
                         break;
@@ -116,7 +173,7 @@ impl Comparison {
         if !answers.iter().map(|(_, answer)| answer).all_equal() {
             let said =
                 answers.iter().unique().map(|(label, answer)| format!("{label} says {answer}"));
-            comparison.conflict = Some(said.format(", ").to_string());
+            comparison.faults.push(format!("the answers differ: {}", said.format(", ")));
         }
         Ok(comparison)
     }
@@ -130,30 +187,32 @@ impl Comparison {
 }
 
 impl Candidate {
+    fn run_once(&self, contest: Contest) -> Result<Run> {
+        let Some(command) = &self.program else {
+            return Ok(Run::Engine(Box::new(self.solver.ask(contest.instance, contest.question)?)));
+        };
+        let (reply, time) = program::run(command, contest.input, &self.solver)?;
+        Ok(Run::Program(reply, Box::new(Stats { time, ..Stats::default() })))
+    }
+
     /// Adds the answer of every run to `answers`.
-    fn measure(
-        &self,
-        instance: Instance,
-        question: Question,
-        repeats: Repeats,
-        answers: &mut Vec<(String, String)>,
-    ) -> Result<Entry> {
+    fn measure(&self, contest: Contest, answers: &mut Vec<(String, String)>) -> Result<Entry> {
+        let (repeats, label) = (contest.repeats, self.label.clone());
         let mut warmups_left = repeats.warmup.unwrap_or(Repeats::WARMUP);
         let (mut samples, mut spent) = (Vec::new(), Duration::ZERO);
         loop {
-            let outcome = self.solver.ask(instance, question)?;
-            let Answer::Exact(answer) = &outcome.answer else {
-                return Ok(Entry { label: self.label.clone(), outcome, timing: None });
+            let last = self.run_once(contest)?;
+            let Some(answer) = last.answer() else {
+                return Ok(Entry { label, last, timing: None });
             };
-            let table = outcome.by_size.as_ref().map(|counts| counts.iter().join(" "));
-            answers.push((self.label.clone(), table.unwrap_or_else(|| verify::show(answer))));
-            spent += outcome.stats.time;
+            answers.push((label.clone(), answer));
+            spent += last.stats().time;
             let is_slow = spent > Repeats::ENOUGH;
             if warmups_left > 0 && (repeats.warmup.is_some() || !is_slow) {
                 warmups_left -= 1;
                 continue;
             }
-            samples.push((outcome.stats.encoding_time, outcome.stats.time));
+            samples.push((last.stats().encoding_time, last.stats().time));
             if samples.len() as u32
                 >= repeats.runs.unwrap_or(if is_slow { 1 } else { Repeats::RUNS })
             {
@@ -169,7 +228,7 @@ impl Candidate {
                     search,
                     total,
                 });
-                return Ok(Entry { label: self.label.clone(), outcome, timing });
+                return Ok(Entry { label, last, timing });
             }
         }
     }

@@ -9,11 +9,11 @@ use crate::{
     cover::OptionId,
     encode::{Decoder, Encoding, Formula, Matrix},
     error::{Error, Result},
-    format,
+    format::{self, Sheet},
     graph::Graph,
     instance::{Instance, Solvable},
     limits,
-    model::{Case, Goal, Pieces, Size},
+    model::{Case, Goal, Pieces, Size, SymmetryUse},
     named::named,
     rules::Rules,
     solve::{Outcome, Solver, Strategy},
@@ -35,6 +35,10 @@ pub enum Export {
     /// Who attacks whom, as a DIMACS graph with a vertex for each square that can hold a piece. It states no
     /// rule and no number of pieces.
     Graph,
+    /// CPLEX's LP format, for integer programming. It asks for the optimum if the problem does.
+    Lp,
+    /// DIMACS CNF with 64 cubes that divide its models, for cube and conquer.
+    Icnf,
 }
 named!(Export, "export format":
     Dimacs = "dimacs",
@@ -42,15 +46,44 @@ named!(Export, "export format":
     Opb = "opb",
     Wcnf = "wcnf",
     Graph = "graph",
+    Lp = "lp",
+    Icnf = "icnf",
 );
+
+/// What the command can ask of an export besides its format.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Extras {
+    pub cubes: Option<usize>,
+    pub shuffle: bool,
+    pub objective: bool,
+}
+
+impl Extras {
+    const CUBES: usize = 64;
+
+    /// Refuses those that a format has no use for.
+    pub fn check(self, to: Export) -> Result<()> {
+        limits::CUBES.check("the export", self.cubes.unwrap_or(0) as u64)?;
+        let why = if self.cubes.is_some() && to != Export::Icnf {
+            "--cubes goes with --to icnf"
+        } else if self.shuffle && !matches!(to, Export::Dimacs | Export::Icnf) {
+            "--shuffle goes with --to dimacs or icnf"
+        } else if self.objective && !matches!(to, Export::Opb | Export::Lp | Export::Wcnf) {
+            "--objective goes with --to opb, lp or wcnf"
+        } else {
+            return Ok(());
+        };
+        Err(Error::Invalid(why.into()))
+    }
+}
 
 impl Solver {
     /// Streams a problem's formulation to `out`, the same bytes every time, and flushes it.
     ///
-    /// [`Pieces::Max`] and [`Pieces::Min`] are found first, except in [`Export::Wcnf`], which asks
-    /// for them. It takes no other number of pieces, and by default asks for the most under the
-    /// non-attacking rule and the fewest under the others. If the run stops, `out` holds no whole
-    /// file.
+    /// [`Pieces::Max`] and [`Pieces::Min`] are found first, except in [`Export::Lp`] and [`Export::Wcnf`],
+    /// which ask for them. The latter takes no other number of pieces, and by default asks for the most under the
+    /// non-attacking rule and the fewest under the others. The formula of a problem up to symmetry has one model for
+    /// each class. If the run stops, `out` holds no whole file.
     ///
     /// ```
     /// use boardcover::{Export, Problem, Solver};
@@ -65,16 +98,25 @@ impl Solver {
         &self,
         problem: &impl Solvable,
         to: Export,
-        out: impl Write,
+        mut out: impl Write,
     ) -> Result<Outcome<()>> {
-        let instance = without_symmetry(problem.instance())?;
+        self.export_with(problem.instance(), to, Extras::default(), &mut out)
+    }
+
+    pub(crate) fn export_with(
+        &self,
+        instance: Instance,
+        to: Export,
+        extras: Extras,
+        out: &mut dyn Write,
+    ) -> Result<Outcome<()>> {
         let (mut strategy, mut out) = (Strategy::new(self), BufWriter::new(out));
         let written = match to {
-            Export::Wcnf => self.write_optimisation(instance, &strategy, &mut out),
             Export::Graph => write_graph(instance, &strategy.budget, &mut out),
-            _ => with_case(instance, &mut strategy, |case, strategy| {
-                self.write_case((instance, case), to, strategy, &mut out)
-            }),
+            Export::Dlx => self.write_matrix(instance, &mut strategy, &mut out),
+            _ => self
+                .write_formula(instance, to, extras, &mut strategy, &mut out)
+                .map(CnfSize::stats),
         };
         let written = written.and_then(|sizes| Ok(out.flush().map(|()| sizes)?));
         // The sizes are those of the file, not of any search for the optimum.
@@ -98,84 +140,123 @@ impl Solver {
     /// # Ok::<(), boardcover::Error>(())
     /// ```
     pub fn encode<P: Solvable>(&self, problem: &P) -> Result<Outcome<Encoding<P::Solution>>> {
-        let (instance, mut strategy) = (without_symmetry(problem.instance())?, Strategy::new(self));
-        let ending = with_case(instance, &mut strategy, |case, strategy| {
-            let (amo, budget) = (self.settings.amo, &strategy.budget);
-            let Formula { constraints, choices } = Formula::of(case, budget)?;
-            let size = CnfSize::of(&constraints, amo, budget)?;
+        let (instance, mut strategy) = (problem.instance(), Strategy::new(self));
+        let ending = self.sheet(instance, None, &mut strategy).and_then(|sheet| {
+            let (Formula { constraints, choices }, budget) = (sheet.formula, &strategy.budget);
+            let size = CnfSize::of(&constraints, budget)?;
             budget.require_memory("the formula", size.bytes())?;
-            let decoder = Decoder { cnf: Cnf::of(&constraints, amo, budget)?, choices };
+            let decoder = Decoder { cnf: Cnf::of(&constraints, budget)?, choices };
             strategy.accounts.stats = size.stats();
             Ok(Encoding { decoder, problem: instance.owned(), unwrap: P::unwrap })
         });
         strategy.finish(ending, None, None)
     }
 
-    fn write_case(
+    fn wants_leaders(&self, instance: Instance) -> bool {
+        self.settings.breaks_symmetry || instance.family().symmetry_use() == SymmetryUse::Classes
+    }
+
+    fn write_matrix(
         &self,
-        subject: (Instance, Case),
-        to: Export,
-        strategy: &Strategy,
+        instance: Instance,
+        strategy: &mut Strategy,
         out: &mut dyn Write,
     ) -> Flow<Stats> {
-        let (case, budget) = (subject.1, &strategy.budget);
-        let comments = describe(case);
+        if self.wants_leaders(instance) {
+            let why =
+                "an exact cover cannot pick one solution of each class; export --to dimacs instead";
+            return Err(Error::Invalid(why.into()).into());
+        }
+        with_case(instance, strategy, |case, budget| {
+            let (matrix, is_given) = (Matrix::of(case, budget)?, Matrix::given(case).is_some());
+            let label =
+                |option: OptionId| (!is_given).then(|| matrix.label_of(option, case.problem));
+            format::write_dlx(&matrix.cover, &describe(case), label, budget, out)?;
+            Ok(matrix.cover.stats())
+        })
+    }
+
+    fn write_formula(
+        &self,
+        instance: Instance,
+        to: Export,
+        extras: Extras,
+        strategy: &mut Strategy,
+        out: &mut dyn Write,
+    ) -> Flow<CnfSize> {
+        let objective = match to {
+            _ if to == Export::Wcnf || extras.objective => Some(objective_of(instance)?),
+            Export::Lp => Goal::of(instance.family().wanted()),
+            _ => None,
+        };
+        let (sheet, budget) = (self.sheet(instance, objective, strategy)?, &strategy.budget);
+        let seed = extras.shuffle.then_some(self.settings.seed);
+        let cubes = (to == Export::Icnf).then(|| extras.cubes.unwrap_or(Extras::CUBES));
         match to {
-            Export::Dlx => {
-                let (matrix, is_given) = (Matrix::of(case, budget)?, Matrix::given(case).is_some());
-                let label = |option: OptionId| matrix.label_of(option, case.problem);
-                format::write_dlx(
-                    &matrix.cover,
-                    &comments,
-                    |it| (!is_given).then(|| label(it)),
-                    budget,
-                    out,
-                )?;
-                Ok(matrix.cover.stats())
-            }
-            Export::Opb => {
-                let (variables, clauses) = format::write_opb(subject, &comments, budget, out)?;
-                Ok(CnfSize { variables, clauses: clauses as u64, literals: 0 }.stats())
-            }
-            Export::Dimacs | Export::Wcnf | Export::Graph => {
-                format::write_dimacs(subject, &comments, self.settings.amo, budget, out)
-                    .map(CnfSize::stats)
-            }
+            Export::Opb => format::write_opb(&sheet, budget, out),
+            Export::Lp => format::write_lp(&sheet, budget, out),
+            Export::Wcnf => format::write_wcnf(&sheet, budget, out),
+            _ if seed.is_none() && cubes.is_none() => format::write_dimacs(&sheet, budget, out),
+            _ => format::write_rearranged(&sheet, (seed, cubes), budget, out),
         }
     }
 
-    fn write_optimisation(
+    /// A problem's formula. With an `objective` it takes every size, and nothing is solved first.
+    fn sheet<'a>(
         &self,
-        instance: Instance,
-        strategy: &Strategy,
-        out: &mut dyn Write,
-    ) -> Flow<Stats> {
-        let given = match instance {
-            Instance::Board(problem) => problem.pieces,
-            Instance::Graph(graph) => graph.pieces,
-            Instance::Tiling(tiling) => Some(tiling.pieces).filter(|&it| it != Pieces::Any),
-            Instance::Sudoku(_) | Instance::Cover(_) => {
-                let message =
-                    "wcnf asks for the most or fewest pieces, so it needs a board or a graph";
-                return Err(Error::Invalid(message.into()).into());
-            }
+        instance: Instance<'a>,
+        objective: Option<Goal>,
+        strategy: &mut Strategy,
+    ) -> Flow<Sheet<'a>> {
+        let leaders_only = self.wants_leaders(instance);
+        let sheet = |case: Case, mut comments: Vec<String>, budget: &Budget| {
+            let formula =
+                Formula::of(Case { leaders_only, ..case }, self.settings.recipe(), budget)?;
+            let unit = if leaders_only { "class of solutions under symmetry" } else { "solution" };
+            comments
+                .push(format!("There is one model for each {unit}, with or without projection."));
+            Ok(Sheet { instance, formula, comments, objective })
         };
-        if let Some(Pieces::Exactly(_) | Pieces::Any) = given {
-            let message = "wcnf asks for the optimum; give --pieces max or min, or leave it out";
-            return Err(Error::Invalid(message.into()).into());
+        let Some(goal) = objective else {
+            return with_case(instance, strategy, |case, budget| {
+                sheet(case, describe(case), budget)
+            });
+        };
+        let case = Case { size: Size::ANY, optimal: None, ..instance.case() };
+        let mut comments = vec![format!("Problem: {}", case.problem.describe(goal.pieces()))];
+        if !case.is_unrestricted() {
+            comments.push("The optimum is that among the invariant solutions.".into());
         }
-        // The dominating rules ask for the fewest by default.
-        let case = Case::new(instance.family(), Size::ANY);
-        let goal = Goal::of(case.problem.wanted()).unwrap_or(Goal::Max);
-        let comments = [format!("Problem: {}", case.problem.describe(goal.pieces()))];
-        let (amo, budget) = (self.settings.amo, &strategy.budget);
-        format::write_wcnf((instance, case), goal == Goal::Max, &comments, amo, budget, out)
-            .map(CnfSize::stats)
+        sheet(case, comments, &strategy.budget)
     }
+}
+
+/// What a file with an objective asks for. The dominating rules ask for the fewest by default.
+fn objective_of(instance: Instance) -> Result<Goal> {
+    let given = match instance {
+        Instance::Board(problem) => problem.pieces,
+        Instance::Graph(graph) => graph.pieces,
+        Instance::Tiling(tiling) => Some(tiling.pieces).filter(|&it| it != Pieces::Any),
+        Instance::Sudoku(_) | Instance::Cover(_) => {
+            let why = "an objective is the most or fewest pieces, so it needs a board or a graph";
+            return Err(Error::Invalid(why.into()));
+        }
+    };
+    if let Some(Pieces::Exactly(_) | Pieces::Any) = given {
+        let why = "this file asks for the optimum; give --pieces max or min, or leave it out";
+        return Err(Error::Invalid(why.into()));
+    }
+    Ok(Goal::of(instance.family().wanted()).unwrap_or(Goal::Max))
 }
 
 fn write_graph(instance: Instance, budget: &Budget, out: &mut dyn Write) -> Flow<Stats> {
     let (graph, comments) = match instance {
+        _ if instance.family().uses_symmetry() => {
+            return Err(Error::Invalid(
+                "a graph has only vertices and edges, so it states no symmetry".into(),
+            )
+            .into());
+        }
         Instance::Board(problem) => attack_graph(problem, budget)?,
         Instance::Graph(graph) => (graph.clone(), Vec::new()),
         Instance::Tiling(_) | Instance::Sudoku(_) | Instance::Cover(_) => {
@@ -220,17 +301,12 @@ fn attack_graph(problem: &Problem, budget: &Budget) -> Flow<(Graph, Vec<String>)
 fn with_case<T>(
     instance: Instance,
     strategy: &mut Strategy,
-    export: impl FnOnce(Case, &mut Strategy) -> Flow<T>,
+    export: impl FnOnce(Case, &Budget) -> Flow<T>,
 ) -> Flow<T> {
     let whole = instance.family();
     let is_too_large = whole.number_limit() > limits::FORMULATED_AREA.most;
     let rest = if is_too_large { whole.shed(&strategy.budget)? } else { None };
-    export(strategy.resolve(rest.as_deref().unwrap_or(whole))?, strategy)
-}
-
-fn without_symmetry(instance: Instance) -> Result<Instance> {
-    let refusal = || Error::Invalid("a problem that uses symmetry cannot be exported".into());
-    (!instance.family().uses_symmetry()).then_some(instance).ok_or_else(refusal)
+    export(strategy.resolve(rest.as_deref().unwrap_or(whole))?, &strategy.budget)
 }
 
 fn describe(Case { problem, size, .. }: Case) -> Vec<String> {

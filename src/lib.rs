@@ -65,12 +65,17 @@ mod limits;
 mod memory;
 mod model;
 mod named;
+mod process;
+#[cfg(feature = "cli")]
+mod program;
 mod prove;
 #[cfg(feature = "cli")]
 mod report;
 mod rules;
 mod solve;
 mod stats;
+#[cfg(feature = "cli")]
+mod stress;
 mod sudoku;
 mod sumcheck;
 #[cfg(test)]
@@ -87,16 +92,17 @@ pub use crate::{
     catalogue::{Published, published},
     certificate::{Certified, Proof, check_certificate},
     classes::SymmetryClass,
-    cnf::{Amo, Cnf},
+    cnf::{Amo, Cardinality, Cnf},
     count::Count,
     cover::{Cover, CoverBuilder, OptionId, Selection},
-    encode::Encoding,
-    engine::{Engine, SatCommand},
+    encode::{CardinalityOrder, Encoding},
+    engine::Engine,
     error::{Error, InputError, Result},
     export::Export,
     graph::{Graph, Vertices},
     instance::Solvable,
     model::Pieces,
+    process::SatCommand,
     rules::Rule,
     solve::{Answer, Outcome, Question, Solver, Stopped},
     stats::Stats,

@@ -50,6 +50,13 @@ pub(crate) const PROOF_VALUES: Limit = Limit { most: 6_000_000, unit: "values" }
 pub(crate) const FACT_VALUES: Limit = Limit { most: 4096, unit: "values" };
 /// The units of a job.
 pub(crate) const UNITS: Limit = Limit { most: 1_000_000, unit: "units" };
+/// The cubes of an export.
+pub(crate) const CUBES: Limit = Limit { most: 100_000, unit: "cubes" };
+/// The boards that `stress` tries, and the area of each.
+pub(crate) const TRIALS: Limit = Limit { most: 100_000, unit: "trials" };
+pub(crate) const STRESSED_AREA: Limit = Limit { most: 1_000_000, unit: "squares" };
+/// What someone's own program may print in one run.
+pub(crate) const PROGRAM_OUTPUT: Limit = Limit { most: 1 << 24, unit: "bytes" };
 /// The sizes that standard input lists, or the boards or Sudokus of one file.
 pub(crate) const SIZES: Limit = Limit { most: 1_000_000, unit: "sizes" };
 /// The length of an input file.
@@ -113,6 +120,18 @@ fn group_limit(groups: &str, root: &Path) -> Option<u64> {
         above.filter_map(|group| number_in(folder.join(group).join(file), "")).min()
     };
     groups.lines().filter_map(limit_of).min()
+}
+
+/// The bytes that another process and its descendants hold, where the system tells; otherwise 0.
+pub(crate) fn resident_memory(process: u32) -> u64 {
+    let own = number_in(format!("/proc/{process}/status"), "VmRSS:").unwrap_or(0) << 10;
+    let children = fs::read_to_string(format!("/proc/{process}/task/{process}/children"));
+    own + children
+        .unwrap_or_default()
+        .split_whitespace()
+        .flat_map(str::parse)
+        .map(resident_memory)
+        .sum::<u64>()
 }
 
 /// The number after a label in one of the system's files.

@@ -27,6 +27,12 @@ pub struct Stats {
     pub variables: Option<u64>,
     /// Clauses of the formula.
     pub clauses: Option<u64>,
+    /// A SAT solver's conflicts: by an outside solver's own report, or from varisat's proof.
+    pub conflicts: Option<u64>,
+    /// Its decisions, which only an outside solver reports.
+    pub decisions: Option<u64>,
+    /// The literals that it propagated, likewise.
+    pub propagations: Option<u64>,
     /// The part of the time that went into building matrices and formulas.
     pub encoding_time: Option<Duration>,
     /// The time by the clock.
@@ -43,6 +49,9 @@ impl Stats {
         add(&mut self.nodes, other.nodes);
         add(&mut self.states, other.states);
         add(&mut self.updates, other.updates);
+        add(&mut self.conflicts, other.conflicts);
+        add(&mut self.decisions, other.decisions);
+        add(&mut self.propagations, other.propagations);
         add(&mut self.encoding_time, other.encoding_time);
         self.items = self.items.max(other.items);
         self.options = self.options.max(other.options);

@@ -229,6 +229,11 @@ const _: () = {
     let _: fn(Vec<u8>) -> Result<Reading<Vec<Sudoku>>> = read_sudokus;
     let _: fn(Vec<u8>, CoverFormat) -> Result<Reading<Cover>> = read_cover_as;
 
+    let _: fn(Solver, Cardinality) -> Solver = Solver::cardinality;
+    let _: fn(Solver, CardinalityOrder) -> Solver = Solver::cardinality_order;
+    let _: fn(Solver, bool) -> Solver = Solver::break_symmetry;
+    let _: fn(Stats) -> [Option<u64>; 3] = |it| [it.conflicts, it.decisions, it.propagations];
+
     is_plain_data::<(Tiles, Tiling, Mosaic, Sudoku)>();
     is_plain_data::<(Graph, Vertices, Regions, SymmetryClass)>();
     const fn is_plain_data<T: Clone + Debug + Send + Sync + 'static>() {}
@@ -291,7 +296,16 @@ fn every_released_name_keeps_its_meaning() {
     assert_named(&[Armies], "armies");
     assert_named(&[Rule::TotalDominating, Rule::Peaceable], "total-dominating peaceable");
     assert_named(&[Cell::Target, Cell::Exempt], "target exempt");
-    assert_named(&[Export::Graph], "graph");
+    assert_named(&[Export::Graph, Export::Lp, Export::Icnf], "graph lp icnf");
+    use {Cardinality as Sum, CardinalityOrder as Order};
+    assert_named(
+        &[Sum::Auto, Sum::Totalizer, Sum::Sequential, Sum::Sorter, Sum::Modulo],
+        "auto totalizer sequential sorter modulo",
+    );
+    assert_named(
+        &[Order::Auto, Order::Rows, Order::Hilbert, Order::Random],
+        "auto rows hilbert random",
+    );
     assert_named(
         &[Turn::MirrorRows, Turn::MirrorColumns, Turn::Diagonal, Turn::Antidiagonal],
         "mirror-rows mirror-columns diagonal antidiagonal",

@@ -96,6 +96,109 @@ fn a_maxsat_solver_finds_the_optimum_of_a_wcnf_export() {
     }
 }
 
+/// Problems with an objective, and their optima.
+const OPTIMA: [(&str, &str); 6] = [
+    ("knights 5 -k max", "13"),
+    ("queens 6 --rule dominating --unique", "3"),
+    ("queens 5 --rule peaceable", "4"),
+    ("queens 4 -k max --piece-attackers 1", "4"),
+    ("bishops --board encodings/masked.txt -k max", "7"),
+    ("--graph encodings/hexagon.col --rule total-dominating", "6"),
+];
+
+#[test]
+#[ignore = "needs Python with highspy"]
+fn highs_solves_every_lp_export() {
+    let solve = |problem| {
+        run(&format!(
+            "boardcover export {problem} --to lp -o f.lp && python3 fixtures/highs.py f.lp"
+        ))
+    };
+    for (problem, optimum) in OPTIMA {
+        solve(problem).answers(optimum);
+    }
+    for (problem, count) in PROBLEMS.into_iter().chain([("queens 0", "1")]) {
+        let ran = solve(problem);
+        assert_eq!(ran.exits(0).stdout == "no solution\n", count == "0", "{ran:#?}");
+    }
+}
+
+#[test]
+#[ignore = "needs clasp"]
+fn clasp_finds_the_optimum_of_an_objective() {
+    for (problem, optimum) in OPTIMA {
+        let best = "sed '1s/ #equal=.*//' | clasp | grep '^o ' | tail -n 1 | tr -d 'o -'";
+        run(&format!("boardcover export {problem} --to opb --objective | {best}")).prints(optimum);
+    }
+}
+
+#[test]
+#[ignore = "needs cadical"]
+fn cadical_conquers_the_cubes_and_its_shuffled_model_decodes() {
+    for (problem, count) in PROBLEMS {
+        let solve = format!(
+            "boardcover export {problem} --to icnf --cubes 9 --shuffle -o f; cadical -q f > out"
+        );
+        match count {
+            "0" => run(&solve).exits(20),
+            _ => run(&format!(
+                "{solve}; boardcover decode f out | boardcover check {problem} --placement -"
+            ))
+            .answers("valid"),
+        };
+    }
+}
+
+#[test]
+#[ignore = "needs picosat"]
+fn picosat_counts_the_classes_with_every_encoding() {
+    for cardinality in boardcover::Cardinality::ALL {
+        let export = "boardcover export queens 5 --rule dominating -k 3 --unique --to dimacs";
+        run(&format!("{export} --cardinality {cardinality} | picosat --all | tail -n 1"))
+            .prints("s SOLUTIONS 37");
+    }
+}
+
+#[test]
+#[ignore = "needs the SAT solvers that Debian has"]
+fn the_figures_are_those_of_the_solvers_own_report() {
+    for (solver, figures) in [
+        ("cadical", 3),
+        ("minisat", 3),
+        ("picosat -v", 3),
+        ("cryptominisat5", 2),
+        ("clasp --stats", 2),
+        ("z3 -st", 2),
+        ("cadical -q", 0),
+    ] {
+        let ran = run(&format!(
+            "boardcover solve queens 7 --rule dominating -k 3 --sat-solver '{solver}' --format json"
+        ));
+        let result: serde_json::Value = ran.exits(0).stdout.parse().unwrap();
+        for (at, name) in ["conflicts", "decisions", "propagations"].into_iter().enumerate() {
+            // CryptoMiniSat rounds its propagations only once they are many.
+            assert!(
+                at == 2 && figures == 2 || (result[name].as_u64() > Some(0)) == (at < figures),
+                "{solver}: {result}"
+            );
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs cadical, cryptominisat, minisat and rate"]
+fn a_drat_proof_comes_from_the_solver_that_was_named() {
+    let verify = "boardcover verify queens 6 --ask min --engines bitset,dlx --proof drat --certificate c --sat-solver";
+    let shell = common::Shell::new();
+    shell.run(&format!("{verify} cadical")).answers("3").says("by `cadical`");
+    shell.run("cadical -q c/optimum.cnf own; cmp own c/optimum.drat").exits(0);
+    shell.run("rate c/optimum.cnf c/optimum.drat").shows("s VERIFIED");
+    shell.run("boardcover check --certificate c").says("optimum.drat");
+    for solver in ["minisat", "cryptominisat5"] {
+        run(&format!("{verify} {solver}")).exits(2).says("no DRAT proof");
+    }
+}
+
 #[test]
 #[ignore = "needs the SAT solvers that Debian has"]
 fn outside_solvers_count_and_their_models_decode() {

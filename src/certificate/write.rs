@@ -14,7 +14,7 @@ use crate::{
     cnf::Kind,
     count::Count,
     cover::Cover,
-    encode::Formula,
+    encode::{CardinalityOrder, Formula, Recipe},
     engine::{self, LineCover, Pairing},
     error::{Error, Result},
     format::{self, file::NewFile, tables},
@@ -170,9 +170,9 @@ impl Writer<'_, '_> {
         create(claim.cnf_file())?
             .fill(|out| format::write_plain_dimacs(&cnf, out).map_err(Error::from))?;
         let with_hints = self.proof == Proof::Lrat;
-        match create(claim.proof_file(self.proof))?
-            .fill(|out| engine::refute(&cnf, with_hints, out, budget))?
-        {
+        match create(claim.proof_file(self.proof))?.fill(|out| {
+            engine::refute(&cnf, with_hints, &self.strategy.solver.settings, out, budget)
+        })? {
             true => Ok(()),
             false => Err(Error::Rejected(format!(
                 "the SAT solver finds a solution that the search for the {} missed",
@@ -186,7 +186,8 @@ impl Writer<'_, '_> {
 /// The groups that the `sat` engine counts by. They only shorten the proof: the encoding
 /// validates them.
 fn groupings(instance: Instance, size: Size, budget: &Budget) -> Flow<Vec<Grouping>> {
-    let constraints = Formula::of(Case::new(instance.family(), size), budget)?.constraints;
+    let recipe = Recipe { order: CardinalityOrder::Rows, ..Recipe::default() };
+    let constraints = Formula::of(Case::new(instance.family(), size), recipe, budget)?.constraints;
     let totals = constraints
         .blocks
         .iter()

@@ -34,6 +34,7 @@ pub(super) fn audit(
     search: &SearchOptions,
     console: &mut Console,
 ) -> Result<Status> {
+    search.check_breaking(false)?;
     let (ledger, solver) = (ledger::read(plan, console)?, search.solver(console));
     let mut units = ledger.done.keys().copied().collect_vec();
     units.retain(|unit| {

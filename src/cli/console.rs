@@ -104,7 +104,7 @@ impl Console {
         }
     }
 
-    /// Says that the input may not mean what its author thinks, even under `--quiet`.
+    /// Says that an input or an argument may not mean what its author thinks, even under `--quiet`.
     pub fn warn(&self, warning: impl Display) {
         self.clear_bar();
         let _ = writeln!(io::stderr(), "warning: {warning}");

@@ -57,6 +57,8 @@ impl Count {
         let implies_unique = self.by_symmetry && self.symmetry.invariant.is_none() && has_board;
         let symmetry =
             SymmetryOptions { unique: self.symmetry.unique || implies_unique, ..self.symmetry };
+        let is_one_run = !self.by_symmetry && self.checkpoint.is_none();
+        self.search.check_breaking(symmetry.unique && is_one_run)?;
         let problem = self.problem.with_symmetry(symmetry).for_question(question)?;
         if let Some(folder) = &self.checkpoint {
             let subject = problem.single(console)?;

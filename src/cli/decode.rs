@@ -25,7 +25,7 @@ Example:
   boardcover export queens 30 --to dimacs -o queens.cnf
   cadical queens.cnf | boardcover decode queens.cnf -")]
 pub(super) struct Decode {
-    /// A formula that `export --to dimacs` wrote
+    /// A formula that `export --to dimacs` or `--to icnf` wrote
     cnf: PathBuf,
     /// What the solver printed, or MiniSat's result file; - is standard input
     solver_output: PathBuf,

@@ -52,6 +52,7 @@ struct Figures {
 impl Estimate {
     pub fn run(self, console: &mut Console) -> Result<Status> {
         console.accept_formats(&[])?;
+        self.search.check_breaking(false)?;
         self.problem.for_each(console, |subject, console| self.estimate(subject, console))
     }
 

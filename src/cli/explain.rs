@@ -63,7 +63,8 @@ fn print(instance: Instance, solver: &Solver, console: &mut Console) -> Flow {
     let mut strategy = Strategy::new(&automatic);
     let case = strategy.resolve(instance.family())?;
     let matrix = Matrix::of(case, &strategy.budget)?;
-    let clauses = Clauses::of(case, solver.settings.amo, &strategy.budget)?;
+    let stated = Case { leaders_only: solver.settings.breaks_symmetry, ..case };
+    let clauses = Clauses::of(stated, solver.settings.recipe(), &strategy.budget)?;
     if console.is_json() {
         return Ok(console.print_json(&explanation::record(&matrix, &clauses))?);
     }

@@ -123,6 +123,7 @@ impl Job {
         match self.action {
             Action::Plan(planning) => {
                 let Planning { units, output, problem, symmetry, search } = *planning;
+                search.check_breaking(false)?;
                 let subject = problem.with_symmetry(symmetry).single(console)?;
                 match planner::create(
                     &output,
@@ -135,6 +136,7 @@ impl Job {
                 }
             }
             Action::Run { folder, shard, search } => {
+                search.check_breaking(false)?;
                 let (plan, solver) = (Plan::open(&folder)?, search.solver(console));
                 let announce = |plan: &Plan, ledger: &Ledger, units| {
                     ledger::announce(plan, ledger, units, console)

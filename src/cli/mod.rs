@@ -5,6 +5,7 @@
 mod answer;
 mod audit;
 mod b_file;
+mod candidates;
 mod check;
 mod compare;
 mod completions;
@@ -28,6 +29,7 @@ mod sequences;
 mod sizes;
 mod solutions;
 mod solve;
+mod stress;
 mod subject;
 mod verdict;
 mod verify;
@@ -74,6 +76,7 @@ enum Command {
     Min(optimum::Optimum),
     Verify(verify::Verify),
     Compare(compare::Compare),
+    Stress(stress::Stress),
     Export(export::Export),
     Decode(decode::Decode),
     Check(check::Check),
@@ -103,6 +106,7 @@ impl Command {
             Self::Min(command) => command.run(Goal::Min, console),
             Self::Verify(command) => command.run(console),
             Self::Compare(command) => command.run(console),
+            Self::Stress(command) => command.run(console),
             Self::Export(command) => command.run(console),
             Self::Decode(command) => command.run(console),
             Self::Check(command) => command.run(console),

@@ -10,9 +10,11 @@ use clap::{
 
 use super::console::Console;
 use crate::{
-    cnf::Amo,
-    engine::{Engine, SatCommand},
+    cnf::{Amo, Cardinality},
+    encode::CardinalityOrder,
+    engine::Engine,
     error::Error,
+    process::SatCommand,
     solve::{Question, Solver},
 };
 
@@ -30,11 +32,11 @@ where
 #[derive(Args)]
 #[command(next_help_heading = "Search")]
 pub(super) struct LimitOptions {
-    /// How many threads to use [default: all cores, but 1 in compare]
+    /// How many threads to use [default: all cores, but 1 in compare and stress]
     #[arg(long, value_name = "N")]
     pub threads: Option<NonZeroUsize>,
     /// Stop after this long, as in 30s or 2h, and print what is proved. In verify it is for each
-    /// engine, and in compare for each run
+    /// engine, and in compare and stress for each run, where it is 10s unless set
     #[arg(long, value_name = "TIME", value_parser = parse_time)]
     pub time_limit: Option<Duration>,
     /// Keep the engine's tables within this, as in 4GiB [default: half of the memory]
@@ -61,6 +63,12 @@ impl LimitOptions {
         }
         Solver { time_limit: self.time_limit, ..solver }
     }
+
+    /// The same, but by default on one thread and with ten seconds for each call.
+    pub fn solver_for_many_runs(&self, console: &mut Console) -> Solver {
+        let solver = self.solver(console).threads(self.threads.map_or(1, NonZeroUsize::get));
+        solver.time_limit(self.time_limit.unwrap_or(Duration::from_secs(10)))
+    }
 }
 
 #[derive(Args)]
@@ -74,6 +82,17 @@ pub(super) struct SearchOptions {
     #[arg(long, value_name = "NAME", default_value_t)]
     #[arg(ignore_case = true, value_parser = one_of(Amo::ALL, Amo::name))]
     amo: Amo,
+    /// How a formula says how many pieces there are
+    #[arg(long, value_name = "NAME", default_value_t)]
+    #[arg(ignore_case = true, value_parser = one_of(Cardinality::ALL, Cardinality::name))]
+    cardinality: Cardinality,
+    /// The order of the pieces in that count
+    #[arg(long, value_name = "NAME", default_value_t)]
+    #[arg(ignore_case = true, value_parser = one_of(CardinalityOrder::ALL, CardinalityOrder::name))]
+    cardinality_order: CardinalityOrder,
+    /// Keep one model of each class under symmetry in a formula: for one solution, an optimum or --unique
+    #[arg(long)]
+    break_symmetry: bool,
     /// A program that the sat engine runs in place of varisat, such as cadical
     #[arg(long, value_name = "COMMAND")]
     sat_solver: Option<SatCommand>,
@@ -82,9 +101,16 @@ pub(super) struct SearchOptions {
 }
 
 impl SearchOptions {
+    /// Refuses to break symmetry, unless one solution of each class `is_enough` for the answer.
+    pub fn check_breaking(&self, is_enough: bool) -> Result<(), Error> {
+        check_breaking(self.break_symmetry, is_enough)
+    }
+
     /// A solver whose time limit applies to each call.
     pub fn solver_for_each_call(&self, console: &mut Console) -> Solver {
         let solver = self.limits.solver(console).engine(self.engine).amo(self.amo);
+        let solver = solver.cardinality(self.cardinality).cardinality_order(self.cardinality_order);
+        let solver = solver.break_symmetry(self.break_symmetry);
         self.sat_solver.iter().cloned().fold(solver, Solver::sat_solver)
     }
 
@@ -107,4 +133,10 @@ pub(super) fn require_counting(question: Question) -> Result<(), Error> {
     let refusal =
         || Error::Invalid(format!("--model-counter counts, so it cannot go with --ask {question}"));
     question.counts().then_some(()).ok_or_else(refusal)
+}
+
+pub(super) fn check_breaking(is_asked: bool, is_enough: bool) -> Result<(), Error> {
+    let why = "--break-symmetry keeps one solution of each class, so it is for one solution, an optimum, or a \
+               count or a list with --unique that is not cut into a job";
+    (is_enough || !is_asked).then_some(()).ok_or_else(|| Error::Invalid(why.into()))
 }

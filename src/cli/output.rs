@@ -34,7 +34,7 @@ pub(super) struct OutputOptions {
     /// Show figures about the search
     #[arg(long, global = true)]
     pub stats: bool,
-    /// Write nothing to stderr but errors, and a warning if an input has two likely readings
+    /// Write nothing to stderr but errors and warnings
     #[arg(long, short, global = true)]
     pub quiet: bool,
     /// The seed for whatever samples or searches at random

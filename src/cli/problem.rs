@@ -166,6 +166,11 @@ impl ProblemOptions {
         legend.unwrap_or_default()
     }
 
+    /// Whether the arguments may stand for several problems, with a file or a line for each.
+    pub fn is_family(&self) -> bool {
+        self.cases || matches!(self.size, Some(Sizes::Family { .. }))
+    }
+
     pub fn rule(&self) -> Rule {
         self.rule.unwrap_or(self.usual_rule)
     }

@@ -15,7 +15,8 @@ const USAGE: &str =
 
 #[derive(Clone, Debug)]
 pub(super) enum Sizes {
-    One(u32, u32),
+    Side(u32),
+    Sides(u32, u32),
     /// The side that is not given takes each of the `values`.
     Family {
         rows: Option<u32>,
@@ -30,9 +31,10 @@ impl Sizes {
     /// The number that stands for each board in a table: the side that varies, or that of one square board.
     pub fn indices(&self) -> impl Iterator<Item = u32> + use<> {
         let values = match *self {
-            Self::One(rows, columns) if rows == columns => vec![(rows..=rows).step_by(1)],
+            Self::Side(side) => vec![(side..=side).step_by(1)],
+            Self::Sides(rows, columns) if rows == columns => vec![(rows..=rows).step_by(1)],
             Self::Family { ref values, .. } => values.clone(),
-            Self::One(..) | Self::Piped => Vec::new(),
+            Self::Sides(..) | Self::Piped => Vec::new(),
         };
         values.into_iter().flatten()
     }
@@ -68,9 +70,9 @@ impl FromStr for Sizes {
         let varies = |text: &str| text.contains("..") || text.contains(',');
         let (rows, columns, list) = match text.split_once(['x', 'X', '×']) {
             None if varies(text) => (None, None, text),
-            None => return side(text).map(|side| Self::One(side, side)),
+            None => return side(text).map(Self::Side),
             Some((rows, columns)) => match (varies(rows), varies(columns)) {
-                (false, false) => return Ok(Self::One(side(rows)?, side(columns)?)),
+                (false, false) => return Ok(Self::Sides(side(rows)?, side(columns)?)),
                 (false, true) => (Some(side(rows)?), None, columns),
                 (true, false) => (None, Some(side(columns)?), rows),
                 (true, true) => {

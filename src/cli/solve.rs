@@ -59,6 +59,7 @@ impl Solve {
         let limit = if self.all { u64::MAX } else { self.limit.map_or(1, NonZeroU64::get) };
         let mut printer = Printer::default();
         console.accept_formats(solutions::FORMATS)?;
+        self.search.check_breaking(self.symmetry.unique || limit == 1 && !self.random)?;
         let has_cases = self.problem.cases;
         let status =
             self.problem.with_symmetry(self.symmetry).for_each(console, |subject, console| {

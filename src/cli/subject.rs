@@ -59,6 +59,16 @@ impl ProblemOptions {
         self.subjects(console)?.exactly_one().map_err(|_| refusal())?
     }
 
+    /// The same, as the model for smaller boards that each have their own default number of pieces.
+    pub fn largest(mut self, console: &Console) -> Result<Subject> {
+        if let Some(Sizes::Side(rows) | Sizes::Sides(rows, _)) = self.size {
+            let columns = if let Some(Sizes::Sides(_, it)) = self.size { Some(it) } else { None };
+            self.size =
+                Some(Sizes::Family { rows: None, columns, values: vec![(rows..=rows).step_by(1)] });
+        }
+        self.subjects(console)?.next().unwrap_or_else(|| Err(usage()))
+    }
+
     /// Runs a command on each problem, until one is not answered.
     pub fn for_each(
         &self,
@@ -180,7 +190,8 @@ impl ProblemOptions {
                     Ok((Board::new(rows.unwrap_or(side), columns.unwrap_or(side))?, Some(side)))
                 })));
             }
-            (&Some(Sizes::One(rows, columns)), ..) => vec![Board::new(rows, columns)?],
+            (&Some(Sizes::Side(side)), ..) => vec![Board::square(side)?],
+            (&Some(Sizes::Sides(rows, columns)), ..) => vec![Board::new(rows, columns)?],
             (Some(Sizes::Piped), ..) => {
                 input::sides()?.into_iter().map(Board::square).try_collect()?
             }

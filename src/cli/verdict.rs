@@ -7,6 +7,7 @@ use super::{Status, console::Console, subject::Subject};
 use crate::{
     count::Count,
     error::Result,
+    program::Reply,
     report::{
         self,
         json::{self, ResultRecord},
@@ -24,6 +25,14 @@ struct VerdictRecord {
     shared: Vec<&'static str>,
     published: Option<PublishedRecord>,
     trials: Vec<TrialRecord>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    program: Option<ProgramRecord>,
+}
+
+#[derive(Serialize)]
+struct ProgramRecord {
+    status: &'static str,
+    answer: Option<String>,
 }
 
 #[derive(Serialize)]
@@ -99,6 +108,7 @@ pub(super) fn conclude(
     subject: &Subject,
     question: Question,
     verification: &Verification,
+    program: Option<&Reply>,
     console: &mut Console,
 ) -> Result<Status> {
     let (status, answer) = match &verification.verdict {
@@ -132,6 +142,10 @@ pub(super) fn conclude(
             published: published
                 .map(|it| PublishedRecord { sequence: it.sequence, value: it.value.to_string() }),
             trials: verification.trials.iter().map(trial).collect(),
+            program: program.map(|it| ProgramRecord {
+                status: it.status(),
+                answer: it.answer().map(String::from),
+            }),
         })?;
     } else if let Some(counts) = by_size {
         console.print(report::by_size(counts, &subject.prefix()))?;

@@ -18,11 +18,14 @@ use crate::{
     budget::Stop,
     certificate::{self, Proof},
     count::Count,
-    engine::{Engine, SatCommand},
+    engine::Engine,
     error::{Error, Result},
     format::file::NewFolder,
     instance::Instance,
     limits,
+    process::SatCommand,
+    program::{self, Reply},
+    report,
     solve::{Answer, Question, Solver},
     verify::{Proved, Request, Verdict, Verification},
 };
@@ -33,6 +36,7 @@ use crate::{
 Examples:
   boardcover verify queens 8
   boardcover verify queens 10 --expect 724
+  boardcover verify queens 4..10 --program ./queens
   boardcover verify bishops --board board.txt --ask max --engines matching,sat
   boardcover verify kings 20 --pieces any --certificate proof
   boardcover verify kings 1..16 --pieces any --b-file b063443.txt
@@ -52,6 +56,9 @@ pub(super) struct Verify {
     /// Also run this model counter on the formula, such as ganak
     #[arg(long, value_name = "COMMAND")]
     model_counter: Option<SatCommand>,
+    /// Also run your own program, and fail unless it has the answer. It confirms nothing
+    #[arg(long, value_name = "COMMAND")]
+    program: Option<SatCommand>,
     /// Fail unless this is the answer
     #[arg(long, value_name = "N")]
     expect: Option<Count>,
@@ -70,7 +77,7 @@ pub(super) struct Verify {
     /// for each sequence, and 10s unless set
     #[arg(long, value_name = "ID", conflicts_with_all = ["ProblemOptions", "SymmetryOptions"])]
     #[arg(conflicts_with_all = ["ask", "engines", "expect", "certificate"])]
-    #[arg(conflicts_with_all = ["by_size", "model_counter", "b_file", "proof"])]
+    #[arg(conflicts_with_all = ["by_size", "model_counter", "program", "b_file", "proof"])]
     sequence: Option<String>,
     #[command(flatten)]
     problem: ProblemOptions,
@@ -84,26 +91,34 @@ impl Verify {
     pub fn run(mut self, console: &mut Console) -> Result<Status> {
         console.accept_formats(&[])?;
         if let Some(id) = &self.sequence {
+            self.search.check_breaking(false)?;
             return sequences::run(id, &self.search.solver_for_each_call(console), console);
         }
         if self.by_size {
             self.ask = Question::BySize;
         }
         self.model_counter.iter().try_for_each(|_| options::require_counting(self.ask))?;
+        self.program.iter().try_for_each(|_| program::require_a_number(self.ask))?;
+        self.search.check_breaking(self.symmetry.unique || !self.ask.counts())?;
         let problem = std::mem::take(&mut self.problem).with_symmetry(self.symmetry);
         let problem = problem.for_question(self.ask)?;
         let table =
             self.b_file.as_deref().map(|it| Expected::read(it, &problem, console)).transpose()?;
-        if self.certificate.is_some() {
-            return self.verify(&problem.single(console)?, &table, console);
+        let verify = |subject: &Subject, console: &mut Console| {
+            let input = |_| program::input_for(subject.instance(), problem.size.is_some());
+            self.verify(subject, &table, self.program.as_ref().map(input).transpose()?, console)
+        };
+        match self.certificate {
+            Some(_) => verify(&problem.single(console)?, console),
+            None => problem.for_each(console, verify),
         }
-        problem.for_each(console, |subject, console| self.verify(subject, &table, console))
     }
 
     fn verify(
         &self,
         subject: &Subject,
         table: &Option<Expected>,
+        program_input: Option<Vec<u8>>,
         console: &mut Console,
     ) -> Result<Status> {
         let (instance, solver) = (subject.instance(), self.search.solver_for_each_call(console));
@@ -125,6 +140,11 @@ impl Verify {
             verification.compare_with(value, &name);
         }
         verdict::describe(subject, self.ask, &verification, console);
+        let reply = self.program.as_ref().zip(program_input);
+        let reply = reply.map(|(command, input)| {
+            try_program(command, &input, &solver, &mut verification, console)
+        });
+        let reply = reply.transpose()?;
 
         let is_sound = !matches!(verification.verdict, Verdict::Disagreed(_));
         let stopped = match self.certificate.as_ref().zip(form) {
@@ -133,7 +153,11 @@ impl Verify {
             }
             _ => None,
         };
-        let status = verdict::conclude(subject, self.ask, &verification, console)?;
+        let status = verdict::conclude(subject, self.ask, &verification, reply.as_ref(), console)?;
+        if let (Some(Reply::Stopped(reason)), Status::Answered) = (reply, status) {
+            console.error(format_args!("the program {reason}, so it gave no answer"));
+            return Ok(Status::Incomplete);
+        }
         Ok(stopped.map_or(status, |reason| {
             console.error(format_args!("no certificate was written: its proof {reason}"));
             Status::Incomplete
@@ -176,13 +200,49 @@ impl Verify {
         if let Some(sumcheck) = &proof.sumcheck {
             certificate::write_sumcheck(sumcheck, NewFolder::create(folder)?)?;
         }
-        console.note(format_args!(
-            "  wrote the certificate {}, with a proof in {}",
-            folder.display(),
-            proof.form
-        ));
+        let author = match (&solver.settings.sat_command, &proof.sumcheck) {
+            (Some(command), None) if form == Proof::Drat => format!(" by `{command}`"),
+            (Some(_), None) => " by varisat; only --proof drat is by --sat-solver".into(),
+            _ => String::new(),
+        };
+        let (folder, name) = (folder.display(), proof.form);
+        console
+            .note(format_args!("  wrote the certificate {folder}, with a proof in {name}{author}"));
         // A proof in DRAT is left to an outside checker, so it confirms nothing yet.
         verification.add_proof(proof, form != Proof::Drat);
         Ok(None)
     }
+}
+
+/// Runs someone's own program. A wrong answer fails the check, and so does the lack of one.
+fn try_program(
+    command: &SatCommand,
+    input: &[u8],
+    limits: &Solver,
+    verification: &mut Verification,
+    console: &Console,
+) -> Result<Reply> {
+    let (reply, time) = program::run(command, input, limits)?;
+    let ours = verification.answer().and_then(|outcome| outcome.exact_answer());
+    let fault = match (&reply, ours) {
+        (Reply::Number(_), Some(ours)) if reply != Reply::of(ours) => {
+            Some(format!("`{command}` {reply}, but the answer is {}", program::printed(ours)))
+        }
+        (Reply::Number(_) | Reply::Stopped(_), _) => None,
+        (Reply::Crash(_) | Reply::NoNumber | Reply::Flood, _) => {
+            Some(format!("`{command}` {reply}"))
+        }
+    };
+    let time = reply
+        .answer()
+        .map(|_| format!(" in {}, with its start", report::seconds(time.as_secs_f64())));
+    console.note(format_args!(
+        "  `{command}` {reply}{}; it confirms nothing",
+        time.unwrap_or_default()
+    ));
+    if let (Some(fault), Verdict::Agreed(_) | Verdict::Unconfirmed) = (fault, &verification.verdict)
+    {
+        verification.verdict = Verdict::Disagreed(fault);
+    }
+    Ok(reply)
 }

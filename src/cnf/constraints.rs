@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::{Amo, ClauseSink, Clauses, Lit, Var, totalizer};
+use super::{Amo, Cardinality, ClauseSink, Clauses, Lit, Var};
 use crate::{budget::Flow, index::Lists};
 
 /// What a [`Block`] asks of its lists of literals.
@@ -37,12 +37,21 @@ pub(crate) struct Constraints {
     pub groups: Lists<Lit>,
     /// Whether no solution is part of another, as when all have the same size.
     pub is_antichain: bool,
+    /// How the blocks become clauses.
+    pub amo: Amo,
+    pub cardinality: Cardinality,
 }
 
 impl Constraints {
     pub fn new(inputs: usize) -> Self {
-        let groups = Lists::default();
-        Self { inputs, variables: inputs, blocks: Vec::new(), groups, is_antichain: false }
+        let (blocks, groups, is_antichain, amo, cardinality) = Default::default();
+        Self { inputs, variables: inputs, blocks, groups, is_antichain, amo, cardinality }
+    }
+
+    /// A new variable, which a block must define.
+    pub fn fresh(&mut self) -> Lit {
+        self.variables += 1;
+        Var::new(self.variables - 1).lit()
     }
 
     pub fn input_lits(&self) -> impl Iterator<Item = Lit> + Clone + use<> {
@@ -65,37 +74,41 @@ impl Constraints {
     }
 
     /// Sends every clause to `sink`, the same ones each time, and returns the number of variables.
-    pub fn encode(&self, amo: Amo, sink: &mut ClauseSink) -> Flow<usize> {
-        self.blocks
-            .iter()
-            .try_fold(self.variables, |variables, block| block.encode(amo, variables, sink))
+    pub fn encode(&self, sink: &mut ClauseSink) -> Flow<usize> {
+        let encode = |variables, block| self.encode_block(block, variables, sink);
+        self.blocks.iter().try_fold(self.variables, encode)
     }
-}
 
-impl Block {
-    /// Sends the block's clauses to `sink`. The first `variables` variables are in use before, and
+    /// Sends one block's clauses to `sink`. The first `variables` variables are in use before, and
     /// the result is the number in use after.
-    pub fn encode(&self, amo: Amo, variables: usize, sink: &mut ClauseSink) -> Flow<usize> {
+    pub fn encode_block(
+        &self,
+        block: &Block,
+        variables: usize,
+        sink: &mut ClauseSink,
+    ) -> Flow<usize> {
         let mut out = Clauses { variables, sink: &mut |clause| sink(clause) };
-        self.add_clauses(amo, &mut out)?;
+        self.add_clauses(block, &mut out)?;
         Ok(out.variables)
     }
 
-    fn add_clauses(&self, amo: Amo, out: &mut Clauses) -> Flow {
-        let mut lists = self.lists.iter();
-        let count = self.lists.len() as u64;
-        match self.kind {
+    fn add_clauses(&self, block: &Block, out: &mut Clauses) -> Flow {
+        let (mut lists, count) = (block.lists.iter(), block.lists.len() as u64);
+        let between = |lits: &[Lit], least: u64, most: u64, escape, out: &mut Clauses| {
+            self.cardinality.between(lits, (least as usize, most as usize), escape, out)
+        };
+        match block.kind {
             Kind::AtLeastOne => lists.try_for_each(|list| out.add(list)),
-            Kind::AtMostOne => lists.try_for_each(|list| amo.encode(list, out)),
+            Kind::AtMostOne => lists.try_for_each(|list| self.amo.encode(list, out)),
             Kind::Total { least, .. } if least > count => out.add(&[]),
             Kind::Total { least, .. } if least == count => lists.try_for_each(|list| out.add(list)),
             Kind::Total { least: 0, most } if most >= count => Ok(()),
-            Kind::Total { least: 1, most } if most >= count => out.add(self.lists.entries()),
+            Kind::Total { least: 1, most } if most >= count => out.add(block.lists.entries()),
             Kind::Total { least, most } => {
                 // Counting one indicator a list, rather than the literals themselves, is what
                 // spares a solver the pigeonhole principle.
                 let used: Vec<Lit> = lists.map(|list| out.any_of(list)).try_collect()?;
-                totalizer::between(&used, least as usize, most.min(count) as usize, None, out)
+                between(&used, least, most.min(count), None, out)
             }
             Kind::Unless { least, most } => lists.try_for_each(|list| {
                 let (escape, lits, count) = (list[0], &list[1..], list.len() as u64 - 1);
@@ -104,9 +117,7 @@ impl Block {
                     (0, 0) => lits.iter().try_for_each(|&lit| out.add(&[escape, !lit])),
                     (0, most) if most == count => Ok(()),
                     (1, most) if most == count => out.add(list),
-                    (_, most) => {
-                        totalizer::between(lits, least as usize, most as usize, Some(escape), out)
-                    }
+                    (_, most) => between(lits, least, most, Some(escape), out),
                 }
             }),
         }

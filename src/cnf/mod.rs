@@ -4,15 +4,16 @@
 //! formula has exactly one model for each solution, and any model counter gets the right number.
 
 mod at_most_one;
+mod cardinality;
 mod constraints;
-mod totalizer;
+pub(crate) mod cubes;
 
 use std::ops::Not;
 
 use itertools::Itertools;
 
-pub use self::at_most_one::Amo;
 pub(crate) use self::constraints::{Constraints, Kind};
+pub use self::{at_most_one::Amo, cardinality::Cardinality};
 use crate::{
     budget::{Budget, Flow},
     index::{Lists, index_type},
@@ -62,6 +63,11 @@ impl Lit {
         values[self.var().index()].replace(self.is_positive()) != Some(!self.is_positive())
     }
 
+    /// The same sign, on the variable that its own is renamed to.
+    pub fn renamed(self, names: &[Var]) -> Self {
+        Self(names[self.var().index()].lit().0 | self.0 & 1)
+    }
+
     pub fn holds_in(self, model: &[bool]) -> bool {
         model[self.var().index()] == self.is_positive()
     }
@@ -100,6 +106,16 @@ impl Clauses<'_> {
         (self.sink)(&[!lit])
     }
 
+    /// Adds the clause of those literals that are there.
+    pub fn add_present<const N: usize>(&mut self, lits: [Option<Lit>; N]) -> Flow {
+        let (mut clause, mut length) = ([Lit::default(); N], 0);
+        for lit in lits.into_iter().flatten() {
+            clause[length] = lit;
+            length += 1;
+        }
+        self.add(&clause[..length])
+    }
+
     /// A literal that is true exactly when one of `lits` is.
     pub fn any_of(&mut self, lits: &[Lit]) -> Flow<Lit> {
         if let &[only] = lits {
@@ -122,9 +138,9 @@ pub(crate) struct CnfSize {
 
 impl CnfSize {
     /// Encodes without keeping anything, and refuses a formula that is past the limit.
-    pub fn of(constraints: &Constraints, amo: Amo, budget: &Budget) -> Flow<Self> {
+    pub fn of(constraints: &Constraints, budget: &Budget) -> Flow<Self> {
         let (mut clauses, mut literals) = (0, 0);
-        let variables = constraints.encode(amo, &mut |clause| {
+        let variables = constraints.encode(&mut |clause| {
             clauses += 1;
             literals += clause.len() as u64;
             limits::LITERALS.check("the formula", literals)?;
@@ -163,13 +179,37 @@ impl Cnf {
         self.clauses.iter().map(|clause| clause.iter().map(|lit| lit.number()))
     }
 
-    pub(crate) fn of(constraints: &Constraints, amo: Amo, budget: &Budget) -> Flow<Self> {
+    pub(crate) fn of(constraints: &Constraints, budget: &Budget) -> Flow<Self> {
         let mut clauses = Lists::default();
-        let variables = constraints.encode(amo, &mut |clause| {
+        let variables = constraints.encode(&mut |clause| {
             clauses.push(clause.iter().copied());
             Ok(budget.check()?)
         })?;
         Ok(Self { variables, clauses })
+    }
+
+    /// The same formula with new `names` for its variables.
+    pub(crate) fn renamed(&self, names: &[Var]) -> Self {
+        let clauses = self.clauses.iter().map(|it| it.iter().map(|lit| lit.renamed(names)));
+        Self { variables: self.variables, clauses: clauses.collect() }
+    }
+
+    /// The same with its variables, its clauses and the literals of each in random order, and the
+    /// variables' new names.
+    pub(crate) fn shuffled(&self, seed: u64, budget: &Budget) -> Flow<(Self, Vec<Var>)> {
+        let mut random = fastrand::Rng::with_seed(seed);
+        let mut names = (0..self.variables).map(Var::new).collect_vec();
+        let mut order = (0..self.clauses.len() as u32).collect_vec();
+        random.shuffle(&mut names);
+        random.shuffle(&mut order);
+        let clauses = budget.watch(order.into_iter()).map(|at| {
+            let clause = self.clauses.get(at as usize).iter().map(|lit| lit.renamed(&names));
+            let mut clause = clause.collect_vec();
+            random.shuffle(&mut clause);
+            clause
+        });
+        let shuffled = Self { variables: self.variables, clauses: clauses.collect() };
+        Ok(budget.check().map(|()| (shuffled, names))?)
     }
 
     /// Turns a solver's values into a model, or gives the number, from 1, of a false clause.

@@ -34,7 +34,7 @@ pub struct Encoding<S> {
 }
 
 impl<S> Encoding<S> {
-    /// The formula. It has one model for each solution.
+    /// The formula. It has one model for each solution, or for each class of a problem up to symmetry.
     pub fn cnf(&self) -> &Cnf {
         &self.decoder.cnf
     }

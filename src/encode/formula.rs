@@ -2,13 +2,23 @@
 
 use itertools::Itertools;
 
-use super::groups::fewest_groups;
+use super::{CardinalityOrder, groups::fewest_groups, leaders};
 use crate::{
     budget::{Budget, Flow},
-    cnf::{self, Constraints, Lit, Var},
+    cnf::{self, Amo, Cardinality, Constraints, Lit, Var},
     index::Lists,
     model::{Block, Case, Choice, ChoiceId, Kind, Lowering, Model, Size, Solution},
 };
+
+/// Choices that change a formula's clauses, but not what its models stand for.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Recipe {
+    pub amo: Amo,
+    pub cardinality: Cardinality,
+    pub order: CardinalityOrder,
+    /// For a random order.
+    pub seed: u64,
+}
 
 /// A case as constraints.
 pub(crate) struct Formula {
@@ -26,7 +36,7 @@ fn lits(sets: &Lists<ChoiceId>) -> Lists<Lit> {
 }
 
 impl Formula {
-    pub fn of(case: Case, budget: &Budget) -> Flow<Self> {
+    pub fn of(case: Case, recipe: Recipe, budget: &Budget) -> Flow<Self> {
         let model = case.lower(Lowering::Formula, budget)?;
         let (mut constraints, size) = (Constraints::new(model.choices.len()), model.size);
         for block in &model.blocks {
@@ -61,6 +71,11 @@ impl Formula {
             let counted = counted.map(|group| group.iter().filter(is_counted).copied()).collect();
             constraints.add(format!("the number of {}", model.noun), total, counted);
         }
+        if case.leaders_only {
+            leaders::add(case, &model.choices, &mut constraints, budget)?;
+        }
+        recipe.order.sort(&mut constraints, case.problem, &model.choices, recipe.seed);
+        (constraints.amo, constraints.cardinality) = (recipe.amo, recipe.cardinality);
         constraints.groups = groups;
         constraints.is_antichain = size.least == size.most || model.is_exact();
         Ok(Self { constraints, choices: model.choices })
@@ -77,8 +92,7 @@ fn any_of(set: &[ChoiceId], definitions: &mut Lists<Lit>, constraints: &mut Cons
     if let [only] = set {
         return lit(only);
     }
-    let any = Var::new(constraints.variables).lit();
-    constraints.variables += 1;
+    let any = constraints.fresh();
     set.iter().for_each(|member| definitions.push([!lit(member), any]));
     definitions.push(set.iter().map(lit).chain([!any]));
     any

@@ -7,9 +7,14 @@ mod decode;
 mod formula;
 mod groups;
 mod helpers;
+mod leaders;
 mod matrix;
+mod order;
 
-pub use self::decode::Encoding;
 pub(crate) use self::{
-    cliques::covering_cliques, decode::Decoder, formula::Formula, matrix::Matrix,
+    cliques::covering_cliques,
+    decode::Decoder,
+    formula::{Formula, Recipe},
+    matrix::Matrix,
 };
+pub use self::{decode::Encoding, order::CardinalityOrder};

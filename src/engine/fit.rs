@@ -36,7 +36,7 @@ pub(super) fn board_of(case: Case<'_>) -> &Problem {
 /// The problem, if it is one of non-attacking queens on a plain square board. Only with
 /// `takes_marks` may squares be holes or hold a queen beforehand.
 pub(super) fn queens_on_a_square(case: Case<'_>, takes_marks: bool) -> Result<&Problem, Misfit> {
-    let Case { problem: _, size: _, optimal: _, symmetry, taken, refused } = case;
+    let Case { problem: _, size: _, optimal: _, symmetry, taken, refused, leaders_only: _ } = case;
     let (problem @ Problem { piece, board, .. }, rule) = under_a_basic_rule(case)?;
     let takes_rule = match rule {
         BasicRule::Nonattacking => true,

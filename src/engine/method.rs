@@ -3,13 +3,15 @@
 use num_bigint::BigUint;
 
 use super::{
-    Bracket, Engine, Meter, SatCommand, tree,
+    Bracket, Engine, Meter, tree,
     tuning::{SECONDS_A_CALL, Share, Thresholds},
 };
 use crate::{
     budget::{Budget, Flow},
-    cnf::Amo,
+    cnf::{Amo, Cardinality},
+    encode::{CardinalityOrder, Recipe},
     model::{Case, Goal, Lowering, Solution},
+    process::SatCommand,
     stats::Tally,
 };
 
@@ -45,6 +47,10 @@ pub(crate) type Explorer<'a> = dyn FnMut(&mut dyn tree::Tree) -> Flow + 'a;
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Settings {
     pub amo: Amo,
+    pub cardinality: Cardinality,
+    pub order: CardinalityOrder,
+    /// Whether a formula keeps one model of each class, where that changes no answer.
+    pub breaks_symmetry: bool,
     pub sat_command: Option<SatCommand>,
     /// A program that `sat` has count the models, where it would list them.
     pub model_counter: Option<SatCommand>,
@@ -53,6 +59,13 @@ pub(crate) struct Settings {
     /// Use no processor features.
     pub portable: bool,
     pub thresholds: Thresholds,
+}
+
+impl Settings {
+    pub fn recipe(&self) -> Recipe {
+        let Self { amo, cardinality, order, seed, .. } = *self;
+        Recipe { amo, cardinality, order, seed }
+    }
 }
 
 /// What an engine tells `auto` of its cost, before it starts.
@@ -183,6 +196,11 @@ pub(crate) trait Method: Sync {
 
     /// Whether the engine itself leans on the problem's symmetry.
     fn uses_symmetry(&self) -> bool {
+        false
+    }
+
+    /// Whether it takes a case that wants [only the leaders](Case::leaders_only) of the classes.
+    fn takes_leaders(&self) -> bool {
         false
     }
 

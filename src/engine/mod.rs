@@ -32,6 +32,7 @@ pub(crate) mod tree;
 pub(crate) mod tuning;
 mod walk;
 
+pub use self::registry::Engine;
 pub(crate) use self::{
     bracket::{Bracket, Known},
     cpu::portable_requested,
@@ -43,4 +44,3 @@ pub(crate) use self::{
     split::{Split, split},
     sweep::{Order as SweepOrder, order as sweep_order},
 };
-pub use self::{registry::Engine, sat::SatCommand};

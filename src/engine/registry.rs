@@ -145,7 +145,12 @@ impl Engine {
                 shape.into_iter().chain(is_lowered.then_some(Reliance::Items)).collect()
             }
         };
-        [Reliance::Search(self)].into_iter().chain(encoders).collect()
+        let symmetry = case.leaders_only.then_some(Reliance::Symmetry);
+        [Reliance::Search(self)].into_iter().chain(encoders).chain(symmetry).collect()
+    }
+
+    pub(crate) fn takes_leaders(self) -> bool {
+        self.entry().is_some_and(|(method, _)| method.takes_leaders())
     }
 
     /// Whether the engine itself leans on the board's symmetry.

@@ -19,6 +19,7 @@ pub(crate) enum Reliance {
     Parts,
     Capacity,
     Burnside,
+    Symmetry,
     Optimum,
     Splitter,
     Obstacle,
@@ -26,7 +27,7 @@ pub(crate) enum Reliance {
 
 impl Reliance {
     /// All but the searches: each with its name in journals and JSON, and in words.
-    const NAMES: [(Self, &str, &str); 12] = [
+    const NAMES: [(Self, &str, &str); 13] = [
         (Self::Attacks, "attacks", "the table of attacks"),
         (Self::Lines, "lines", "the board's lines and matrix"),
         (Self::Formula, "formula", "the formula"),
@@ -36,6 +37,7 @@ impl Reliance {
         (Self::Parts, "parts", "the split into independent parts"),
         (Self::Capacity, "capacity", "the bound on the number of pieces"),
         (Self::Burnside, "burnside", "Burnside's lemma"),
+        (Self::Symmetry, "symmetry", "the problem's symmetries"),
         (Self::Optimum, "optimum", "the loop that finds an optimum"),
         (Self::Splitter, "splitter", "the split into units"),
         (Self::Obstacle, "colouring", "a colouring of the board"),

@@ -4,9 +4,9 @@ pub(crate) mod trace;
 
 use crate::{
     budget::{Budget, Flow},
-    cnf::{Amo, Lit, Var},
+    cnf::{Lit, Var},
     cover::{Cover, OptionId},
-    encode::{self, Formula},
+    encode::{self, Formula, Recipe},
     limits,
     model::{Case, Choice},
 };
@@ -49,8 +49,8 @@ pub(crate) struct Clauses {
 }
 
 impl Clauses {
-    pub fn of(case: Case, amo: Amo, budget: &Budget) -> Flow<Self> {
-        let Formula { constraints, choices } = Formula::of(case, budget)?;
+    pub fn of(case: Case, recipe: Recipe, budget: &Budget) -> Flow<Self> {
+        let Formula { constraints, choices } = Formula::of(case, recipe, budget)?;
         let variable = |var: Var| match choices.get(var.index()).map(|&it| case.problem.name_of(it))
         {
             // A bare number would look like a variable's.
@@ -66,7 +66,7 @@ impl Clauses {
         for block in &constraints.blocks {
             let mut group =
                 ClauseGroup { meaning: block.meaning.clone(), clauses: 0, examples: Vec::new() };
-            all.variables = block.encode(amo, all.variables, &mut |clause| {
+            all.variables = constraints.encode_block(block, all.variables, &mut |clause| {
                 (group.clauses, literals) = (group.clauses + 1, literals + clause.len() as u64);
                 if group.examples.len() < EXAMPLES {
                     group.examples.push(clause.iter().map(literal).collect());

@@ -17,11 +17,12 @@ pub(crate) mod file;
 pub(crate) mod graph;
 mod grid;
 mod legend;
+mod linear;
 pub(crate) mod mosaic;
-mod opb;
 mod placement;
 pub(crate) mod puzzle;
 mod regions;
+mod sheet;
 pub(crate) mod stored;
 pub(crate) mod sudoku;
 pub(crate) mod tables;
@@ -36,15 +37,17 @@ pub(crate) use self::{
     },
     description::{NOUNS, details, fingerprint},
     dimacs::{
+        figures::read_figures,
         model_count::read_model_count,
         read::{Exported, read_clauses},
         solver_output::{SolverOutput, values_of},
-        write::{write_dimacs, write_plain_dimacs, write_wcnf},
+        write::{write_dimacs, write_plain_dimacs, write_rearranged, write_wcnf},
     },
-    opb::write_opb,
+    linear::{lp::write_lp, opb::write_opb},
     placement::{
         kinds::read_pieces_on, notation::parse_square, read::read_placement_with, write::symbol_at,
     },
+    sheet::Sheet,
 };
 pub use self::{
     cases::read_boards,

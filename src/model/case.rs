@@ -26,6 +26,9 @@ pub(crate) struct Case<'a> {
     /// Choices that they all have, and that none has. Each list is in order, and has whole orbits.
     pub taken: &'a [Choice],
     pub refused: &'a [Choice],
+    /// Of each class under the case's [`group`](Self::group), only the least solution is wanted. Only a
+    /// formula can say so.
+    pub leaders_only: bool,
 }
 
 impl<'a> Case<'a> {
@@ -37,6 +40,7 @@ impl<'a> Case<'a> {
             symmetry: Symmetry::IDENTITY,
             taken: &[],
             refused: &[],
+            leaders_only: false,
         }
     }
 
@@ -63,8 +67,24 @@ impl<'a> Case<'a> {
 
     /// Whether the case has all the problem's solutions of its size.
     pub fn is_unrestricted(self) -> bool {
-        let Self { problem: _, size: _, optimal: _, symmetry, taken, refused } = self;
-        symmetry == Symmetry::IDENTITY && taken.is_empty() && refused.is_empty()
+        let Self { problem: _, size: _, optimal: _, symmetry, taken, refused, leaders_only } = self;
+        symmetry == Symmetry::IDENTITY && taken.is_empty() && refused.is_empty() && !leaders_only
+    }
+
+    /// The problem's symmetries that take the case's solutions to each other. The identity comes first.
+    pub fn group(self, budget: &Budget) -> Flow<Vec<Symmetry>> {
+        let (problem, own) = (self.problem, self.symmetry);
+        let keeps_case = |&symmetry: &Symmetry| {
+            let image = |choice| problem.image(symmetry, choice);
+            let keeps =
+                |set: &[Choice]| set.iter().all(|&it| set.binary_search(&image(it)).is_ok());
+            let commutes = |it| image(problem.image(own, it)) == problem.image(own, image(it));
+            keeps(self.taken)
+                && keeps(self.refused)
+                && (own == Symmetry::IDENTITY || problem.choices().all(commutes))
+        };
+        let group = budget.watch(problem.group().into_iter()).filter(keeps_case).collect();
+        Ok(budget.check().map(|()| group)?)
     }
 
     /// Whether there are only conflicts, and a greedy pass gets as far as the size.
@@ -101,7 +121,7 @@ impl<'a> Case<'a> {
     }
 
     pub fn lower(self, lowering: Lowering, budget: &Budget) -> Flow<Model<'a>> {
-        let Self { problem, size, optimal: _, symmetry, taken, refused } = self;
+        let Self { problem, size, optimal: _, symmetry, taken, refused, leaders_only: _ } = self;
         let mut model = problem.lower(lowering, budget)?;
         model.size = model.size.within(size);
         if model.size.least == model.size.most {
@@ -133,7 +153,7 @@ impl<'a> Case<'a> {
 
     /// Says what keeps a set of choices from being one of the case's solutions.
     pub fn judge(self, solution: &Solution) -> Result<(), String> {
-        let Self { problem, size, optimal: _, symmetry, taken, refused } = self;
+        let Self { problem, size, optimal: _, symmetry, taken, refused, leaders_only: _ } = self;
         problem.judge(solution)?;
         let fault = if !size.contains(solution.size()) {
             format!("it has the wrong size, {}", solution.size())

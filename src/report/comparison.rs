@@ -11,9 +11,8 @@ use super::{
     three_figures,
 };
 use crate::{
-    budget::Stop,
-    compare::{Comparison, Entry, Spread},
-    solve::{Answer, Question},
+    compare::{Comparison, Entry, Run, Spread},
+    solve::Question,
 };
 
 /// A comparison, and the size of its board as text.
@@ -27,15 +26,15 @@ fn entries(
     })
 }
 
-fn status(entry: &Entry) -> &'static str {
-    match &entry.outcome.answer {
-        Answer::Exact(_) => "finished",
-        Answer::Stopped(stopped) => match stopped.reason {
-            Stop::TimeLimit => "time limit",
-            Stop::MemoryLimit => "memory limit",
-            Stop::Cancelled => "interrupted",
-        },
+fn answer(entry: &Entry, question: Question) -> String {
+    match &entry.last {
+        Run::Engine(outcome) => super::answer(&outcome.answer, question),
+        Run::Program(reply, _) => reply.answer().unwrap_or("unknown").into(),
     }
+}
+
+fn is_program(entry: &Entry) -> bool {
+    matches!(entry.last, Run::Program(..))
 }
 
 fn blank_or(figure: Option<impl ToString>) -> String {
@@ -53,15 +52,21 @@ pub(crate) fn readable(comparisons: &[SizedComparison], question: Question) -> T
         ),
     };
     let row = |(size, comparison, entry): (&String, &Comparison, &Entry)| {
-        let (stats, timing) = (&entry.outcome.stats, entry.timing.as_ref());
+        let (stats, timing) = (entry.last.stats(), entry.timing.as_ref());
         vec![
             size.clone(),
             entry.label.clone(),
-            super::answer(&entry.outcome.answer, question),
-            blank_or(super::formulation(stats)),
+            answer(entry, question),
+            match is_program(entry) {
+                true => "(its time includes its start)".into(),
+                false => blank_or(super::formulation(stats)),
+            },
             blank_or(timing.and(stats.nodes)),
+            blank_or(timing.and(stats.conflicts)),
+            blank_or(timing.and(stats.decisions)),
+            blank_or(timing.and(stats.propagations)),
             blank_or(timing.and_then(|timing| Some(time(timing.encoding?, timing.runs)))),
-            timing.map_or(status(entry).into(), |timing| time(timing.search, timing.runs)),
+            timing.map_or(entry.last.status().into(), |timing| time(timing.search, timing.runs)),
             blank_or(comparison.relative_time(entry).map(three_figures)),
         ]
     };
@@ -71,11 +76,14 @@ pub(crate) fn readable(comparisons: &[SizedComparison], question: Question) -> T
         ("answer", Right),
         ("formulation", Left),
         ("nodes", Right),
+        ("conflicts", Right),
+        ("decisions", Right),
+        ("propagations", Right),
         ("encoding", Right),
         ("search", Right),
         ("relative", Right),
     ];
-    Table { columns, rows: entries(comparisons).map(row).collect() }
+    Table { columns, rows: entries(comparisons).map(row).collect() }.without_blank_columns()
 }
 
 /// The fields that a comparison adds to a result. Times are in seconds.
@@ -90,6 +98,8 @@ pub(crate) struct TimingRecord {
     search_max: Option<f64>,
     total_median: Option<f64>,
     relative: Option<f64>,
+    /// Whether the times are those of a whole process.
+    includes_start: bool,
 }
 
 impl TimingRecord {
@@ -106,6 +116,7 @@ impl TimingRecord {
             search_max: search.map(|it| it.most),
             total_median: timing.map(|it| it.total.median),
             relative: comparison.relative_time(entry),
+            includes_start: is_program(entry),
         }
     }
 }
@@ -114,13 +125,13 @@ impl TimingRecord {
 pub(crate) fn numeric(comparisons: &[SizedComparison], question: Question) -> Table {
     let mut table = Table { columns: Vec::new(), rows: Vec::new() };
     for (size, comparison, entry) in entries(comparisons) {
-        let (stats, timing) = (&entry.outcome.stats, entry.timing.as_ref());
+        let (stats, timing) = (entry.last.stats(), entry.timing.as_ref());
         let times = TimingRecord::of(comparison, entry);
         let cells = [
             ("size", size.clone()),
             ("engine", entry.label.clone()),
-            ("status", status(entry).into()),
-            ("answer", blank_or(timing.map(|_| super::answer(&entry.outcome.answer, question)))),
+            ("status", entry.last.status().into()),
+            ("answer", blank_or(timing.map(|_| answer(entry, question)))),
             ("items", blank_or(stats.items)),
             ("options", blank_or(stats.options)),
             ("variables", blank_or(stats.variables)),
@@ -135,6 +146,10 @@ pub(crate) fn numeric(comparisons: &[SizedComparison], question: Question) -> Ta
             ("search_max", blank_or(times.search_max)),
             ("total_median", blank_or(times.total_median)),
             ("relative", blank_or(times.relative)),
+            ("conflicts", blank_or(timing.and(stats.conflicts))),
+            ("decisions", blank_or(timing.and(stats.decisions))),
+            ("propagations", blank_or(timing.and(stats.propagations))),
+            ("includes_start", times.includes_start.to_string()),
         ];
         table.columns = cells.iter().map(|&(name, _)| (name, Right)).collect();
         table.rows.push(cells.into_iter().map(|(_, cell)| cell).collect());

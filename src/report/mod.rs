@@ -105,7 +105,7 @@ pub(crate) fn counted(count: u64, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
-fn figures(stats: &Stats) -> [(&'static str, Option<u64>); 7] {
+fn figures(stats: &Stats) -> [(&'static str, Option<u64>); 10] {
     [
         ("items", stats.items),
         ("options", stats.options),
@@ -114,6 +114,9 @@ fn figures(stats: &Stats) -> [(&'static str, Option<u64>); 7] {
         ("nodes", stats.nodes),
         ("updates", stats.updates),
         ("states", stats.states),
+        ("conflicts", stats.conflicts),
+        ("decisions", stats.decisions),
+        ("propagations", stats.propagations),
     ]
 }
 

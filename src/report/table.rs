@@ -15,6 +15,16 @@ pub(crate) struct Table {
 }
 
 impl Table {
+    pub fn without_blank_columns(mut self) -> Self {
+        for at in (0..self.columns.len()).rev() {
+            if self.rows.iter().all(|row| row[at].is_empty()) {
+                self.columns.remove(at);
+                self.rows.iter_mut().for_each(|row| drop(row.remove(at)));
+            }
+        }
+        self
+    }
+
     /// The header, and then each row, with `escape` applied to every cell.
     fn lines(&self, escape: fn(&str) -> String) -> impl Iterator<Item = Vec<String>> {
         let header = self.columns.iter().map(|(title, _)| escape(title)).collect();

@@ -79,6 +79,9 @@ impl Strategy<'_> {
         if case.problem.symmetry_use() != SymmetryUse::Classes {
             return count(self, case);
         }
+        if self.breaks_symmetry(self.engine) {
+            return count(self, Case { leaders_only: true, ..case });
+        }
         self.accounts.relied.extend([Reliance::Burnside]);
         let group = case.problem.group();
         let mut sums = Polynomial::new();

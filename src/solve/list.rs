@@ -75,7 +75,9 @@ impl Strategy<'_> {
             shown += 1;
             if visit(solution).is_break() { Err(Halt::Enough) } else { Ok(()) }
         };
-        let ending = self.resolve(problem).and_then(|case| self.list_case(case, &mut show));
+        let leaders_only = !group.is_empty() && self.breaks_symmetry(self.engine);
+        let case = self.resolve(problem).map(|case| Case { leaders_only, ..case });
+        let ending = case.and_then(|case| self.list_case(case, &mut show));
         (if matches!(ending, Err(Halt::Enough)) { Ok(()) } else { ending }, shown)
     }
 }

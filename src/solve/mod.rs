@@ -30,13 +30,15 @@ pub use self::{
 };
 use crate::{
     budget::{Budget, CancelToken, Progress},
-    cnf::Amo,
+    cnf::{Amo, Cardinality},
     count::Count,
-    engine::{self, Engine, Method, SatCommand, Settings},
+    encode::CardinalityOrder,
+    engine::{self, Engine, Method, Settings},
     error::Result,
     instance::Solvable,
     limits,
     model::{Goal, Solution},
+    process::SatCommand,
 };
 
 /// More threads than this are not started, however many are asked for.
@@ -143,6 +145,29 @@ impl Solver {
         self
     }
 
+    /// Uses this encoding in formulas to say how many pieces there are.
+    #[must_use]
+    pub fn cardinality(mut self, cardinality: Cardinality) -> Self {
+        self.settings.cardinality = cardinality;
+        self
+    }
+
+    /// Has formulas add the pieces up in this order.
+    #[must_use]
+    pub fn cardinality_order(mut self, order: CardinalityOrder) -> Self {
+        self.settings.order = order;
+        self
+    }
+
+    /// Adds clauses that keep one model of each class under the problem's symmetries. [`Engine::Sat`] does
+    /// so only where it changes no answer: for one solution, an optimum, or a problem up to symmetry. An
+    /// [exported](Self::export) or [encoded](Self::encode) formula always gets them.
+    #[must_use]
+    pub fn break_symmetry(mut self, is_broken: bool) -> Self {
+        self.settings.breaks_symmetry = is_broken;
+        self
+    }
+
     /// Starts the local searches and the samples from this seed, which is 0 by default. It may change which solution
     /// is found, and how soon, but never a count or an optimal size.
     #[must_use]
@@ -152,7 +177,8 @@ impl Solver {
     }
 
     /// Makes [`Engine::Sat`] run this program in place of the built-in varisat. It does not select
-    /// that engine. The command `varisat` alone stands for the built-in solver.
+    /// that engine. The program also writes the proofs of [`Proof::Drat`](crate::Proof::Drat).
+    /// The command `varisat` alone stands for the built-in solver.
     #[must_use]
     pub fn sat_solver(mut self, command: SatCommand) -> Self {
         self.settings.sat_command = Some(command).filter(|it| it.to_string() != "varisat");

@@ -115,7 +115,9 @@ impl<T> Outcome<T> {
 
     /// Whether the answer leans on symmetry or on independent parts.
     pub(crate) fn took_shortcut(&self) -> bool {
-        [Reliance::Parts, Reliance::Burnside].into_iter().any(|it| self.relied.contains(it))
+        [Reliance::Parts, Reliance::Burnside, Reliance::Symmetry]
+            .into_iter()
+            .any(|it| self.relied.contains(it))
             || self.relied.engines().any(Engine::uses_symmetry)
     }
 

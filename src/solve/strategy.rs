@@ -165,9 +165,17 @@ impl<'a> Strategy<'a> {
             let engines = self.portfolio_for(case, task);
             return self.share_time(engines, visit, &|one, visit| one.search(case, task, visit));
         };
+        // A class has a solution exactly when it has a leader.
+        let is_enough = task == Task::FindOne && self.breaks_symmetry(engine);
+        let case = Case { leaders_only: case.leaders_only || is_enough, ..case };
         self.call(engine, case, (task != Task::Count).then_some(visit), |method, run| {
             method.search(case, run)
         })
+    }
+
+    /// Whether an engine is to look only at the leaders of the classes, where they give the answer.
+    pub(super) fn breaks_symmetry(&self, engine: Engine) -> bool {
+        self.solver.settings.breaks_symmetry && !self.solver.plain && engine.takes_leaders()
     }
 
     /// The count of a case as it is.

@@ -158,7 +158,7 @@ fn an_exported_matrix_has_one_solution_for_each_placement() {
     for_samples(400, |sample, problem, legal, _| {
         let mut file = Vec::new();
         let exported = Solver::new().export(problem, Export::Dlx, &mut file);
-        if sample.unique || sample.invariant.is_some() {
+        if sample.unique {
             return assert!(exported.is_err());
         }
         let count = answer(Solver::new().count(&format::read_cover(file).unwrap().value));

@@ -1,17 +1,18 @@
 //! Each encoding on every assignment of up to 8 inputs: a legal one must extend to exactly one
 //! model.
 
+use fastrand::Rng;
+use itertools::{Itertools, iproduct};
+
 use crate::{
-    Amo, Solver,
-    cnf::{Cnf, Constraints, Kind},
+    Amo, Cardinality, Solver,
+    cnf::{Cnf, Constraints, Kind, Lit},
 };
 
 /// How many ways there are to give the remaining variables values.
 fn models(cnf: &Cnf, values: &mut Vec<bool>) -> u32 {
     let is_false = |clause: &[_]| {
-        clause
-            .iter()
-            .all(|lit: &crate::cnf::Lit| lit.var().index() < values.len() && !lit.holds_in(values))
+        clause.iter().all(|lit: &Lit| lit.var().index() < values.len() && !lit.holds_in(values))
     };
     if cnf.clauses.iter().any(is_false) {
         return 0;
@@ -28,63 +29,81 @@ fn models(cnf: &Cnf, values: &mut Vec<bool>) -> u32 {
     with(false) + with(true)
 }
 
-fn assert_allows(constraints: &Constraints, amo: Amo, least: u64, most: u64) {
-    let cnf = Cnf::of(constraints, amo, &Solver::new().budget()).unwrap();
-    for set in 0..1u32 << constraints.inputs {
-        let mut values = (0..constraints.inputs).map(|input| set >> input & 1 == 1).collect();
-        let is_legal = (least..=most).contains(&set.count_ones().into());
-        assert_eq!(
-            models(&cnf, &mut values),
-            u32::from(is_legal),
-            "{amo}, {least} to {most}, {values:?}"
-        );
+/// The formula for one constraint on so many inputs.
+fn formula(inputs: usize, kind: Kind, amo: Amo, cardinality: Cardinality) -> Cnf {
+    let mut constraints = Constraints { amo, cardinality, ..Constraints::new(inputs) };
+    let lists = match kind {
+        Kind::Total { .. } => constraints.input_lits().map(|lit| [lit]).collect(),
+        _ => [constraints.input_lits()].into_iter().collect(),
+    };
+    constraints.add("", kind, lists);
+    Cnf::of(&constraints, &Solver::new().budget()).unwrap()
+}
+
+/// `is_legal` gets the first input, and the number of true ones.
+fn assert_allows(
+    inputs: usize,
+    kind: Kind,
+    (amo, cardinality): (Amo, Cardinality),
+    is_legal: impl Fn(bool, u64) -> bool,
+) {
+    let cnf = formula(inputs, kind, amo, cardinality);
+    for set in 0..1u32 << inputs {
+        let mut values = (0..inputs).map(|input| set >> input & 1 == 1).collect();
+        let wanted = u32::from(is_legal(set & 1 == 1, set.count_ones().into()));
+        assert_eq!(models(&cnf, &mut values), wanted, "{amo}, {cardinality}, {kind:?}, {values:?}");
     }
 }
 
 #[test]
 fn each_at_most_one_encoding_has_one_model_for_each_legal_input() {
-    for (&amo, inputs) in itertools::iproduct!(Amo::ALL, 0..=8) {
-        let mut constraints = Constraints::new(inputs);
-        constraints.add("", Kind::AtMostOne, [constraints.input_lits()].into_iter().collect());
-        assert_allows(&constraints, amo, 0, 1);
+    for (&amo, inputs) in iproduct!(Amo::ALL, 0..=8) {
+        assert_allows(inputs, Kind::AtMostOne, (amo, Cardinality::Auto), |_, count| count <= 1);
     }
 }
 
 #[test]
 fn each_total_has_one_model_for_each_legal_input() {
-    for inputs in 0..=8 {
-        for (least, most) in
-            (0..=inputs + 1).flat_map(|least| (least..=inputs + 1).map(move |most| (least, most)))
-        {
-            let mut constraints = Constraints::new(inputs as usize);
-            constraints.add(
-                "",
-                Kind::Total { least, most },
-                constraints.input_lits().map(|lit| [lit]).collect(),
-            );
-            assert_allows(&constraints, Amo::Auto, least, most);
+    for (&cardinality, inputs, least, most) in iproduct!(Cardinality::ALL, 0..=8, 0..=9, 0..=9) {
+        if least <= most && most <= inputs as u64 + 1 {
+            let is_legal = |_, count| (least..=most).contains(&count);
+            assert_allows(inputs, Kind::Total { least, most }, (Amo::Auto, cardinality), is_legal);
         }
     }
 }
 
 #[test]
 fn each_count_with_an_escape_has_one_model_for_each_legal_input() {
-    for (inputs, least, most) in itertools::iproduct!(1..=8, 0..=8, 0..=8) {
-        let mut constraints = Constraints::new(inputs);
-        constraints.add(
-            "",
-            Kind::Unless { least, most },
-            [constraints.input_lits()].into_iter().collect(),
-        );
-        let cnf = Cnf::of(&constraints, Amo::Auto, &Solver::new().budget()).unwrap();
-        for set in 0..1u32 << inputs {
-            let mut values = (0..inputs).map(|input| set >> input & 1 == 1).collect();
-            let is_legal = set & 1 == 1 || (least..=most).contains(&set.count_ones().into());
-            assert_eq!(
-                models(&cnf, &mut values),
-                u32::from(is_legal),
-                "{least} to {most}, {values:?}"
-            );
+    for (&cardinality, inputs, least, most) in iproduct!(Cardinality::ALL, 1..=8, 0..=8, 0..=8) {
+        let is_legal = |escapes, count| escapes || (least..=most).contains(&count);
+        assert_allows(inputs, Kind::Unless { least, most }, (Amo::Auto, cardinality), is_legal);
+    }
+}
+
+/// These reach the deeper merges of the sorter, and the larger moduli.
+#[test]
+fn long_totals_hold_at_their_bounds_and_fail_just_past_them() {
+    for (seed, &cardinality) in iproduct!(0..60, Cardinality::ALL) {
+        let mut random = Rng::with_seed(seed);
+        let inputs = random.u64(9..70);
+        let (least, most) = [random.u64(..=inputs), random.u64(..=inputs)]
+            .into_iter()
+            .sorted()
+            .collect_tuple()
+            .unwrap();
+        let cnf = formula(inputs as usize, Kind::Total { least, most }, Amo::Auto, cardinality);
+        for count in
+            [least.saturating_sub(1), least, most, inputs.min(most + 1), random.u64(..=inputs)]
+        {
+            let mut values = (0..inputs).map(|at| at < count).collect_vec();
+            random.shuffle(&mut values);
+            let mut fixed = cnf.clone();
+            let number = |(at, &value): (i64, &bool)| if value { at } else { -at };
+            let units =
+                (1..).zip(&values).map(number).map(|it| Lit::from_number(it, cnf.variables));
+            units.for_each(|unit| fixed.clauses.push(unit));
+            let wanted = usize::from((least..=most).contains(&count));
+            assert_eq!(super::models(&fixed), wanted, "seed {seed}, {cardinality}, {count}");
         }
     }
 }

@@ -6,6 +6,7 @@ mod boards;
 mod covers;
 mod draws;
 mod encodings;
+mod exports;
 mod forger;
 mod games;
 #[cfg(feature = "cli")]
@@ -30,7 +31,7 @@ use fastrand::Rng;
 use itertools::Itertools;
 
 use crate::{
-    Amo, Cnf, Count, Engine, Error, Outcome, Result, Solver,
+    Amo, Cardinality, CardinalityOrder, Cnf, Count, Engine, Error, Outcome, Result, Solver,
     engine::{Method, tuning::Thresholds},
 };
 
@@ -78,6 +79,10 @@ fn solver(engine: Engine, random: &mut Rng) -> Solver {
     let mut solver =
         Solver::new().engine(engine).threads(random.usize(1..=3)).amo(*pick(Amo::ALL, random));
     solver.settings.seed = random.u64(..);
+    let formulas = &mut Rng::with_seed(solver.settings.seed);
+    solver.settings.cardinality = *pick(Cardinality::ALL, formulas);
+    solver.settings.order = *pick(CardinalityOrder::ALL, formulas);
+    solver.settings.breaks_symmetry = formulas.bool();
     solver.settings.portable = random.bool();
     if random.bool() {
         solver.settings.thresholds = LOW_THRESHOLDS;

@@ -150,11 +150,10 @@ fn a_colouring_refutes_only_what_has_no_tiling() {
 #[test]
 fn an_export_has_one_model_or_solution_for_each_laying() {
     for_puzzles(300, |puzzle, instance, legal, random| {
-        if puzzle.uses_symmetry() {
-            return;
-        }
-        let (solver, wanted) =
-            (solver(Engine::Auto, random), puzzle.wanted(legal, puzzle.pieces).len());
+        let (solver, wanted) = (
+            solver(Engine::Auto, random).break_symmetry(false),
+            puzzle.wanted(legal, puzzle.pieces).len(),
+        );
         let export = |to| {
             let mut file = Vec::new();
             solver
@@ -162,9 +161,12 @@ fn an_export_has_one_model_or_solution_for_each_laying() {
                 .map(|_| String::from_utf8(file).unwrap())
                 .unwrap()
         };
+        assert_eq!(models(&format::read_clauses(&export(Export::Dimacs)).unwrap()), wanted);
+        if puzzle.uses_symmetry() {
+            return;
+        }
         let cover = format::read_cover(export(Export::Dlx)).unwrap().value;
         assert_eq!(answer(Solver::new().count(&cover)).unwrap(), wanted as u64);
-        assert_eq!(models(&format::read_clauses(&export(Export::Dimacs)).unwrap()), wanted);
         if matches!(puzzle.pieces, Pieces::Any | Pieces::Exactly(_)) {
             assert_eq!(models(&crate::certificate::formula_with_nothing_listed(instance)), wanted);
         }

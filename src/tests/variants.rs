@@ -14,7 +14,7 @@ use super::{
 use crate::{
     Count, Engine, Export, Pieces, Proof, Question, Rule, Solver, check_certificate, format,
     instance::Instance,
-    model::{Choice, Solution},
+    model::{Choice, Solution, SymmetryUse},
 };
 
 /// Calls `test` with each of some random problems and its legal fillings of every size.
@@ -166,21 +166,21 @@ fn the_judges_accept_exactly_the_legal_fillings() {
 #[test]
 fn an_export_has_one_model_or_solution_for_each_filling() {
     for_games(1000, |game, instance, legal, random| {
-        let solver = solver(Engine::Auto, random);
+        let solver = solver(Engine::Auto, random).break_symmetry(false);
         let export = |to| {
             let mut file = Vec::new();
             solver.export(&instance, to, &mut file).map(|_| String::from_utf8(file).unwrap())
         };
-        if game.uses_symmetry() {
-            return assert!(export(Export::Dlx).is_err());
-        }
         let wanted = game.wanted(legal, game.pieces).len();
-        let cover = format::read_cover(export(Export::Dlx).unwrap()).unwrap().value;
-        assert_eq!(answer(Solver::new().count(&cover)).unwrap(), wanted as u64);
         assert_eq!(
             models(&format::read_clauses(&export(Export::Dimacs).unwrap()).unwrap()),
             wanted
         );
+        if instance.family().symmetry_use() == SymmetryUse::Classes {
+            return assert!(export(Export::Dlx).is_err());
+        }
+        let cover = format::read_cover(export(Export::Dlx).unwrap()).unwrap().value;
+        assert_eq!(answer(Solver::new().count(&cover)).unwrap(), wanted as u64);
 
         // A board's graph has the same rules' solutions, if it can state the board.
         let (Some(problem), Ok(graph)) = (instance.problem(), export(Export::Graph)) else {

@@ -22,7 +22,15 @@ pub(super) struct Armies;
 
 impl Method for Armies {
     fn fits(&self, case: Case, _: Task) -> Result<(), Misfit> {
-        let Case { problem: _, size: _, optimal: _, symmetry, taken: _, refused: _ } = case;
+        let Case {
+            problem: _,
+            size: _,
+            optimal: _,
+            symmetry,
+            taken: _,
+            refused: _,
+            leaders_only: _,
+        } = case;
         let Problem {
             piece,
             board: _,

@@ -23,7 +23,15 @@ pub(super) struct Backtrack;
 
 impl Method for Backtrack {
     fn fits(&self, case: Case, _: Task) -> Result<(), Misfit> {
-        let Case { problem: _, size: _, optimal: _, symmetry: _, taken: _, refused: _ } = case;
+        let Case {
+            problem: _,
+            size: _,
+            optimal: _,
+            symmetry: _,
+            taken: _,
+            refused: _,
+            leaders_only: _,
+        } = case;
         let has_squares = fit::on_a_board(case).is_ok() || case.problem.as_a::<Graph>().is_some();
         (has_squares || case.problem.is_filling()).then_some(()).ok_or("takes no bare exact cover")
     }

@@ -29,7 +29,15 @@ pub(super) struct Riders;
 
 impl Method for Riders {
     fn fits(&self, case: Case, task: Task) -> Result<(), Misfit> {
-        let Case { problem: _, size: _, optimal: _, symmetry, taken: _, refused: _ } = case;
+        let Case {
+            problem: _,
+            size: _,
+            optimal: _,
+            symmetry,
+            taken: _,
+            refused: _,
+            leaders_only: _,
+        } = case;
         let (problem @ Problem { piece, .. }, rule) = fit::under_a_basic_rule(case)?;
         let takes_rule = match rule {
             BasicRule::Dominating | BasicRule::IndependentDominating => true,

@@ -1,4 +1,4 @@
-//! The varisat solver. Its types stay in this file.
+//! The varisat solver. Its types stay in this file and in `conflicts`.
 
 use std::{
     cell::Cell,
@@ -9,7 +9,7 @@ use std::{
 use varisat::{ExtendFormula, ProofFormat, Solver};
 use varisat_lrat::WriteLrat;
 
-use super::Backend;
+use super::{Backend, conflicts::Conflicts};
 use crate::{
     budget::{Budget, Flow, Halt},
     cnf::{Cnf, CnfSize, Lit},
@@ -20,6 +20,7 @@ use crate::{
         tuning::{BYTES_TO_SLOW, SECONDS_A_BYTE, SECONDS_A_LITERAL, SECONDS_A_VARIABLE},
     },
     error::Error,
+    stats::Stats,
 };
 
 pub(super) struct Embedded<'a> {
@@ -27,6 +28,7 @@ pub(super) struct Embedded<'a> {
     variables: usize,
     guard: Guard<'a>,
     clause: Vec<varisat::Lit>,
+    conflicts: Conflicts,
 }
 
 /// Decides when a solver must stop. Clones share the reason.
@@ -54,7 +56,7 @@ impl<'a> Guard<'a> {
 }
 
 /// varisat cannot be interrupted, but it does give up when it cannot write its proof. So it always
-/// writes one, if only to a sink, through this, which fails when it is time to stop.
+/// writes one, if only to have its conflicts counted, through this, which fails when it is time to stop.
 struct Tripwire<'a, W> {
     guard: Guard<'a>,
     out: W,
@@ -83,7 +85,7 @@ impl<W: Write> Write for Tripwire<'_, W> {
 /// otherwise DRAT.
 ///
 /// varisat's proofs are valid only from a solver that gets all its clauses and is then run once.
-pub(crate) fn refute(
+pub(super) fn refute(
     cnf: &Cnf,
     with_hints: bool,
     out: &mut dyn Write,
@@ -106,7 +108,7 @@ pub(crate) fn refute(
 
 fn solve_once<'a>(solver: Solver<'a>, cnf: &Cnf, guard: Guard<'a>) -> Flow<bool> {
     let mut loaded = Embedded::load(solver, cnf, &[], guard)?;
-    let is_refuted = loaded.solve()?.is_none();
+    let is_refuted = loaded.solve(&mut Stats::default())?.is_none();
     loaded.solver.close_proof().map_err(|error| loaded.halt(error))?;
     Ok(is_refuted)
 }
@@ -125,8 +127,9 @@ impl<'a> Embedded<'a> {
         meter: Option<&'a Meter<'a>>,
     ) -> Flow<Self> {
         let (mut solver, guard) = (Solver::new(), Guard::new(signal, meter));
-        solver.write_proof(guard.tripwire(io::sink()), ProofFormat::Varisat);
-        Self::load(solver, cnf, units, guard)
+        let conflicts = Conflicts::default();
+        solver.write_proof(guard.tripwire(conflicts.clone()), ProofFormat::Varisat);
+        Ok(Self { conflicts, ..Self::load(solver, cnf, units, guard)? })
     }
 
     fn load(mut solver: Solver<'a>, cnf: &Cnf, units: &[Lit], guard: Guard<'a>) -> Flow<Self> {
@@ -134,7 +137,8 @@ impl<'a> Embedded<'a> {
         for _ in 0..cnf.variables {
             solver.new_var();
         }
-        let mut this = Self { solver, variables: cnf.variables, guard, clause: Vec::new() };
+        let (clause, conflicts) = Default::default();
+        let mut this = Self { solver, variables: cnf.variables, guard, clause, conflicts };
         for clause in units.chunks(1).chain(cnf.clauses.iter()) {
             this.guard.spend(SECONDS_A_LITERAL / 8.0 * clause.len() as f64)?;
             this.add_clause(clause);
@@ -157,9 +161,11 @@ impl Backend for Embedded<'_> {
         self.solver.add_clause(&self.clause);
     }
 
-    fn solve(&mut self) -> Flow<Option<Vec<bool>>> {
+    fn solve(&mut self, stats: &mut Stats) -> Flow<Option<Vec<bool>>> {
         self.guard.spend(SECONDS_A_VARIABLE * self.variables as f64)?;
-        self.solver.solve().map_err(|error| self.halt(error))?;
+        let solved = self.solver.solve();
+        *stats.conflicts.get_or_insert(0) += self.conflicts.take();
+        solved.map_err(|error| self.halt(error))?;
         Ok(self.solver.model().map(|lits| {
             let mut model = vec![false; self.variables];
             lits.into_iter().for_each(|lit| model[lit.index()] = lit.is_positive());

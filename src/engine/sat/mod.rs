@@ -4,16 +4,14 @@
 //! slow a solver down, so a formula with many models is split into *cubes*: in each, some groups of
 //! variables are fixed (two rows of queens, say), and each gets a fresh solver.
 
+mod conflicts;
 mod embedded;
 mod outside;
-mod process;
 
-use std::time::Instant;
+use std::{io::Write, time::Instant};
 
 use itertools::Itertools;
 
-pub(crate) use self::embedded::refute;
-pub use self::process::SatCommand;
 use self::{embedded::Embedded, outside::Outside};
 use super::{Cost, Meter, Method, Reach, Run, Settings, Task, meter::Work, pool::Worker, tuning};
 use crate::{
@@ -33,8 +31,23 @@ pub(super) struct Sat;
 trait Backend {
     fn add_clause(&mut self, clause: &[Lit]);
 
-    /// The value of every variable in some model, or `None` if there is no model.
-    fn solve(&mut self) -> Flow<Option<Vec<bool>>>;
+    /// The value of every variable in some model, or `None` if there is no model. The work goes into `stats`.
+    fn solve(&mut self, stats: &mut Stats) -> Flow<Option<Vec<bool>>>;
+}
+
+/// Says whether a formula has no model, and if so writes the proof: LRAT `with_hints`, and otherwise DRAT.
+/// An outside solver writes only DRAT.
+pub(crate) fn refute(
+    cnf: &Cnf,
+    with_hints: bool,
+    settings: &Settings,
+    out: &mut dyn Write,
+    budget: &Budget,
+) -> Flow<bool> {
+    match &settings.sat_command {
+        Some(command) if !with_hints => outside::refute(command, cnf, out, budget),
+        _ => embedded::refute(cnf, with_hints, out, budget),
+    }
 }
 
 impl Method for Sat {
@@ -72,14 +85,18 @@ impl Method for Sat {
         Some(Reach { quick, hopeless: 10u64.pow(9) })
     }
 
+    fn takes_leaders(&self) -> bool {
+        true
+    }
+
     fn search(&self, case: Case, run: &mut Run) -> Flow {
         run.budget.check()?;
         let started = Instant::now();
-        let formula = Formula::of(case, run.budget)?;
-        let size = CnfSize::of(&formula.constraints, run.settings.amo, run.budget)?;
+        let formula = Formula::of(case, run.settings.recipe(), run.budget)?;
+        let size = CnfSize::of(&formula.constraints, run.budget)?;
         let threads =
             run.budget.threads_within("the formula", size.bytes(), Embedded::bytes(size))?;
-        let cnf = Cnf::of(&formula.constraints, run.settings.amo, run.budget)?;
+        let cnf = Cnf::of(&formula.constraints, run.budget)?;
         run.tally.stats.absorb(Stats { encoding_time: Some(started.elapsed()), ..size.stats() });
 
         if let (Some(counter), None) = (&run.settings.model_counter, &run.visitor) {
@@ -183,7 +200,7 @@ impl Search<'_> {
         cube.known.iter().for_each(|model| solver.add_clause(&constraints.blocking_clause(model)));
         while !should_split(cube) {
             worker.signal.check()?;
-            let Some(model) = solver.solve()? else { return Ok(true) };
+            let Some(model) = solver.solve(&mut worker.stats)? else { return Ok(true) };
             let chosen =
                 model[..constraints.inputs].iter().positions(|&it| it).map(Var::new).collect_vec();
             worker.found(|| self.formula.solution(&chosen))?;

@@ -99,6 +99,10 @@ pub(super) struct Key {
     /// A problem of the right family that is good only for showing solutions.
     pub picture: OwnedInstance,
     pub choices: Vec<Choice>,
+    /// The variables of those choices, if they are not the first ones in order.
+    pub shuffled: Option<Vec<u32>>,
+    /// The numbers of variables and clauses, for a header that lacks them.
+    pub size: Option<(u64, u64)>,
 }
 
 impl Key {
@@ -109,10 +113,14 @@ impl Key {
                 || line.error_at_start("this comment is damaged; export the formula again");
             found.add(line, version)?.ok_or_else(damaged)?;
         }
-        let key = found.key()?;
+        let (shuffled, size) = (found.shuffled.take(), found.size);
+        let (picture, choices) = found.inputs()?;
+        let key = Self { picture, choices, shuffled, size };
         // The projection names every input, so it shows if the last comments were lost.
         let projection = text::lines(text).find(|line| line.words().take(3).eq(["c", "p", "show"]));
         let is_whole = projection.is_none_or(|line| line.words().count() == key.choices.len() + 4);
+        let is_whole =
+            is_whole && key.shuffled.as_ref().is_none_or(|it| it.len() == key.choices.len());
         is_whole.then_some(key).ok_or_else(missing)
     }
 }
@@ -128,6 +136,8 @@ struct Found<'t> {
     symbols: Vec<char>,
     squares: Vec<Square>,
     regions: Vec<Line<'t>>,
+    shuffled: Option<Vec<u32>>,
+    size: Option<(u64, u64)>,
 }
 
 impl<'t> Found<'t> {
@@ -162,7 +172,14 @@ impl<'t> Found<'t> {
             ["c", "target", row, column] => self.mark(row, column, Cell::Target).map(drop),
             ["c", "kind", symbol] => self.add_kind(symbol),
             ["c", "regions", ..] => self.board.as_ref().map(|_| self.regions.push(line)),
-            ["c", "vertices" | "puzzle" | "target" | "kind", ..] => None,
+            ["c", "shuffled", ..] => {
+                let variables = line.words().skip(2).map(number).collect::<Option<_>>();
+                variables.map(|it| self.shuffled = Some(it))
+            }
+            ["c", "size", variables, clauses] => {
+                text::number(variables).zip(text::number(clauses)).map(|it| self.size = Some(it))
+            }
+            ["c", "vertices" | "puzzle" | "target" | "kind" | "size", ..] => None,
             _ => Some(()),
         })
     }
@@ -180,9 +197,10 @@ impl<'t> Found<'t> {
         board.set(square, cell).ok().map(|()| square)
     }
 
-    fn key(self) -> Result<Key> {
+    fn inputs(self) -> Result<(OwnedInstance, Vec<Choice>)> {
         if let Some(picture) = self.puzzle {
-            return Ok(Key { choices: picture.borrowed().family().choices().collect(), picture });
+            let choices = picture.borrowed().family().choices().collect();
+            return Ok((picture, choices));
         }
         let (numbers, kinds, picture) = match (self.board, self.vertices) {
             (Some(board), _) => {
@@ -213,7 +231,7 @@ impl<'t> Found<'t> {
             }
         };
         let choices = iproduct!(0..kinds, &numbers).map(|(kind, it)| it.of_kind(kind)).collect();
-        Ok(Key { picture, choices })
+        Ok((picture, choices))
     }
 }
 

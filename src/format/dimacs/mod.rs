@@ -1,5 +1,6 @@
-//! DIMACS CNF that explains itself, the weighted form for MaxSAT, and the way back from a model.
+//! DIMACS CNF that explains itself, its forms with weights and with cubes, and the way back from a model.
 
+pub(super) mod figures;
 pub(super) mod key;
 pub(super) mod model_count;
 pub(super) mod read;

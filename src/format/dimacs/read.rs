@@ -7,7 +7,7 @@ use super::{
     solver_output::{SolverOutput, read_lit, values_of},
 };
 use crate::{
-    cnf::{Cnf, Lit},
+    cnf::{Cnf, Lit, Var},
     encode::Decoder,
     error::{Error, Result},
     format::text,
@@ -21,24 +21,32 @@ pub(crate) struct Exported {
     /// A problem of the right family that is good only for showing solutions.
     pub picture: OwnedInstance,
     decoder: Decoder,
+    /// For a shuffled formula, what the decoder calls each of its variables.
+    names: Option<Vec<Var>>,
 }
 
 impl Exported {
     pub fn read(bytes: &[u8]) -> Result<Self> {
         let text = text::decode(bytes)?;
-        let (Key { picture, choices }, cnf) = (Key::read(&text)?, read_clauses(&text)?);
+        let Key { picture, choices, shuffled, size } = Key::read(&text)?;
+        let cnf = read_sized(&text, size)?;
         if choices.len() > cnf.variables {
             let message = "the comments name more variables than the `p` line; export it again";
             return Err(Error::input(message));
         }
-        Ok(Self { picture, decoder: Decoder { cnf, choices } })
+        let names = shuffled.map(|inputs| inputs_first(&inputs, cnf.variables)).transpose()?;
+        let cnf = if let Some(names) = &names { cnf.renamed(names) } else { cnf };
+        Ok(Self { picture, decoder: Decoder { cnf, choices }, names })
     }
 
     /// Reads a solver's output, and checks each model against the clauses. The result is `None` if
     /// the solver gave up, and empty if it says that there is no solution.
     pub fn decode(&self, output: &[u8]) -> Result<Option<Vec<Solution>>> {
         let variables = self.decoder.cnf.variables;
-        let solution = |model: &Vec<Lit>| self.decoder.solution(values_of(model, variables));
+        let renamed = |&lit: &Lit| self.names.as_ref().map_or(lit, |names| lit.renamed(names));
+        let solution = |model: &Vec<Lit>| {
+            self.decoder.solution(values_of(&model.iter().map(renamed).collect_vec(), variables))
+        };
         Ok(match SolverOutput::read(output, variables)? {
             SolverOutput::Unknown => None,
             SolverOutput::Unsatisfiable => Some(Vec::new()),
@@ -47,9 +55,27 @@ impl Exported {
     }
 }
 
+/// New names for the variables, under which these `inputs` are the first.
+fn inputs_first(inputs: &[u32], variables: usize) -> Result<Vec<Var>> {
+    let damaged = || Error::input("the comment `c shuffled` is damaged; export the formula again");
+    let mut names = vec![None; variables];
+    for (at, &input) in inputs.iter().enumerate() {
+        let name = (input as usize).checked_sub(1).and_then(|it| names.get_mut(it));
+        *name.filter(|it| it.is_none()).ok_or_else(damaged)? = Some(Var::new(at));
+    }
+    let mut others = (inputs.len()..).map(Var::new);
+    Ok(names.into_iter().filter_map(|name| name.or_else(|| others.next())).collect())
+}
+
 /// Reads the header and the clauses of any DIMACS file.
 pub(crate) fn read_clauses(text: &str) -> Result<Cnf> {
-    let mut lines = text::lines(text).filter(|line| line.words().next() != Some("c"));
+    read_sized(text, None)
+}
+
+/// With the `size` that its header lacks, the file may also be iCNF. Its cubes are skipped.
+fn read_sized(text: &str, size: Option<(u64, u64)>) -> Result<Cnf> {
+    let is_skipped = |word: &str| word == "c" || word == "a" && size.is_some();
+    let mut lines = text::lines(text).filter(|line| !line.words().next().is_some_and(is_skipped));
     let header = lines
         .next()
         .ok_or_else(|| Error::input("the line `p cnf VARIABLES CLAUSES` is missing"))?;
@@ -57,7 +83,7 @@ pub(crate) fn read_clauses(text: &str) -> Result<Cnf> {
         Some(("p", "cnf", variables, clauses)) => {
             text::number(variables).zip(text::number(clauses))
         }
-        _ => None,
+        _ => size.filter(|_| header.words().eq(["p", "inccnf"])),
     };
     let (variables, promised) =
         sizes.ok_or_else(|| header.error_at_start("expected `p cnf VARIABLES CLAUSES`"))?;

@@ -4,13 +4,12 @@ use std::io::{self, Write};
 
 use itertools::Itertools;
 
-use super::key::{version, write_key};
+use super::key::version;
 use crate::{
     budget::{Budget, Flow},
-    cnf::{Amo, Cnf, CnfSize, Constraints, Lit},
-    encode::Formula,
-    instance::Instance,
-    model::Case,
+    cnf::{Cnf, CnfSize, Constraints, Lit, Var, cubes::cubes},
+    format::Sheet,
+    model::Goal,
 };
 
 fn write_clause(clause: &[Lit], out: &mut dyn Write) -> io::Result<()> {
@@ -27,7 +26,6 @@ pub(crate) fn write_plain_dimacs(cnf: &Cnf, out: &mut dyn Write) -> io::Result<(
 /// Streams the clauses, each after `prefix`, with a comment before each block.
 fn write_blocks(
     constraints: &Constraints,
-    amo: Amo,
     prefix: &str,
     budget: &Budget,
     out: &mut dyn Write,
@@ -35,7 +33,7 @@ fn write_blocks(
     let mut variables = constraints.variables;
     for block in &constraints.blocks {
         writeln!(out, "c Clauses: {}", block.meaning.escape_debug())?;
-        variables = block.encode(amo, variables, &mut |clause| {
+        variables = constraints.encode_block(block, variables, &mut |clause| {
             budget.check()?;
             out.write_all(prefix.as_bytes())?;
             Ok(write_clause(clause, out)?)
@@ -44,51 +42,76 @@ fn write_blocks(
     Ok(())
 }
 
-/// Streams a case as DIMACS. It is encoded twice, first only to count the clauses for the header.
-pub(crate) fn write_dimacs(
-    (instance, case): (Instance, Case),
-    comments: &[String],
-    amo: Amo,
+/// Ganak refuses a file that also has the older `c ind`.
+fn write_projection(inputs: &[Var], out: &mut dyn Write) -> io::Result<()> {
+    out.write_all(b"c p show ")?;
+    write_clause(&inputs.iter().sorted().map(|var| var.lit()).collect_vec(), out)
+}
+
+/// Streams a formula as DIMACS. It is encoded twice, first only to count the clauses for the header.
+pub(crate) fn write_dimacs(sheet: &Sheet, budget: &Budget, out: &mut dyn Write) -> Flow<CnfSize> {
+    let constraints = &sheet.formula.constraints;
+    let size = CnfSize::of(constraints, budget)?;
+    writeln!(out, "c boardcover cnf {}\nc t pmc", version(sheet.instance))?;
+    sheet.write_comments('c', out)?;
+    writeln!(out, "p cnf {} {}", size.variables, size.clauses)?;
+    write_projection(&constraints.input_lits().map(Lit::var).collect_vec(), out)?;
+    write_blocks(constraints, "", budget, out).map(|()| size)
+}
+
+/// Writes a formula that must first be built in memory: one that is shuffled by a `seed`, or iCNF with
+/// up to so many `cubes`, or both.
+pub(crate) fn write_rearranged(
+    sheet: &Sheet,
+    (seed, most_cubes): (Option<u64>, Option<usize>),
     budget: &Budget,
     out: &mut dyn Write,
 ) -> Flow<CnfSize> {
-    let formula = Formula::of(case, budget)?;
-    let size = CnfSize::of(&formula.constraints, amo, budget)?;
-    writeln!(out, "c boardcover cnf {}\nc t pmc", version(instance))?;
-    comments.iter().try_for_each(|comment| writeln!(out, "c {comment}"))?;
-    writeln!(out, "c There is one model for each solution, with or without projection.")?;
-    write_key(instance, &formula, 'c', out)?;
-    writeln!(out, "p cnf {} {}", size.variables, size.clauses)?;
-    // Ganak refuses a file that also has the older `c ind`.
-    out.write_all(b"c p show ")?;
-    write_clause(&formula.constraints.input_lits().collect_vec(), out)?;
-    write_blocks(&formula.constraints, amo, "", budget, out)?;
+    let constraints = &sheet.formula.constraints;
+    let size = CnfSize::of(constraints, budget)?;
+    budget.require_memory("the formula", 3 * size.bytes() + 16 * size.variables as u64)?;
+    let mut cnf = Cnf::of(constraints, budget)?;
+    let mut inputs = constraints.input_lits().map(Lit::var).collect_vec();
+    if let Some(seed) = seed {
+        (cnf, inputs) = cnf.shuffled(seed, budget)?;
+        inputs.truncate(constraints.inputs);
+    }
+    let cubes = most_cubes.map(|most| cubes(&cnf, &inputs, most, budget)).transpose()?;
+
+    writeln!(out, "c boardcover cnf 2{}", if cubes.is_some() { "" } else { "\nc t pmc" })?;
+    sheet.write_comments('c', out)?;
+    if let Some(seed) = seed {
+        writeln!(
+            out,
+            "c The seed {seed} has shuffled the variables. Those called 1, 2, ... above are now:"
+        )?;
+        writeln!(out, "c shuffled {}", inputs.iter().map(|var| var.lit().number()).format(" "))?;
+    }
+    if cubes.is_some() {
+        writeln!(out, "c size {} {}\np inccnf", size.variables, size.clauses)?;
+    } else {
+        writeln!(out, "p cnf {} {}", size.variables, size.clauses)?;
+        write_projection(&inputs, out)?;
+    }
+    budget.watch(cnf.clauses.iter()).try_for_each(|clause| write_clause(clause, out))?;
+    budget.check()?;
+    for cube in cubes.iter().flatten() {
+        out.write_all(b"a ")?;
+        write_clause(cube, out)?;
+    }
     Ok(size)
 }
 
-/// Streams a case as hard clauses, and a soft one for each input of kind 0: for it if `maximise`, and
-/// otherwise against it.
-pub(crate) fn write_wcnf(
-    (instance, case): (Instance, Case),
-    maximise: bool,
-    comments: &[String],
-    amo: Amo,
-    budget: &Budget,
-    out: &mut dyn Write,
-) -> Flow<CnfSize> {
-    let formula = Formula::of(case, budget)?;
-    let size = CnfSize::of(&formula.constraints, amo, budget)?;
-    let inputs = formula.choices.iter().filter(|choice| choice.is_counted()).count();
-    comments.iter().try_for_each(|comment| writeln!(out, "c {comment}"))?;
-    writeln!(
-        out,
-        "c The optimum is {}the least cost.",
-        if maximise { format!("{inputs} minus ") } else { String::new() }
-    )?;
-    write_key(instance, &formula, 'c', out)?;
-    write_blocks(&formula.constraints, amo, "h ", budget, out)?;
-    for lit in formula.constraints.input_lits().take(inputs) {
-        writeln!(out, "1 {} 0", if maximise { lit } else { !lit }.number())?;
+/// Streams a formula as hard clauses, and a soft one for or against each input that adds to the size.
+pub(crate) fn write_wcnf(sheet: &Sheet, budget: &Budget, out: &mut dyn Write) -> Flow<CnfSize> {
+    let size = CnfSize::of(&sheet.formula.constraints, budget)?;
+    let (inputs, maximises) = (sheet.counted().count(), sheet.objective == Some(Goal::Max));
+    let offset = if maximises { format!("{inputs} minus ") } else { String::new() };
+    writeln!(out, "c The optimum is {offset}the least cost.")?;
+    sheet.write_comments('c', out)?;
+    write_blocks(&sheet.formula.constraints, "h ", budget, out)?;
+    for lit in sheet.counted() {
+        writeln!(out, "1 {} 0", if maximises { lit } else { !lit }.number())?;
     }
     Ok(CnfSize { clauses: size.clauses + inputs as u64, ..size })
 }

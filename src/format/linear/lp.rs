@@ -1,0 +1,57 @@
+//! CPLEX's LP format, which solvers for integer programs read.
+
+use std::io::{self, Write};
+
+use itertools::Itertools;
+
+use super::system;
+use crate::{
+    budget::{Budget, Flow},
+    cnf::{CnfSize, Var},
+    format::Sheet,
+    model::Goal,
+};
+
+/// Some readers take no line past 255 characters.
+const TERMS_A_LINE: usize = 10;
+
+fn write_terms(terms: &[(i64, Var)], out: &mut dyn Write) -> io::Result<()> {
+    for (at, &(factor, var)) in terms.iter().enumerate() {
+        let gap = if at > 0 && at % TERMS_A_LINE == 0 { "\n  " } else { " " };
+        write!(
+            out,
+            "{gap}{} {} x{}",
+            if factor < 0 { '-' } else { '+' },
+            factor.abs(),
+            var.index() + 1
+        )?;
+    }
+    Ok(())
+}
+
+/// Streams a formula. In the result, each constraint counts as a clause.
+pub(crate) fn write_lp(sheet: &Sheet, budget: &Budget, out: &mut dyn Write) -> Flow<CnfSize> {
+    let (variables, rows) = system(&sheet.formula.constraints);
+    sheet.write_comments('\\', out)?;
+    // A reader may know only the variables that it has met, so the objective names them all.
+    let counted = sheet.objective.map_or(0, |_| sheet.counted().count());
+    let objective = (0..variables).map(|at| (i64::from(at < counted), Var::new(at))).collect_vec();
+    let sense = if sheet.objective == Some(Goal::Max) { "Maximize" } else { "Minimize" };
+    write!(out, "{sense}\n size:")?;
+    write_terms(&objective, out)?;
+    writeln!(out, "\nSubject To")?;
+    let mut clauses = 0;
+    for row in rows {
+        budget.check()?;
+        clauses += 1;
+        write!(out, " c{clauses}:")?;
+        write_terms(&row.terms, out)?;
+        writeln!(out, " {} {}", row.relation(), row.bound)?;
+    }
+    writeln!(out, "Binary")?;
+    for line in &(1..=variables).chunks(TERMS_A_LINE) {
+        writeln!(out, " x{}", line.format(" x"))?;
+    }
+    writeln!(out, "End")?;
+    Ok(CnfSize { variables, clauses, literals: 0 })
+}
