@@ -7,8 +7,8 @@ use itertools::{Itertools, iproduct};
 
 use crate::board::{Board, Cell, Square};
 
-/// The chances that a square is open. Greedy methods go wrong mostly on the sparse and the middling boards.
-const DENSITIES: [f64; 10] = [0.15, 0.25, 0.3, 0.35, 0.4, 0.45, 0.5, 0.6, 0.75, 0.9];
+/// The chances that a square is open. Greedy methods go wrong mostly on the middling boards.
+const DENSITIES: [f64; 10] = [0.2, 0.35, 0.45, 0.5, 0.55, 0.6, 0.65, 0.7, 0.8, 0.9];
 /// How often a board that has come before is drawn again.
 const REDRAWS: u32 = 20;
 
@@ -31,13 +31,13 @@ pub(super) fn is_open(board: &Board, row: u32, column: u32) -> bool {
     board.cell(Square::new(row, column)) == Cell::Open
 }
 
-/// The boards grow over the first half of the trials. The last has the full size, and no hole.
+/// The boards grow over the first third of the trials. The last has the full size, and no hole.
 pub(crate) fn boards(shape: Shape, trials: u32, seed: u64) -> impl Iterator<Item = Board> {
     let (mut random, mut seen) = (Rng::with_seed(seed), HashSet::new());
     (1..=trials).map(move |trial| {
         let draw = |redraws: u32| {
             let grown = |side: u32| {
-                let share = u64::from(side) * 2 * u64::from(trial - 1) / u64::from(trials);
+                let share = u64::from(side) * 3 * u64::from(trial - 1) / u64::from(trials);
                 (share as u32 + 1 + redraws / 4).min(side)
             };
             let (mut rows, mut columns) = (grown(shape.rows), grown(shape.columns));
