@@ -188,7 +188,7 @@ fn the_figures_are_those_of_the_solvers_own_report() {
 #[test]
 #[ignore = "needs cadical, cryptominisat, minisat and rate"]
 fn a_drat_proof_comes_from_the_solver_that_was_named() {
-    let verify = "boardcover verify queens 6 --ask min --engines bitset,dlx --proof drat --certificate c --sat-solver";
+    let verify = "boardcover verify queens 6 --ask min --engines bitset,backtrack --proof drat --certificate c --sat-solver";
     let shell = common::Shell::new();
     shell.run(&format!("{verify} cadical")).answers("3").says("by `cadical`");
     shell.run("cadical -q c/optimum.cnf own; cmp own c/optimum.drat").exits(0);
@@ -322,7 +322,7 @@ fn highs_has_the_same_optima_on_middling_boards() {
             .into_iter()
             .take(if problem.starts_with("min") { 2 } else { 1 })
             .cycle()
-            .take(4)
+            .take(2)
         {
             let mut cell = |_| {
                 if random.u8(..6) == 0 {

@@ -11,6 +11,7 @@ use super::{cliques::covering_cliques, helpers};
 use crate::{
     budget::{Budget, Flow},
     cover::{Bounds, ColourId, Cover, Entry, ItemId, OptionId},
+    error::Error,
     index::Lists,
     model::{Case, Choice, ChoiceId, Family, Kind, Lowering, Model, Size, Solution},
 };
@@ -40,15 +41,16 @@ impl<'a> Matrix<'a> {
         visit(matrix)
     }
 
-    /// The one matrix of a case that has no symmetry, or takes any size.
+    /// The one matrix of a case. Only one that has both a symmetry and a size can have more, and is refused.
     pub fn of(case: Case<'a>, budget: &Budget) -> Flow<Self> {
         let mut all = Vec::new();
         Self::for_each(case, budget, |matrix| {
             all.push(matrix);
             Ok(())
         })?;
-        let only =
-            all.into_iter().at_most_one().ok().expect("there is one way to make up the size");
+        let why = "one exact cover cannot count the pieces when the symmetry moves some and leaves others in \
+                   place; give --pieces any, or export --to dimacs";
+        let only = all.into_iter().at_most_one().map_err(|_| Error::Invalid(why.into()))?;
         Ok(only.unwrap_or_else(|| Self {
             cover: Cow::Owned(Cover::impossible()),
             choices: Some(Lists::default()),

@@ -59,7 +59,9 @@ def require(holds: object, field: str, why: str, status: int = 1) -> None:
         sys.exit(status)
 
 
-def require_fields(table: Table, name: str, optional: Table | None = None, **types: type) -> None:
+def require_fields(
+    table: Table, name: str, optional: Table | None = None, /, **types: type
+) -> None:
     found = {field: type(value) for field, value in table.items()}
     types |= {field: kind for field, kind in (optional or {}).items() if field in table}
     require(found == types, name, f"expected just the fields {', '.join(types)}")

@@ -161,6 +161,10 @@ fn an_exported_matrix_has_one_solution_for_each_placement() {
         if sample.unique {
             return assert!(exported.is_err());
         }
+        if let Err(error) = exported {
+            assert!(sample.invariant.is_some() && sample.pieces != Pieces::Any, "{error}");
+            return assert!(error.to_string().contains("leaves others in place"));
+        }
         let count = answer(Solver::new().count(&format::read_cover(file).unwrap().value));
         assert_eq!(count.unwrap(), sample.wanted(legal, sample.pieces).len() as u64);
     });

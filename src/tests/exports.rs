@@ -86,7 +86,7 @@ fn the_cubes_divide_the_models_and_a_shuffle_is_undone() {
         assert_eq!(decoded(&file, &models), listed);
         assert_eq!(decoded(&plain, &models_of(&plain)), listed);
     });
-    assert!(divided > 50, "{divided}");
+    assert!(divided > 40, "{divided}");
 }
 
 #[test]

@@ -179,7 +179,10 @@ fn an_export_has_one_model_or_solution_for_each_filling() {
         if instance.family().symmetry_use() == SymmetryUse::Classes {
             return assert!(export(Export::Dlx).is_err());
         }
-        let cover = format::read_cover(export(Export::Dlx).unwrap()).unwrap().value;
+        let cover = match export(Export::Dlx) {
+            Ok(text) => format::read_cover(text).unwrap().value,
+            Err(error) => return assert!(game.uses_symmetry(), "{error}"),
+        };
         assert_eq!(answer(Solver::new().count(&cover)).unwrap(), wanted as u64);
 
         // A board's graph has the same rules' solutions, if it can state the board.
