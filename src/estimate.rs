@@ -152,7 +152,7 @@ mod tests {
             .chain([(Engine::Backtrack, 11), (Engine::Bitset, 14)])
         {
             let (solver, problem) = (Solver::new().engine(engine), Problem::queens(n).unwrap());
-            let truth = solver.count(&problem).unwrap();
+            let truth = Solver { plain: true, ..solver.clone() }.count(&problem).unwrap();
             let estimate =
                 estimate(&solver, Instance::Board(&problem), n.into()).unwrap().exact().unwrap();
             let nodes = estimate.nodes.mean / truth.stats.nodes.unwrap() as f64;

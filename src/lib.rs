@@ -46,6 +46,7 @@ mod cnf;
 mod compare;
 mod count;
 mod cover;
+mod crew;
 mod encode;
 mod engine;
 mod error;
@@ -72,6 +73,7 @@ mod prove;
 #[cfg(feature = "cli")]
 mod report;
 mod rules;
+mod shards;
 mod solve;
 mod stats;
 #[cfg(feature = "cli")]

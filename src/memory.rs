@@ -1,26 +1,28 @@
 //! Vectors that grow only within the memory limit.
 
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
 use crate::budget::{Budget, Stop};
 
-/// The bytes that a sweep may still take.
+/// The bytes that the threads of a sweep may still take.
 pub(crate) struct Memory<'a> {
-    left: u64,
+    left: AtomicU64,
     pub budget: &'a Budget,
 }
 
 impl<'a> Memory<'a> {
     pub fn new(budget: &'a Budget) -> Self {
-        Self { left: budget.memory, budget }
+        Self { left: budget.memory.into(), budget }
     }
 
     /// Empties a vector and makes room for `len` elements in it.
-    pub fn renew<T>(&mut self, vector: &mut Vec<T>, len: usize) -> Result<(), Stop> {
+    pub fn renew<T>(&self, vector: &mut Vec<T>, len: usize) -> Result<(), Stop> {
         vector.clear();
         self.reserve(vector, len)
     }
 
     #[inline(always)]
-    pub fn push<T>(&mut self, vector: &mut Vec<T>, element: T) -> Result<(), Stop> {
+    pub fn push<T>(&self, vector: &mut Vec<T>, element: T) -> Result<(), Stop> {
         if vector.len() == vector.capacity() {
             *vector = self.grown(std::mem::take(vector))?;
         }
@@ -29,18 +31,21 @@ impl<'a> Memory<'a> {
     }
 
     #[cold]
-    fn grown<T>(&mut self, mut vector: Vec<T>) -> Result<Vec<T>, Stop> {
+    fn grown<T>(&self, mut vector: Vec<T>) -> Result<Vec<T>, Stop> {
         let len = vector.len() + vector.len() / 4 + 64;
         self.reserve(&mut vector, len).map(|()| vector)
     }
 
+    /// Gives a vector this length, for a caller that will overwrite all of it.
+    pub fn resize<T: Clone>(&self, vector: &mut Vec<T>, len: usize, blank: T) -> Result<(), Stop> {
+        self.reserve(vector, len).map(|()| vector.resize(len, blank))
+    }
+
     /// Makes room for `len` elements in all.
-    pub fn reserve<T>(&mut self, vector: &mut Vec<T>, len: usize) -> Result<(), Stop> {
+    pub fn reserve<T>(&self, vector: &mut Vec<T>, len: usize) -> Result<(), Stop> {
         if let Some(lacking @ 1..) = len.checked_sub(vector.capacity()) {
-            self.left = self
-                .left
-                .checked_sub((lacking * size_of::<T>()) as u64)
-                .ok_or(Stop::MemoryLimit)?;
+            let take = |left: u64| left.checked_sub((lacking * size_of::<T>()) as u64);
+            self.left.fetch_update(Relaxed, Relaxed, take).map_err(|_| Stop::MemoryLimit)?;
             vector.try_reserve_exact(len - vector.len()).map_err(|_| Stop::MemoryLimit)?;
         }
         self.budget.check()

@@ -293,7 +293,7 @@ fn every_released_name_keeps_its_meaning() {
     assert_named(&[Proof::Sumcheck], "sumcheck");
     assert_named(&[Lp, Riders, Repair], "lp riders repair");
     assert_named(&[Question::BySize], "by-size");
-    assert_named(&[Armies], "armies");
+    assert_named(&[Armies, Census, Ferrers], "armies census ferrers");
     assert_named(&[Rule::TotalDominating, Rule::Peaceable], "total-dominating peaceable");
     assert_named(&[Cell::Target, Cell::Exempt], "target exempt");
     assert_named(&[Export::Graph, Export::Lp, Export::Icnf], "graph lp icnf");
@@ -337,4 +337,15 @@ fn every_released_option_field_and_piece_is_still_there() {
             assert!(words.contains(&word), "`{arguments}` has lost {word}");
         }
     }
+}
+
+#[test]
+#[cfg(all(unix, feature = "cli"))]
+fn the_environment_caps_the_processors_level() {
+    let count = |settings: &str| common::run(&format!("{settings} boardcover count queens 12"));
+    for level in ["avx2", "avx2-no-pext", "sse4", "portable", ""] {
+        count(&format!("BOARDCOVER_CPU={level}")).answers("14200");
+    }
+    count("BOARDCOVER_CPU=avx3").exits(2).says("BOARDCOVER_CPU").says("choose from portable");
+    count("BOARDCOVER_CPU=avx3 BOARDCOVER_PORTABLE=1").answers("14200");
 }

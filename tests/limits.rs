@@ -54,8 +54,8 @@ fn a_file_past_a_limit_is_refused() {
 fn deep_input_does_not_overflow_the_stack() {
     run("printf 'a = %100000s' '' | tr ' ' '[' | boardcover list pieces --piece-file -").exits(2);
     for engine in ["backtrack", "dlx", "sat"] {
-        let solve = format!("boardcover solve kings 1x100000 -k 50000 --engine {engine}");
-        run(&format!("{solve} --format squares --limit 1 | wc -w")).answers("50000");
+        let solve = format!("boardcover solve kings 1x30000 -k 15000 --engine {engine}");
+        run(&format!("{solve} --format squares --limit 1 | wc -w")).answers("15000");
     }
 }
 

@@ -51,7 +51,7 @@ fn the_worked_exports_are_current() {
 }
 
 /// A module may import only those before it. So no engine can reach the catalogue.
-const LAYERS: &str = "index error named count limits budget memory process stats bipartite sumcheck model rules cover board graph tiling sudoku frozen instance cnf encode format \
+const LAYERS: &str = "index error named count limits budget memory crew shards process stats bipartite sumcheck model rules cover board graph tiling sudoku frozen instance cnf encode format \
     engine solve classes prove export catalogue verify certificate job program stress compare estimate explain report cli tests";
 
 /// A source file without its comments.

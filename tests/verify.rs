@@ -100,3 +100,17 @@ fn each_size_is_compared_with_a_b_file() {
         verify(table).exits(2).prints("").says(why);
     }
 }
+
+#[test]
+fn counted_lines_are_confirmed_as_far_as_a_second_method_follows() {
+    run("boardcover verify bishops 30 -k 5")
+        .answers("3127859642656")
+        .says("census")
+        .says("ferrers");
+    let off_a_diagonal = r#"<(awk 'BEGIN { for (r = 0; r < 50; r++) { for (c = 0; c < 50; c++) printf (r == c) ? "*" : "."; print "" } }')"#;
+    run(&format!("boardcover verify rooks --board {off_a_diagonal} --time-limit 1s"))
+        .exits(3)
+        .says("census")
+        .says("left out")
+        .says("ferrers");
+}

@@ -127,6 +127,11 @@ impl Family for Problem {
         self.symmetries().into_iter().map(|motion| motion.numbered(&self.board)).collect()
     }
 
+    fn every_symmetry(&self) -> Vec<Symmetry> {
+        let motions = Motion::all_for_a_search(&self.board).filter(|it| it.keeps(self));
+        motions.map(|motion| motion.numbered(&self.board)).collect()
+    }
+
     fn image(&self, symmetry: Symmetry, choice: Choice) -> Choice {
         let (board, motion) = (&self.board, Motion::of(symmetry, &self.board));
         let square = motion.map(board, board.square_of(choice));

@@ -166,6 +166,13 @@ impl Motion {
         )
     }
 
+    /// Every motion that keeps the kinds, with the shifts unless they are too many.
+    pub fn all_for_a_search(board: &Board) -> impl Iterator<Item = Self> {
+        let has_shifts =
+            board.topology() != Topology::Plane && board.area() <= limits::SHIFTED_AREA.most;
+        Self::all(board, has_shifts, false)
+    }
+
     /// The image of anything on a board, given how a motion with no `second` isometry maps it.
     pub fn apply<T: Copy + Ord>(self, start: T, map: impl Fn(Self, T) -> T) -> T {
         if self.second == Isometry::IDENTITY {

@@ -41,6 +41,7 @@ use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use self::{console::Console, output::OutputOptions, reading_limit::ReadingLimit};
 use crate::{
+    engine::Cpu,
     error::{Error, Result},
     model::Goal,
 };
@@ -128,7 +129,7 @@ pub fn main() -> ExitCode {
         Ok((Cli { command, output }, arguments)) => {
             console.options = output;
             console.reading_limit = ReadingLimit::start(&arguments, console.is_json());
-            command.run(&mut console)
+            Cpu::requested().and_then(|_| command.run(&mut console))
         }
         Err(usage) if usage.use_stderr() => usage.exit(),
         Err(help) => help.print().map(|()| Status::Answered).map_err(Error::from),

@@ -50,6 +50,11 @@ impl Iterator for Members<'_> {
 }
 
 #[inline(always)]
+pub(super) fn contains(set: &[u64], member: usize) -> bool {
+    set[member / 64] >> (member % 64) & 1 == 1
+}
+
+#[inline(always)]
 pub(super) fn insert(set: &mut [u64], member: usize) {
     set[member / 64] |= 1 << (member % 64);
 }
@@ -105,15 +110,14 @@ impl Sets {
         &mut self.bits[set * self.words..][..self.words]
     }
 
-    /// Makes the next set a copy of this one, adding it if need be, and returns the copy.
+    /// Makes the next set a copy of this one, adding it if need be.
     #[inline(always)]
-    pub fn copy_to_next(&mut self, set: usize) -> &mut [u64] {
+    pub fn copy_to_next(&mut self, set: usize) {
         let (start, words) = (set * self.words, self.words);
         if self.bits.len() < start + 2 * words {
             self.bits.resize(start + 2 * words, 0);
         }
         let (this, next) = self.bits[start..][..2 * words].split_at_mut(words);
         next.copy_from_slice(this);
-        next
     }
 }

@@ -33,6 +33,24 @@ pub(super) fn board_of(case: Case<'_>) -> &Problem {
     on_a_board(case).expect("the case fits")
 }
 
+/// For the engines that count the pieces as crossings of lines.
+pub(super) fn counting_on_two_rides(case: Case, task: Task) -> Result<(), Misfit> {
+    let (Problem { piece, .. }, rule) = under_a_basic_rule(case)?;
+    let takes_rule = match rule {
+        BasicRule::Nonattacking => true,
+        BasicRule::Dominating | BasicRule::IndependentDominating => false,
+    };
+    if !takes_rule || piece.rides().len() != 2 || !piece.leaps().is_empty() {
+        Err(
+            "takes only non-attacking pieces that ride in two directions, such as rooks and bishops",
+        )
+    } else if !matches!(task, Task::Count | Task::BySize) {
+        Err("only counts")
+    } else {
+        case.is_unrestricted().then_some(()).ok_or("does not take --invariant")
+    }
+}
+
 /// The problem, if it is one of non-attacking queens on a plain square board. Only with
 /// `takes_marks` may squares be holes or hold a queen beforehand.
 pub(super) fn queens_on_a_square(case: Case<'_>, takes_marks: bool) -> Result<&Problem, Misfit> {

@@ -3,7 +3,7 @@
 use num_bigint::BigUint;
 
 use super::{
-    Bracket, Engine, Meter, tree,
+    Bracket, Cpu, Engine, Meter, tree,
     tuning::{SECONDS_A_CALL, Share, Thresholds},
 };
 use crate::{
@@ -56,8 +56,7 @@ pub(crate) struct Settings {
     pub model_counter: Option<SatCommand>,
     /// What a local search starts its random numbers from.
     pub seed: u64,
-    /// Use no processor features.
-    pub portable: bool,
+    pub cpu: Cpu,
     pub thresholds: Thresholds,
 }
 
@@ -103,14 +102,27 @@ pub(crate) struct Run<'a> {
     /// An engine that has a [`Cost`] reports all its work to this. If it lists solutions, its reports
     /// are the same on any number of threads.
     pub meter: Option<&'a Meter<'a>>,
+    /// An engine that can do without the problem's symmetry uses it only if allowed, and then says so.
+    pub may_use_symmetry: bool,
+    pub has_used_symmetry: bool,
     /// Kept up to date when the search stops early, so the count is a proved lower bound.
     pub tally: Tally,
 }
 
 impl<'a> Run<'a> {
     pub fn counting(budget: &'a Budget, settings: &'a Settings) -> Self {
-        let (visitor, explorer, meter, tally) = Default::default();
-        Self { budget, settings, visitor, explorer, meter, tally }
+        let (visitor, explorer, meter, may_use_symmetry, has_used_symmetry, tally) =
+            Default::default();
+        Self {
+            budget,
+            settings,
+            visitor,
+            explorer,
+            meter,
+            may_use_symmetry,
+            has_used_symmetry,
+            tally,
+        }
     }
 
     pub(super) fn absorb(&mut self, tally: Tally) {
@@ -194,7 +206,7 @@ pub(crate) trait Method: Sync {
         true
     }
 
-    /// Whether the engine itself leans on the problem's symmetry.
+    /// Whether the engine always leans on the problem's symmetry.
     fn uses_symmetry(&self) -> bool {
         false
     }

@@ -5,9 +5,11 @@ mod backtrack;
 mod bits;
 mod bitset;
 mod bracket;
+mod census;
 mod construct;
 mod cpu;
 mod dlx;
+mod ferrers;
 mod fit;
 mod gauge;
 pub(crate) mod join;
@@ -35,7 +37,7 @@ mod walk;
 pub use self::registry::Engine;
 pub(crate) use self::{
     bracket::{Bracket, Known},
-    cpu::portable_requested,
+    cpu::Cpu,
     matching::{LineCover, Pairing},
     meter::{Meter, Report},
     method::{Cost, Explorer, Method, Misfit, Reach, Run, Settings, Task, Visitor},

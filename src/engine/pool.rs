@@ -89,8 +89,10 @@ pub(crate) struct Worker<'a> {
     /// Whether this worker accounts for whatever all of them repeat.
     pub is_first: bool,
     pub stats: Stats,
+    /// How many times each solution counts from now on.
+    pub weight: u64,
     team: &'a Team,
-    /// Wide enough for 2^64 additions of 64 bits, which no run lives to make.
+    /// It grows by less than 2^70 a second, so no run lives to overflow it.
     found: u128,
     found_in_bulk: BigUint,
     tickets_seen: u64,
@@ -113,6 +115,7 @@ impl<'a> Worker<'a> {
             signal: Signal { budget, dismissed: &team.dismissed },
             is_first,
             stats: Stats::default(),
+            weight: 1,
             team,
             found: 0,
             found_in_bulk: BigUint::ZERO,
@@ -173,7 +176,7 @@ impl<'a> Worker<'a> {
     /// Reports one solution of the current ticket.
     #[inline]
     pub fn found(&mut self, solution: impl FnOnce() -> Solution) -> Flow {
-        self.found += 1;
+        self.found += u128::from(self.weight);
         if self.team.lists { self.send(Message::Solution(solution())) } else { Ok(()) }
     }
 
@@ -231,11 +234,11 @@ impl<'a> Worker<'a> {
     /// Counts solutions that are not being listed.
     #[inline]
     pub fn count(&mut self, solutions: u64) {
-        self.found += u128::from(solutions);
+        self.found += u128::from(solutions) * u128::from(self.weight);
     }
 
     pub fn count_many(&mut self, solutions: &BigUint) {
-        self.found_in_bulk += solutions;
+        self.found_in_bulk += solutions * self.weight;
     }
 
     /// Says that this share of the whole search is done.

@@ -2,7 +2,7 @@
 
 use super::{
     Explorer, Method, Misfit, Reliance, Reliances, Run, Settings, Task, armies, backtrack, bitset,
-    construct, dlx, join, lp, matching, repair, riders, sat, simd, sweep,
+    census, construct, dlx, ferrers, join, lp, matching, repair, riders, sat, simd, sweep,
 };
 use crate::{
     budget::{Budget, Flow},
@@ -46,6 +46,10 @@ pub enum Engine {
     Repair,
     /// A search over lines, for peaceable armies of queens, rooks, bishops and other riders.
     Armies,
+    /// Counts rooks, bishops and their like by classes of interchangeable lines.
+    Census,
+    /// Counts the same by factorising, on boards with few holes.
+    Ferrers,
 }
 named!(Engine, "engine":
     Auto = "auto",
@@ -62,6 +66,8 @@ named!(Engine, "engine":
     Riders = "riders",
     Repair = "repair",
     Armies = "armies",
+    Census = "census",
+    Ferrers = "ferrers",
 );
 
 impl Engine {
@@ -99,6 +105,12 @@ impl Engine {
                 (&repair::Repair, "a pattern or min-conflicts; one placement of riders")
             }
             Self::Armies => (&armies::Armies, "a search over lines; peaceable armies of riders"),
+            Self::Census => {
+                (&census::Census, "classes of lines; counts rooks, bishops and their like")
+            }
+            Self::Ferrers => {
+                (&ferrers::Ferrers, "a factorisation; counts rooks and bishops among few holes")
+            }
         })
     }
 

@@ -42,6 +42,11 @@ pub(crate) trait Tree {
     /// The choices that lead to the cursor.
     fn solution(&self) -> Solution;
 
+    /// How many times each solution below the cursor counts. It is settled by the child of the root.
+    fn weight(&self) -> u64 {
+        1
+    }
+
     /// Roughly what a node costs, besides its `effort` and its shortcuts.
     fn seconds_a_node(&self) -> f64;
 

@@ -187,6 +187,21 @@ pub(crate) const WORK_OF_A_FURTHER_ROW: f64 = 0.3;
 pub(crate) const ARMIES_SHARE: Share = one_in(1.5, 20.0, 0.3);
 pub(crate) const SECONDS_A_CONTESTED_LINE: f64 = 8e-9;
 
+/// `census`: its share, a crossing in each of its plans, and a move from a state.
+pub(crate) const CENSUS_SHARE: Share = one_in(3.0, 250.0, 0.6);
+pub(crate) const SECONDS_A_CROSSING: f64 = 100e-9;
+pub(crate) const SECONDS_A_CENSUS_MOVE: f64 = 250e-9;
+/// `ferrers`: a factor of a product.
+pub(crate) const SECONDS_A_FACTOR: f64 = 40e-9;
+
+/// `bitset` splits no further subproblem by symmetry once it has so many, and stops splitting one at the second
+/// number, or when what is left seems to have less than this share of its solutions.
+pub(crate) const ENOUGH_SEEDS: usize = 512;
+pub(crate) const MOST_SEEDS: usize = 4096;
+pub(crate) const NEGLIGIBLE_REST: f64 = 1.0 / 256.0;
+/// The work of making a subproblem, besides its bitsets.
+pub(crate) const SECONDS_A_SEED: f64 = 1e-6;
+
 /// `repair`: finding the lines of a square, and looking at one of them.
 pub(crate) const REPAIR_SHARE: Share = one_in(2.5, 60.0, 0.3);
 pub(crate) const SECONDS_TO_LINE_A_SQUARE: f64 = 20e-9;
@@ -246,6 +261,10 @@ pub(crate) struct Thresholds {
     pub first_local_turns: f64,
     /// `sweep` prunes by prices if it expects a decision to have so many states.
     pub states_to_prune: f64,
+    /// A thread takes at least so many states of a layer, in a sweep or a proof.
+    pub states_a_piece: usize,
+    /// `bitset` uses symmetry from so many options on.
+    pub options_for_symmetry: usize,
     /// The most that a sweep keeps of its layers, to walk back through them.
     pub bytes_of_layers: u64,
     /// From so many choices on, a problem sheds those that its forced ones rule out.
@@ -276,6 +295,8 @@ impl Default for Thresholds {
             variables_for_symmetry: 40,
             first_local_turns: 4.0,
             states_to_prune: 4000.0,
+            states_a_piece: 4000,
+            options_for_symmetry: 80,
             bytes_of_layers: 2 << 30,
             choices_to_shed: 10_000,
             least_words: 1,

@@ -90,6 +90,7 @@ impl<T: Tree> Walk<'_, '_, T> {
     fn enter_afresh(&mut self, child: u32) {
         self.gauge.iter_mut().for_each(|gauge| gauge.start_afresh(&self.tree));
         self.tree.enter(child);
+        self.worker.weight = self.tree.weight();
     }
 
     fn takes_next_ticket(&mut self) -> Flow<bool> {

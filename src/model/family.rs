@@ -135,6 +135,11 @@ pub(crate) trait Family: Any + Debug + Send + Sync {
         vec![Symmetry::IDENTITY]
     }
 
+    /// A group for a search to save work by, whatever is asked. Its symmetries each keep a choice's kind.
+    fn every_symmetry(&self) -> Vec<Symmetry> {
+        vec![Symmetry::IDENTITY]
+    }
+
     fn image(&self, _: Symmetry, choice: Choice) -> Choice {
         choice
     }

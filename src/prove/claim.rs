@@ -15,6 +15,7 @@ use super::{
 };
 use crate::{
     budget::{Budget, Flow, Halt, Stop},
+    crew::Crew,
     sumcheck::{Change, Fact, FactId, Sizes, Transcript},
 };
 
@@ -27,6 +28,7 @@ pub(super) fn prove(
     sizes: Sizes,
     transcript: &mut Transcript,
     budget: &Budget,
+    crew: &Crew,
     share: f64,
 ) -> Flow<String> {
     let field = Field::new(&transcript.prime);
@@ -35,8 +37,15 @@ pub(super) fn prove(
     // With so many checkpoints, two sweeps are enough.
     let mut most_kept = (2 * layout.steps.len()).isqrt().max(FEWEST_KEPT);
     loop {
-        let mut prover =
-            Prover { layout, field, size_weight, transcript: transcript.clone(), budget, share };
+        let mut prover = Prover {
+            layout,
+            field,
+            size_weight,
+            transcript: transcript.clone(),
+            budget,
+            crew,
+            share,
+        };
         let lines = match layout.words {
             1 => prover.rounds::<1>(most_kept),
             2 => prover.rounds::<2>(most_kept),
@@ -58,13 +67,14 @@ struct Prover<'a> {
     size_weight: Residue,
     transcript: Transcript,
     budget: &'a Budget,
+    crew: &'a Crew,
     share: f64,
 }
 
 impl Prover<'_> {
     fn rounds<const W: usize>(&mut self, most_kept: usize) -> Flow<String> {
-        let Self { layout, field, size_weight, budget, .. } = *self;
-        let mut layers = Layers::<W>::new(layout, field, size_weight, most_kept, budget);
+        let Self { layout, field, size_weight, budget, crew, .. } = *self;
+        let mut layers = Layers::<W>::new(layout, field, size_weight, most_kept, budget, crew);
         // The weights of the facts that have a place, and the product of the weights of the facts
         // that no earlier step changes. Those are 0 in every state.
         let (mut placed, mut unborn) = (FxHashMap::<FactId, Vec<Factor>>::default(), field.one);
@@ -95,7 +105,7 @@ impl Prover<'_> {
                     .collect(),
                 counter: &counter.iter().zip(field.powers(size_weight)).map(weigh).collect_vec(),
             };
-            let polynomial = round.polynomial(layers.after(at)?, budget)?;
+            let polynomial = round.polynomial(layers.after(at)?, budget, crew)?;
 
             let degree = step.changes.len() + usize::from(layout.counter.is_some());
             let values = (0..=degree).map(|s| self.evaluate(&polynomial, s)).collect_vec();

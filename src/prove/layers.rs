@@ -3,6 +3,8 @@
 //! Keeping them all would take too much memory, so a few are kept and the others are computed
 //! again from those (Griewank's binomial checkpoints).
 
+use std::ops::Range;
+
 use super::{
     field::{Field, Residue},
     layout::{Key, Layout},
@@ -10,7 +12,9 @@ use super::{
 };
 use crate::{
     budget::{Budget, Flow, Stop},
+    crew::{self, Crew},
     memory::Memory,
+    shards::{self, Shards},
 };
 
 /// The states after some steps, in the order of their keys.
@@ -37,12 +41,13 @@ pub(super) struct Layers<'a, const W: usize> {
     /// Without a counter, each unit of size multiplies a partial solution's weight by this.
     size_weight: Residue,
     memory: Memory<'a>,
+    crew: &'a Crew,
     /// The checkpoints, in the order of their steps.
     kept: Vec<Layer<W>>,
     most_kept: usize,
     /// Layers whose memory can be used again.
     spare: Vec<Layer<W>>,
-    edges: Vec<Edge<W>>,
+    edges: Shards<Edge<W>>,
 }
 
 impl<'a, const W: usize> Layers<'a, W> {
@@ -52,6 +57,7 @@ impl<'a, const W: usize> Layers<'a, W> {
         size_weight: Residue,
         most_kept: usize,
         budget: &'a Budget,
+        crew: &'a Crew,
     ) -> Self {
         let mut start = Layer::default();
         if !layout.is_void {
@@ -59,8 +65,9 @@ impl<'a, const W: usize> Layers<'a, W> {
             start.sums.push(field.one);
             start.sums.resize(layout.terms(), Residue::ZERO);
         }
-        let (kept, spare, edges, memory) = (vec![start], vec![], vec![], Memory::new(budget));
-        Self { layout, field, size_weight, memory, kept, most_kept, spare, edges }
+        let (kept, spare, edges, memory) =
+            (vec![start], vec![], Shards::default(), Memory::new(budget));
+        Self { layout, field, size_weight, memory, crew, kept, most_kept, spare, edges }
     }
 
     /// The layer after so many steps. Each call must ask for an earlier one than the last.
@@ -79,25 +86,40 @@ impl<'a, const W: usize> Layers<'a, W> {
     }
 
     fn advance(&mut self, layer: &Layer<W>) -> Flow<Layer<W>> {
-        self.find_edges(layer)?;
-        let Self { layout, field, ref mut memory, ref edges, .. } = *self;
+        let (states, terms) = (self.find_edges(layer)?, self.layout.terms());
+        let Layer { mut keys, mut sums, .. } = self.spare.pop().unwrap_or_default();
+        self.memory.resize(&mut keys, states.iter().sum(), [0; W])?;
+        self.memory.resize(&mut sums, keys.len() * terms, Residue::ZERO)?;
+        let shards = crew::cut(&mut keys, states.iter().copied())
+            .zip(crew::cut(&mut sums, states.iter().map(|states| states * terms)));
+        self.crew.each(shards.zip(self.edges.iter()), |((keys, sums), edges)| {
+            self.add_up(layer, edges, keys, sums)
+        })?;
+        Ok(Layer { steps: layer.steps + 1, keys, sums })
+    }
+
+    /// Fills one shard of the new states, from the `edges` into them.
+    fn add_up(
+        &self,
+        layer: &Layer<W>,
+        edges: &[Edge<W>],
+        keys: &mut [Key<W>],
+        sums: &mut [Residue],
+    ) -> Flow {
+        let Self { layout, field, .. } = *self;
         let (terms, size) = (layout.terms(), layout.steps[layer.steps].size);
         let factor = field.powers(self.size_weight).nth(size).filter(|&it| it != field.one);
-
-        let Layer { mut keys, mut sums, .. } = self.spare.pop().unwrap_or_default();
-        let states = edges.chunk_by(|a, b| a.key == b.key);
-        let count = states.clone().count();
-        memory.renew(&mut keys, count)?;
-        memory.renew(&mut sums, count * terms)?;
-        for edges in states {
-            memory.budget.check()?;
-            keys.push(edges[0].key);
-            if terms == 1 {
+        let states = keys.iter_mut().zip(sums.chunks_exact_mut(terms));
+        for (edges, (key, sums)) in edges.chunk_by(|a, b| a.key == b.key).zip(states) {
+            self.memory.budget.check()?;
+            *key = edges[0].key;
+            if let [sum] = sums {
                 let weight = |edge: &Edge<W>| match (layer.sums[edge.from as usize], factor) {
                     (sum, Some(factor)) if edge.is_taken => field.mul(sum, factor),
                     (sum, _) => sum,
                 };
-                sums.extend(edges.iter().map(weight).reduce(|a, b| field.add(a, b)));
+                *sum =
+                    edges[1..].iter().map(weight).fold(weight(&edges[0]), |a, b| field.add(a, b));
                 continue;
             }
             // Taking the step moves each sum up to a higher value of the counter.
@@ -105,46 +127,69 @@ impl<'a, const W: usize> Layers<'a, W> {
                 let shift = if edge.is_taken { size } else { 0 };
                 (shift, &layer.sums[edge.from as usize * terms..][..terms - shift])
             };
-            let (start, (shift, first)) = (sums.len(), moved(&edges[0]));
-            sums.resize(start + shift, Residue::ZERO);
-            sums.extend_from_slice(first);
+            let (shift, first) = moved(&edges[0]);
+            sums[..shift].fill(Residue::ZERO);
+            sums[shift..].copy_from_slice(first);
             for (shift, more) in edges[1..].iter().map(moved) {
-                let pairs = sums[start + shift..].iter_mut().zip(more);
-                pairs.for_each(|(sum, &term)| *sum = field.add(*sum, term));
+                sums[shift..]
+                    .iter_mut()
+                    .zip(more)
+                    .for_each(|(sum, &term)| *sum = field.add(*sum, term));
             }
         }
-        Ok(Layer { steps: layer.steps + 1, keys, sums })
+        Ok(())
     }
 
-    /// Fills `edges` with those that leave a layer, in the order of their new keys.
-    fn find_edges(&mut self, layer: &Layer<W>) -> Flow {
-        let (step, terms) = (&self.layout.steps[layer.steps], self.layout.terms());
-        u32::try_from(layer.keys.len()).map_err(|_| Stop::MemoryLimit)?;
+    /// Fills `edges` with those that leave a layer, in the order of their new keys. Returns how many new
+    /// states each shard has.
+    fn find_edges(&mut self, layer: &Layer<W>) -> Flow<Vec<usize>> {
+        let Self { layout, crew, ref memory, .. } = *self;
+        let (step, terms, keys) = (&layout.steps[layer.steps], layout.terms(), &layer.keys);
+        u32::try_from(keys.len()).map_err(|_| Stop::MemoryLimit)?;
         let has_room = |from: u32| {
             let sums = &layer.sums[from as usize * terms..][..terms.saturating_sub(step.size)];
             terms == 1 || sums.iter().rev().any(|&sum| sum != Residue::ZERO)
         };
-        let Self { edges, memory, .. } = self;
-        edges.clear();
-        if !step.is_forced {
-            // Skipping leaves most keys as they are. Those come first, so that the sort finds
-            // two long runs.
-            let skip = Transition::new(self.layout, layer.steps, false);
-            for is_unchanged in [true, false] {
-                for (from, old) in (0..).zip(&layer.keys) {
-                    if let Some(key) = skip.apply(old).filter(|key| (key == old) == is_unchanged) {
-                        memory.push(edges, Edge { key, from, is_taken: false })?;
+        let skip = (!step.is_forced).then(|| Transition::new(layout, layer.steps, false));
+        let take = Transition::new(layout, layer.steps, true);
+        let targets =
+            |state: usize| skip.iter().chain([&take]).filter_map(move |it| it.apply(&keys[state]));
+        let borders = shards::borders(crew, keys.len(), targets, Ord::cmp);
+        let list = |piece: Range<usize>, edges: &mut Vec<Edge<W>>| {
+            let states = || (piece.start as u32..).zip(&keys[piece.clone()]);
+            if let Some(skip) = &skip {
+                // Skipping leaves most keys as they are. Those come first, so that the sort finds
+                // two long runs.
+                for is_unchanged in [true, false] {
+                    for (from, old) in states() {
+                        if let Some(key) =
+                            skip.apply(old).filter(|key| (key == old) == is_unchanged)
+                        {
+                            memory.push(edges, Edge { key, from, is_taken: false })?;
+                        }
                     }
                 }
             }
-        }
-        let take = Transition::new(self.layout, layer.steps, true);
-        for (from, old) in (0..).zip(&layer.keys) {
-            if let Some(key) = take.apply(old).filter(|_| has_room(from)) {
-                memory.push(edges, Edge { key, from, is_taken: true })?;
+            for (from, old) in states() {
+                if let Some(key) = take.apply(old).filter(|_| has_room(from)) {
+                    memory.push(edges, Edge { key, from, is_taken: true })?;
+                }
             }
-        }
-        memory.budget.sort_by(edges, &|a, b| a.key.cmp(&b.key))
+            Ok(())
+        };
+        self.edges
+            .fill((crew, memory), keys.len(), list, &borders, |edge, border| edge.key < *border)?;
+        let mut states = vec![0; borders.len() + 1];
+        self.edges.sort(
+            (crew, memory),
+            |a, b| a.key.cmp(&b.key),
+            states.iter_mut(),
+            |edges, states| {
+                *states = edges.chunk_by(|a, b| a.key == b.key).count();
+                Ok(())
+            },
+        )?;
+        Ok(states)
     }
 }
 

@@ -21,6 +21,7 @@ pub(crate) use self::statement::stated_instance;
 use crate::{
     budget::{Flow, Halt},
     count::Count,
+    crew::Crew,
     engine::Engine,
     error::{Error, Result},
     instance::Instance,
@@ -206,11 +207,12 @@ fn complete(mut statement: Statement, strategy: &Strategy) -> Flow<Sumcheck> {
     statement.answer = Conclusion::from_claims(&statement, &System::of(&statement)?)?.text();
     let (system, text, budget) = (System::of(&statement)?, statement.text(), &strategy.budget);
     let (mut transcript, mut rounds) = (Transcript::new(&text), String::new());
+    let crew = Crew::new(budget.threads, strategy.solver.settings.thresholds.states_a_piece);
     budget.progress.restart();
     for claim in &statement.claims {
         let (layout, share) =
             (Layout::new(&system, claim, budget)?, 1.0 / statement.claims.len() as f64);
-        rounds += &claim::prove(&layout, claim.sizes()?, &mut transcript, budget, share)?;
+        rounds += &claim::prove(&layout, claim.sizes()?, &mut transcript, budget, &crew, share)?;
     }
     Ok(Sumcheck { statement: text, rounds })
 }

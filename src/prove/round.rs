@@ -5,7 +5,7 @@
 //! states are then added up by the few facts that the step changes, before any polynomials are
 //! multiplied.
 
-use std::{array, cmp::Reverse};
+use std::{array, cmp::Reverse, ops::Range};
 
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
@@ -15,7 +15,10 @@ use super::{
     layers::Layer,
     layout::{Key, Place},
 };
-use crate::budget::{Budget, Flow};
+use crate::{
+    budget::{Budget, Flow},
+    crew::Crew,
+};
 
 /// The sums by pattern are multiplied out when they are this many, which bounds their memory.
 const MOST_SUMS: usize = 1 << 14;
@@ -46,6 +49,25 @@ impl Round<'_> {
         &self,
         layer: &Layer<W>,
         budget: &Budget,
+        crew: &Crew,
+    ) -> Flow<Vec<Residue>> {
+        let (tables, pieces) = (self.tables(layer.keys.len()), crew.pieces(layer.keys.len()));
+        let mut parts = vec![Vec::new(); pieces.len()];
+        crew.each(parts.iter_mut().zip(pieces), |(part, piece)| {
+            self.part(layer, piece, &tables, budget).map(|own| *part = own)
+        })?;
+        let sum =
+            |at: usize| parts.iter().fold(Residue::ZERO, |sum, it| self.field.add(sum, it[at]));
+        Ok((0..parts[0].len()).map(sum).collect())
+    }
+
+    /// What a `piece` of the states adds to the polynomial.
+    fn part<const W: usize>(
+        &self,
+        layer: &Layer<W>,
+        piece: Range<usize>,
+        tables: &[Table],
+        budget: &Budget,
     ) -> Flow<Vec<Residue>> {
         let (field, terms) = (self.field, self.counter.len());
         let slopes =
@@ -54,7 +76,6 @@ impl Round<'_> {
         let mut is_changed = [0; W];
         changed.iter().for_each(|(place, _)| is_changed[place.word] |= place.mask());
 
-        let tables = self.tables(layer.keys.len());
         let (last, others) = tables.split_last().expect("there is always one");
         let (mut polynomial, mut scratch) = (vec![Residue::ZERO; changed.len() + 2], Vec::new());
         let (mut starts, mut sums) = (FxHashMap::<Key<W>, usize>::default(), Vec::<Sum>::new());
@@ -69,7 +90,8 @@ impl Round<'_> {
 
         // The keys are in order, so one mostly differs from the next only in the last table's bits.
         let (mut known_rest, mut rest_weight) = (None, field.one);
-        for (key, own) in layer.keys.iter().zip(layer.sums.chunks_exact(terms)) {
+        let all_sums = layer.sums[piece.start * terms..].chunks_exact(terms);
+        for (key, own) in layer.keys[piece].iter().zip(all_sums) {
             let mut rest = *key;
             rest[last.place.word] &= !last.place.mask();
             if known_rest.replace(rest) != Some(rest) {

@@ -33,7 +33,7 @@ use crate::{
     cnf::{Amo, Cardinality},
     count::Count,
     encode::CardinalityOrder,
-    engine::{self, Engine, Method, Settings},
+    engine::{Cpu, Engine, Method, Settings},
     error::Result,
     instance::Solvable,
     limits,
@@ -98,7 +98,10 @@ impl Solver {
             memory_limit: limits::default_memory(),
             cancel: CancelToken::new(),
             progress: Progress::default(),
-            settings: Settings { portable: engine::portable_requested(), ..Settings::default() },
+            settings: Settings {
+                cpu: Cpu::requested().unwrap_or(Cpu::Portable),
+                ..Settings::default()
+            },
             plain: false,
             head_start: None,
             #[cfg(test)]

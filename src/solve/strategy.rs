@@ -138,12 +138,14 @@ impl<'a> Strategy<'a> {
         let mut run = Run {
             visitor,
             meter: self.meter.or(is_short.then_some(&idle)),
+            may_use_symmetry: !self.solver.plain,
             ..Run::counting(&self.budget, &self.solver.settings)
         };
         self.budget.progress.restart();
         let result = call(self.solver.method(engine), &mut run);
         let (stats, counted) = (run.tally.stats, run.tally.solutions);
-        let (relied, times) = (engine.relies_on(case), vec![(engine, started.elapsed())]);
+        let (mut relied, times) = (engine.relies_on(case), vec![(engine, started.elapsed())]);
+        relied.extend(run.has_used_symmetry.then_some(Reliance::Symmetry));
         self.accounts.absorb(Accounts {
             stats,
             relied,

@@ -22,15 +22,15 @@ fn patient() -> Solver {
 
 #[test]
 fn the_engine_that_is_far_ahead_wins() {
-    use Engine::{Backtrack, Bitset, Lp, Matching, Repair, Riders, Sat, Sweep};
+    use Engine::{Backtrack, Bitset, Census, Lp, Matching, Repair, Riders, Sat, Sweep};
     use Question::{Count, Max, Min, Solve};
     use Rule::{Dominating, IndependentDominating, Nonattacking};
     for (question, piece, size, rule, pieces, winner) in [
         (Count, "knights", (9, 9), Nonattacking, "any", Sweep),
         (Count, "knights", (14, 14), Nonattacking, "5", Sweep),
         (Count, "knights", (14, 14), Nonattacking, "98", Sat),
-        (Count, "bishops", (16, 16), Nonattacking, "16", Sweep),
-        (Count, "rooks", (13, 13), Nonattacking, "13", Sweep),
+        (Count, "bishops", (16, 16), Nonattacking, "16", Census),
+        (Count, "rooks", (13, 13), Nonattacking, "13", Census),
         (Count, "queens", (6, 20), Nonattacking, "6", Bitset),
         (Count, "kings", (10, 10), Dominating, "16", Sweep),
         (Count, "kings", (9, 9), IndependentDominating, "any", Sweep),

@@ -1,4 +1,4 @@
-//! Tests that reach inside the crate: to shrink thresholds, to force the portable code, or to plant
+//! Tests that reach inside the crate: to shrink thresholds, to cap the processor's level, or to plant
 //! a wrong engine. Every random test is seeded, and names the seed that fails.
 
 mod auto;
@@ -21,6 +21,7 @@ mod puzzle_files;
 mod puzzles;
 mod queens;
 mod round_trips;
+mod shortcuts;
 pub(crate) mod stops;
 mod variants;
 mod verification;
@@ -32,7 +33,7 @@ use itertools::Itertools;
 
 use crate::{
     Amo, Cardinality, CardinalityOrder, Cnf, Count, Engine, Error, Outcome, Result, Solver,
-    engine::{Method, tuning::Thresholds},
+    engine::{Cpu, Method, tuning::Thresholds},
 };
 
 /// With these, small problems take the paths of large ones: every engine of a portfolio gets turns,
@@ -50,6 +51,8 @@ pub(crate) const LOW_THRESHOLDS: Thresholds = Thresholds {
     variables_for_symmetry: 0,
     first_local_turns: 0.0,
     states_to_prune: 0.0,
+    states_a_piece: 5,
+    options_for_symmetry: 0,
     bytes_of_layers: 200,
     choices_to_shed: 0,
     least_words: usize::MAX,
@@ -83,7 +86,7 @@ fn solver(engine: Engine, random: &mut Rng) -> Solver {
     solver.settings.cardinality = *pick(Cardinality::ALL, formulas);
     solver.settings.order = *pick(CardinalityOrder::ALL, formulas);
     solver.settings.breaks_symmetry = formulas.bool();
-    solver.settings.portable = random.bool();
+    solver.settings.cpu = Cpu::ALL[2 * usize::from(random.bool()) + formulas.usize(..2)];
     if random.bool() {
         solver.settings.thresholds = LOW_THRESHOLDS;
     }

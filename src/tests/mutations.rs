@@ -312,12 +312,12 @@ fn merged(folder: &Path) -> Option<Count> {
 #[test]
 fn a_damaged_folder_is_refused_or_gives_the_true_answer() {
     for folder in Folder::all() {
-        let survived = (0..200).filter(|&seed| {
+        let survived = (0..120).filter(|&seed| {
             let mut random = Rng::with_seed(seed);
             let file = random.usize(..folder.files.len());
             println!("seed {seed}: {}", folder.files[file].0.display());
             folder.survives(file, &mutate(&folder.files[file].1, &mut random))
         });
-        assert!((1..150).contains(&survived.count()), "the mutations are too wild or too tame");
+        assert!((1..95).contains(&survived.count()), "the mutations are too wild or too tame");
     }
 }

@@ -4,15 +4,17 @@ use fastrand::Rng;
 use itertools::iproduct;
 
 use super::{LOW_THRESHOLDS, answer, pick, solver};
-use crate::{Board, Cell, Engine, Error, Piece, Problem, Question, Solver, Square, published};
+use crate::{
+    Board, Cell, Engine, Error, Piece, Problem, Question, Solver, Square, engine::Cpu, published,
+};
 
 #[test]
 fn join_and_simd_give_the_published_counts_on_every_path() {
-    for (engine, n, is_low, portable) in
-        iproduct!([Engine::Join, Engine::Simd], 0..=13, [false, true], [false, true])
+    for (engine, n, is_low, &cpu) in
+        iproduct!([Engine::Join, Engine::Simd], 0..=13, [false, true], Cpu::ALL)
     {
         let mut solver = Solver::new().engine(engine).threads(1 + n as usize % 3);
-        solver.settings.portable = portable;
+        solver.settings.cpu = cpu;
         if is_low {
             solver.settings.thresholds = LOW_THRESHOLDS;
         }
@@ -21,17 +23,36 @@ fn join_and_simd_give_the_published_counts_on_every_path() {
         assert_eq!(
             answer(solver.count(&problem)).unwrap(),
             wanted,
-            "{engine}, {n}, low thresholds {is_low}, portable {portable}"
+            "{engine}, {n}, low thresholds {is_low}, {cpu}"
         );
+    }
+}
+
+/// `.ci/check-arm` runs this under an emulator, so it is small.
+#[test]
+fn every_level_of_processor_agrees_with_backtracking() {
+    let engines = [Engine::Join, Engine::Simd, Engine::Bitset];
+    for n in [5, 8, 9, 10] {
+        let problem = Problem::queens(n).unwrap();
+        let wanted = answer(Solver::new().engine(Engine::Backtrack).count(&problem));
+        for (engine, &cpu, thresholds) in
+            iproduct!(engines, Cpu::ALL, [Default::default(), LOW_THRESHOLDS])
+        {
+            let mut solver = Solver::new().engine(engine).threads(1);
+            (solver.settings.cpu, solver.settings.thresholds) = (cpu, thresholds);
+            assert_eq!(answer(solver.count(&problem)), wanted, "{engine}, {n}, {cpu}");
+        }
     }
 }
 
 #[test]
 fn the_join_is_right_where_its_lists_span_many_leaves() {
-    for n in 14..=16 {
-        let problem = Problem::queens(n).unwrap();
+    for (n, &cpu) in iproduct!(14..=15, Cpu::ALL).chain([(16, &Cpu::default())]) {
+        let (problem, mut solver) =
+            (Problem::queens(n).unwrap(), Solver::new().engine(Engine::Join));
+        solver.settings.cpu = cpu;
         let wanted = published(&problem, Question::Count).unwrap().value;
-        assert_eq!(answer(Solver::new().engine(Engine::Join).count(&problem)).unwrap(), wanted);
+        assert_eq!(answer(solver.count(&problem)).unwrap(), wanted, "{n}, {cpu}");
     }
 }
 

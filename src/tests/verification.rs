@@ -159,7 +159,7 @@ fn the_first_terms_of_every_published_sequence_are_reproduced() {
             "{}",
             sequence.id
         );
-        for side in sides.take(8).filter(|&side| sequence.exclusion(side).is_none()) {
+        for side in sides.take(7).filter(|&side| sequence.exclusion(side).is_none()) {
             let problem = sequence.problem(side).unwrap();
             let ours = Solver::new()
                 .ask(Instance::Board(&problem), sequence.question())

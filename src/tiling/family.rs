@@ -119,6 +119,11 @@ impl Family for Tiling {
         motions.filter(|&it| self.is_kept_by(it)).map(|it| it.numbered(&self.board)).collect()
     }
 
+    fn every_symmetry(&self) -> Vec<Symmetry> {
+        let motions = Motion::all_for_a_search(&self.board).filter(|&it| self.is_kept_by(it));
+        motions.map(|motion| motion.numbered(&self.board)).collect()
+    }
+
     fn image(&self, symmetry: Symmetry, choice: Choice) -> Choice {
         Motion::of(symmetry, &self.board).apply(choice, |motion, choice| {
             let shape = self.stock.tiles[self.tile_of(choice)].shape.turned(motion.isometry);

@@ -6,6 +6,7 @@ use itertools::Itertools;
 
 use super::{
     Proved, Trial, Verdict, Verification,
+    effort::Forecasts,
     listing::Listings,
     verdict::{contradiction, runs},
 };
@@ -40,13 +41,14 @@ pub(super) struct CrossCheck<'a> {
     pub listings: Listings<'a>,
     /// The first thing that an engine got wrong on its own, such as an illegal placement.
     pub fault: Option<String>,
+    pub forecasts: Forecasts,
 }
 
 impl<'a> CrossCheck<'a> {
     pub fn new(solver: &Solver, instance: Instance<'a>, question: Question) -> Self {
-        let (trials, proof, left_out, fault) = Default::default();
+        let (trials, proof, left_out, fault, forecasts) = Default::default();
         let (solver, listings) = (solver.clone(), Listings::new(instance));
-        Self { solver, instance, question, trials, proof, left_out, listings, fault }
+        Self { solver, instance, question, trials, proof, left_out, listings, fault, forecasts }
     }
 
     /// Gets the answer in one way. That replaces an earlier run of the same way.

@@ -1,15 +1,14 @@
 //! How hard a question is for each engine, by what that engine says of its reach.
 
-use std::cmp::Reverse;
+use std::{cell::RefCell, cmp::Reverse, collections::HashMap};
 
 use itertools::Itertools;
 
 use crate::{
-    budget::Budget,
     count::Count,
     engine::{Engine, Reach},
     instance::Instance,
-    solve::Question,
+    solve::{Question, Solver},
 };
 
 /// Every engine is tried on a problem with up to this many choices.
@@ -32,16 +31,22 @@ pub(super) fn fastest_first(instance: Instance, question: Question) -> Vec<Engin
     question.engines(instance).sorted_by_key(speed).collect()
 }
 
+/// An engine's forecast takes some planning, so it is made only once.
+#[derive(Default)]
+pub(super) struct Forecasts(RefCell<HashMap<Engine, f64>>);
+
 /// How hard a question is for an engine, given that its answer is at least `known`.
 pub(super) fn effort(
     engine: Engine,
     instance: Instance,
     question: Question,
     known: Option<&Count>,
-    budget: &Budget,
+    (solver, forecasts): (&Solver, &Forecasts),
 ) -> Effort {
-    let Some(Reach { quick, hopeless }) = engine.method().reach(question.task()) else {
-        return match engine.method().forecast(instance.case(), budget) {
+    let (method, case) = (engine.method(), instance.case());
+    let Some(Reach { quick, hopeless }) = method.reach(question.task()) else {
+        let forecast = || method.forecast(case, &solver.budget());
+        return match *forecasts.0.borrow_mut().entry(engine).or_insert_with(forecast) {
             ..10.0 => Effort::Small,
             ..1e6 => Effort::Large,
             _ => Effort::Hopeless,

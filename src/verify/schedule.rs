@@ -142,7 +142,13 @@ impl CrossCheck<'_> {
             Way::ModelCounter => Engine::Sat,
             Way::Engine(engine) | Way::Plain(engine) => engine,
         };
-        effort::effort(engine, self.instance, self.question, known.max(), &self.solver.budget())
+        effort::effort(
+            engine,
+            self.instance,
+            self.question,
+            known.max(),
+            (&self.solver, &self.forecasts),
+        )
     }
 
     /// How long it took, if a finished run was mostly `sweep`'s work.

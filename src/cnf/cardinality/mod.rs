@@ -19,7 +19,7 @@ use crate::{budget::Flow, named::named};
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Cardinality {
-    /// The totalizer, but the modulo totalizer where that would be huge.
+    /// The totalizer, but the modulo totalizer for a large k.
     #[default]
     Auto,
     /// Bailleux and Boufkhad's tree of sums in unary: about 2nk clauses.
@@ -40,7 +40,7 @@ named!(Cardinality, "cardinality encoding":
 );
 
 /// The largest bound for which [`Cardinality::Auto`] is the totalizer.
-const SMALL_BOUND: usize = 200;
+const SMALL_BOUND: usize = 30;
 
 impl Cardinality {
     /// Makes from `least` to `most` of `lits` true, where `least <= most <= lits.len()`, or else

@@ -13,7 +13,7 @@ use crate::{
     encode::Matrix,
     engine::{
         bits::{self, Ones, low_bits},
-        cpu::Isa,
+        cpu::{Isa, Level},
         meter::Work,
         pool::Worker,
         tree::Profile,
@@ -75,8 +75,8 @@ struct View<'a, const W: usize> {
 }
 
 /// The kernel's memory, which is kept from one subproblem to the next.
-pub(super) struct Kernel<'a, I> {
-    isa: I,
+pub(super) struct Kernel<'a, S: Level> {
+    isa: Isa<S>,
     tables: &'a Tables<'a>,
     effects: Vec<Effect>,
     /// The first table has at least so many words.
@@ -130,9 +130,9 @@ struct Branch {
     depth: u32,
 }
 
-impl<'a, I: Isa> Kernel<'a, I> {
+impl<'a, S: Level> Kernel<'a, S> {
     /// `None` if the matrix does not suit the kernel.
-    pub fn new(isa: I, tables: &'a Tables<'a>, least_words: usize) -> Option<Self> {
+    pub fn new(isa: Isa<S>, tables: &'a Tables<'a>, least_words: usize) -> Option<Self> {
         let is_small =
             tables.set_count <= MOST_SETS && tables.cover.bounds.len() <= MOST_PRIMARY_ITEMS;
         let effect = |option: OptionId| Effect {
@@ -197,8 +197,8 @@ impl<'a, I: Isa> Kernel<'a, I> {
 }
 
 /// One call of the kernel.
-struct Descent<'a, 'w, I> {
-    isa: I,
+struct Descent<'a, 'w, S: Level> {
+    isa: Isa<S>,
     tables: &'a Tables<'a>,
     effects: &'a [Effect],
     spare_tables: &'a mut Vec<Table>,
@@ -216,7 +216,7 @@ struct Descent<'a, 'w, I> {
     unreported: u64,
 }
 
-impl<I: Isa> Descent<'_, '_, I> {
+impl<S: Level> Descent<'_, '_, S> {
     fn report_work(&mut self) -> Flow {
         let seconds = SECONDS_A_KERNEL_WORD * std::mem::take(&mut self.unreported) as f64;
         self.report.worker.signal.check()?;
@@ -365,7 +365,7 @@ impl<I: Isa> Descent<'_, '_, I> {
 
 /// The bits of `set` that are in `live`, moved together. There are at most `64 * W` of them.
 #[inline(always)]
-fn pack<const W: usize>(isa: impl Isa, set: &[u64], live: &[u64]) -> [u64; W] {
+fn pack<const W: usize>(isa: Isa<impl Level>, set: &[u64], live: &[u64]) -> [u64; W] {
     let (mut packed, mut filled) = ([0; MOST_WORDS + 2], 0);
     for (&set, &live) in set.iter().zip(live) {
         if W > 1 && live == 0 {

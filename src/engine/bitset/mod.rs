@@ -5,16 +5,24 @@
 //! popcount, and going back costs nothing. The branching is that of Dancing Links.
 //!
 //! `search` handles any matrix. Where every primary item is covered exactly once, it hands small
-//! subproblems to `kernel`, which is specialised for a few words.
+//! subproblems to `kernel`, which is specialised for a few words. A count skips its last levels by `bulk`, and
+//! what symmetry repeats by `orbits`.
 
+mod bulk;
+mod forest;
 mod kernel;
+mod orbits;
 mod search;
 mod tables;
 
-use self::{search::Search, tables::Tables};
+use num_integer::Integer;
+use num_traits::Zero;
+
+use self::{forest::Forest, orbits::Seeds, search::Search, tables::Tables};
 use super::{Cost, Method, Reach, Run, Settings, Task, cpu::with_best_isa, tuning, walk};
 use crate::{
     budget::{Budget, Flow},
+    error::Error,
     model::{Case, Extent, Lowering},
 };
 
@@ -28,8 +36,20 @@ impl Method for Bitset {
             let tables = Tables::new(&matrix.cover, run.budget)?;
             let (options, words) =
                 (matrix.cover.option_count(), run.settings.thresholds.least_words);
-            with_best_isa!(run.settings, |isa| {
-                walk::search(run, threads, options, || Search::new(isa, &tables, matrix, words))
+            let uses_symmetry = run.may_use_symmetry
+                && run.visitor.is_none()
+                && case.is_unrestricted()
+                && options >= run.settings.thresholds.options_for_symmetry;
+            with_best_isa!(run.settings.cpu, |isa| {
+                let plant = || Search::new(isa, &tables, matrix, words);
+                let seeds =
+                    uses_symmetry.then(|| orbits::seeds(plant(), matrix, case.problem, run));
+                match seeds.transpose()?.flatten() {
+                    Some(Seeds { seeds, divisor }) => divided(run, divisor, |run| {
+                        walk::search(run, threads, options, || Forest::new(plant(), &seeds))
+                    }),
+                    None => walk::search(run, threads, options, plant),
+                }
             })
         })
     }
@@ -62,4 +82,17 @@ impl Method for Bitset {
     fn has_tree(&self) -> bool {
         true
     }
+}
+
+/// Runs a search by symmetry that finds each solution `divisor` times. If it stops, the quotient is a lower bound.
+fn divided(run: &mut Run, divisor: u32, search: impl FnOnce(&mut Run) -> Flow) -> Flow {
+    run.has_used_symmetry = true;
+    let before = std::mem::take(&mut run.tally.solutions);
+    let ending = search(run);
+    let (count, remainder) = run.tally.solutions.div_rem(&divisor.into());
+    run.tally.solutions = before + count;
+    if ending.is_ok() && !remainder.is_zero() {
+        return Err(Error::Rejected("the counts by symmetry do not divide evenly".into()).into());
+    }
+    ending
 }

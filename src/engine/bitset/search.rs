@@ -1,7 +1,5 @@
 //! The search on bitsets of any width, with colours and multiplicities.
 
-use num_bigint::BigUint;
-
 use super::{
     kernel::{Kernel, Report},
     tables::Tables,
@@ -12,7 +10,7 @@ use crate::{
     encode::Matrix,
     engine::{
         bits::{self, Sets},
-        cpu::Isa,
+        cpu::{Isa, Level},
         pool::Worker,
         tree::{Node, Profile, Tree},
         tuning::{SECONDS_A_NODE, SECONDS_A_WORD, SECONDS_AN_ITEM},
@@ -20,49 +18,48 @@ use crate::{
     model::Solution,
 };
 
-pub(super) struct Search<'a, I> {
-    isa: I,
-    tables: &'a Tables<'a>,
+pub(super) struct Search<'a, S: Level> {
+    isa: Isa<S>,
+    pub tables: &'a Tables<'a>,
     matrix: &'a Matrix<'a>,
     /// For each depth, the options that can still be chosen.
-    live: Sets,
+    pub live: Sets,
     /// For each depth, the primary items that need another option.
-    needy: Sets,
+    pub needy: Sets,
     /// For each counted item, how many chosen options have it.
     used: Vec<u32>,
     chosen: Vec<OptionId>,
-    levels: Vec<Level<'a>>,
-    kernel: Option<Kernel<'a, I>>,
-    effort: u64,
+    pub levels: Vec<Open<'a>>,
+    kernel: Option<Kernel<'a, S>>,
+    pub effort: u64,
     /// Scratch space.
     gains: Vec<(u32, OptionId)>,
     options_with_gain: Vec<u32>,
-    last_options: Vec<u64>,
+    pub last_options: Vec<u64>,
 }
 
 /// An open node. Its children choose the live options of a set in turn, and perhaps then none.
-struct Level<'a> {
+pub(super) struct Open<'a> {
     options: &'a [u64],
     passed: u32,
     /// How many options were chosen above it.
     chosen: usize,
 }
 
-impl<'a, I: Isa> Search<'a, I> {
-    pub fn new(isa: I, tables: &'a Tables<'a>, matrix: &'a Matrix<'a>, least_words: usize) -> Self {
+impl<'a, S: Level> Search<'a, S> {
+    pub fn new(
+        isa: Isa<S>,
+        tables: &'a Tables<'a>,
+        matrix: &'a Matrix<'a>,
+        least_words: usize,
+    ) -> Self {
         let cover = tables.cover;
-        let mut live = Sets::new(1, cover.option_count());
-        live.get_mut(0).copy_from_slice(&tables.usable);
-        let mut needy = Sets::new(1, cover.bounds.len());
-        for item in cover.primary_items().filter(|&item| cover.bounds[item].least > 0) {
-            bits::insert(needy.get_mut(0), item.index());
-        }
-        Self {
+        let mut search = Self {
             isa,
             tables,
             matrix,
-            live,
-            needy,
+            live: Sets::new(1, cover.option_count()),
+            needy: Sets::new(1, cover.bounds.len()),
             used: vec![0; cover.bounds.len()],
             chosen: Vec::new(),
             levels: Vec::new(),
@@ -71,18 +68,36 @@ impl<'a, I: Isa> Search<'a, I> {
             gains: Vec::new(),
             options_with_gain: Vec::new(),
             last_options: Vec::new(),
-        }
+        };
+        search.start_at(&[], &tables.usable);
+        search
+    }
+
+    /// Makes the root a node where some options are `taken`, and at most these are `live`.
+    pub fn start_at(&mut self, taken: &[OptionId], live: &[u64]) {
+        self.levels.clear();
+        self.chosen.clear();
+        self.used.fill(0);
+        self.live.get_mut(0).copy_from_slice(live);
+        self.needy.get_mut(0).copy_from_slice(&self.tables.needs_any);
+        taken.iter().for_each(|&option| self.take(option, 0));
+    }
+
+    /// The set of options that the root would branch on, if it has children.
+    pub fn best_set(&mut self) -> Option<&'a [u64]> {
+        self.open();
+        self.levels.pop().map(|level| level.options)
     }
 
     /// How many more options an item must have.
     #[inline(always)]
-    fn need(&self, item: ItemId) -> u32 {
+    pub fn need(&self, item: ItemId) -> u32 {
         self.tables.cover.bounds[item].least.saturating_sub(self.used[item])
     }
 
     /// How many more options a counted item may have.
     #[inline(always)]
-    fn room(&self, item: ItemId) -> u32 {
+    pub fn room(&self, item: ItemId) -> u32 {
         self.tables.cover.bounds[item].most - self.used[item]
     }
 
@@ -195,9 +210,18 @@ impl<'a, I: Isa> Search<'a, I> {
 
     #[inline(always)]
     fn descend(&mut self, option: Option<OptionId>) {
-        let (tables, depth) = (self.tables, self.levels.len() - 1);
-        let (live, needy) = (self.live.copy_to_next(depth), self.needy.copy_to_next(depth));
-        let Some(option) = option else { return };
+        let depth = self.levels.len();
+        self.live.copy_to_next(depth - 1);
+        self.needy.copy_to_next(depth - 1);
+        if let Some(option) = option {
+            self.take(option, depth);
+        }
+    }
+
+    #[inline(always)]
+    fn take(&mut self, option: OptionId, depth: usize) {
+        let (tables, live, needy) =
+            (self.tables, self.live.get_mut(depth), self.needy.get_mut(depth));
         self.chosen.push(option);
         bits::remove_all(needy, tables.satisfied_by(option));
         for &set in &tables.conflicts[option] {
@@ -213,57 +237,9 @@ impl<'a, I: Isa> Search<'a, I> {
             }
         }
     }
-
-    /// With room for one more option, that option must be in the set of every needy item.
-    #[inline(always)]
-    fn count_last_options(&mut self) -> u64 {
-        let (live, needy) = (self.live.get(self.levels.len()), self.needy.get(self.levels.len()));
-        live.clone_into(&mut self.last_options);
-        for item in bits::members(needy).map(ItemId::new) {
-            let mut any = 0;
-            for (last, options) in self.last_options.iter_mut().zip(self.tables.options_of(item)) {
-                *last &= options;
-                any |= *last;
-            }
-            if any == 0 || self.need(item) > 1 {
-                return 0;
-            }
-        }
-        u64::from(bits::size(&self.last_options)) + u64::from(bits::size(needy) == 0)
-    }
-
-    /// Counts what is below the cursor without visiting it, if a formula can.
-    #[inline(always)]
-    fn count_by_formula(&mut self, counter: ItemId, worker: &mut Worker) -> bool {
-        let (need, room) = (self.need(counter), self.room(counter));
-        let (live, needy) = (self.live.get(self.levels.len()), self.needy.get(self.levels.len()));
-        if room == 1 {
-            worker.count(self.count_last_options());
-        } else if self.tables.is_free && bits::size(needy) == u32::from(need > 0) {
-            worker.count_many(&subsets(bits::size(live), need, room));
-        } else {
-            return false;
-        }
-        true
-    }
 }
 
-/// How many subsets of `n` things have from `least` to `most` members.
-fn subsets(n: u32, least: u32, most: u32) -> BigUint {
-    if least == 0 && most >= n {
-        return BigUint::from(1u8) << n;
-    }
-    let (mut total, mut binomial) = (BigUint::ZERO, BigUint::from(1u8));
-    for size in 0..=most.min(n) {
-        if size >= least {
-            total += &binomial;
-        }
-        binomial = binomial * (n - size) / (size + 1);
-    }
-    total
-}
-
-impl<I: Isa> Tree for Search<'_, I> {
+impl<S: Level> Tree for Search<'_, S> {
     fn open(&mut self) -> Node {
         self.isa.run(
             #[inline(always)]
@@ -278,7 +254,7 @@ impl<I: Isa> Tree for Search<'_, I> {
                 self.effort += effort(needy + packed, self.tables.usable.len());
                 match self.choose() {
                     Ok((options, children)) => {
-                        self.levels.push(Level { options, passed: 0, chosen: self.chosen.len() });
+                        self.levels.push(Open { options, passed: 0, chosen: self.chosen.len() });
                         Node::Branch(children)
                     }
                     Err(leaf) => leaf,
@@ -329,8 +305,8 @@ impl<I: Isa> Tree for Search<'_, I> {
         if let Some(kernel) = &mut self.kernel {
             let report = Report { worker, matrix: self.matrix, profile, depth };
             return kernel.search(
-                self.live.get(depth),
-                self.needy.get(depth),
+                self.live.get(self.levels.len()),
+                self.needy.get(self.levels.len()),
                 &self.chosen,
                 report,
             );
@@ -370,7 +346,7 @@ impl<I: Isa> Tree for Search<'_, I> {
 }
 
 /// The effort of so many passes over sets of so many words.
-fn effort(passes: usize, words: usize) -> u64 {
+pub(super) fn effort(passes: usize, words: usize) -> u64 {
     const WORDS_AN_ITEM: usize = (SECONDS_AN_ITEM / SECONDS_A_WORD) as usize;
     (passes * (WORDS_AN_ITEM + words) / WORDS_AN_ITEM) as u64
 }

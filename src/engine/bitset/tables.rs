@@ -1,5 +1,7 @@
 //! A matrix as bitsets, shared by all threads.
 
+use std::sync::OnceLock;
+
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
@@ -27,7 +29,8 @@ pub(super) struct Tables<'a> {
     pub conflicts: Lists<SetId>,
     /// For each option, its items whose uses must be counted one by one.
     pub counted: Lists<ItemId>,
-    /// The items that need just one option.
+    /// The items that need any option, and those that need just one.
+    pub needs_any: Vec<u64>,
     pub needs_one: Vec<u64>,
     /// For each option, those of them that it has.
     satisfies: Sets,
@@ -35,7 +38,14 @@ pub(super) struct Tables<'a> {
     pub is_exact: bool,
     /// Whether only the counter can keep options from being chosen together.
     pub is_free: bool,
+    /// Whether options can be chosen together if each two of them can and the counter has room, and if a table of
+    /// those pairs is small enough.
+    pub has_pairs: bool,
+    partners: OnceLock<Sets>,
 }
+
+/// A larger table of pairs would be far from any cache.
+const MOST_BYTES_OF_PAIRS: u64 = 256 << 20;
 
 /// The memory for the matrix, and that for each thread's stack of sets.
 pub(super) fn bytes_needed(cover: &Cover) -> (u64, u64) {
@@ -104,12 +114,18 @@ impl<'a> Tables<'a> {
             sets.get_mut(set.index()).copy_from_slice(&rivals);
         }
         let is_free = !is_exact && !cover.items().any(can_fill_up);
-        let mut needs_one = vec![0; cover.bounds.len().div_ceil(64)];
-        cover
-            .bounds
-            .iter()
-            .positions(|it| it.least == 1)
-            .for_each(|it| bits::insert(&mut needs_one, it));
+        let has_pairs = cover.items().all(|item| !is_counted(item) || shape.counter == Some(item))
+            && (cover.option_count() as u64).pow(2) / 8
+                <= MOST_BYTES_OF_PAIRS.min(budget.memory / 8);
+        let needing = |is_enough: fn(u32) -> bool| {
+            let mut items = vec![0; cover.bounds.len().div_ceil(64)];
+            cover
+                .bounds
+                .iter()
+                .positions(|it| is_enough(it.least))
+                .for_each(|it| bits::insert(&mut items, it));
+            items
+        };
         Ok(Self {
             cover,
             shape,
@@ -118,10 +134,28 @@ impl<'a> Tables<'a> {
             usable,
             conflicts,
             counted,
-            needs_one,
+            needs_any: needing(|least| least > 0),
+            needs_one: needing(|least| least == 1),
             satisfies,
             is_exact,
             is_free,
+            has_pairs,
+            partners: OnceLock::new(),
+        })
+    }
+
+    /// For each option, the later ones that it does not conflict with.
+    pub fn partners(&self) -> &Sets {
+        self.partners.get_or_init(|| {
+            let options = self.cover.option_count();
+            let (mut partners, mut later) = (Sets::new(options, options), self.usable.clone());
+            for (option, conflicts) in self.conflicts.iter().enumerate() {
+                bits::remove(&mut later, option);
+                let own = partners.get_mut(option);
+                own.copy_from_slice(&later);
+                conflicts.iter().for_each(|&set| bits::remove_all(own, self.set(set)));
+            }
+            partners
         })
     }
 

@@ -13,7 +13,7 @@ use crate::{
     budget::Flow,
     engine::{
         bits::{Ones, low_bits},
-        cpu::{Isa, Vector},
+        cpu::{Isa, Level},
         pool::Signal,
     },
 };
@@ -24,19 +24,19 @@ const SAMPLE: usize = 64;
 /// Two lists of masks whose pairs are counted apart.
 type Probes<'a> = [&'a [u64]; 2];
 
-pub(super) struct Matcher<'a, I: Isa> {
-    isa: I,
+pub(super) struct Matcher<'a, S: Level> {
+    isa: Isa<S>,
     layout: &'a Layout,
     memory: &'a Memory,
-    sliced: Sliced<I>,
+    sliced: Sliced<S>,
     /// How many masks make a full leaf.
     leaf: usize,
     spare: Vec<Masks<'a>>,
     pairs: [u128; 2],
 }
 
-impl<'a, I: Isa> Matcher<'a, I> {
-    pub fn new(isa: I, layout: &'a Layout, memory: &'a Memory) -> Self {
+impl<'a, S: Level> Matcher<'a, S> {
+    pub fn new(isa: Isa<S>, layout: &'a Layout, memory: &'a Memory) -> Self {
         let leaf = WIDTH.min(layout.thresholds.halves_a_leaf);
         Self {
             isa,
@@ -185,7 +185,7 @@ impl<'a, I: Isa> Matcher<'a, I> {
 
 /// For each bit, how many masks of a sample have it.
 #[inline(always)]
-fn frequencies<I: Isa>(isa: I, masks: &[u64]) -> [u8; 64] {
+fn frequencies<S: Level>(isa: Isa<S>, masks: &[u64]) -> [u8; 64] {
     // Sum k counts bit k of every byte, in that byte. Neighbours are alike, so the sample is
     // spread.
     let (mut sums, low_bits) = ([isa.words([0; 4]); 8], isa.words([0x0101_0101_0101_0101; 4]));

@@ -13,7 +13,7 @@ use crate::{
     engine::{
         Run,
         bits::low_bits,
-        cpu::{Isa, Vector},
+        cpu::{Isa, Level, Vector},
         pool::Signal,
     },
 };
@@ -80,7 +80,7 @@ impl<'a> Halves<'a> {
 
     pub fn list(
         &mut self,
-        isa: impl Isa,
+        isa: Isa<impl Level>,
         tables: &Tables,
         columns: u64,
         rank: Option<u64>,
@@ -107,7 +107,7 @@ impl<'a> Halves<'a> {
         )
     }
 
-    fn look_up(&mut self, isa: impl Isa, tables: &Tables, columns: u64, divisions: &[u64]) {
+    fn look_up(&mut self, isa: Isa<impl Level>, tables: &Tables, columns: u64, divisions: &[u64]) {
         isa.run(
             #[inline(always)]
             || {
@@ -131,9 +131,9 @@ impl<'a> Halves<'a> {
     }
 
     /// Tries the pairings that have `N` outer placements.
-    fn combine<const N: usize, I: Isa>(
+    fn combine<const N: usize, S: Level>(
         &mut self,
-        isa: I,
+        isa: Isa<S>,
         tables: &Tables,
         rank: Option<u64>,
     ) -> Flow {
@@ -177,7 +177,7 @@ impl<'a> Halves<'a> {
     }
 
     #[inline(always)]
-    fn sort_out_borderline(&mut self, isa: impl Isa, layout: &Layout, rank: u64) -> Flow {
+    fn sort_out_borderline(&mut self, isa: Isa<impl Level>, layout: &Layout, rank: u64) -> Flow {
         let count = self.borderline.len();
         let (mut below, mut tied) = (self.below.appender(count)?, self.tied.appender(count)?);
         // Halved, two ranks can be compared by the sign of their difference.
@@ -198,14 +198,14 @@ impl<'a> Halves<'a> {
 }
 
 /// `N` outer placements, each in all four words of a vector.
-struct Held<const N: usize, V> {
-    masks: [V; N],
-    seams: [V; N],
+struct Held<const N: usize, S: Level> {
+    masks: [Vector<S>; N],
+    seams: [Vector<S>; N],
 }
 
-impl<const N: usize, V: Vector> Held<N, V> {
+impl<const N: usize, S: Level> Held<N, S> {
     #[inline(always)]
-    fn new(isa: impl Isa<Vector = V>, masks: &[u64], seams: &[u64], start: usize) -> Self {
+    fn new(isa: Isa<S>, masks: &[u64], seams: &[u64], start: usize) -> Self {
         let (masks, seams) = (&masks[start..start + N], &seams[start..start + N]);
         Self {
             masks: array::from_fn(|at| isa.words([masks[at]; 4])),
@@ -215,7 +215,7 @@ impl<const N: usize, V: Vector> Held<N, V> {
 
     /// Appends each half that these make with four inner placements.
     #[inline(always)]
-    fn append(&self, masks: V, seams: V, out: &mut Appender) {
+    fn append(&self, masks: Vector<S>, seams: Vector<S>, out: &mut Appender) {
         out.push_each::<N, _>(
             #[inline(always)]
             |at| (masks ^ self.masks[at], (seams & self.seams[at]).zero_words()),

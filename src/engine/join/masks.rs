@@ -4,7 +4,7 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use crate::{
     budget::Stop,
-    engine::cpu::{Isa, Vector},
+    engine::cpu::{Isa, Level, Vector},
 };
 
 /// The bytes that the join may still take.
@@ -42,19 +42,25 @@ pub(super) struct Appender<'a> {
 
 impl Appender<'_> {
     #[inline(always)]
-    pub fn push(&mut self, masks: impl Vector, selection: u32) {
+    pub fn push(&mut self, masks: Vector<impl Level>, selection: u32) {
         self.push_each::<1, _>(|_| (masks, selection));
     }
 
     /// Appends the selected words of `N` vectors, after one check of the bounds. All four words of
     /// each are written, and the next overwrites those not selected.
     #[inline(always)]
-    pub fn push_each<const N: usize, V: Vector>(&mut self, vector: impl Fn(usize) -> (V, u32)) {
+    pub fn push_each<const N: usize, S: Level>(
+        &mut self,
+        vector: impl Fn(usize) -> (Vector<S>, u32),
+    ) {
         let start = self.len;
         let (window, mut len) = (&mut self.words[start..start + WINDOW], 0);
         for at in 0..N {
             let (masks, selection) = vector(at);
-            window[len..len + 4].copy_from_slice(&masks.keep_words(selection).to_words());
+            masks.keep_words(
+                selection,
+                window[len..].first_chunk_mut().expect("the window has room"),
+            );
             len += (selection % 16).count_ones() as usize;
         }
         self.len = start + len;
@@ -117,10 +123,10 @@ impl<'a> Masks<'a> {
 
 /// Shows `visit` the masks four at a time, each time with the selection of those that are real.
 #[inline(always)]
-pub(super) fn for_each_vector<I: Isa>(
-    isa: I,
+pub(super) fn for_each_vector<S: Level>(
+    isa: Isa<S>,
     masks: &[u64],
-    mut visit: impl FnMut(I::Vector, u32),
+    mut visit: impl FnMut(Vector<S>, u32),
 ) {
     let (whole, rest) = masks.as_chunks();
     for &four in whole {

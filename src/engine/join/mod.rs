@@ -30,7 +30,7 @@ use self::{
 };
 use super::{
     Engine, Method, Misfit, Reach, Run, Settings, Task,
-    cpu::{Isa, with_best_isa},
+    cpu::{Isa, Level, with_best_isa},
     fit,
     pool::Worker,
     tuning::{JOIN_FROM, Thresholds},
@@ -58,7 +58,7 @@ impl Method for Join {
             with_tables(phase, run, |tables, threads, run| {
                 let all = || phases.iter().map(|phase| phase.divisions().count()).sum::<usize>();
                 let share = 1.0 / *total.get_or_insert_with(all) as f64;
-                with_best_isa!(run.settings, |isa| run.spread(threads, |worker| {
+                with_best_isa!(run.settings.cpu, |isa| run.spread(threads, |worker| {
                     Counter::new(isa, tables).count_divisions(phase, share, worker)
                 }))
             })?;
@@ -114,7 +114,7 @@ pub(crate) fn count_batches(
     run: &mut Run,
 ) -> Flow {
     with_tables(phase, run, |tables, threads, run| {
-        with_best_isa!(run.settings, |isa| run.spread(threads, |worker| {
+        with_best_isa!(run.settings.cpu, |isa| run.spread(threads, |worker| {
             let mut counter = Counter::new(isa, tables);
             for batch in 0..batches {
                 if worker.takes_next_ticket()? {
@@ -129,16 +129,16 @@ pub(crate) fn count_batches(
 }
 
 /// One thread's buffers.
-struct Counter<'a, I: Isa> {
-    isa: I,
+struct Counter<'a, S: Level> {
+    isa: Isa<S>,
     tables: &'a Tables<'a>,
     top: Halves<'a>,
     bottom: Halves<'a>,
-    matcher: Matcher<'a, I>,
+    matcher: Matcher<'a, S>,
 }
 
-impl<'a, I: Isa> Counter<'a, I> {
-    fn new(isa: I, tables: &'a Tables<'a>) -> Self {
+impl<'a, S: Level> Counter<'a, S> {
+    fn new(isa: Isa<S>, tables: &'a Tables<'a>) -> Self {
         let (top, bottom) = (Halves::new(tables.memory), Halves::new(tables.memory));
         Self { isa, tables, top, bottom, matcher: Matcher::new(isa, tables.layout, tables.memory) }
     }

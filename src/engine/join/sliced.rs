@@ -9,7 +9,7 @@ use std::array;
 use super::{layout::Layout, masks::for_each_vector};
 use crate::engine::{
     bits::{Ones, low_bits},
-    cpu::{Isa, Vector},
+    cpu::{Isa, Level, Vector},
 };
 
 const VECTORS: usize = 2;
@@ -19,18 +19,28 @@ pub(super) const WIDTH: usize = 256 * VECTORS;
 const GROUP: usize = 6;
 const MOST_GROUPS: usize = 64usize.div_ceil(GROUP);
 
-/// A set of the other masks.
-type Set<V> = [V; VECTORS];
+/// How many probes have their places in the tables worked out at once.
+const BLOCK: usize = 128;
 
-pub(super) struct Sliced<I: Isa> {
-    isa: I,
-    /// For each group and combination, the masks that avoid it.
-    tables: Box<[[Set<I::Vector>; 1 << GROUP]; MOST_GROUPS]>,
+/// For each combination of a group's diagonals, four words: a vector of the set of the masks that avoid it. With
+/// a few words to spare, any byte is a place that needs no check of the bounds.
+#[derive(Clone, Copy)]
+#[repr(align(32))]
+struct Table([u64; (4 << GROUP) + 4]);
+
+/// For each eight groups and each probe, its place in their tables.
+type Places = [[[u8; 8]; BLOCK]; MOST_GROUPS.div_ceil(8)];
+
+pub(super) struct Sliced<S: Level> {
+    isa: Isa<S>,
+    tables: Box<[[Table; VECTORS]; MOST_GROUPS]>,
+    places: Box<Places>,
 }
 
-impl<I: Isa> Sliced<I> {
-    pub fn new(isa: I) -> Self {
-        Self { isa, tables: Box::new([[[isa.words([0; 4]); VECTORS]; 1 << GROUP]; MOST_GROUPS]) }
+impl<S: Level> Sliced<S> {
+    pub fn new(isa: Isa<S>) -> Self {
+        let tables = Box::new([[Table([0; _]); VECTORS]; MOST_GROUPS]);
+        Self { isa, tables, places: Box::new([[[0; 8]; BLOCK]; _]) }
     }
 
     /// For each list of probes, its disjoint pairs with at most [`WIDTH`] `others`.
@@ -48,7 +58,11 @@ impl<I: Isa> Sliced<I> {
                 for &mask in others {
                     used |= mask;
                 }
-                let relevant = relevant & layout.opposites(used);
+                let mut relevant = relevant & layout.opposites(used);
+                if !self.isa.has_pext() {
+                    // Looking up a group or two more is quicker than closing the gaps by hand.
+                    relevant = low_bits(64 - relevant.leading_zeros() as usize);
+                }
                 // The number of groups is a constant in each copy of the inner loop.
                 let groups = match (relevant.count_ones() as usize).div_ceil(GROUP) {
                     groups @ ..=8 if groups <= layout.thresholds.unrolled_groups => groups.max(4),
@@ -109,44 +123,48 @@ impl<I: Isa> Sliced<I> {
         for table in &mut self.tables[..groups] {
             let low = avoiding_three(real, [next_slice(), next_slice(), next_slice()]);
             let high = avoiding_three(real, [next_slice(), next_slice(), next_slice()]);
-            for (sets, high) in table.as_chunks_mut::<8>().0.iter_mut().zip(high) {
+            let sets = table[vector].0.as_chunks_mut::<4>().0;
+            for (sets, high) in sets.as_chunks_mut::<8>().0.iter_mut().zip(high) {
                 for (set, low) in sets.iter_mut().zip(low) {
-                    set[vector] = low & high;
+                    *set = (low & high).to_words();
                 }
             }
         }
     }
 
     /// The inner loop, on the first `V` vectors of each set.
-    fn probe<const V: usize, const GROUPS: usize>(&self, probes: &[u64], relevant: u64) -> u64 {
-        let isa = self.isa;
+    fn probe<const V: usize, const GROUPS: usize>(&mut self, probes: &[u64], relevant: u64) -> u64 {
+        let (isa, tables, places) = (self.isa, &*self.tables, &mut *self.places);
         isa.run(
             #[inline(always)]
             || {
-                let (tables, zero) = (&*self.tables, isa.words([0; 4]));
+                let zero = isa.words([0; 4]);
                 let (mut counter, mut singly) =
                     (Counter { ones: zero, twos: zero, fours: zero, eights: zero }, zero);
-                let mut batches = probes.chunks_exact(8 / V);
-                for batch in batches.by_ref() {
-                    counter.add_eight(
-                        #[inline(always)]
-                        |at| {
-                            avoiding::<_, GROUPS>(
-                                tables,
-                                isa.extract_bits(batch[at / V], relevant),
-                                at % V,
-                            )
-                        },
-                    );
-                }
-                for &probe in batches.remainder() {
-                    for vector in 0..V {
-                        let set = avoiding::<_, GROUPS>(
-                            tables,
-                            isa.extract_bits(probe, relevant),
-                            vector,
+                for block in probes.chunks(BLOCK) {
+                    for (eighth, places) in (0..).zip(&mut places[..GROUPS.div_ceil(8)]) {
+                        locate(isa, block, relevant, 8 * GROUP as u32 * eighth, places);
+                    }
+                    let (batch, len) = (8 / V, block.len().min(BLOCK));
+                    for first in 0..len / batch {
+                        counter.add_eight(
+                            #[inline(always)]
+                            |at| {
+                                avoiding::<_, GROUPS>(
+                                    isa,
+                                    tables,
+                                    places,
+                                    first * batch + at / V,
+                                    at % V,
+                                )
+                            },
                         );
-                        singly = singly.add_words(set.count_ones_in_words());
+                    }
+                    for probe in len / batch * batch..len {
+                        for vector in 0..V {
+                            let set = avoiding::<_, GROUPS>(isa, tables, places, probe, vector);
+                            singly = singly.add_words(set.count_ones_in_words());
+                        }
                     }
                 }
                 counter.total() + singly.to_words().into_iter().sum::<u64>()
@@ -155,23 +173,53 @@ impl<I: Isa> Sliced<I> {
     }
 }
 
+/// Spreads eight groups of each probe's `relevant` bits over bytes, after some that are `skipped`. Without PEXT
+/// those bits have no gaps, and the tables ignore the ones above them.
+#[inline(always)]
+fn locate(
+    isa: Isa<impl Level>,
+    probes: &[u64],
+    relevant: u64,
+    skipped: u32,
+    places: &mut [[u8; 8]],
+) {
+    if isa.has_pext() {
+        for (place, &probe) in places.iter_mut().zip(probes) {
+            let bits = isa.extract_bits(probe, relevant) >> skipped;
+            *place = isa.deposit_bits(bits, 0xfcfc_fcfc_fcfc_fcfc).to_le_bytes();
+        }
+        return;
+    }
+    for (place, &probe) in places.iter_mut().zip(probes) {
+        let bits = probe >> skipped;
+        let bits = bits & 0xff_ffff | (bits & 0xffff_ff00_0000) << 8;
+        let bits = bits & 0xfff_0000_0fff | (bits & 0xff_f000_00ff_f000) << 4;
+        *place =
+            ((bits & 0x3f_003f_003f_003f) << 2 | (bits & 0xfc0_0fc0_0fc0_0fc0) << 4).to_le_bytes();
+    }
+}
+
 /// Those of `all` that avoid each combination of three diagonals.
 #[inline(always)]
-fn avoiding_three<V: Vector>(all: V, [a, b, c]: [V; 3]) -> [V; 8] {
+fn avoiding_three<S: Level>(all: Vector<S>, [a, b, c]: [Vector<S>; 3]) -> [Vector<S>; 8] {
     let [p, q, r, s] = [all, all.and_not(a), all.and_not(b), all.and_not(a | b)];
     [p, q, r, s, p.and_not(c), q.and_not(c), r.and_not(c), s.and_not(c)]
 }
 
-/// One vector of the set of the masks that avoid all these `diagonals`.
+/// One vector of the set of the masks that avoid all of a probe's diagonals.
 #[inline(always)]
-fn avoiding<V: Vector, const GROUPS: usize>(
-    tables: &[[Set<V>; 1 << GROUP]; MOST_GROUPS],
-    diagonals: u64,
+fn avoiding<S: Level, const GROUPS: usize>(
+    isa: Isa<S>,
+    tables: &[[Table; VECTORS]; MOST_GROUPS],
+    places: &Places,
+    probe: usize,
     vector: usize,
-) -> V {
-    let mut set = tables[0][diagonals as usize % (1 << GROUP)][vector];
-    for (group, table) in tables[..GROUPS].iter().enumerate().skip(1) {
-        set = set & table[(diagonals >> (GROUP * group)) as usize % (1 << GROUP)][vector];
+) -> Vector<S> {
+    let mut set = isa.words([!0; 4]);
+    for (group, table) in tables[..GROUPS].iter().enumerate() {
+        let place = usize::from(places[group / 8][probe][group % 8]);
+        set = set
+            & isa.words(*table[vector].0[place..].first_chunk().expect("there are words to spare"));
     }
     set
 }
@@ -179,20 +227,24 @@ fn avoiding<V: Vector, const GROUPS: usize>(
 /// Transposes four 64 by 64 matrices of bits at once, one in each word, by swapping ever smaller
 /// blocks. Only the first `wanted` rows are finished.
 #[inline(always)]
-fn transpose<I: Isa>(isa: I, rows: &mut [I::Vector; 64], wanted: usize) {
+fn transpose<S: Level>(isa: Isa<S>, rows: &mut [Vector<S>; 64], wanted: usize) {
     for first in 0..8 {
-        swap_blocks::<I, 8>(isa, rows, first);
+        swap_blocks::<S, 8>(isa, rows, first);
     }
     for group in 0..wanted.div_ceil(8).min(8) {
-        swap_blocks::<I, 1>(isa, rows, 8 * group);
+        swap_blocks::<S, 1>(isa, rows, 8 * group);
     }
 }
 
 /// Swaps three sizes of block among eight rows that are `STRIDE` apart, while those are in
 /// registers.
 #[inline(always)]
-fn swap_blocks<I: Isa, const STRIDE: usize>(isa: I, rows: &mut [I::Vector; 64], first: usize) {
-    let mut eight: [I::Vector; 8] = array::from_fn(|at| rows[first + at * STRIDE]);
+fn swap_blocks<S: Level, const STRIDE: usize>(
+    isa: Isa<S>,
+    rows: &mut [Vector<S>; 64],
+    first: usize,
+) {
+    let mut eight: [Vector<S>; 8] = array::from_fn(|at| rows[first + at * STRIDE]);
     for step in [4, 2, 1] {
         let size = (step * STRIDE) as u32;
         let low_blocks = isa.words([u64::MAX / ((1 << size) + 1); 4]);
@@ -211,26 +263,26 @@ fn swap_blocks<I: Isa, const STRIDE: usize>(isa: I, rows: &mut [I::Vector; 64], 
 
 /// Counts set bits as Harley and Seal do: each of the 256 positions has a three-bit counter, and
 /// only the carries out of those go through a popcount.
-struct Counter<V> {
-    ones: V,
-    twos: V,
-    fours: V,
+struct Counter<S: Level> {
+    ones: Vector<S>,
+    twos: Vector<S>,
+    fours: Vector<S>,
     /// In each word, a number of carries.
-    eights: V,
+    eights: Vector<S>,
 }
 
 /// Adds two bits to a `digit` in every position, and returns the carries.
 #[inline(always)]
-fn add<V: Vector>(digit: &mut V, a: V, b: V) -> V {
+fn add<S: Level>(digit: &mut Vector<S>, a: Vector<S>, b: Vector<S>) -> Vector<S> {
     let odd = a ^ b;
     let carry = a & b | odd & *digit;
     *digit = *digit ^ odd;
     carry
 }
 
-impl<V: Vector> Counter<V> {
+impl<S: Level> Counter<S> {
     #[inline(always)]
-    fn add_eight(&mut self, set: impl Fn(usize) -> V) {
+    fn add_eight(&mut self, set: impl Fn(usize) -> Vector<S>) {
         let (a, b) = (add(&mut self.ones, set(0), set(1)), add(&mut self.ones, set(2), set(3)));
         let first = add(&mut self.twos, a, b);
         let (a, b) = (add(&mut self.ones, set(4), set(5)), add(&mut self.ones, set(6), set(7)));

@@ -9,7 +9,7 @@ use super::{
 };
 use crate::{
     budget::Flow,
-    engine::{bits::Ones, cpu::Isa},
+    engine::{bits::Ones, cpu::Level},
 };
 
 /// The numbers of a site's two diagonals.
@@ -77,11 +77,11 @@ impl Cover {
 /// Hands each cover to the `placer`, with the rows and columns that are `needed`. Only the `usable` lines
 /// have a site that can take a piece.
 #[inline(always)]
-pub(super) fn search<I: Isa>(
+pub(super) fn search<S: Level>(
     crossings: &Crossings,
     needed: LineSet,
     usable: LineSet,
-    placer: &mut Placer<I>,
+    placer: &mut Placer<S>,
 ) -> Flow {
     let (occupied, usable) = (placer.grid.occupied.0, (usable | placer.grid.occupied).0);
     let undecided = crossings.rising & !occupied[RISING];
@@ -100,11 +100,11 @@ pub(super) fn search<I: Isa>(
     extend(cover, crossings, needed, placer)
 }
 
-fn extend<I: Isa>(
+fn extend<S: Level>(
     mut cover: Cover,
     crossings: &Crossings,
     needed: LineSet,
-    placer: &mut Placer<I>,
+    placer: &mut Placer<S>,
 ) -> Flow {
     placer.isa.run(
         #[inline(always)]

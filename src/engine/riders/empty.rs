@@ -12,7 +12,12 @@ use super::{
 };
 use crate::{
     budget::Flow,
-    engine::{bits::Ones, cpu::Isa, pool::Worker, tuning},
+    engine::{
+        bits::Ones,
+        cpu::{Isa, Level},
+        pool::Worker,
+        tuning,
+    },
     model::Symmetry,
 };
 
@@ -22,7 +27,7 @@ const EVEN: u64 = 0x5555_5555_5555_5555;
 /// The images of the empty lines so far, under each symmetry. The places past the last one stay 0.
 type Images = [u128; 8];
 
-pub(super) fn search<I: Isa>(isa: I, grid: &Grid, worker: &mut Worker) -> Flow {
+pub(super) fn search<S: Level>(isa: Isa<S>, grid: &Grid, worker: &mut Worker) -> Flow {
     let (rows, may_be_empty) = (grid.all.0[ROWS].count_ones(), (grid.all & !grid.occupied).0);
     // The outer columns come first, since they cost the most diagonals.
     let last = grid.all.0[COLUMNS].count_ones() as usize;
@@ -72,12 +77,12 @@ pub(super) fn search<I: Isa>(isa: I, grid: &Grid, worker: &mut Worker) -> Flow {
     Ok(())
 }
 
-struct Search<'a, 'w, I> {
-    isa: I,
+struct Search<'a, 'w, S: Level> {
+    isa: Isa<S>,
     grid: &'a Grid<'a>,
     /// The columns that may be empty.
     order: Vec<usize>,
-    placer: Placer<'a, 'w, I>,
+    placer: Placer<'a, 'w, S>,
     /// The empty rows, and their sites, column by column in that order.
     rows: u64,
     crossed: Vec<Vec<[u8; 2]>>,
@@ -85,7 +90,7 @@ struct Search<'a, 'w, I> {
     open: Vec<Site>,
 }
 
-impl<I: Isa> Search<'_, '_, I> {
+impl<S: Level> Search<'_, '_, S> {
     /// The images with one more empty line, unless one of them then has a higher set of rows.
     #[inline(always)]
     fn with(&self, mut images: Images, direction: usize, line: usize) -> Option<Images> {

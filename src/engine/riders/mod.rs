@@ -70,7 +70,7 @@ impl Method for Riders {
             fitting
         };
         run.meter.inspect(|meter| meter.restart());
-        with_best_isa!(run.settings, |isa| run
+        with_best_isa!(run.settings.cpu, |isa| run
             .spread(threads, |worker| empty::search(isa, &grid, worker)))
     }
 

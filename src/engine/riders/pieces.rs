@@ -3,15 +3,20 @@
 use super::grid::{Grid, LineSet, Site};
 use crate::{
     budget::Flow,
-    engine::{cpu::Isa, meter::Work, pool::Worker, tuning},
+    engine::{
+        cpu::{Isa, Level},
+        meter::Work,
+        pool::Worker,
+        tuning,
+    },
     model::{Choice, Solution, Symmetry},
 };
 
 /// How many nodes there are between two reports.
 const NODES_A_REPORT: usize = 1 << 11;
 
-pub(super) struct Placer<'a, 'w, I> {
-    pub isa: I,
+pub(super) struct Placer<'a, 'w, S: Level> {
+    pub isa: Isa<S>,
     pub grid: &'a Grid<'a>,
     pub worker: &'a mut Worker<'w>,
     pub most: u32,
@@ -24,8 +29,8 @@ pub(super) struct Placer<'a, 'w, I> {
     pieces: Vec<Choice>,
 }
 
-impl<'a, 'w, I: Isa> Placer<'a, 'w, I> {
-    pub fn new(isa: I, grid: &'a Grid<'a>, worker: &'a mut Worker<'w>) -> Self {
+impl<'a, 'w, S: Level> Placer<'a, 'w, S> {
+    pub fn new(isa: Isa<S>, grid: &'a Grid<'a>, worker: &'a mut Worker<'w>) -> Self {
         let (symmetries, effort, candidates) = Default::default();
         Self {
             isa,

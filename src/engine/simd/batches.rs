@@ -9,7 +9,7 @@ use crate::{
     budget::Flow,
     engine::{
         bits::Ones,
-        cpu::{Isa, Vector},
+        cpu::{Isa, Level, Vector},
         pool::Signal,
     },
 };
@@ -48,7 +48,7 @@ struct Batch {
 
 impl Batch {
     #[inline(always)]
-    fn load<I: Isa>(&self, isa: I, at: usize) -> State<I::Vector> {
+    fn load<S: Level>(&self, isa: Isa<S>, at: usize) -> State<Vector<S>> {
         let State { free, rightwards, leftwards, untried } = &self.states;
         State {
             free: load(isa, free, at),
@@ -60,43 +60,43 @@ impl Batch {
 
     /// Writes the states whose lane of `alive` is not 0, and returns where the next would go.
     #[inline(always)]
-    fn store<V: Vector>(&mut self, at: usize, state: State<V>, alive: V) -> usize {
+    fn store<S: Level>(&mut self, at: usize, state: State<Vector<S>>, alive: Vector<S>) -> usize {
         debug_assert!(at < POSITIONS);
-        let (dead, to, next) = (alive.zero_lanes() as u8, &mut self.states, at);
-        let at = at % POSITIONS;
-        to.free[at..at + LANES].copy_from_slice(&state.free.drop_lanes(dead).to_lanes());
-        to.rightwards[at..at + LANES]
-            .copy_from_slice(&state.rightwards.drop_lanes(dead).to_lanes());
-        to.leftwards[at..at + LANES].copy_from_slice(&state.leftwards.drop_lanes(dead).to_lanes());
-        to.untried[at..at + LANES].copy_from_slice(&state.untried.drop_lanes(dead).to_lanes());
-        next + dead.count_zeros() as usize
+        let (dead, to) = (alive.zero_lanes(), &mut self.states);
+        state.free.drop_lanes(dead, lanes_at(&mut to.free, at));
+        state.rightwards.drop_lanes(dead, lanes_at(&mut to.rightwards, at));
+        state.leftwards.drop_lanes(dead, lanes_at(&mut to.leftwards, at));
+        state.untried.drop_lanes(dead, lanes_at(&mut to.untried, at));
+        at + dead.count_zeros() as usize
     }
 }
 
 #[inline(always)]
-fn load<I: Isa>(isa: I, sets: &[u32; CAPACITY], at: usize) -> I::Vector {
+fn load<S: Level>(isa: Isa<S>, sets: &[u32; CAPACITY], at: usize) -> Vector<S> {
     isa.lanes(sets[at % POSITIONS..][..LANES].try_into().expect("the range has that length"))
+}
+
+#[inline(always)]
+fn lanes_at(sets: &mut [u32; CAPACITY], at: usize) -> &mut [u32; LANES] {
+    sets[at % POSITIONS..].first_chunk_mut().expect("there is room past the last position")
 }
 
 /// A row further down, in every lane.
 #[derive(Clone, Copy)]
-struct Ahead<V> {
-    distance: V,
-    allowed: V,
+struct Ahead<S: Level> {
+    distance: u32,
+    allowed: Vector<S>,
 }
 
-impl<V: Vector> Ahead<V> {
+impl<S: Level> Ahead<S> {
     #[inline(always)]
-    fn new(isa: impl Isa<Vector = V>, from: Row, to: Row) -> Self {
-        Self {
-            distance: isa.lanes([(to.number - from.number) % 32; LANES]),
-            allowed: isa.lanes([to.allowed; LANES]),
-        }
+    fn new(isa: Isa<S>, from: Row, to: Row) -> Self {
+        Self { distance: (to.number - from.number) % 32, allowed: isa.lanes([to.allowed; LANES]) }
     }
 
     /// The same placements, as seen from this row.
     #[inline(always)]
-    fn view(self, state: State<V>) -> State<V> {
+    fn view(self, state: State<Vector<S>>) -> State<Vector<S>> {
         let rightwards = state.rightwards.shift_lanes_left(self.distance);
         let leftwards = state.leftwards.shift_lanes_right(self.distance);
         let untried = (state.free & self.allowed).and_not(rightwards | leftwards);
@@ -104,7 +104,7 @@ impl<V: Vector> Ahead<V> {
     }
 }
 
-impl<V: Vector> State<V> {
+impl<S: Level> State<Vector<S>> {
     /// Takes the lowest untried column out, and returns the placements with a queen there. A lane
     /// with nothing to try gets no free column, so that it has no future.
     #[inline(always)]
@@ -120,16 +120,16 @@ impl<V: Vector> State<V> {
     }
 }
 
-pub(super) struct Batches<'a, I> {
-    isa: I,
+pub(super) struct Batches<'a, S: Level> {
+    isa: Isa<S>,
     signal: Signal<'a>,
     batches: Vec<Batch>,
     /// A pass adds at most a few hundred, so no run lives to overflow this.
     found: u128,
 }
 
-impl<'a, I: Isa> Batches<'a, I> {
-    pub fn new(isa: I, rows: usize, signal: Signal<'a>) -> Self {
+impl<'a, S: Level> Batches<'a, S> {
+    pub fn new(isa: Isa<S>, rows: usize, signal: Signal<'a>) -> Self {
         let none = [0; CAPACITY];
         let states = State { free: none, rightwards: none, leftwards: none, untried: none };
         Self { isa, signal, batches: vec![Batch { states, len: 0 }; rows], found: 0 }
@@ -178,7 +178,11 @@ impl<'a, I: Isa> Batches<'a, I> {
 
 /// Gives each placement in a batch's last block its next queen, and shows the children to `visit`.
 #[inline(always)]
-fn for_each_child<I: Isa>(isa: I, batch: &mut Batch, mut visit: impl FnMut(State<I::Vector>)) {
+fn for_each_child<S: Level>(
+    isa: Isa<S>,
+    batch: &mut Batch,
+    mut visit: impl FnMut(State<Vector<S>>),
+) {
     let (start, end) = (batch.len.saturating_sub(BLOCK), batch.len);
     batch.states.untried[end..end + LANES].fill(0);
     let (mut read, mut written) = (start, start);
@@ -193,7 +197,7 @@ fn for_each_child<I: Isa>(isa: I, batch: &mut Batch, mut visit: impl FnMut(State
 }
 
 #[inline(always)]
-fn pass<I: Isa>(isa: I, batch: &mut Batch, below: &mut Batch, [row, a, b, c]: [Row; 4]) {
+fn pass<S: Level>(isa: Isa<S>, batch: &mut Batch, below: &mut Batch, [row, a, b, c]: [Row; 4]) {
     let (next, second, third) =
         (Ahead::new(isa, row, a), Ahead::new(isa, a, b), Ahead::new(isa, a, c));
     let mut len = below.len;
@@ -212,7 +216,7 @@ fn pass<I: Isa>(isa: I, batch: &mut Batch, below: &mut Batch, [row, a, b, c]: [R
 
 /// With two rows left after this one, each child has two free columns to try in both orders.
 #[inline(always)]
-fn last_pass<I: Isa>(isa: I, batch: &mut Batch, [row, a, b]: [Row; 3]) -> u128 {
+fn last_pass<S: Level>(isa: Isa<S>, batch: &mut Batch, [row, a, b]: [Row; 3]) -> u128 {
     let (next, last) = (Ahead::new(isa, row, a), Ahead::new(isa, a, b));
     let (mut found, one) = (isa.lanes([0; LANES]), isa.lanes([1; LANES]));
     for_each_child(

@@ -1,7 +1,11 @@
 //! The best weight that reaches each state, with the way back to the start.
 
-use super::{edge::Edge, frontier::Values, plan::Plan};
-use crate::{budget::Flow, memory::Memory};
+use super::{
+    edge::Edge,
+    plan::Plan,
+    values::{Inflow, Values},
+};
+use crate::budget::Flow;
 
 pub(super) struct Best {
     /// Each move scores its weight times this, and the highest score is best.
@@ -34,25 +38,18 @@ impl Best {
 }
 
 impl Values for Best {
-    fn gather(
-        &mut self,
-        edges: &[Edge],
-        states: usize,
-        weights: &[usize],
-        memory: &mut Memory,
-    ) -> Flow {
-        let mut origins = Vec::new();
-        memory.renew(&mut origins, states)?;
-        memory.renew(&mut self.next, states)?;
+    fn gather(&mut self, inflow: &Inflow) -> Flow {
+        let (scores, sign, mut origins) = (&self.scores, self.sign, Vec::new());
         let score =
-            |edge: &Edge| self.scores[edge.from as usize] + self.sign * weights[edge.by()] as i32;
-        for best in edges
-            .chunk_by(|_, next| !next.is_first())
-            .filter_map(|run| run.iter().max_by_key(|edge| score(edge)))
-        {
-            self.next.push(score(best));
-            origins.push(*best);
-        }
+            |edge: &Edge| scores[edge.from as usize] + sign * inflow.weights[edge.by()] as i32;
+        inflow.fill(&mut origins, 1, |origins, edges| {
+            let runs = edges.chunk_by(|_, next| !next.is_first());
+            let best = runs.filter_map(|run| run.iter().copied().max_by_key(score));
+            origins.iter_mut().zip(best).for_each(|(origin, best)| *origin = best);
+            Ok(())
+        })?;
+        inflow.memory.renew(&mut self.next, origins.len())?;
+        self.next.extend(origins.iter().map(score));
         std::mem::swap(&mut self.scores, &mut self.next);
         self.trail.push(origins);
         Ok(())

@@ -3,9 +3,14 @@
 //! Numbers lie flat in one array, each with the same number of 64-bit limbs. When a sum overflows
 //! they all get one limb more, and the step is done again.
 
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
 use num_bigint::BigUint;
 
-use super::{edge::Edge, frontier::Values};
+use super::{
+    edge::Edge,
+    values::{Inflow, Values},
+};
 use crate::{budget::Flow, memory::Memory};
 
 /// How many edges are gathered between two looks at the clock.
@@ -52,18 +57,16 @@ impl Counts {
         size_of_val(&self.current[..])
     }
 
-    /// Fills `next`, and says whether every sum fitted. Callers pass constants where they can.
+    /// Fills one shard of the new states, and says whether every sum fitted. Callers pass constants where they can.
     #[inline(always)]
     fn add_up(
-        &mut self,
-        edges: &[Edge],
-        weights: &[usize],
-        memory: &Memory,
+        current: &[u64],
+        (next, edges): (&mut [u64], &[Edge]),
+        &Inflow { weights, memory, .. }: &Inflow,
         terms: Option<usize>,
         limbs: usize,
     ) -> Flow<bool> {
         let stride = terms.unwrap_or(1) * limbs;
-        let (current, next) = (&self.current[..], &mut self.next[..]);
         let (mut end, mut overflows) = (0, false);
         for edges in edges.chunks(EDGES_AT_ONCE) {
             memory.budget.check()?;
@@ -92,7 +95,7 @@ impl Counts {
         Ok(!overflows)
     }
 
-    fn widen(&mut self, memory: &mut Memory) -> Flow {
+    fn widen(&mut self, memory: &Memory) -> Flow {
         memory.renew(&mut self.next, self.current.len() / self.limbs * (self.limbs + 1))?;
         for number in self.current.chunks(self.limbs) {
             self.next.extend(number.iter().chain(&[0]));
@@ -104,6 +107,8 @@ impl Counts {
 }
 
 impl Values for Counts {
+    const IS_COUNT: bool = true;
+
     fn words(&self) -> usize {
         self.stride()
     }
@@ -119,32 +124,29 @@ impl Values for Counts {
         })
     }
 
-    fn gather(
-        &mut self,
-        edges: &[Edge],
-        states: usize,
-        weights: &[usize],
-        memory: &mut Memory,
-    ) -> Flow {
+    fn gather(&mut self, inflow: &Inflow) -> Flow {
         loop {
-            let len = states * self.stride();
-            memory.reserve(&mut self.next, len)?;
-            self.next.resize(len, 0);
-            let fitted = match (self.terms, self.limbs) {
-                (None, 1) => self.add_up(edges, weights, memory, None, 1),
-                (None, 2) => self.add_up(edges, weights, memory, None, 2),
-                (None, 3) => self.add_up(edges, weights, memory, None, 3),
-                (None, 4) => self.add_up(edges, weights, memory, None, 4),
-                (Some(terms), 1) => self.add_up(edges, weights, memory, Some(terms), 1),
-                (Some(terms), 2) => self.add_up(edges, weights, memory, Some(terms), 2),
-                (Some(terms), 3) => self.add_up(edges, weights, memory, Some(terms), 3),
-                (terms, limbs) => self.add_up(edges, weights, memory, terms, limbs),
-            }?;
-            if fitted {
+            let (stride, old, all_fit) = (self.stride(), &self.current, AtomicBool::new(true));
+            inflow.fill(&mut self.next, stride, |next, edges| {
+                let shard = (next, edges);
+                let fits = match (self.terms, self.limbs) {
+                    (None, 1) => Self::add_up(old, shard, inflow, None, 1),
+                    (None, 2) => Self::add_up(old, shard, inflow, None, 2),
+                    (None, 3) => Self::add_up(old, shard, inflow, None, 3),
+                    (None, 4) => Self::add_up(old, shard, inflow, None, 4),
+                    (Some(terms), 1) => Self::add_up(old, shard, inflow, Some(terms), 1),
+                    (Some(terms), 2) => Self::add_up(old, shard, inflow, Some(terms), 2),
+                    (Some(terms), 3) => Self::add_up(old, shard, inflow, Some(terms), 3),
+                    (terms, limbs) => Self::add_up(old, shard, inflow, terms, limbs),
+                }?;
+                all_fit.fetch_and(fits, Relaxed);
+                Ok(())
+            })?;
+            if all_fit.into_inner() {
                 std::mem::swap(&mut self.current, &mut self.next);
                 return Ok(());
             }
-            self.widen(memory)?;
+            self.widen(inflow.memory)?;
         }
     }
 }

@@ -1,7 +1,7 @@
 //! The link from a state to one of the next.
 
 /// How a state goes to a new one. The edges into one new state lie together.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub(super) struct Edge {
     pub from: u32,
     /// Twice the move's position in its decision, plus 1 for the first edge into its state.

@@ -1,6 +1,6 @@
 //! States as keys of `W` words, and moves as masks on them.
 
-use std::array;
+use std::{array, cmp::Ordering};
 
 use super::plan::{Fact, FactId, Field, Move, Plan};
 use crate::cover::Bounds;
@@ -15,6 +15,11 @@ impl<const W: usize> Key<W> {
     #[inline(always)]
     pub fn is_before(self, other: Self) -> bool {
         (0..W).fold(false, |borrow, word| self.0[word].borrowing_sub(other.0[word], borrow).1)
+    }
+
+    #[inline(always)]
+    pub fn order(self, other: Self) -> Ordering {
+        other.is_before(self).cmp(&self.is_before(other))
     }
 
     #[inline(always)]
@@ -48,6 +53,11 @@ impl<const W: usize> Masks<W> {
     #[inline(always)]
     pub fn admit(&self, key: Key<W>) -> bool {
         Key(array::from_fn(|word| key.0[word] & self.tested[word])).is(Key(self.expected))
+    }
+
+    /// For a move that [keeps the order](Transition::keeps_order): a new key with what was forgotten put back.
+    pub fn undo(&self, key: Key<W>) -> Key<W> {
+        Key(array::from_fn(|word| key.0[word] | self.expected[word] & !self.kept[word]))
     }
 }
 

@@ -6,7 +6,7 @@
 //! states and not with the answer.
 //!
 //! `graph`, `matrix` and `covering` turn a problem into decisions in a good order, `plan` gives their flags
-//! places in a key, `frontier` moves the keys along, and `counts` and `best` carry their values.
+//! places in a key, `frontier` and `merge` move the keys along, and `counts` and `best` carry their `values`.
 //! At an optimum, `prune` drops the states that `rows` show to be too dear. `ranks` walks back to any one
 //! solution.
 
@@ -18,12 +18,14 @@ mod frontier;
 mod graph;
 mod key;
 mod matrix;
+mod merge;
 mod order;
 mod plan;
 mod prune;
 mod ranks;
 mod rows;
 mod states;
+mod values;
 
 use num_bigint::BigUint;
 

@@ -4,6 +4,8 @@
 //! same sum is taken over the choices that are still to come, and the rows that a state has not finished.
 //! The prices are only a hint: the rows and the arithmetic are the sweep's own.
 
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+
 use itertools::Itertools;
 
 use super::{
@@ -11,6 +13,7 @@ use super::{
     key::Key,
     plan::{Decisions, FactId, Plan},
     rows::Rows,
+    values::Inflow,
 };
 use crate::{
     budget::Flow,
@@ -21,7 +24,6 @@ use crate::{
         tuning::{GROWTH_TO_DEEPEN, LATER_SWEEPS, ROOT_EFFORT},
     },
     index::Lists,
-    memory::Memory,
     model::Goal,
 };
 
@@ -109,17 +111,41 @@ impl Prices {
 
 /// The prices of the rows that a key can show to be finished. Those whose flags lie within one byte are
 /// added up in a table for that byte, and each other one has a mask.
-pub(super) struct Test<const W: usize> {
+pub(super) struct Test<'a, const W: usize> {
     bytes: Vec<(usize, [i64; 256])>,
     wide: Vec<(Key<W>, i64)>,
     /// What the cutoff leaves for a state that has finished no row.
     room: i64,
+    sign: i64,
+    /// The least cost of reaching each old state.
+    costs: &'a [i32],
+    uses: AtomicUsize,
 }
 
-impl<const W: usize> Test<W> {
-    /// Roughly the work of making it and applying it so many `times`, in words.
-    pub fn effort(&self, times: usize) -> usize {
-        256 * self.bytes.len() + times * (1 + self.bytes.len() + W * self.wide.len()) / 2
+impl<const W: usize> Test<'_, W> {
+    /// Drops those of the `moved` states from `start` on that cannot lead to a solution. They have all made
+    /// a move of this weight.
+    pub fn thin_out(&self, moved: &mut Vec<(Key<W>, Edge)>, start: usize, weight: usize) {
+        let (room, mut kept) = (self.room - self.sign * weight as i64 * UNIT, start);
+        self.uses.fetch_add(moved.len() - start, Relaxed);
+        for at in start..moved.len() {
+            let (key, edge) = moved[at];
+            let by_bytes = self.bytes.iter().map(|(byte, table)| {
+                table[usize::from((key.0[byte / 8 % W] >> (byte % 8 * 8)) as u8)]
+            });
+            let by_masks =
+                self.wide.iter().map(|(mask, price)| price * i64::from(key.contains(*mask)));
+            let cost = i64::from(self.costs[edge.from as usize]) * UNIT;
+            moved[kept] = (key, edge);
+            kept += usize::from(cost - by_bytes.sum::<i64>() - by_masks.sum::<i64>() <= room);
+        }
+        moved.truncate(kept);
+    }
+
+    /// Roughly the work of making it and applying it so far, in words.
+    pub fn effort(&self) -> usize {
+        256 * self.bytes.len()
+            + self.uses.load(Relaxed) * (1 + self.bytes.len() + W * self.wide.len()) / 2
     }
 }
 
@@ -156,52 +182,25 @@ impl<'a> Pruner<'a> {
         i64::from(self.costs[0]) <= self.cutoff
     }
 
-    /// Drops those of the `moved` states from `start` on that cannot lead to a solution. They have all made
-    /// a move of this weight.
-    pub fn thin_out<const W: usize>(
-        &self,
-        test: &Test<W>,
-        moved: &mut Vec<(Key<W>, Edge)>,
-        start: usize,
-        weight: usize,
-    ) {
-        let (room, mut kept) = (test.room - self.prices.goal.sign() * weight as i64 * UNIT, start);
-        for at in start..moved.len() {
-            let (key, edge) = moved[at];
-            let by_bytes = test.bytes.iter().map(|(byte, table)| {
-                table[usize::from((key.0[byte / 8 % W] >> (byte % 8 * 8)) as u8)]
-            });
-            let by_masks =
-                test.wide.iter().map(|(mask, price)| price * i64::from(key.contains(*mask)));
-            let cost = i64::from(self.costs[edge.from as usize]) * UNIT;
-            moved[kept] = (key, edge);
-            kept += usize::from(cost - by_bytes.sum::<i64>() - by_masks.sum::<i64>() <= room);
-        }
-        moved.truncate(kept);
-    }
-
-    /// Notes the least cost of each of the new `states`.
-    pub fn gather(
-        &mut self,
-        edges: &[Edge],
-        states: usize,
-        weights: &[usize],
-        memory: &mut Memory,
-    ) -> Flow {
-        memory.renew(&mut self.next, states)?;
-        self.next.resize(states, i32::MAX);
-        let (mut end, sign) = (0, self.prices.goal.sign() as i32);
-        for edge in edges {
-            end += usize::from(edge.is_first());
-            let cost = self.costs[edge.from as usize] + sign * weights[edge.by()] as i32;
-            self.next[end - 1] = self.next[end - 1].min(cost);
-        }
+    /// Notes the least cost of each new state.
+    pub fn gather(&mut self, inflow: &Inflow) -> Flow {
+        let (costs, sign) = (&self.costs, self.prices.goal.sign() as i32);
+        inflow.fill(&mut self.next, 1, |next, edges| {
+            next.fill(i32::MAX);
+            let mut end = 0;
+            for edge in edges {
+                end += usize::from(edge.is_first());
+                let cost = costs[edge.from as usize] + sign * inflow.weights[edge.by()] as i32;
+                next[end - 1] = next[end - 1].min(cost);
+            }
+            Ok(())
+        })?;
         std::mem::swap(&mut self.costs, &mut self.next);
         Ok(())
     }
 
     /// The test for the states after a decision. Each decision is asked about, in order.
-    pub fn test<const W: usize>(&mut self, plan: &Plan, decision: usize) -> Test<W> {
+    pub fn test<const W: usize>(&mut self, plan: &Plan, decision: usize) -> Test<'_, W> {
         let prices = self.prices;
         self.cutoff = self.cutoff.min(self.highest());
         self.open.extend(prices.opening.get(decision));
@@ -229,6 +228,7 @@ impl<'a> Pruner<'a> {
                 .filter(|(value, _)| value & bits == bits)
                 .for_each(|(_, sum)| *sum += prices.signed[row]);
         }
-        Test { bytes, wide, room: self.cutoff * UNIT - prices.rest[decision + 1] }
+        let room = self.cutoff * UNIT - prices.rest[decision + 1];
+        Test { bytes, wide, room, sign: prices.goal.sign(), costs: &self.costs, uses: 0.into() }
     }
 }

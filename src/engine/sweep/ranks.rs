@@ -12,15 +12,15 @@ use num_bigint::BigUint;
 use super::{
     counts::Counts,
     edge::Edge,
-    frontier::{self, Values},
+    frontier,
     plan::{Move, Plan},
     prune::Pruner,
+    values::{Inflow, Values},
 };
 use crate::{
     budget::{Flow, Halt},
     engine::Run,
     error::Error,
-    memory::Memory,
     model::Size,
 };
 
@@ -55,15 +55,10 @@ impl Values for Layers {
         self.counts.has_room(state, weight)
     }
 
-    fn gather(
-        &mut self,
-        edges: &[Edge],
-        states: usize,
-        weights: &[usize],
-        memory: &mut Memory,
-    ) -> Flow {
+    fn gather(&mut self, inflow: &Inflow) -> Flow {
+        let edges = inflow.edges().collect_vec();
         let starts = edges.iter().positions(|edge| edge.is_first()).map(|at| at as u32).collect();
-        let layer = Layer { before: self.counts.snapshot(), edges: edges.to_vec(), starts };
+        let layer = Layer { before: self.counts.snapshot(), edges, starts };
         self.room -= layer.bytes() as i64;
         while self.room < 0
             && let Some(oldest) = self.kept.pop_front()
@@ -72,11 +67,7 @@ impl Values for Layers {
         }
         self.kept.push_back(layer);
         self.left = self.left.map(|left| left - 1);
-        if self.left == Some(0) {
-            Err(Halt::Enough)
-        } else {
-            self.counts.gather(edges, states, weights, memory)
-        }
+        if self.left == Some(0) { Err(Halt::Enough) } else { self.counts.gather(inflow) }
     }
 }
 

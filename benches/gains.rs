@@ -1,0 +1,86 @@
+//! Times counts with and without what makes them fast: `cargo bench --bench gains`.
+//!
+//! Add `-- WORD` for the groups that have that word. In each, the later problems are ones that nothing was tuned on.
+
+mod turns;
+
+const RUNS: usize = 5;
+
+/// A way to run a problem, which stands for `@`.
+type Way = &'static str;
+
+const ALONE: Way = "boardcover @ --threads 1";
+
+const GROUPS: &[(&str, &[Way], &[&str])] = &[
+    (
+        "Classes of lines: auto, sweep",
+        &[ALONE, "boardcover @ --threads 1 --engine sweep"],
+        &["count bishops 20 -k 20", "count rooks 18x21 -k 12"],
+    ),
+    (
+        "Symmetry: the problem, its exported cover",
+        &[ALONE, "boardcover count --cover cover.dlx --threads 1 --engine bitset"],
+        &[
+            "count queens 30 -k 4",
+            "count queens 17 --topology torus",
+            "count amazons 16",
+            "count pentominoes 6x10",
+            "count nightriders 24 -k 4",
+            "count queens 15 --topology cylinder",
+            "count queen+camel 15",
+            "count pentominoes 5x12",
+        ],
+    ),
+    (
+        "Threads: 2, 1",
+        &["boardcover @ --threads 2", ALONE],
+        &[
+            "count kings 26 -k any",
+            "verify kings 22 -k any --engines sweep --proof sumcheck",
+            "count queens 18",
+            "count queens 17 --engine simd",
+            "count queens 16 --engine bitset",
+            "count knights 14 -k any",
+            "verify wazirs 19 --engines sweep --proof sumcheck",
+        ],
+    ),
+    (
+        "Processors: avx2, avx2-no-pext, sse4, portable",
+        &[
+            "BOARDCOVER_CPU=avx2 boardcover @ --threads 1",
+            "BOARDCOVER_CPU=avx2-no-pext boardcover @ --threads 1",
+            "BOARDCOVER_CPU=sse4 boardcover @ --threads 1",
+            "BOARDCOVER_CPU=portable boardcover @ --threads 1",
+        ],
+        &[
+            "count queens 16 --engine join",
+            "count queens 16 --engine simd",
+            "count queens 15 --engine bitset",
+            "count queens 17 --engine join",
+            "count queens 15 --engine simd",
+        ],
+    ),
+];
+
+fn main() -> turns::Result<()> {
+    let word = std::env::args().skip(1).find(|it| it != "--bench").unwrap_or_default();
+    let scratch = tempfile::tempdir()?;
+    std::env::set_current_dir(&scratch)?;
+    for (title, ways, problems) in GROUPS.iter().filter(|group| group.0.contains(&word)) {
+        println!("\n{title}. The first in seconds, and the others as multiples of it.\n");
+        for problem in *problems {
+            if ways.iter().any(|way| way.contains("cover.dlx")) {
+                turns::run(&format!(
+                    "boardcover {} --to dlx -o cover.dlx",
+                    problem.replace("count", "export")
+                ))?;
+            }
+            let commands: Vec<_> = ways.iter().map(|way| way.replace('@', problem)).collect();
+            let medians = turns::medians(&commands, RUNS)?;
+            let ratios: String =
+                medians[1..].iter().map(|it| format!(" {:.2} |", it / medians[0])).collect();
+            println!("| `{problem}` | {:.3} |{ratios}", medians[0]);
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,95 @@
+//! Every operation on every level, beside the same on plain numbers.
+
+use std::array::from_fn;
+
+use super::*;
+
+fn selection<T: Copy>(parts: &[T], test: impl Fn(T) -> bool) -> u32 {
+    parts.iter().rev().fold(0, |bits, &part| 2 * bits + u32::from(test(part)))
+}
+
+fn selected<T: Copy>(parts: &[T], selection: u32) -> Vec<T> {
+    Ones(selection.into()).map(|at| parts[at]).collect()
+}
+
+fn check_words<S: Level>(isa: Isa<S>, random: &mut fastrand::Rng) {
+    let [a, b] = [(); 2].map(|()| from_fn(|_| random.u64(..) * u64::from(random.bool())));
+    let (x, y, by, kept) = (isa.words(a), isa.words(b), random.u32(..64), random.u32(..16));
+    let each = |combine: &dyn Fn(u64, u64) -> u64| from_fn(|at| combine(a[at], b[at]));
+    for (vector, expected) in [
+        (x & y, each(&|a, b| a & b)),
+        (x | y, each(&|a, b| a | b)),
+        (x ^ y, each(&|a, b| a ^ b)),
+        (x.and_not(y), each(&|a, b| a & !b)),
+        (x.add_words(y), each(&u64::wrapping_add)),
+        (x.shift_words_left(by), a.map(|a| a << by)),
+        (x.shift_words_right(by), a.map(|a| a >> by)),
+        (x.count_ones_in_words(), a.map(|a| a.count_ones().into())),
+    ] {
+        assert_eq!(vector.to_words(), expected);
+    }
+    assert_eq!(x.zero_words(), selection(&a, |word| word == 0));
+    assert_eq!(x.negative_words(), selection(&a, |word| word >> 63 == 1));
+    let mut out = [0; 4];
+    x.keep_words(kept, &mut out);
+    assert!(out.starts_with(&selected(&a, kept)));
+
+    let packed = Ones(b[0]).enumerate().map(|(to, from)| (a[0] >> from & 1) << to).sum();
+    assert_eq!(isa.extract_bits(a[0], b[0]), packed);
+    assert_eq!(isa.deposit_bits(packed, b[0]), a[0] & b[0]);
+}
+
+fn check_lanes<S: Level>(isa: Isa<S>, random: &mut fastrand::Rng) {
+    let [a, b] = [(); 2].map(|()| from_fn(|_| random.u32(..) * u32::from(random.bool())));
+    let (x, y, by, dropped) = (isa.lanes(a), isa.lanes(b), random.u32(..32), random.u8(..));
+    for (vector, expected) in [
+        (x.add_lanes(y), from_fn(|at| a[at].wrapping_add(b[at]))),
+        (x.min_lanes(y), from_fn(|at| a[at].min(b[at]))),
+        (x.negate_lanes(), a.map(u32::wrapping_neg)),
+        (x.shift_lanes_left(by), a.map(|a| a << by)),
+        (x.shift_lanes_right(by), a.map(|a| a >> by)),
+        (x.mark_zero_lanes(), a.map(|a| if a == 0 { !0 } else { 0 })),
+    ] {
+        assert_eq!(vector.to_lanes(), expected);
+    }
+    assert_eq!(u32::from(x.zero_lanes()), selection(&a, |lane| lane == 0));
+    let mut out = [0; 8];
+    x.drop_lanes(dropped, &mut out);
+    assert!(out.starts_with(&selected(&a, (!dropped).into())));
+}
+
+#[test]
+fn every_level_agrees_with_plain_numbers() {
+    let random = &mut fastrand::Rng::with_seed(1);
+    for cpu in Cpu::ALL.repeat(2000) {
+        with_best_isa!(cpu, |isa| {
+            check_words(isa, random);
+            check_lanes(isa, random);
+        });
+    }
+}
+
+#[test]
+fn a_level_is_a_cap() {
+    assert!(matches!(Cpu::Portable.best(), Best::Portable(_)));
+    assert!(!with_best_isa!(Cpu::Avx2NoPext, |isa| isa.has_pext()));
+    #[cfg(target_arch = "x86_64")]
+    assert_eq!(matches!(Cpu::Sse4.best(), Best::Sse4(_)), is_x86_feature_detected!("sse4.2"));
+    #[cfg(target_arch = "aarch64")]
+    assert!(matches!(Cpu::default().best(), Best::Neon(_)));
+}
+
+#[test]
+#[cfg(target_arch = "x86_64")]
+fn pext_is_avoided_before_zen_3() {
+    let processors = [
+        ("AuthenticAMD", 0x17),
+        ("HygonGenuine", 0x18),
+        ("AuthenticAMD", 0x19),
+        ("GenuineIntel", 6),
+    ];
+    assert_eq!(
+        processors.map(|(vendor, family)| x86::is_fast(vendor, family)),
+        [false, false, true, true]
+    );
+}

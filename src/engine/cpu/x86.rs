@@ -1,0 +1,112 @@
+//! What AVX2, BMI2 and SSE do better than the portable operations.
+
+use std::{arch::x86_64::*, sync::LazyLock};
+
+use fearless_simd::{Avx2, Sse4_2, kernel, prelude::*, u32x8, u64x4};
+
+use super::level::{Level, orders};
+
+/// Before Zen 3, AMD's processors take up to 290 cycles for PEXT or PDEP, and so do Hygon's.
+pub(super) fn has_fast_pext() -> bool {
+    static IS_FAST: LazyLock<bool> = LazyLock::new(|| {
+        let cpu = raw_cpuid::CpuId::new();
+        let (vendor, features) = (cpu.get_vendor_info(), cpu.get_feature_info());
+        vendor.zip(features).is_some_and(|(vendor, it)| is_fast(vendor.as_str(), it.family_id()))
+    });
+    *IS_FAST
+}
+
+pub(super) fn is_fast(vendor: &str, family: u8) -> bool {
+    const ZEN_3: u8 = 0x19;
+    family >= ZEN_3 || !matches!(vendor, "AuthenticAMD" | "HygonGenuine")
+}
+
+/// An order of eight lanes, within one line of the cache.
+#[derive(Clone, Copy)]
+#[repr(align(32))]
+struct Order([u32; 8]);
+
+const fn widened<const N: usize>(orders: [[u8; 8]; N]) -> [Order; N] {
+    let (mut wide, mut at) = ([Order([0; 8]); N], 0);
+    while at < 8 * N {
+        wide[at / 8].0[at % 8] = orders[at / 8][at % 8] as u32;
+        at += 1;
+    }
+    wide
+}
+
+kernel!(
+    #[inline(always)]
+    fn permute(avx2: Avx2, lanes: u32x8<Avx2>, order: &Order) -> u32x8<Avx2> {
+        let order = u32x8::simd_from(avx2, order.0);
+        _mm256_permutevar8x32_epi32(lanes.into(), order.into()).simd_into(avx2)
+    }
+);
+
+kernel!(
+    #[inline(always)]
+    fn prefetch(_sse: Sse4_2, word: *const u64) {
+        _mm_prefetch::<_MM_HINT_T0>(word.cast());
+    }
+);
+
+kernel!(
+    #[inline(always)]
+    fn prefetch_beside_avx2(_avx2: Avx2, word: *const u64) {
+        _mm_prefetch::<_MM_HINT_T0>(word.cast());
+    }
+);
+
+kernel!(
+    #[inline(always)]
+    fn pext(_avx2: Avx2, value: u64, mask: u64) -> u64 {
+        _pext_u64(value, mask)
+    }
+);
+
+kernel!(
+    #[inline(always)]
+    fn pdep(_avx2: Avx2, value: u64, mask: u64) -> u64 {
+        _pdep_u64(value, mask)
+    }
+);
+
+impl Level for Sse4_2 {
+    #[inline(always)]
+    fn prefetch(self, word: *const u64) {
+        prefetch(self, word);
+    }
+}
+
+impl Level for Avx2 {
+    const HAS_PEXT: bool = true;
+
+    #[inline(always)]
+    fn pext(self, value: u64, mask: u64) -> u64 {
+        pext(self, value, mask)
+    }
+
+    #[inline(always)]
+    fn pdep(self, value: u64, mask: u64) -> u64 {
+        pdep(self, value, mask)
+    }
+
+    #[inline(always)]
+    fn prefetch(self, word: *const u64) {
+        prefetch_beside_avx2(self, word);
+    }
+
+    #[inline(always)]
+    fn keep_words(self, words: u64x4<Self>, selection: u32, out: &mut [u64; 4]) {
+        static ORDERS: [Order; 16] = widened(orders(2, true));
+        let kept: u64x4<Self> =
+            permute(self, words.bitcast(), &ORDERS[selection as usize % 16]).bitcast();
+        *out = kept.into();
+    }
+
+    #[inline(always)]
+    fn drop_lanes(self, lanes: u32x8<Self>, selection: u8, out: &mut [u32; 8]) {
+        static ORDERS: [Order; 256] = widened(orders(1, false));
+        *out = permute(self, lanes, &ORDERS[usize::from(selection)]).into();
+    }
+}
