@@ -142,8 +142,9 @@ class Grid:
         are_wanted = table["symmetry"] == "unique-shifts"
         require(not are_wanted or self.joins[1], "symmetry", "a plane has no shifts")
         require(not are_wanted or len(self.cells) <= 2500, "symmetry", "too many shifts", 2)
+        sides = zip((self.rows, self.columns), self.joins, strict=True)
         downs, rights = (range(side if are_wanted and is_joined and self.cells else 1)
-                         for side, is_joined in zip((self.rows, self.columns), self.joins, strict=True))
+                         for side, is_joined in sides)
         return product(downs, rights)
 
     def keeps_moves(self, symmetry: str, *lists: list[Point]) -> bool:
@@ -239,7 +240,8 @@ class Game:
         if is_graph:
             self.read_graph(table, optional)
         else:
-            self.read_board(table, optional and optional | {"quota": int, "regions": str, "with": list})
+            on_boards = {"quota": int, "regions": str, "with": list}
+            self.read_board(table, optional and optional | on_boards)
         self.group = list(self.motions)
         self.sites = [square for square, symbol in self.cells.items() if symbol in ".@?"]
         self.watches = {it: watch for it in self.cells if (watch := self.watch(it))}
@@ -352,7 +354,8 @@ class Game:
         position = {piece: at for at, step in enumerate(order) for piece in orbits[step]}
         for at, step in reversed(list(enumerate(order))):
             orbit = orbits[step]
-            rivals = {position[it] for piece in orbit for it in self.rivals(piece) if it in position}
+            rivals = {position[it] for piece in orbit for it in self.rivals(piece)
+                      if it in position}
             changes = {Fact(("ruled out", at)): add(1)}
             changes |= {Fact(("ruled out", it)): raise_to(1) for it in rivals if it > at}
             occupied = {square for _, square in orbit}
@@ -363,7 +366,8 @@ class Game:
                                  else raise_to(fact.least, count + own * (square in occupied)))
             counted = Counter(name for kind, square in orbit
                               for name in [("kind", kind), *self.zones.get(square, [])])
-            changes |= {self.counters[it]: add(n) for it, n in counted.items() if it in self.counters}
+            changes |= {self.counters[it]: add(n) for it, n in counted.items()
+                        if it in self.counters}
             size = counted["kind", 0]
             if self.is_peaceable:
                 changes[self.balance] = turn(2 * size - len(orbit), self.balance.values)
@@ -432,7 +436,8 @@ class Puzzle:
         require_fields(table, "sudoku", grid=str)
         rows = table["grid"].removesuffix("\n").split("\n")
         side, values = len(rows), "123456789ABCDEFGHIJKLMNOP"[: len(rows)]
-        require(side in (4, 9, 16, 25) and all(len(it) == side and set(it) <= {".", *values} for it in rows),
+        require(side in (4, 9, 16, 25)
+                and all(len(it) == side and set(it) <= {".", *values} for it in rows),
                 "grid", "expected 4, 9, 16 or 25 rows of as many values or dots")
         width = round(side**0.5)
         options: list[tuple[bool, frozenset[Hashable]]] = [
@@ -471,9 +476,11 @@ class Puzzle:
                 self.numbers.setdefault(frozenset({*covered, poses[pose]}), at)
 
         for shift, symmetry in product(grid.shifts(table), grid.symmetries):
-            images: dict[Any, Any] = {it: grid.landing(grid.image(symmetry, it), shift, 1) for it in squares}
+            images: dict[Any, Any] = {it: grid.landing(grid.image(symmetry, it), shift, 1)
+                                      for it in squares}
             images |= {tile: poses.get(posed(symmetry, pose)) for pose, tile in poses.items()}
-            if all(b is not None and self.wanted.get(a) == self.wanted.get(b) for a, b in images.items()):
+            if all(b is not None and self.wanted.get(a) == self.wanted.get(b)
+                   for a, b in images.items()):
                 self.motions[motion_name(symmetry, 0, shift)] = images.__getitem__
 
     def steps(self, symmetry: str, order: list[int]) -> Iterator[Step]:
