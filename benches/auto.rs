@@ -15,7 +15,7 @@ use itertools::Itertools;
 
 type Result<T> = std::result::Result<T, Box<dyn Error>>;
 
-const RUNS: usize = 3;
+const RUNS: usize = 5;
 const MOST_RATIO: f64 = 8.0;
 const SLACK: f64 = 0.1;
 /// A problem that no engine finishes in so many seconds is replaced by the size before.

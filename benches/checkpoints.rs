@@ -11,7 +11,7 @@ use boardcover::{Export, Solver};
 
 type Result<T> = std::result::Result<T, Box<dyn Error>>;
 
-const RUNS: usize = 3;
+const RUNS: usize = 5;
 const COUNTS: &str = "\
 queens 18 --engine join
 queens 17 --engine simd

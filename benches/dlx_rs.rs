@@ -25,21 +25,25 @@ fn theirs(matrix: &Matrix) -> u64 {
     solver.count() as u64
 }
 
-fn timed<T>(best: &mut Duration, run: impl FnOnce() -> T) -> T {
+fn timed<T>(times: &mut Vec<Duration>, run: impl FnOnce() -> T) -> T {
     let started = Instant::now();
     let result = run();
-    *best = started.elapsed().min(*best);
+    times.push(started.elapsed());
     result
 }
 
 fn main() -> boardcover::Result<()> {
     println!("| Problem | Solutions | `dlx` | dlx-rs | Ratio |\n|---|--:|--:|--:|--:|");
     for matrix in [queens(13), langford(12), dominoes(6, 10)] {
-        let (mut our_time, mut their_time, mut count) = (Duration::MAX, Duration::MAX, 0);
+        let (mut our_times, mut their_times, mut count) = (Vec::new(), Vec::new(), 0);
         for _ in 0..RUNS {
-            count = timed(&mut our_time, || ours(&matrix))?;
-            assert_eq!(timed(&mut their_time, || theirs(&matrix)), count, "{}", matrix.name);
+            count = timed(&mut our_times, || ours(&matrix))?;
+            assert_eq!(timed(&mut their_times, || theirs(&matrix)), count, "{}", matrix.name);
         }
+        let [our_time, their_time] = [our_times, their_times].map(|mut times| {
+            times.sort();
+            times[RUNS / 2]
+        });
         let ratio = their_time.div_duration_f64(our_time);
         println!("| {} | {count} | {our_time:.3?} | {their_time:.3?} | {ratio:.2} |", matrix.name);
     }

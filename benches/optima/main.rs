@@ -13,7 +13,7 @@ use serde::Deserialize;
 
 type Result<T> = std::result::Result<T, Box<dyn Error>>;
 
-const RUNS: usize = 3;
+const RUNS: usize = 5;
 const PEER: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/benches/optima/peer.py");
 
 /// `inputs` makes the files that have a name such as `holes-50-20`.
@@ -77,16 +77,22 @@ struct Outcome {
     seconds: f64,
 }
 
-/// The median of some runs, or the first alone if that does not finish.
-fn time(program: &str, arguments: &[&str], folder: &Path) -> Result<Outcome> {
-    let mut runs: Vec<Outcome> = Vec::new();
-    while runs.len() < RUNS && runs.first().is_none_or(|it| it.answer.is_some()) {
-        let output = Command::new(program).args(arguments).current_dir(folder).output()?;
-        let line = str::from_utf8(&output.stdout)?.lines().last();
-        runs.push(serde_json::from_str(line.ok_or(String::from_utf8_lossy(&output.stderr))?)?);
+/// For each command the median of some runs, or the first alone if that does not finish. They take turns.
+fn time(commands: &[Vec<&str>], folder: &Path) -> Result<Vec<Outcome>> {
+    let mut all: Vec<Vec<Outcome>> = commands.iter().map(|_| Vec::new()).collect();
+    for _ in 0..RUNS {
+        for (words, runs) in commands.iter().zip(&mut all) {
+            if runs.first().is_none_or(|it| it.answer.is_some()) {
+                let output =
+                    Command::new(words[0]).args(&words[1..]).current_dir(folder).output()?;
+                let line = str::from_utf8(&output.stdout)?.lines().last();
+                let line = line.ok_or(String::from_utf8_lossy(&output.stderr))?;
+                runs.push(serde_json::from_str(line)?);
+            }
+        }
     }
-    runs.sort_by(|a, b| a.seconds.total_cmp(&b.seconds));
-    Ok(runs.swap_remove(runs.len() / 2))
+    all.iter_mut().for_each(|runs| runs.sort_by(|a, b| a.seconds.total_cmp(&b.seconds)));
+    Ok(all.into_iter().map(|mut runs| runs.swap_remove(runs.len() / 2)).collect())
 }
 
 fn cell(outcome: &Outcome) -> String {
@@ -113,13 +119,10 @@ fn main() -> Result<()> {
                 .into_iter()
                 .try_for_each(|it| fs::write(folder.join(word), it))?;
         }
-        let own =
-            [&words[..2], board, &words[2..], &["--time-limit", &seconds, "--format", "json"]]
-                .concat();
-        let mut all = vec![time(env!("CARGO_BIN_EXE_boardcover"), &own, folder)?];
-        for solver in ["cp-sat", "highs"] {
-            all.push(time("python3", &[&[PEER, solver, &seconds], &words[..]].concat(), folder)?);
-        }
+        let limit = ["--time-limit", &seconds, "--format", "json"];
+        let own = [&[env!("CARGO_BIN_EXE_boardcover")], &words[..2], board, &words[2..], &limit];
+        let peer = |solver| [&["python3", PEER, solver, &seconds], &words[..]].concat();
+        let all = time(&[own.concat(), peer("cp-sat"), peer("highs")], folder)?;
         let answer = all.iter().filter_map(|it| it.answer.as_deref()).dedup().at_most_one();
         let answer =
             answer.map_err(|_| format!("the answers to `{problem}` differ"))?.unwrap_or("");
