@@ -27,7 +27,7 @@ const GROUPS: &[(&str, &[Way], &[&str])] = &[
             "count pentominoes 6x10",
             "count nightriders 24 -k 4",
             "count queens 15 --topology cylinder",
-            "count queen+camel 15",
+            "count queen+leaper:1,3 15",
             "count pentominoes 5x12",
         ],
     ),

@@ -8,11 +8,10 @@ use std::{error::Error, fs, path::Path, process::Command, time::Instant};
 type Result<T> = std::result::Result<T, Box<dyn Error>>;
 
 const RUNS: usize = 5;
-const PROBLEMS: [&str; 6] = [
+const PROBLEMS: [&str; 5] = [
     "kings 20",
     "kings 24 --pieces any",
     "knights 14 --pieces any",
-    "bishops 18 --pieces any",
     "kings 13 --rule dominating --pieces any",
     "wazirs 20",
 ];
