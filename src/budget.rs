@@ -5,13 +5,13 @@ use std::{
     sync::{
         Arc, Mutex,
         atomic::{AtomicBool, AtomicU64, Ordering::Relaxed},
-        mpsc::{self, RecvTimeoutError},
     },
-    thread,
-    time::{Duration, Instant},
 };
 
+use web_time::{Duration, Instant};
+
 use crate::{
+    alarm::Alarm,
     error::{Error, Result},
     limits::{self, show_bytes},
 };
@@ -124,7 +124,7 @@ impl From<io::Error> for Halt {
 
 /// How far the current search has come, for another thread to show.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Progress {
+pub struct Progress {
     share: Arc<AtomicU64>,
     bounds: Arc<Mutex<Option<Bounds>>>,
 }
@@ -136,23 +136,24 @@ impl Progress {
     /// Shares are added up in fixed point, and this is 1.
     const WHOLE: f64 = (1u64 << 48) as f64;
 
-    pub fn restart(&self) {
+    pub(crate) fn restart(&self) {
         self.share.store(0, Relaxed);
     }
 
-    pub fn set(&self, share: f64) {
+    pub(crate) fn set(&self, share: f64) {
         self.share.store((share * Self::WHOLE) as u64, Relaxed);
     }
 
-    pub fn advance(&self, share: f64) {
+    pub(crate) fn advance(&self, share: f64) {
         self.share.fetch_add((share * Self::WHOLE) as u64, Relaxed);
     }
 
-    pub fn set_bounds(&self, bounds: Option<[u64; 2]>) {
+    pub(crate) fn set_bounds(&self, bounds: Option<[u64; 2]>) {
         let mut shown = self.bounds.lock().expect("nothing panics with the lock");
         *shown = bounds.map(|bounds| (bounds, shown.map_or_else(Instant::now, |it| it.1)));
     }
 
+    /// Those of the optimum that is being sought, if one is.
     pub fn bounds(&self) -> Option<Bounds> {
         *self.bounds.lock().expect("nothing panics with the lock")
     }
@@ -170,10 +171,7 @@ pub(crate) struct Budget {
     pub memory: u64,
     pub progress: Progress,
     pub cancel: CancelToken,
-    /// Cancelled by a timer thread, so that a search need never read the clock.
-    pub expired: CancelToken,
-    /// The timer thread ends when the last clone of this is dropped.
-    _timer: Option<mpsc::Sender<()>>,
+    pub alarm: Alarm,
 }
 
 impl Budget {
@@ -190,22 +188,8 @@ impl Budget {
         cancel: CancelToken,
         progress: Progress,
     ) -> Self {
-        let expired = CancelToken::new();
-        let timer = time.map(|time| {
-            let (keep_waiting, run_over) = mpsc::channel();
-            if time.is_zero() {
-                expired.cancel();
-            }
-            let expired = expired.clone();
-            thread::spawn(move || {
-                if run_over.recv_timeout(time) == Err(RecvTimeoutError::Timeout) {
-                    expired.cancel();
-                }
-            });
-            keep_waiting
-        });
         let threads = threads.min(limits::most_threads());
-        Self { threads, memory, progress, cancel, expired, _timer: timer }
+        Self { threads, memory, progress, cancel, alarm: Alarm::after(time) }
     }
 
     /// Two loads, cheap enough for every node of a search.
@@ -215,7 +199,7 @@ impl Budget {
         crate::tests::stops::count_check()?;
         if self.cancel.is_cancelled() {
             Err(Stop::Cancelled)
-        } else if self.expired.is_cancelled() {
+        } else if self.alarm.has_rung() {
             Err(Stop::TimeLimit)
         } else {
             Ok(())

@@ -1,6 +1,6 @@
 //! How large a search would be, and how long it would take, without doing it.
 
-use std::time::{Duration, Instant};
+use web_time::{Duration, Instant};
 
 use fastrand::Rng;
 

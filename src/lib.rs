@@ -32,6 +32,7 @@
 // Some internals serve only the command.
 #![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
+mod alarm;
 mod bipartite;
 mod board;
 mod budget;

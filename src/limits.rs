@@ -15,6 +15,9 @@ pub(crate) struct Limit {
 
 /// The longest side of a board.
 pub(crate) const SIDE: Limit = Limit { most: 10_000_000, unit: "squares on a side" };
+/// The area of any board, and a number of pieces, where sizes have 32 bits as in a browser.
+pub(crate) const NUMBERED: Limit =
+    Limit { most: if usize::BITS < 64 { 1_000_000_000 } else { u64::MAX }, unit: "squares" };
 /// The area of a board that is stored or visited square by square.
 pub(crate) const AREA: Limit = Limit { most: 100_000_000, unit: "squares" };
 /// The squares that can take a piece, on a board that is searched or exported. For a job or a proof, all
@@ -68,6 +71,10 @@ pub(crate) const B_FILE_BYTES: Limit = Limit { most: 1 << 24, unit: "bytes" };
 /// The length of a count that another program wrote. Reading it takes quadratic time.
 pub(crate) const DIGITS: Limit = Limit { most: 100_000, unit: "digits" };
 
+/// A page draws no larger board.
+#[cfg(feature = "cli")]
+pub(crate) const DRAWN_SQUARES: u64 = 50 * 50;
+
 impl Limit {
     /// Refuses `subject`, such as "the board", if its `size` is past this limit.
     pub fn check(self, subject: &str, size: u64) -> Result<()> {
@@ -79,7 +86,8 @@ impl Limit {
     }
 }
 
-/// Half of the memory that this process may use, where the system tells; otherwise 4 GiB.
+/// Half of the memory that this process may use, where the system tells; otherwise 4 GiB. With 32-bit
+/// addresses, as in a browser, it is at most 1 GiB.
 pub(crate) fn default_memory() -> u64 {
     static MOST: LazyLock<Option<u64>> = LazyLock::new(|| {
         let installed = number_in("/proc/meminfo", "MemTotal:").map(|kibibytes| kibibytes << 10);
@@ -87,7 +95,7 @@ pub(crate) fn default_memory() -> u64 {
         let of_groups = group_limit(&groups, Path::new("/sys/fs/cgroup"));
         [installed, *ADDRESS_SPACE, of_groups].into_iter().flatten().min()
     });
-    MOST.map_or(4 << 30, |bytes| bytes / 2)
+    MOST.map_or(4 << 30, |bytes| bytes / 2).min(1 << (usize::BITS - 2))
 }
 
 /// The limit of `ulimit -v` or `ulimit -d`, if there is one.

@@ -1,4 +1,10 @@
-//! Enums whose variants users choose by name.
+//! Names: of the variants that users choose, and of things that are counted.
+
+/// A number with its noun: "1 hole", "2 holes".
+#[cfg(feature = "cli")]
+pub(crate) fn counted(count: u64, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
 
 /// Gives an enum `ALL`, `name`, `Display` and `FromStr` from one table of names.
 macro_rules! named {

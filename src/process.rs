@@ -7,11 +7,11 @@ use std::{
     process::{Child, Command, ExitStatus, Stdio},
     str::FromStr,
     thread,
-    time::{Duration, Instant},
 };
 
 use itertools::Itertools;
 use tempfile::TempDir;
+use web_time::{Duration, Instant};
 
 use crate::{
     budget::{Flow, Stop},

@@ -228,47 +228,6 @@ fn every_model_that_a_solver_lists_is_decoded() {
     }
 }
 
-/// Opens a page with a script that works its controls, and returns what that script saw.
-fn browse(problem: &str) -> common::Ran {
-    run(&format!(
-        r#"boardcover explain {problem} --html page.html && cat fixtures/drive-page.html >> page.html &&
-        chromium --headless --disable-gpu --disable-quic --no-first-run --disable-background-networking \
-            --disable-component-update --disable-sync --user-data-dir="$PWD/profile" \
-            $([ "$(id -u)" = 0 ] && echo --no-sandbox) --dump-dom "file://$PWD/page.html" |
-        sed -n 's/^SEEN //p'"#
-    ))
-}
-
-#[test]
-#[ignore = "needs chromium"]
-fn the_page_steps_to_a_solution_and_back() {
-    for engine in ["dlx", "backtrack"] {
-        let solutions =
-            run(&format!("boardcover solve queens 6 --limit 2 --format squares --engine {engine}"))
-                .stdout;
-        let [first, second] = solutions.lines().collect::<Vec<_>>()[..] else {
-            panic!("{solutions}")
-        };
-        browse(&format!("queens 6 --engine {engine}"))
-            .shows(&format!("by buttons: [{first}] with 6 options chosen"))
-            .shows(&format!("by keys: [{second}]"))
-            .shows("one back: 5 pieces")
-            .shows("at the end: [] Take")
-            .shows("with 4 solutions")
-            .shows("cut: false");
-    }
-    browse("queens 10").shows("cut: true");
-}
-
-#[test]
-#[ignore = "needs chromium"]
-fn a_name_from_a_file_stays_text_on_the_page() {
-    let name = "</script><img/src=x>";
-    browse(&format!("--cover <(printf '{name}\\n{name}\\n')"))
-        .shows("images: 0")
-        .shows("uncover &lt;/script&gt;&lt;img");
-}
-
 #[test]
 #[ignore = "needs rate"]
 fn rate_accepts_a_drat_certificate() {

@@ -3,7 +3,10 @@
 
 mod common;
 
-use std::{fs, path::Path};
+use std::{
+    fs,
+    path::{Path, PathBuf},
+};
 
 use boardcover::Engine;
 use common::{Shell, files, root};
@@ -51,7 +54,7 @@ fn the_worked_exports_are_current() {
 }
 
 /// A module may import only those before it. So no engine can reach the catalogue.
-const LAYERS: &str = "index error named count limits budget memory crew shards process stats bipartite sumcheck model rules cover board graph tiling sudoku frozen instance cnf encode format \
+const LAYERS: &str = "index error named count limits alarm budget memory crew shards process stats bipartite sumcheck model rules cover board graph tiling sudoku frozen instance cnf encode format \
     engine solve classes prove export catalogue verify certificate job program stress compare estimate explain report cli tests";
 
 /// A source file without its comments.
@@ -103,6 +106,17 @@ fn imports_run_one_way() {
             );
         }
     }
+}
+
+/// The standard library's clock panics in a browser. Only a terminal and a job's folder may read it.
+#[test]
+fn what_runs_in_a_browser_has_a_clock_that_works_there() {
+    let reads_it = |path: &PathBuf| {
+        let code = code_of(path);
+        code.contains("Instant::now") && !code.contains("web_time::")
+    };
+    let readers = files("src", ".rs").into_iter().filter(reads_it).sorted().collect_vec();
+    assert_eq!(readers, ["cli/watch.rs", "job/journal.rs"].map(|it| root().join("src").join(it)));
 }
 
 /// These are written once for every family, so they may name none.

@@ -123,6 +123,7 @@ impl Board {
     /// An open board. A side may have up to ten million squares.
     pub fn new(rows: u32, columns: u32) -> Result<Self> {
         limits::SIDE.check("the board", rows.max(columns).into())?;
+        limits::NUMBERED.check("the board", u64::from(rows) * u64::from(columns))?;
         Ok(Self { rows, columns, topology: Topology::Plane, cells: Vec::new(), marks: 0 })
     }
 

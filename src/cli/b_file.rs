@@ -25,7 +25,7 @@ impl Expected {
         let sides = || problem.size.iter().flat_map(Sizes::indices);
         let (first, last) =
             sides().minmax().into_option().ok_or_else(|| Error::Invalid(usage.into()))?;
-        let input = Input::open(path)?;
+        let input = Input::open(path, console)?;
         let terms = input.read_noted(console, format::read_b_file)?;
         if !sides().any(|side| terms.contains_key(&side.into())) {
             let name = input.name;

@@ -119,13 +119,7 @@ impl Check {
         console: &mut Console,
     ) -> Result<Status> {
         let subject = self.problem.single(console)?;
-        let (instance, input) = (subject.instance(), Input::open(path)?);
-        let judge = |read: Result<Solution, String>| {
-            (
-                read.as_ref().map_or(0, Solution::size),
-                read.and_then(|it| instance.family().judge(&it)),
-            )
-        };
+        let (instance, input) = (subject.instance(), Input::open(path, console)?);
         let (size, judged) = match instance {
             Instance::Board(problem) => {
                 let read = |bytes: &[u8]| format::read_placement_with(bytes, problem, legend);
@@ -135,17 +129,10 @@ impl Check {
                     problem.check(&placement).map_err(|it| it.to_string()),
                 )
             }
-            Instance::Graph(graph) => {
-                judge(Ok(input.read_noted(console, |it| format::graph::read_solution(it, graph))?))
-            }
-            Instance::Tiling(tiling) => {
-                judge(input.read_noted(console, |it| format::mosaic::read_solution(it, tiling))?)
-            }
-            Instance::Sudoku(sudoku) => judge(Ok(
-                input.read_noted(console, |it| format::sudoku::read_solution(it, sudoku))?
-            )),
-            Instance::Cover(cover) => {
-                judge(Ok(input.read_noted(console, |it| format::read_selection(it, cover))?))
+            _ => {
+                let read = input.solution(instance, legend, console)?;
+                let size = read.as_ref().map_or(0, Solution::size);
+                (size, read.and_then(|it| instance.family().judge(&it)))
             }
         };
         let verdict = match judged {

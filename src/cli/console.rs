@@ -1,59 +1,68 @@
-//! The terminal: answers on stdout, and notes and errors on stderr.
+//! Where a command's answers, notes and errors go.
 
 use std::{
     fmt::Display,
-    io::{self, BufWriter, ErrorKind, IsTerminal, Stdout, Write},
-    sync::LazyLock,
-    time::{Duration, Instant},
+    io::{self, BufWriter, ErrorKind, Write},
 };
 
 use clap::ValueEnum;
 use itertools::Itertools;
 use serde::Serialize;
+use web_time::{Duration, Instant};
 
 use super::{
+    Status,
+    host::{Host, Remark},
     output::{Format, OutputOptions},
-    reading_limit::ReadingLimit,
-    watch::Watch,
 };
 use crate::{
     error::{Error, Result},
     report::json,
-    solve::Solver,
 };
 
 pub(super) struct Console {
     pub options: OutputOptions,
-    /// It holds until a solver takes over, or something is printed.
-    pub reading_limit: Option<ReadingLimit>,
-    out: BufWriter<Stdout>,
-    /// Whether the reader of stdout has gone.
+    pub host: Box<dyn Host>,
+    out: BufWriter<Box<dyn Write>>,
+    /// Whether the reader of the answers has gone.
     is_closed: bool,
     started: Instant,
-    watch: Option<Watch>,
 }
 
 impl Console {
-    pub fn new(options: OutputOptions) -> Self {
-        let out = BufWriter::with_capacity(1 << 16, io::stdout());
-        let started = Instant::now();
-        Self { options, reading_limit: None, out, is_closed: false, started, watch: None }
+    pub fn new(
+        options: OutputOptions,
+        host: Box<dyn Host>,
+        out: BufWriter<Box<dyn Write>>,
+    ) -> Self {
+        Self { options, host, out, is_closed: false, started: Instant::now() }
+    }
+
+    /// Runs a command, tells of its error if it has one, and returns the exit status.
+    pub fn run(mut self, command: impl FnOnce(&mut Self) -> Result<Status>) -> u8 {
+        let ending = command(&mut self);
+        let flushed = self.flush();
+        let status = match ending.and_then(|status| flushed.map(|()| status)) {
+            Ok(status) => status,
+            Err(Error::Io(error)) if error.kind() == ErrorKind::BrokenPipe => Status::Answered,
+            Err(Error::Io(error)) => {
+                self.error(format_args!("cannot write the output: {error}"));
+                Status::BadInput
+            }
+            Err(error) => {
+                self.error(&error);
+                if matches!(error, Error::Rejected(_)) {
+                    Status::CheckFailed
+                } else {
+                    Status::BadInput
+                }
+            }
+        };
+        self.host.interruption().unwrap_or(status as u8)
     }
 
     pub fn elapsed(&self) -> Duration {
         self.started.elapsed()
-    }
-
-    /// Lets signals stop `solver`, and shows its progress. Until the first call a signal simply
-    /// ends the process, which is what a user who is typing a board expects.
-    pub fn attach(&mut self, solver: Solver) -> Solver {
-        self.reading_limit = None;
-        self.watch.get_or_insert_with(|| Watch::start(self.options.quiet)).attach(solver)
-    }
-
-    /// The exit status that tells of a signal, if one arrived.
-    pub fn interruption(&self) -> Option<u8> {
-        self.watch.as_ref()?.interruption()
     }
 
     pub fn is_closed(&self) -> bool {
@@ -62,17 +71,12 @@ impl Console {
 
     /// Whether anyone still waits for more output.
     pub fn is_wanted(&self) -> bool {
-        !self.is_closed && self.interruption().is_none()
-    }
-
-    fn clear_bar(&self) {
-        self.watch.iter().for_each(Watch::clear_bar);
+        !self.is_closed && self.host.interruption().is_none()
     }
 
     /// Stdout, for long answers. A closed pipe is an error here, which ends the command quietly.
     pub fn out(&mut self) -> &mut impl Write {
-        self.reading_limit = None;
-        self.clear_bar();
+        self.host.make_way();
         &mut self.out
     }
 
@@ -98,32 +102,17 @@ impl Console {
 
     pub fn note(&self, line: impl Display) {
         if !self.options.quiet && !self.is_closed {
-            self.clear_bar();
-            // With stderr gone there is nowhere left to complain.
-            let _ = writeln!(io::stderr(), "{line}");
+            self.host.say(Remark::Note, &line);
         }
     }
 
     /// Says that an input or an argument may not mean what its author thinks, even under `--quiet`.
     pub fn warn(&self, warning: impl Display) {
-        self.clear_bar();
-        let _ = writeln!(io::stderr(), "warning: {warning}");
+        self.host.say(Remark::Warning, &warning);
     }
 
     pub fn error(&self, error: impl Display) {
-        self.clear_bar();
-        let _ = writeln!(io::stderr(), "error: {error}");
-    }
-
-    /// Whether stdout is a terminal whose user has not turned colours off.
-    pub fn has_colours(&self) -> bool {
-        static HAS_COLOURS: LazyLock<bool> = LazyLock::new(|| {
-            let variable = |name| std::env::var_os(name).unwrap_or_default();
-            io::stdout().is_terminal()
-                && variable("NO_COLOR").is_empty()
-                && variable("TERM") != "dumb"
-        });
-        *HAS_COLOURS
+        self.host.say(Remark::Error, &error);
     }
 
     pub fn is_json(&self) -> bool {

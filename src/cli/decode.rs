@@ -34,7 +34,8 @@ pub(super) struct Decode {
 impl Decode {
     pub fn run(self, console: &mut Console) -> Result<Status> {
         console.accept_formats(solutions::FORMATS)?;
-        let (cnf, output) = (Input::open(&self.cnf)?, Input::open(&self.solver_output)?);
+        let (cnf, output) =
+            (Input::open(&self.cnf, console)?, Input::open(&self.solver_output, console)?);
         let exported = cnf.read(Exported::read)?;
         let solutions =
             output.read(|bytes| exported.decode(bytes)).map_err(|error| match error {

@@ -1,6 +1,6 @@
 //! `boardcover explain`
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::Args;
 
@@ -9,11 +9,10 @@ use crate::{
     budget::{Flow, Halt},
     engine::{Engine, Task},
     error::{Error, Result},
-    explain::{Clauses, Matrix, trace::Trace},
-    format::file::NewFile,
+    explain::{Clauses, Matrix, stage::Stage, trace::Trace},
     instance::Instance,
-    model::{Case, Size},
-    report::{explanation, page},
+    model::Case,
+    report::{explanation, viewer},
     solve::{Question, Solver, Strategy},
 };
 
@@ -40,11 +39,7 @@ impl Explain {
         let subject = self.problem.single(console)?;
         let solver = self.search.solver(console);
         let explained = match &self.html {
-            Some(path) => {
-                write_page(NewFile::create(path)?, subject.instance(), &solver).map(|()| {
-                    console.note(format_args!("wrote {}", path.display()));
-                })
-            }
+            Some(path) => write_page(path, subject.instance(), &solver, console),
             None => print(subject.instance(), &solver, console),
         };
         match explained {
@@ -62,7 +57,7 @@ fn print(instance: Instance, solver: &Solver, console: &mut Console) -> Flow {
     let automatic = solver.clone().engine(Engine::Auto);
     let mut strategy = Strategy::new(&automatic);
     let case = strategy.resolve(instance.family())?;
-    let matrix = Matrix::of(case, &strategy.budget)?;
+    let matrix = Matrix::of(instance, case, &strategy.budget)?;
     let stated = Case { leaders_only: solver.settings.breaks_symmetry, ..case };
     let clauses = Clauses::of(stated, solver.settings.recipe(), &strategy.budget)?;
     if console.is_json() {
@@ -74,7 +69,8 @@ fn print(instance: Instance, solver: &Solver, console: &mut Console) -> Flow {
     Ok(console.print(explanation::clauses(&clauses).trim_end())?)
 }
 
-fn write_page(file: NewFile, instance: Instance, solver: &Solver) -> Flow {
+fn write_page(path: &Path, instance: Instance, solver: &Solver, console: &mut Console) -> Flow {
+    let file = console.host.create(path)?;
     let engine = match solver.engine {
         Engine::Auto | Engine::Dlx => Engine::Dlx,
         Engine::Backtrack => Engine::Backtrack,
@@ -86,15 +82,16 @@ fn write_page(file: NewFile, instance: Instance, solver: &Solver) -> Flow {
         }
     };
     Strategy::new(solver).require(instance.case(), Task::List)?;
-    page::require_fit(instance)?;
+    viewer::require_fit(instance)?;
     let automatic = solver.clone().engine(Engine::Auto);
     let mut strategy = Strategy::new(&automatic);
     let case = strategy.resolve(instance.family())?;
-    let matrix = Matrix::of(case, &strategy.budget)?;
-    // The links are those of the matrix alone, whose solutions name its helpers too.
-    let searched = if engine == Engine::Dlx { Case::new(&matrix.cover, Size::ANY) } else { case };
-    let trace = Trace::record(engine, searched, &solver.settings, &strategy.budget)?;
+    let stage = Stage::of(instance, case, &strategy.budget)?;
+    let trace = Trace::record(stage, case, engine, &solver.settings, &strategy.budget)?;
     let title = format!("{}, by {engine}", Question::Count.subject(instance));
-    let page = page::page(&title, engine, instance, &matrix, &trace);
-    Ok(file.save(page)?)
+    let page = viewer::page(&title, &trace);
+    let Some(file) = file else { return Ok(console.print(page)?) };
+    file.save(page)?;
+    console.note(format_args!("wrote {}", path.display()));
+    Ok(())
 }

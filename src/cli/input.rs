@@ -1,20 +1,18 @@
 //! Reading the files that arguments name, and saying how they were read.
 
-use std::{
-    io,
-    path::Path,
-    sync::atomic::{AtomicBool, Ordering::Relaxed},
-};
+use std::path::Path;
 
 use itertools::Itertools;
 
 use super::console::Console;
 use crate::{
-    board::{Board, Cell, Piece, PieceSet, Regions},
+    board::{Board, Cell, Piece, PieceSet, Regions, Violation},
     cover::Cover,
-    error::{Error, Result, quoted},
-    format::{self, CoverFormat, Legend, Reading, file},
+    error::{Result, quoted},
+    format::{self, CoverFormat, Legend, Reading},
     graph::Graph,
+    instance::Instance,
+    model::Solution,
     report,
     sudoku::Sudoku,
 };
@@ -27,16 +25,8 @@ pub(super) struct Input {
 }
 
 impl Input {
-    pub fn open(path: &Path) -> Result<Self> {
-        static HAS_READ_STDIN: AtomicBool = AtomicBool::new(false);
-        if path != Path::new("-") {
-            return Ok(Self { name: path.display().to_string(), bytes: file::read(path)? });
-        }
-        if HAS_READ_STDIN.swap(true, Relaxed) {
-            return Err(Error::Invalid("only one file can be standard input".into()));
-        }
-        let name = "standard input";
-        Ok(Self { name: name.into(), bytes: file::read_from(io::stdin(), Path::new(name))? })
+    pub fn open(path: &Path, console: &Console) -> Result<Self> {
+        console.host.read(path).map(|(name, bytes)| Self { name, bytes })
     }
 
     /// Calls a reader, whose errors then name this file.
@@ -55,6 +45,37 @@ impl Input {
         Ok(value)
     }
 
+    /// Reads a solution of any family. The inner error says why the text can be none.
+    pub fn solution(
+        &self,
+        instance: Instance,
+        legend: &Legend,
+        console: &Console,
+    ) -> Result<Result<Solution, String>> {
+        Ok(Ok(match instance {
+            Instance::Board(problem) => {
+                let read = |bytes: &[u8]| format::read_placement_with(bytes, problem, legend);
+                let placement = self.read_noted(console, read)?;
+                match placement.squares().iter().find(|&&it| problem.board().get(it).is_none()) {
+                    Some(&stray) => return Ok(Err(Violation::OffBoard(stray).to_string())),
+                    None => placement.solution(problem.board()),
+                }
+            }
+            Instance::Graph(graph) => {
+                self.read_noted(console, |it| format::graph::read_solution(it, graph))?
+            }
+            Instance::Tiling(tiling) => {
+                return self.read_noted(console, |it| format::mosaic::read_solution(it, tiling));
+            }
+            Instance::Sudoku(sudoku) => {
+                self.read_noted(console, |it| format::sudoku::read_solution(it, sudoku))?
+            }
+            Instance::Cover(cover) => {
+                self.read_noted(console, |it| format::read_selection(it, cover))?
+            }
+        }))
+    }
+
     fn note(&self, console: &Console, note: &str) {
         match note.strip_prefix(format::WARNING) {
             Some(warning) => console.warn(format_args!("{}: {warning}", self.name)),
@@ -63,16 +84,16 @@ impl Input {
     }
 }
 
-pub(super) fn pieces(path: Option<&Path>) -> Result<PieceSet> {
+pub(super) fn pieces(path: Option<&Path>, console: &Console) -> Result<PieceSet> {
     match path {
-        Some(path) => Input::open(path)?.read(|bytes| format::read_pieces(bytes)),
+        Some(path) => Input::open(path, console)?.read(|bytes| format::read_pieces(bytes)),
         None => Ok(PieceSet::built_in().clone()),
     }
 }
 
 /// The sides of square boards, from standard input.
-pub(super) fn sides() -> Result<Vec<u32>> {
-    Input::open(Path::new("-"))?.read(format::read_sides)
+pub(super) fn sides(console: &Console) -> Result<Vec<u32>> {
+    Input::open(Path::new("-"), console)?.read(format::read_sides)
 }
 
 pub(super) fn board(
@@ -81,7 +102,7 @@ pub(super) fn board(
     legend: &Legend,
     console: &Console,
 ) -> Result<Board> {
-    let input = Input::open(path)?;
+    let input = Input::open(path, console)?;
     let board = input.read_noted(console, |bytes| format::read_board(bytes, piece, legend))?;
     let is_usual = |cell| !matches!(cell, Cell::Target | Cell::Exempt);
     let nouns = format::NOUNS.into_iter().filter(|it| is_usual(it.0) || board.has_marks());
@@ -96,22 +117,22 @@ pub(super) fn boards(
     legend: &Legend,
     console: &Console,
 ) -> Result<Vec<Board>> {
-    let input = Input::open(path)?;
+    let input = Input::open(path, console)?;
     let boards = input.read_noted(console, |bytes| format::read_boards(bytes, piece, legend))?;
     input.note(console, &report::counted(boards.len() as u64, "board"));
     Ok(boards)
 }
 
 pub(super) fn regions(path: &Path, console: &Console) -> Result<Regions> {
-    Input::open(path)?.read_noted(console, |bytes| format::read_regions(bytes))
+    Input::open(path, console)?.read_noted(console, |bytes| format::read_regions(bytes))
 }
 
 pub(super) fn graph(path: &Path, console: &Console) -> Result<Graph> {
-    Input::open(path)?.read_noted(console, |bytes| format::read_graph(bytes))
+    Input::open(path, console)?.read_noted(console, |bytes| format::read_graph(bytes))
 }
 
 pub(super) fn sudokus(path: &Path, has_several: bool, console: &Console) -> Result<Vec<Sudoku>> {
-    let input = Input::open(path)?;
+    let input = Input::open(path, console)?;
     let all = match has_several {
         true => input.read_noted(console, |bytes| format::read_sudokus(bytes))?,
         false => vec![input.read_noted(console, |bytes| format::read_sudoku(bytes))?],
@@ -125,7 +146,7 @@ pub(super) fn sudokus(path: &Path, has_several: bool, console: &Console) -> Resu
 
 pub(super) fn cover(path: &Path, form: Option<CoverFormat>, console: &Console) -> Result<Cover> {
     const NAMED: usize = 10;
-    let input = Input::open(path)?;
+    let input = Input::open(path, console)?;
     let cover = input.read_noted(console, |bytes| match form {
         Some(form) => format::read_cover_as(bytes, form),
         None => format::read_cover(bytes),

@@ -205,7 +205,7 @@ fn slurm(folder: &Path, tasks: usize, console: &mut Console) -> Result<Status> {
             "by default Slurm takes at most {USUAL_MOST_TASKS} tasks in an array"
         ));
     }
-    let program = std::env::current_exe().map_err(Error::file("boardcover"))?;
+    let program = console.host.program();
     let script =
         job::slurm_script(&program, &folder.canonicalize().map_err(Error::file(folder))?, tasks)?;
     match console.is_json() {

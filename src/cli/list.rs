@@ -46,10 +46,10 @@ impl List {
         let records = match self.what {
             Listed::Engines => Engine::ALL.iter().map(engine).collect_vec(),
             Listed::Pieces => {
-                input::pieces(self.piece_file.as_deref())?.iter().map(piece).collect()
+                input::pieces(self.piece_file.as_deref(), console)?.iter().map(piece).collect()
             }
             Listed::Tiles => {
-                input::pieces(self.piece_file.as_deref())?.all_tiles().map(tiles).collect()
+                input::pieces(self.piece_file.as_deref(), console)?.all_tiles().map(tiles).collect()
             }
             Listed::Sequences => catalogue::sequences().iter().map(sequence).collect(),
         };

@@ -1,6 +1,6 @@
 //! The command line. Each command is one file that parses, calls the library and prints.
 //!
-//! This module is public only so that `main.rs` can call it. It is no part of the API.
+//! This module is public only so that `main.rs` and the bindings can call it. It is no part of the API.
 
 mod answer;
 mod audit;
@@ -12,9 +12,11 @@ mod completions;
 mod console;
 mod count;
 mod decode;
+mod embedded;
 mod estimate;
 mod explain;
 mod export;
+mod host;
 mod input;
 mod job;
 mod ledger;
@@ -24,6 +26,8 @@ mod optimum;
 mod options;
 mod output;
 mod problem;
+mod queries;
+#[cfg(not(target_family = "wasm"))]
 mod reading_limit;
 mod sequences;
 mod sizes;
@@ -31,20 +35,22 @@ mod solutions;
 mod solve;
 mod stress;
 mod subject;
+#[cfg(not(target_family = "wasm"))]
+mod terminal;
 mod verdict;
 mod verify;
+#[cfg(not(target_family = "wasm"))]
 mod watch;
 
-use std::{io, process::ExitCode};
+use clap::{CommandFactory, Parser, Subcommand};
 
-use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
-
-use self::{console::Console, output::OutputOptions, reading_limit::ReadingLimit};
-use crate::{
-    engine::Cpu,
-    error::{Error, Result},
-    model::Goal,
-};
+pub use self::embedded::Call;
+#[cfg(not(target_family = "wasm"))]
+pub use self::terminal::{main, run};
+use self::{console::Console, output::OutputOptions};
+#[cfg(target_family = "wasm")]
+pub use crate::alarm::on_tick;
+use crate::{engine::Cpu, error::Result, model::Goal};
 
 /// Count, solve and verify chessboard placement problems by exact cover, SAT and backtracking.
 #[derive(Parser)]
@@ -100,6 +106,7 @@ enum Status {
 
 impl Command {
     fn run(self, console: &mut Console) -> Result<Status> {
+        Cpu::requested()?;
         match self {
             Self::Count(command) => command.run(console),
             Self::Solve(command) => command.run(console),
@@ -119,35 +126,6 @@ impl Command {
             Self::Man(command) => command.run(Cli::command(), console),
         }
     }
-}
-
-/// Runs the command that the process was started with.
-pub fn main() -> ExitCode {
-    let mut console = Console::new(OutputOptions::default());
-    let parsed = Cli::command().try_get_matches();
-    let ending = match parsed.and_then(|it| Ok((Cli::from_arg_matches(&it)?, it))) {
-        Ok((Cli { command, output }, arguments)) => {
-            console.options = output;
-            console.reading_limit = ReadingLimit::start(&arguments, console.is_json());
-            Cpu::requested().and_then(|_| command.run(&mut console))
-        }
-        Err(usage) if usage.use_stderr() => usage.exit(),
-        Err(help) => help.print().map(|()| Status::Answered).map_err(Error::from),
-    };
-    let flushed = console.flush();
-    let status = match ending.and_then(|status| flushed.map(|()| status)) {
-        Ok(status) => status,
-        Err(Error::Io(error)) if error.kind() == io::ErrorKind::BrokenPipe => Status::Answered,
-        Err(Error::Io(error)) => {
-            console.error(format_args!("cannot write the output: {error}"));
-            Status::BadInput
-        }
-        Err(error) => {
-            console.error(&error);
-            if matches!(error, Error::Rejected(_)) { Status::CheckFailed } else { Status::BadInput }
-        }
-    };
-    ExitCode::from(console.interruption().unwrap_or(status as u8))
 }
 
 #[cfg(test)]

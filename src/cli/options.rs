@@ -54,7 +54,7 @@ fn parse_time(text: &str) -> Result<Duration, String> {
 impl LimitOptions {
     /// A solver that Ctrl-C stops, and that shows its progress. Call this after reading the input.
     pub fn solver(&self, console: &mut Console) -> Solver {
-        let mut solver = console.attach(Solver::new().seed(console.options.seed));
+        let mut solver = console.host.attach(Solver::new().seed(console.options.seed));
         if let Some(threads) = self.threads {
             solver = solver.threads(threads.get());
         }

@@ -66,7 +66,7 @@ fn print(sequence: &Sequence, terms: &[Term], console: &mut Console) -> Result<(
     for term in terms {
         let runs = term.verification.runs();
         let finished = runs.filter_map(|(name, outcome)| Some((name, outcome.exact_answer()?)));
-        let (engines, answers): (Vec<_>, Vec<_>) = finished.unzip();
+        let (engines, answers): (Vec<_>, Vec<_>) = finished.unique_by(|it| it.0).unzip();
         let (published, ours) = (
             sequence.term(term.side).map(|it| it.to_string()),
             answers.first().map(|it| verify::show(it)),

@@ -85,7 +85,7 @@ impl Printer {
         console: &mut Console,
     ) -> Result<()> {
         let board = problem.board();
-        let is_coloured = console.has_colours()
+        let is_coloured = console.host.has_colours()
             && board.area() > 0
             && board.rows().max(board.columns()) <= MOST_COLOURED;
         if matches!(console.options.format, Format::Text | Format::Columns) {

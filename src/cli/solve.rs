@@ -1,12 +1,9 @@
 //! `boardcover solve`
 
-use std::{
-    num::NonZeroU64,
-    ops::ControlFlow,
-    time::{Duration, Instant},
-};
+use std::{num::NonZeroU64, ops::ControlFlow};
 
 use clap::Args;
+use web_time::{Duration, Instant};
 
 use super::{
     Status,

@@ -104,7 +104,7 @@ impl ProblemOptions {
             return Ok(one(OwnedInstance::Graph(graph)));
         }
         let name = self.piece.as_ref().ok_or_else(usage)?;
-        let known = input::pieces(self.piece_file.as_deref())?;
+        let known = input::pieces(self.piece_file.as_deref(), console)?;
         if let Ok(tiles) = known.tiles(name) {
             return self.tilings(tiles, console);
         }
@@ -193,7 +193,7 @@ impl ProblemOptions {
             (&Some(Sizes::Side(side)), ..) => vec![Board::square(side)?],
             (&Some(Sizes::Sides(rows, columns)), ..) => vec![Board::new(rows, columns)?],
             (Some(Sizes::Piped), ..) => {
-                input::sides()?.into_iter().map(Board::square).try_collect()?
+                input::sides(console)?.into_iter().map(Board::square).try_collect()?
             }
             (None, Some(path), _) if self.cases => input::boards(path, piece, &legend, console)?,
             (None, Some(path), _) => vec![input::board(path, piece, &legend, console)?],

@@ -4,7 +4,7 @@ use super::pool::Worker;
 use crate::{
     budget::Flow,
     cover::{ItemId, OptionId},
-    model::Solution,
+    model::{Choice, Solution},
 };
 
 /// What a search finds at a node.
@@ -20,13 +20,18 @@ pub(crate) enum Node {
 /// What an engine's own tables say at a node that is not yet open, for a page that shows them.
 pub(crate) enum Glimpse {
     Nothing,
-    /// The item that Dancing Links picks, and the options that are still in the matrix.
+    /// The item that is picked, and the options that are still in the matrix.
     Links {
         best: Option<ItemId>,
         options: Vec<OptionId>,
+        /// The usable items of a packing, if they are too few for the counter, which is then `best`.
+        shortfall: Option<Vec<ItemId>>,
     },
-    /// The backtracker's counter for each site.
-    Attackers(Vec<u32>),
+    /// The sites that the backtracker decides next, and the choices that it may still make.
+    Sites {
+        next: Vec<Choice>,
+        available: Vec<Choice>,
+    },
 }
 
 /// A search tree with a cursor, which starts at the root.

@@ -251,6 +251,8 @@ pub(crate) struct Thresholds {
     pub seconds_a_report: f64,
     /// What `auto` multiplies the cost of starting an engine by.
     pub setup_factor: f64,
+    /// Whether an engine that waits for its turn keeps its place, which takes a thread.
+    pub keeps_places: bool,
     /// When one engine has listed solutions with so many choices in all, `auto` drops the others.
     pub choices_to_lead: u64,
     /// `sat` splits a cube that has so many models.
@@ -290,6 +292,7 @@ impl Default for Thresholds {
             measured_tickets: 512.0,
             seconds_a_report: 100e-6,
             setup_factor: 1.0,
+            keeps_places: cfg!(not(target_family = "wasm")),
             choices_to_lead: 30_000,
             models_a_cube: 100,
             variables_for_symmetry: 40,

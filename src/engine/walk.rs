@@ -4,7 +4,7 @@
 //! a tree, every thread walks its top. The root has a share of 1, a node divides its share equally
 //! among its children, and a subtree whose share is small enough is one ticket of the pool.
 
-use std::time::Instant;
+use web_time::Instant;
 
 use super::{
     Run,

@@ -1,12 +1,9 @@
 //! Recounts finished units, by engines that have as little as possible in common with the first.
 
-use std::{
-    collections::BTreeMap,
-    sync::Mutex,
-    time::{Duration, Instant},
-};
+use std::{collections::BTreeMap, sync::Mutex};
 
 use itertools::Itertools;
+use web_time::{Duration, Instant};
 
 use super::{
     UnitId,

@@ -1,13 +1,10 @@
 //! Counts units. Each thread takes whole units, so a stop loses only those in flight.
 
-use std::{
-    ops::Range,
-    sync::Mutex,
-    time::{Duration, Instant},
-};
+use std::{ops::Range, sync::Mutex};
 
 use itertools::Itertools;
 use num_bigint::BigUint;
+use web_time::{Duration, Instant};
 
 use super::{UnitId, dealt_to, halves, plan::Plan, prefix::Splitter, stored::Scheme, trees};
 use crate::{

@@ -2,7 +2,10 @@
 
 use std::{fmt, str::FromStr};
 
-use crate::error::{Error, quoted};
+use crate::{
+    error::{Error, quoted},
+    limits,
+};
 
 /// A range of numbers of choices.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -156,12 +159,15 @@ impl FromStr for Pieces {
             "max" => Ok(Self::Max),
             "min" => Ok(Self::Min),
             "any" => Ok(Self::Any),
-            number => number.parse().map(Self::Exactly).map_err(|_| {
-                let text = quoted(text);
-                Error::Invalid(format!(
-                    "{text} is no number of pieces; give 0 or more, max, min or any"
-                ))
-            }),
+            number => {
+                let why = "is no number of pieces; give 0 or more, max, min or any";
+                let number = number
+                    .parse()
+                    .map_err(|_| Error::Invalid(format!("{} {why}", quoted(text))))?;
+                limits::NUMBERED
+                    .check("the number of pieces", number)
+                    .map(|()| Self::Exactly(number))
+            }
         }
     }
 }

@@ -104,9 +104,8 @@ impl<'a> Prover<'a> {
                 return Err(Error::Limit(why).into());
             }
             // A sweep leaves out the steps that no solution takes. They cost nothing at the start.
-            let (steps, swept) =
-                (system.steps(&name), order.choices.iter().map(|it| it.0 as usize));
-            let chosen: FxHashSet<usize> = swept.clone().collect();
+            let (steps, swept) = (system.steps(&name), order.choices.iter().map(|it| it.0));
+            let chosen: FxHashSet<u64> = swept.clone().collect();
             let left_out = steps.iter().copied().filter(|step| !chosen.contains(step));
             let claim = Claim {
                 symmetry: name,

@@ -7,7 +7,7 @@ use super::{
     svg::{self, COLOURS},
 };
 use crate::{
-    board::{Board, Cell, Placement, Problem, Square, Step},
+    board::{Board, Cell, Placement, Problem, Regions, Square, Step},
     engine::LineCover,
     error::{Error, Result},
 };
@@ -19,7 +19,7 @@ pub(super) const MARGIN: u32 = 24;
 const MOST_DRAWN: u64 = 250_000;
 
 /// The figure of each kind. Of two that share a letter, the first is white.
-pub(super) fn glyphs(problem: &Problem) -> Vec<char> {
+pub(crate) fn glyphs(problem: &Problem) -> Vec<char> {
     let symbols = problem.symbols();
     let glyph = |&symbol: &char| {
         let is_white =
@@ -79,9 +79,23 @@ pub(super) fn thick(path: &str) -> String {
     )
 }
 
-fn squares(problem: &Problem) -> String {
-    let (board, regions, mut body) =
-        (problem.board(), problem.variants.regions.as_ref(), String::new());
+/// The name of a square's column if it is at the bottom, and of its row if it is at the left.
+pub(super) fn labels(board: &Board, square: Square, column: &str, row: &str) -> String {
+    let (x, y) = centre(square);
+    let labels = [
+        (square.row + 1 == board.rows(), x, y + SIDE / 2 + 16, column),
+        (square.column == 0, MARGIN / 2, y + 4, row),
+    ];
+    let text = |(_, x, y, label)| {
+        format!(
+            "<text x=\"{x}\" y=\"{y}\" font-size=\"12\" text-anchor=\"middle\" fill=\"#5b6472\">{label}</text>\n"
+        )
+    };
+    labels.into_iter().filter(|label| label.0).map(text).collect()
+}
+
+pub(super) fn squares(board: &Board, regions: Option<&Regions>) -> String {
+    let mut body = String::new();
     for square in board.squares() {
         let (x, y) = (MARGIN + square.column * SIDE, MARGIN + square.row * SIDE);
         let of_region = regions.map(|regions| colour_of(regions.of(square)));
@@ -111,17 +125,8 @@ fn squares(problem: &Problem) -> String {
             );
         }
         let name = board.name_of(square);
-        let (file, rank) =
-            name.split_at(name.trim_end_matches(|it: char| it.is_ascii_digit()).len());
-        let labels = [
-            (square.row + 1 == board.rows(), x + SIDE / 2, y + SIDE + 16, file),
-            (square.column == 0, MARGIN / 2, y + SIDE / 2 + 4, rank),
-        ];
-        for (_, x, y, label) in labels.into_iter().filter(|label| label.0) {
-            body += &format!(
-                "<text x=\"{x}\" y=\"{y}\" font-size=\"12\" text-anchor=\"middle\" fill=\"#5b6472\">{label}</text>\n"
-            );
-        }
+        let (file, rank) = name.split_at(name.trim_end_matches(char::is_numeric).len());
+        body += &labels(board, square, file, rank);
     }
     body.extend(regions.map(|regions| borders(board, |square| regions.of(square))));
     let (width, height) = (board.columns() * SIDE, board.rows() * SIDE);
@@ -159,11 +164,11 @@ fn lines(problem: &Problem, cover: &LineCover) -> String {
     body
 }
 
-/// A board with no pieces, which tells a script where its squares are.
-pub(super) fn empty_board(problem: &Problem) -> String {
+/// A picture of a board's squares, which tells a script where they are.
+pub(super) fn backdrop(board: &Board, squares: &str) -> String {
     let ((width, height), geometry) =
-        (size(problem.board()), format!(" data-side=\"{SIDE}\" data-margin=\"{MARGIN}\""));
-    svg::document(width, height, &geometry, &problem.to_string(), &squares(problem))
+        (size(board), format!(" data-side=\"{SIDE}\" data-margin=\"{MARGIN}\""));
+    svg::document(width, height, &geometry, "The board", squares)
 }
 
 /// One board of a picture.
@@ -190,7 +195,8 @@ impl Panel {
                 glyphs[kind]
             )
         };
-        let empty = Self::new(problem.board(), placement.line(problem), squares(problem));
+        let under = squares(problem.board(), problem.variants.regions.as_ref());
+        let empty = Self::new(problem.board(), placement.line(problem), under);
         Self { over: placement.iter().map(piece).collect(), ..empty }
     }
 

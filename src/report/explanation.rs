@@ -7,7 +7,7 @@ use serde::Serialize;
 
 use crate::{
     board::{Board, Cell, Piece, Problem, Regions, Square, Topology},
-    cover::{Bounds, Cover, ItemId, OptionId},
+    cover::{Bounds, Entry, ItemId},
     explain::{Clauses, Matrix},
     format,
     instance::Instance,
@@ -116,48 +116,46 @@ fn turned(problem: &Problem, colour: u32) -> String {
     text + "\n"
 }
 
-fn declaration(cover: &Cover, item: ItemId) -> String {
-    let name = cover.names[item].escape_debug();
-    match cover.bounds.get(item.index()) {
+fn declaration(matrix: &Matrix, item: ItemId) -> String {
+    let name = matrix.items[item].name.escape_debug();
+    match matrix.cover.bounds.get(item.index()) {
         None | Some(&Bounds::ONCE) => name.to_string(),
         Some(Bounds { least, most }) if least == most => format!("{name} ({most} times)"),
         Some(Bounds { least, most }) => format!("{name} ({least} to {most} times)"),
     }
 }
 
-fn entries(cover: &Cover, option: usize) -> Vec<String> {
-    cover.words_of(OptionId::new(option)).map(|word| word.escape_debug().to_string()).collect()
+fn entries(Matrix { cover, items, .. }: &Matrix, option: usize) -> Vec<String> {
+    let word = |Entry { item, colour }: &Entry| {
+        let colour = colour.map_or(String::new(), |it| format!(":{}", cover.colours[it]));
+        format!("{}{colour}", items[*item].name).escape_debug().to_string()
+    };
+    cover.options.get(option).iter().map(word).collect()
 }
 
-pub(crate) fn matrix(Matrix { cover, choices, labels }: &Matrix, instance: Instance) -> String {
+/// The last word of each item's name is enough to head its column, unless two are the same.
+fn headings(matrix: &Matrix) -> Vec<String> {
+    let names = matrix.items.iter().map(|it| it.name.as_str());
+    let ends = names.clone().filter_map(|name| name.rsplit(' ').next()).collect_vec();
+    let headings = if ends.iter().all_unique() { ends } else { names.collect() };
+    headings.iter().map(|it| it.escape_debug().to_string()).collect()
+}
+
+pub(crate) fn matrix(matrix: &Matrix, instance: Instance) -> String {
+    let Matrix { cover, labels, .. } = matrix;
     let mut text = format!(
         "EXACT COVER\n{} options cover {} items.\n",
         cover.option_count(),
         cover.item_count()
     );
-    text += match instance {
-        Instance::Board(_) => {
-            "An option is a square. An item is a row (R), a column (C), a diagonal up (U) or down (D),\n\
-             another line (L), a clique of leaps (K), a square to dominate (S) or a placed piece (P).\n"
-        }
-        Instance::Graph(_) => {
-            "An option is a vertex. An item is a clique (K) or the attackers of a vertex (S).\n"
-        }
-        Instance::Tiling(_) => {
-            "An option is a tile in a place. An item is a square, or a tile (#) that is counted.\n"
-        }
-        Instance::Sudoku(_) => {
-            "An option is a value in a cell, unless a given forbids it. An item is a cell (r1c2), or a value\n\
-             in a row (r1=5), a column (c2=5) or a box (b1=5).\n"
-        }
-        Instance::Cover(_) => "",
+    let option = match instance {
+        Instance::Board(_) => Some("An option is a piece on a square."),
+        Instance::Graph(_) => Some("An option is a vertex."),
+        Instance::Tiling(_) => Some("An option is a tile in a place."),
+        Instance::Sudoku(_) => Some("An option is a value in a cell, unless a given forbids it."),
+        Instance::Cover(_) => None,
     };
-    if !instance.is_basic() && !instance.family().is_filling() {
-        text += "There may also be a quota (Q), a square that holds one piece (O), and the number of a kind.\n";
-    }
-    if choices.contains(&None) {
-        text += "An item (T) ties a helper to an option. Helpers make up the counts that depend on other options.\n";
-    }
+    text.extend(option.into_iter().chain(matrix.key()).flat_map(|line| [line, "\n"]));
     let (primary, secondary): (Vec<_>, Vec<_>) =
         cover.items().partition(|&item| cover.is_primary(item));
     for (title, items) in [
@@ -167,7 +165,7 @@ pub(crate) fn matrix(Matrix { cover, choices, labels }: &Matrix, instance: Insta
         if !items.is_empty() {
             text += &format!(
                 "{title}:\n  {}\n",
-                abridged(items.into_iter().map(|it| declaration(cover, it)), MOST_ITEMS, " ")
+                abridged(items.into_iter().map(|it| declaration(matrix, it)), MOST_ITEMS, ", ")
             );
         }
     }
@@ -178,11 +176,14 @@ pub(crate) fn matrix(Matrix { cover, choices, labels }: &Matrix, instance: Insta
     {
         let most = if cover.option_count() > MOST_OPTIONS { SHOWN } else { MOST_OPTIONS };
         let line = |(option, label)| {
-            format!("{label:>5}: {}", abridged(entries(cover, option).into_iter(), 2 * SHOWN, " "))
+            format!(
+                "{label:>5}: {}",
+                abridged(entries(matrix, option).into_iter(), 2 * SHOWN, ", ")
+            )
         };
         return text + &abridged(labels.iter().enumerate().map(line), most, "\n") + "\n";
     }
-    let names = cover.names.iter().map(|name| name.escape_debug().to_string()).collect_vec();
+    let names = headings(matrix);
     let width = labels.iter().map(|label| label.len()).fold(5, usize::max);
     let row = |label: &str, cell: &dyn Fn(ItemId) -> String| {
         let bar = |item: ItemId| if item.index() == cover.bounds.len() { "| " } else { "" };

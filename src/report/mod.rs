@@ -5,16 +5,17 @@ pub(crate) mod diagram;
 pub(crate) mod explanation;
 pub(crate) mod job;
 pub(crate) mod json;
-pub(crate) mod page;
 pub(crate) mod picture;
 pub(crate) mod plot;
 mod problem;
 pub(crate) mod puzzles;
 mod svg;
 pub(crate) mod table;
+pub(crate) mod viewer;
 
 use itertools::Itertools;
 
+pub(crate) use crate::named::counted;
 use crate::{
     count::Count,
     solve::{Answer, Question, Stopped, Unsettled},
@@ -98,11 +99,6 @@ pub(crate) fn formulation(stats: &Stats) -> Option<String> {
     let formula = stats.variables.zip(stats.clauses);
     matrix
         .or(formula.map(|(variables, clauses)| format!("{variables} variables, {clauses} clauses")))
-}
-
-/// A number with its noun: "1 hole", "2 holes".
-pub(crate) fn counted(count: u64, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
 fn figures(stats: &Stats) -> [(&'static str, Option<u64>); 10] {

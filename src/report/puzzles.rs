@@ -1,6 +1,6 @@
 //! Tilings and Sudokus as SVG diagrams.
 
-use super::diagram::{MARGIN, Panel, SIDE, borders, centre, colour_of, thick};
+use super::diagram::{MARGIN, Panel, SIDE, backdrop, borders, centre, colour_of, labels, thick};
 use crate::{
     board::{Board, Square, Step},
     model::{Family, Solution},
@@ -44,15 +44,31 @@ pub(crate) fn tiling(tiling: &Tiling, solution: &Solution) -> Panel {
     Panel::new(board, tiling.line_of(solution), squares + &borders(board, owner) + &outline)
 }
 
-/// The givens are bold, on a darker ground.
-pub(crate) fn sudoku(puzzle: &Sudoku, solution: &Solution) -> Panel {
+/// The squares of a Sudoku, of which the given ones are darker.
+fn grid(puzzle: &Sudoku) -> (Board, String) {
     let (board, width) =
         (Board::square(puzzle.side()).expect("it is small"), puzzle.side().isqrt());
     let ground =
         |square| cell(square, if puzzle.get(square).is_some() { "#d5dae3" } else { "#f0f2f6" });
     let boxes =
         borders(&board, |it| (it.row / width, it.column / width)) + &frame(&board, |_, _| true);
-    let under = board.squares().map(ground).collect::<String>() + &boxes;
+    let squares = board.squares().map(ground).collect::<String>() + &boxes;
+    (board, squares)
+}
+
+/// A backdrop, with the numbers of the rows and columns.
+pub(super) fn empty_sudoku(puzzle: &Sudoku) -> String {
+    let (board, mut squares) = grid(puzzle);
+    let named = |it: Square| {
+        labels(&board, it, &format!("c{}", it.column + 1), &format!("r{}", it.row + 1))
+    };
+    squares.extend(board.squares().map(named));
+    backdrop(&board, &squares)
+}
+
+/// The givens are bold.
+pub(crate) fn sudoku(puzzle: &Sudoku, solution: &Solution) -> Panel {
+    let (board, under) = grid(puzzle);
     let (mut panel, filled) =
         (Panel::new(&board, puzzle.line_of(solution), under), puzzle.filled(solution));
     panel.over.extend(board.squares().map(|square| {

@@ -12,12 +12,9 @@ mod sample;
 mod standing;
 mod strategy;
 
-use std::{
-    num::NonZeroUsize,
-    ops::ControlFlow,
-    sync::Arc,
-    time::{Duration, Instant},
-};
+use std::{num::NonZeroUsize, ops::ControlFlow, sync::Arc};
+
+use web_time::{Duration, Instant};
 
 pub(crate) use self::{
     outcome::Unsettled,

@@ -6,18 +6,23 @@
 //! Time is reckoned from work, so an engine that lists solutions gets the same turns on every run and
 //! any number of threads. The first engine runs on the calling thread. Each other one gets a thread of
 //! its own when its first turn comes, which only serves to keep its place while it waits.
+//!
+//! A browser has no threads, so there an engine cannot keep its place. It *gives way*: it ends, and starts afresh
+//! when its turn comes again. Each attempt is at least twice as long as the last, which bounds the waste.
 
 use std::{
     cell::RefCell,
     sync::mpsc::{Receiver, Sender, channel, sync_channel},
     thread::{self, Scope, ScopedJoinHandle},
+    time::Duration,
 };
 
 use rustc_hash::FxHashSet;
 
 use super::{Solver, Strategy, standing::Standing, strategy::Accounts};
 use crate::{
-    budget::{Budget, CancelToken, Flow, Halt, Progress, Stop},
+    alarm::Alarm,
+    budget::{Budget, Flow, Halt, Progress, Stop},
     engine::{Cost, Engine, Meter, Report, Visitor, tuning},
     limits,
     model::Solution,
@@ -46,7 +51,13 @@ enum News {
 enum State<'scope, T> {
     Unstarted,
     OnThisThread,
-    Waiting { turns: Sender<()>, news: Receiver<News>, thread: ScopedJoinHandle<'scope, Ended<T>> },
+    /// It is on this thread, and has been told to end so that another can start.
+    GivingWay,
+    Waiting {
+        turns: Sender<()>,
+        news: Receiver<News>,
+        thread: ScopedJoinHandle<'scope, Ended<T>>,
+    },
     Over,
 }
 
@@ -185,8 +196,7 @@ impl<T: Send> Portfolio<'_, '_, '_, '_, T> {
         self.pass_on(seconds);
         if self.verdict.is_some() {
             // An outer portfolio has ended the task meanwhile, so the engine need not even set up.
-            budget.expired = CancelToken::new();
-            budget.expired.cancel();
+            budget.alarm = Alarm::after(Some(Duration::ZERO));
         }
         (engine, budget)
     }
@@ -197,6 +207,15 @@ impl<T: Send> Portfolio<'_, '_, '_, '_, T> {
         while let Some(other) = self.next().filter(|_| self.entrants[own].is_running()) {
             if other == own {
                 return Ok(());
+            }
+            if !self.owner.solver.settings.thresholds.keeps_places {
+                // After a fresh start it would show its solutions again.
+                let Entrant { standing, listed, state, .. } = &mut self.entrants[own];
+                if *listed > 0 || !standing.is_worth_giving_up() {
+                    return Ok(());
+                }
+                *state = State::GivingWay;
+                break;
             }
             self.give_turn(other);
         }
@@ -304,11 +323,22 @@ impl<T: Send> Portfolio<'_, '_, '_, '_, T> {
         let is_endless = |it: &Entrant<T>| {
             !it.is_running() || it.standing.left.is_none_or(|it| it > tuning::ENDLESS_SECONDS)
         };
-        self.entrants[at].state = State::Over;
+        let state = std::mem::replace(&mut self.entrants[at].state, State::Over);
+        if let Some(earlier) =
+            self.entrants[at].ended.take().filter(|it| it.accounts.has_contributed)
+        {
+            ended.accounts.has_contributed = true;
+            ended.accounts.relied.extend(earlier.accounts.relied);
+        }
         let is_last_hope = matches!(ended.ending, Err(Halt::Stopped(Stop::MemoryLimit)))
             && self.entrants[at].standing.cost.grows
             && self.entrants.iter().all(is_endless);
         match &ended.ending {
+            Err(Halt::Enough) if matches!(state, State::GivingWay) => {
+                self.entrants[at].standing.give_up();
+                (self.entrants[at].state, self.entrants[at].may_retry_alone) =
+                    (State::Unstarted, false);
+            }
             Err(Halt::Enough) => {}
             Err(halt) if halt.is_for_want_of_room() && !is_last_hope => {
                 // What it has listed as the only one left is not remembered, and would be shown twice.

@@ -15,12 +15,14 @@ pub(super) struct Standing {
     pub left: Option<f64>,
     /// What it had spent and what it expected to need in all, at some recent reports.
     forecasts: Vec<(f64, f64)>,
+    /// The part of `spent` that went into attempts that were given up.
+    lost: f64,
 }
 
 impl Standing {
     pub fn new(cost: Cost, setup_factor: f64) -> Self {
         let cost = Cost { setup: cost.setup * setup_factor, ..cost };
-        Self { cost, spent: 0.0, left: None, forecasts: Vec::new() }
+        Self { cost, spent: 0.0, left: None, forecasts: Vec::new(), lost: 0.0 }
     }
 
     pub fn note(&mut self, Report { seconds, left }: Report) {
@@ -30,6 +32,19 @@ impl Standing {
         if let Some(left) = left.filter(|_| self.forecasts.last().is_none_or(is_due)) {
             self.forecasts.push((self.spent, self.spent + left));
         }
+    }
+
+    /// Whether this attempt is longer than its setup and twice all earlier ones, and is not half done.
+    pub fn is_worth_giving_up(&self) -> bool {
+        let attempt = self.spent - self.lost;
+        attempt > 2.0 * self.lost + self.cost.setup && self.left.is_none_or(|left| left > attempt)
+    }
+
+    /// What this attempt has done is still to do.
+    pub fn give_up(&mut self) {
+        self.left = self.left.map(|left| left + self.spent - self.lost);
+        self.lost = self.spent;
+        self.forecasts.clear();
     }
 
     pub fn expected_cost(&self) -> f64 {

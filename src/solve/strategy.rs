@@ -1,11 +1,9 @@
 //! One question being answered: it calls engines, and keeps their accounts.
 
-use std::{
-    sync::Arc,
-    time::{Duration, Instant},
-};
+use std::sync::Arc;
 
 use num_bigint::BigUint;
+use web_time::{Duration, Instant};
 
 use super::{Answer, Outcome, Solver, Stopped, outcome::Unsettled};
 use crate::{

@@ -2,12 +2,10 @@
 
 mod boards;
 
-use std::{
-    mem::discriminant,
-    time::{Duration, Instant},
-};
+use std::mem::discriminant;
 
 use itertools::{Itertools, iproduct};
+use web_time::{Duration, Instant};
 
 pub(crate) use self::boards::{Shape, boards};
 use self::boards::{board, is_open};

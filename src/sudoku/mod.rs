@@ -83,7 +83,7 @@ impl Sudoku {
         self.cells.iter().copied().enumerate().filter(|&(_, value)| value > 0)
     }
 
-    fn square(&self, cell: usize) -> Square {
+    pub(crate) fn square(&self, cell: usize) -> Square {
         Square::new((cell / self.side) as u32, (cell % self.side) as u32)
     }
 
@@ -91,7 +91,7 @@ impl Sudoku {
         Choice::new(cell * self.side + usize::from(value) - 1)
     }
 
-    fn cell_and_value(&self, choice: Choice) -> (usize, u8) {
+    pub(crate) fn cell_and_value(&self, choice: Choice) -> (usize, u8) {
         (choice.index() / self.side, (choice.index() % self.side) as u8 + 1)
     }
 

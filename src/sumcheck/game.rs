@@ -18,7 +18,7 @@ use super::{
 use crate::{budget::Flow, error::Result, limits};
 
 /// A step's number is that of its first piece: the square's number, and this much for each kind before its own.
-const KIND: usize = 1_000_000_000_000_000;
+const KIND: u64 = 1_000_000_000_000_000;
 
 /// The least and the most attackers.
 type Range = (usize, usize);
@@ -166,13 +166,13 @@ impl<'a> Game<'a> {
         self.arena.group.iter().find(|it| it.0 == symmetry).expect("it is in the group").1
     }
 
-    pub(super) fn steps(&self, symmetry: &str) -> Vec<usize> {
+    pub(super) fn steps(&self, symmetry: &str) -> Vec<u64> {
         let (arena, motion) = (&self.arena, self.motion(symmetry));
         let pieces =
             iproduct!(0..arena.kinds, 0..arena.symbols.len()).filter(|it| arena.is_site(it.1));
         let firsts =
             pieces.filter(|&piece| arena.orbit(motion, piece).iter().all(|&it| piece <= it));
-        firsts.map(|(kind, square)| kind * KIND + square).collect()
+        firsts.map(|(kind, square)| kind as u64 * KIND + square as u64).collect()
     }
 
     /// The other pieces that cannot be there with one. Attack is mutual within a kind.
@@ -192,13 +192,13 @@ impl<'a> Game<'a> {
     pub(super) fn derive(
         &self,
         symmetry: &str,
-        order: &[usize],
+        order: &[u64],
         facts: &mut Facts,
         visit: &mut Visitor,
     ) -> Flow {
         let (arena, motion) = (&self.arena, self.motion(symmetry));
-        let orbits =
-            order.iter().map(|&it| arena.orbit(motion, (it / KIND, it % KIND))).collect_vec();
+        let piece = |step: u64| ((step / KIND) as usize, (step % KIND) as usize);
+        let orbits = order.iter().map(|&it| arena.orbit(motion, piece(it))).collect_vec();
         let position: FxHashMap<Piece, usize> = (orbits.iter().enumerate())
             .flat_map(|(at, orbit)| orbit.iter().map(move |&piece| (piece, at)))
             .collect();

@@ -203,7 +203,7 @@ impl Claim {
         }
     }
 
-    pub fn order(&self) -> Result<Vec<usize>> {
+    pub fn order(&self) -> Result<Vec<u64>> {
         let step = |word| number(word).ok_or_else(|| no_number("order", word));
         self.order.split_ascii_whitespace().map(step).collect()
     }

@@ -43,13 +43,14 @@ impl<'a> System<'a> {
     }
 
     /// The numbers of the steps under one of the symmetries, ascending.
-    pub fn steps(&self, symmetry: &str) -> Vec<usize> {
-        match self {
+    pub fn steps(&self, symmetry: &str) -> Vec<u64> {
+        let positions = match self {
             Self::Board(board) => board.steps(symmetry),
             Self::Cover(cover) => cover.steps(),
-            Self::Game(game) => game.steps(symmetry),
+            Self::Game(game) => return game.steps(symmetry),
             Self::Puzzle(puzzle) => puzzle.steps(symmetry),
-        }
+        };
+        positions.into_iter().map(|it| it as u64).collect()
     }
 
     /// Shows `visit` the steps of a claim from the last to the first, and returns all the facts.
@@ -74,11 +75,12 @@ impl<'a> System<'a> {
             step.changes.extend(size.map(|fact| (fact, Change::Add(step.size))));
             visit(&facts.0, step)
         };
+        let positions = order.iter().map(|&it| it as usize).collect_vec();
         match self {
-            Self::Board(it) => it.derive(&claim.symmetry, &order, &mut facts, &mut with_size),
+            Self::Board(it) => it.derive(&claim.symmetry, &positions, &mut facts, &mut with_size),
             Self::Game(it) => it.derive(&claim.symmetry, &order, &mut facts, &mut with_size),
-            Self::Puzzle(it) => it.derive(&claim.symmetry, &order, &mut facts, &mut with_size),
-            Self::Cover(it) => it.derive(&order, &mut facts, &mut with_size),
+            Self::Puzzle(it) => it.derive(&claim.symmetry, &positions, &mut facts, &mut with_size),
+            Self::Cover(it) => it.derive(&positions, &mut facts, &mut with_size),
         }?;
         Ok(facts.0)
     }

@@ -22,6 +22,18 @@ fn patient() -> Solver {
 
 #[test]
 fn the_engine_that_is_far_ahead_wins() {
+    each_clear_winner_wins(&patient());
+}
+
+/// So it is in a browser.
+#[test]
+fn it_also_wins_when_engines_cannot_keep_their_places() {
+    let mut solver = patient();
+    solver.settings.thresholds.keeps_places = false;
+    each_clear_winner_wins(&solver);
+}
+
+fn each_clear_winner_wins(solver: &Solver) {
     use Engine::{Backtrack, Bitset, Census, Lp, Matching, Repair, Riders, Sat, Sweep};
     use Question::{Count, Max, Min, Solve};
     use Rule::{Dominating, IndependentDominating, Nonattacking};
@@ -45,7 +57,7 @@ fn the_engine_that_is_far_ahead_wins() {
         (Min, "wazirs", (14, 14), Dominating, "min", Sweep),
     ] {
         let problem = problem(piece, size, rule, pieces);
-        let outcome = patient().ask(Instance::Board(&problem), question).unwrap();
+        let outcome = solver.ask(Instance::Board(&problem), question).unwrap();
         assert!(outcome.relied.engines().any(|it| it == winner), "{problem}: {}", outcome.relied);
         assert!(outcome.exact().unwrap().is_some(), "{problem}");
     }

@@ -46,6 +46,7 @@ pub(crate) const LOW_THRESHOLDS: Thresholds = Thresholds {
     measured_tickets: 3.0,
     seconds_a_report: 0.0,
     setup_factor: 0.0,
+    keeps_places: true,
     choices_to_lead: 40,
     models_a_cube: 2,
     variables_for_symmetry: 0,
@@ -90,6 +91,7 @@ fn solver(engine: Engine, random: &mut Rng) -> Solver {
     if random.bool() {
         solver.settings.thresholds = LOW_THRESHOLDS;
     }
+    solver.settings.thresholds.keeps_places = formulas.u8(..3) > 0;
     solver
 }
 

@@ -1,6 +1,6 @@
 //! What a cross-check runs when nobody has named the engines, and for how long.
 
-use std::time::{Duration, Instant};
+use web_time::{Duration, Instant};
 
 use itertools::Itertools;
 

@@ -3,7 +3,7 @@
 //! One engine first goes as far as it can in part of the time. In the rest, independent engines or
 //! proofs confirm its terms, again from the first.
 
-use std::time::{Duration, Instant};
+use web_time::{Duration, Instant};
 
 use super::{CrossCheck, Verdict, Verification, Way};
 use crate::{

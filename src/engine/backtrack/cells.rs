@@ -110,6 +110,7 @@ impl Tree for Search<'_> {
         Glimpse::Links {
             best: self.first_empty_cell(),
             options: options.filter(|&it| self.fits(it)).collect(),
+            shortfall: None,
         }
     }
 }

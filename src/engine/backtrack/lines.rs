@@ -156,6 +156,10 @@ impl<'a> Search<'a> {
         forbidden && newest.iter().any(|&site| self.attackers[site] > 1)
     }
 
+    fn is_safe(&self, site: Site) -> bool {
+        self.attackers[site] == 0 || !self.tables.problem.rules.forbids_attacks()
+    }
+
     fn dominates(&self, sites: &[Site]) -> bool {
         sites.iter().all(|&site| self.attackers[site] > 0)
     }
@@ -163,7 +167,7 @@ impl<'a> Search<'a> {
 
 impl Tree for Search<'_> {
     fn open(&mut self) -> Node {
-        let Tables { case, problem, lines, orbits, deadlines, .. } = self.tables;
+        let Tables { case, lines, orbits, deadlines, .. } = self.tables;
         let (decided, pieces) = (self.levels.len(), self.pieces.len() as u64);
         if self.has_clash() || !self.dominates(deadlines.get(decided)) {
             return Node::Dead;
@@ -177,13 +181,12 @@ impl Tree for Search<'_> {
             return Node::Dead;
         }
         let first = self.choices.len();
-        let may_be_attacked = !problem.rules.forbids_attacks();
         let mut may_pass = reachable > case.size.least;
         for &site in lines.get(decided) {
             if self.is_occupied[site] {
                 // Under a symmetry, an earlier choice has filled this line.
                 may_pass = true;
-            } else if (may_be_attacked || self.attackers[site] == 0) && !orbits[site].is_empty() {
+            } else if self.is_safe(site) && !orbits[site].is_empty() {
                 self.choices.push(Some(site));
             }
         }
@@ -228,7 +231,15 @@ impl Tree for Search<'_> {
     }
 
     fn glimpse(&self) -> Glimpse {
-        Glimpse::Attackers(self.attackers.clone())
+        let Tables { case, problem, squares, lines, .. } = self.tables;
+        let choice = |&site: &Site| problem.board().choice(squares[site]);
+        let has_room = (self.pieces.len() as u64) < case.size.most;
+        let mut undecided = lines.iter().skip(self.levels.len()).filter(|_| has_room);
+        let available = undecided.clone().flatten().filter(|&&site| self.is_safe(site));
+        Glimpse::Sites {
+            available: available.map(choice).collect(),
+            next: undecided.next().into_iter().flatten().map(choice).collect(),
+        }
     }
 
     fn solution(&self) -> Solution {

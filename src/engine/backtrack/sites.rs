@@ -5,7 +5,7 @@
 //! which it would get one. Lower bounds are checked at a *deadline*, when the last site that could help has
 //! been decided.
 
-use itertools::Itertools;
+use itertools::{Itertools, iproduct};
 
 use crate::{
     budget::Flow,
@@ -314,7 +314,14 @@ impl Tree for Search<'_> {
     }
 
     fn glimpse(&self) -> Glimpse {
-        Glimpse::Attackers(self.tallies[..self.tables.sites.len()].to_vec())
+        let (sites, first) = (self.tables.sites, self.levels.last().map_or(0, |it| it.site + 1));
+        let pieces = iproduct!(first..sites.len(), 0..self.numbers.len());
+        let fitting = pieces.filter(|&(site, kind)| self.fits((kind, site)));
+        let available = fitting.map(|(site, kind)| sites[site].of_kind(kind)).collect_vec();
+        Glimpse::Sites {
+            next: available.iter().take(1).map(|it| it.of_kind(0)).collect(),
+            available,
+        }
     }
 
     fn solution(&self) -> Solution {

@@ -225,14 +225,13 @@ impl Tree for Dance<'_> {
     fn glimpse(&self) -> Glimpse {
         let options =
             self.links.active_items().flat_map(|item| self.links.options_of(item)).collect();
-        let best = self.choose().map(|(item, children)| match self.shape.counter {
-            // A packing that falls short leaves the counter unsatisfied.
-            Some(counter) if children <= 0 && self.links.len(item) >= self.links.need(item) => {
-                counter
-            }
-            _ => item,
+        let (best, usable) = (self.choose().map(|it| it.0), |packing: &Vec<ItemId>| {
+            packing.iter().copied().filter(|&item| self.links.is_usable(item)).collect::<Vec<_>>()
         });
-        Glimpse::Links { best, options }
+        let need = self.shape.counter.map_or(0, |counter| self.links.need(counter)) as usize;
+        let shortfall = self.shape.packings.iter().map(usable).find(|it| it.len() < need);
+        let best = if shortfall.is_some() { self.shape.counter } else { best };
+        Glimpse::Links { best, options, shortfall }
     }
 
     fn updates(&self) -> Option<u64> {

@@ -17,7 +17,7 @@ mod masks;
 mod sliced;
 mod strips;
 
-use std::time::{Duration, Instant};
+use web_time::{Duration, Instant};
 
 use num_bigint::BigUint;
 

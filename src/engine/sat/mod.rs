@@ -8,9 +8,10 @@ mod conflicts;
 mod embedded;
 mod outside;
 
-use std::{io::Write, time::Instant};
+use std::io::Write;
 
 use itertools::Itertools;
+use web_time::Instant;
 
 use self::{embedded::Embedded, outside::Outside};
 use super::{Cost, Meter, Method, Reach, Run, Settings, Task, meter::Work, pool::Worker, tuning};

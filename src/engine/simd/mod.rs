@@ -7,7 +7,7 @@
 mod batches;
 mod borders;
 
-use std::time::{Duration, Instant};
+use web_time::{Duration, Instant};
 
 use num_bigint::BigUint;
 
