@@ -1,0 +1,194 @@
+// The file that `explain --html` writes.
+
+import assert from "node:assert/strict";
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
+import test from "node:test";
+import { PHONE, boardcover, fitsWidth, open, root, scratch } from "./browser.js";
+
+const FILES = {
+  "given.txt": ".....\n...Q.\n.....\n.....\n.....\n",
+  "walls.txt": "..#.\n.*..\n#..R\n....\n",
+  "clash.txt": "Q..\n...\n..Q\n",
+  "sudoku.txt": "1...\n..2.\n....\n....\n",
+  "vans.dlx": "a b | van\na van:north\nb van:northeast\nb van:north\n",
+  "markup.dlx": `</script><img/src=x>${"y".repeat(40)}\n</script><img/src=x>${"y".repeat(40)}\n`,
+};
+for (const [name, text] of Object.entries(FILES)) writeFileSync(join(scratch, name), text);
+
+function view(t, problem, viewport, hash = "") {
+  boardcover("explain", ...problem.split(" "), "--html", "page.html");
+  return open(t, `file://${scratch}/page.html${hash}`, viewport);
+}
+
+/** Presses Forward to the end, and gives all that was to be seen at each step. Squares have the names that are drawn beside the board. */
+const walk = (page) => page.evaluate(() => {
+  const all = (selector) => [...document.querySelectorAll(selector)];
+  const labels = all("#board svg > text");
+  const ranks = labels.filter((it) => it.getAttribute("x") === "12");
+  const files = labels.filter((it) => !ranks.includes(it));
+  const name = (element) => {
+    const [row, column] = element.dataset.place.split(",");
+    const [rank, file] = [ranks[row].textContent, files[column].textContent];
+    return rank.startsWith("r") ? rank + file : file + rank;
+  };
+  const squares = (selector) => all(`#layer ${selector}`).map(name).sort();
+  const texts = (selector) => all(selector).map((it) => it.textContent);
+  const [seen, forward] = [[], document.getElementById("forward")];
+  for (let isLast = false; !isLast; forward.click()) {
+    isLast = forward.ariaDisabled === "true";
+    seen.push({
+      story: texts("#story")[0],
+      pieces: squares(".piece, #layer .tile"),
+      available: squares(".available"),
+      givens: squares(".ring"),
+      next: squares(".next"),
+      stuck: squares(".stuck"),
+      attackers: Object.fromEntries(all("#layer .counter").map((it) => [name(it), Number(it.textContent)])),
+      item: texts("thead th.next, thead th.stuck"),
+      met: texts("thead th.met"),
+      chosenRows: texts("tbody tr.chosen th"),
+      liveRows: texts("tbody tr:not(.chosen, .out) th"),
+      hasMatrix: !document.getElementById("matrix").hidden,
+    });
+  }
+  return seen;
+});
+
+/** The squares that some text names. */
+const named = (text) => [...new Set(text.match(/\br\dc\d|\b[a-z]\d+\b/g))].sort();
+const without = (all, some) => all.filter((it) => !some.includes(it));
+const within = (some, all) => without(some, all).length === 0;
+
+/** Whether a square belongs to an item, by the item's name. */
+function belongs(square, item) {
+  const [file, rank] = [square.charCodeAt(0), Number(square.slice(1))];
+  const [from, to] = named(item).map((it) => [it.charCodeAt(0), Number(it.slice(1))]);
+  if (/row \d+$/.test(item) && !item.includes(" in ")) return item.endsWith(`row ${rank}`);
+  if (/column [a-z]$/.test(item)) return item.endsWith(`column ${square[0]}`);
+  if (item.endsWith("↗")) return file - from[0] === rank - from[1];
+  if (item.endsWith("↘")) return file - from[0] === from[1] - rank;
+  if (item.includes("–")) return from[0] <= file && file <= to[0] && from[1] <= rank && rank <= to[1];
+  const [, unit, number] = item.match(/ in (row|column|box) (\d)/) ?? [];
+  if (unit) return unit === "box" || square.includes(unit[0] + number);
+  return item.startsWith("clique") || named(item).includes(square);
+}
+
+function checkMove(before, now) {
+  const [, verb, move] = now.story.match(/^(Choose|Take(?! no more)) (\S+?)[,.]?(?: |$)/) ?? [];
+  assert.deepEqual(without(now.pieces, before.pieces), verb === "Choose" ? named(move) : []);
+  assert.deepEqual(without(before.pieces, now.pieces), verb === "Take" ? named(move) : []);
+  if (verb === "Choose") assert.ok(within(named(move), before.available), "what is chosen was available");
+  const [, skipped] = now.story.match(/^(?:Leave (.+) empty|Take no more for ([^.]+))\./)?.filter(Boolean) ?? [];
+  if (skipped) assert.ok(before.next.every((it) => belongs(it, skipped)));
+}
+
+function checkOutlook({ story, pieces, available, next, stuck, attackers, item, hasMatrix }) {
+  const [, subject, ways] = story.match(/(?:Branch on|Next is) ([^,.]+).* forward: (.+)\.$/) ?? [];
+  if (subject) {
+    assert.ok(within(named(ways), available), "each way forward is available");
+    assert.ok(next.every((it) => belongs(it, subject)) && stuck.length === 0);
+    assert.ok(next.length > 0 || /count|#|tie|balance/.test(subject), "the subject is marked");
+    if (hasMatrix && story.includes("Branch on")) assert.deepEqual(item, [subject]);
+  }
+  const [, why] = story.match(/Dead end: ([^.]+)\./) ?? [];
+  if (!why) return;
+  const reasons = [
+    [/^no option is left for (.+)|^(.+) must have a piece/, (line) => {
+      assert.deepEqual(item, stuck.length === 1 && line === stuck[0] && why.includes("piece") ? [] : [line]);
+      assert.ok(stuck.every((it) => belongs(it, line)));
+      if (/^(row|column|diagonal|square)/.test(line)) assert.ok(stuck.length > 0 && stuck.every((it) => !pieces.includes(it) && !available.includes(it)));
+    }],
+    [/^nothing dominates (.+), and/, (list) => assert.ok(within(named(list), stuck) && stuck.every((it) => !attackers[it]))],
+    [/^(\w+) has (\d+) attacker/, (square, number) => assert.deepEqual([stuck, attackers[square] ?? 0], [[square], Number(number)])],
+    [/^(.+) has (\d+) pieces? and needs/, (_, number) => assert.equal(stuck.filter((it) => pieces.includes(it)).length, Number(number))],
+    [/^the placement needs \d+ more .* has (\d+) place/, (number) => assert.ok(stuck.length === Number(number) && within(stuck, available))],
+    [/^piece count has (\d+) and needs/, (number) => assert.ok(pieces.length >= Number(number) && item[0] === "piece count")],
+    [/^the givens (.+) attack each other/, (list) => assert.deepEqual(stuck, named(list))],
+    [/^(.+) has \d+ and needs/, (name) => assert.deepEqual(item, [name])],
+  ];
+  const [pattern, check] = reasons.find(([it]) => it.test(why));
+  check(...why.match(pattern).slice(1).filter(Boolean));
+}
+
+const PROBLEMS = [
+  "queens 4", "queens 6", "bishops 3 --pieces max", "knights 3 --pieces max", "queens 3 --rule peaceable",
+  "queens 4 --rule dominating", "kings 4 --rule independent-dominating", "kings 3 --piece-attackers 2 -k 4", "wazirs 4 --quota 1",
+  "queens --board given.txt", "rooks --board walls.txt --pieces max", "queens --board clash.txt", "dominoes 3x4", "--sudoku sudoku.txt",
+];
+for (const problem of PROBLEMS) {
+  for (const engine of ["dlx", "backtrack"]) {
+    test(`each sentence agrees with the board and the matrix: ${problem} by ${engine}`, async (t) => {
+      const steps = await walk(await view(t, `${problem} --engine ${engine}`));
+      const givens = { "given.txt": ["d4"], "walls.txt": ["d2"], "clash.txt": ["a3", "c1"], "sudoku.txt": ["r1c1", "r2c3"] }[problem.match(/\w+\.txt/)] ?? [];
+      steps.forEach((now, at) => {
+        try {
+          if (at > 0) checkMove(steps[at - 1], now);
+          else assert.deepEqual(now.pieces, givens);
+          checkOutlook(now);
+          assert.deepEqual(now.givens, givens);
+          if (now.hasMatrix) assert.deepEqual([named(now.chosenRows.join()), named(now.liveRows.join())], [now.pieces, now.available]);
+        } catch (cause) {
+          throw new Error(`step ${at + 1}: ${JSON.stringify(now)}`, { cause });
+        }
+      });
+      const solutions = steps.filter((it) => it.story.includes("This is solution"));
+      assert.equal(solutions.length, Number(boardcover("count", ...problem.split(" "))));
+      assert.match(steps.at(-1).story, new RegExp(`The search is over, with ${solutions.length || "no"} solution`));
+    });
+  }
+}
+
+test("a square that is dominated can still be available", async (t) => {
+  const page = await view(t, "queens 5 --rule dominating --engine backtrack", undefined, "#step=2");
+  assert.equal(await page.locator("#layer [data-place='0,1']:is(.available, .attacked, .counter)").count(), 3);
+  assert.match(await page.textContent("#tally"), /has 1; wanted: 3 pieces/);
+});
+
+test("an item with bounds shows what it has, and may take no more", async (t) => {
+  const steps = await walk(await view(t, `--cover ${root}/encodings/shifts.dlx`));
+  assert.deepEqual(steps[2].met, ["early", "late"]);
+  const skip = steps.findIndex((it) => it.story.startsWith("Take no more for late."));
+  assert.ok(steps.slice(0, skip).some((it) => /Branch on late.* needs no more.*, or take no more\.$/.test(it.story)));
+});
+
+test("colours are whole, and a name stays text and is cut with a mark", async (t) => {
+  const vans = await view(t, "--cover vans.dlx");
+  assert.deepEqual((await vans.locator("tbody b").allTextContents()).filter(Boolean), ["north", "northeast", "north"]);
+  const page = await view(t, "--cover markup.dlx");
+  assert.equal(await page.locator("img").count(), 0);
+  assert.match(await page.textContent("#story"), /Branch on <\/script><img\/src=x>y{40},/);
+  const cut = await page.locator("th[scope=col] span").evaluate((it) => [it.scrollHeight > it.clientHeight, getComputedStyle(it).textOverflow]);
+  assert.deepEqual(cut, [true, "ellipsis"]);
+});
+
+test("a recording says when it is cut, and that of 8 queens is whole", async (t) => {
+  const cut = await view(t, "queens 8 --rule dominating");
+  assert.match(await cut.innerText("#cut"), /hold no solution/);
+  const whole = await view(t, "queens 8 --engine backtrack");
+  await whole.keyboard.press("End");
+  assert.match(await whole.textContent("#story"), /The search is over, with 92 solutions/);
+  assert.ok(await whole.isHidden("#cut"));
+});
+
+test("the focus and the step are kept", async (t) => {
+  const page = await view(t, "queens 4");
+  await page.focus("#last");
+  await page.keyboard.press("Enter");
+  assert.deepEqual(await page.evaluate(() => [document.activeElement.id, document.activeElement.ariaDisabled]), ["last", "true"]);
+  for (const key of ["Home", "s", "ArrowLeft"]) await page.keyboard.press(key);
+  await page.waitForURL(/#step=4$/);
+  await page.reload();
+  assert.equal(await page.locator("#layer .piece").count(), 3);
+});
+
+test("labels can be read on a projector and a phone, where the panels are stacked", async (t) => {
+  const page = await view(t, "queens 8");
+  const smallest = () => page.evaluate(() => Math.min(...[...document.querySelectorAll("th[scope=col] span, tbody span")].map((it) => parseFloat(getComputedStyle(it).fontSize))));
+  const boxes = () => Promise.all(["#board", "#matrix"].map((it) => page.locator(it).boundingBox()));
+  let [board, matrix] = await boxes();
+  assert.ok((await smallest()) >= 16 && matrix.x >= board.x + board.width && matrix.y + matrix.height <= 720);
+  await page.setViewportSize(PHONE);
+  [board, matrix] = await boxes();
+  assert.ok((await smallest()) >= 16 && matrix.y >= board.y + board.height && (await fitsWidth(page)));
+});
