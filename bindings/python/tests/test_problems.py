@@ -1,0 +1,158 @@
+"""Python's values reach the command unchanged, and its solutions come back so."""
+
+import doctest
+import itertools
+import pickle
+import random
+import re
+from collections import Counter
+
+import numpy
+import pandas
+import pytest
+
+import boardcover
+from boardcover import Cover, Graph, Problem, Sudoku, Tiling, count, maximum, minimum, solutions, solve
+
+ROWS = [[1, 1, 0], [0, 1, 1]]
+
+
+def subsets(things):
+    return itertools.chain.from_iterable(itertools.combinations(things, size) for size in range(len(things) + 1))
+
+
+@pytest.mark.parametrize(
+    "board",
+    [
+        ROWS,
+        numpy.array(ROWS),
+        numpy.array(ROWS, dtype=bool),
+        numpy.array(ROWS, dtype=float),
+        list(numpy.array(ROWS, dtype=bool)),
+        pandas.DataFrame(ROWS),
+        ["..*", "*.."],
+        "..*\r\n*..\r\n",
+        "1,1,0\n0,1,1".encode("utf-16"),
+    ],
+)
+def test_a_board_has_many_forms(board):
+    found = set(map(tuple, solutions(Problem("rooks", board=board, pieces=1))))
+    assert found == {((0, 0),), ((0, 1),), ((1, 1),), ((1, 2),)}
+
+
+def test_a_path_is_read_once(tmp_path):
+    path = tmp_path / "a board.txt"
+    path.write_text("..\n.*")
+    problem = Problem("rooks", board=path)
+    path.unlink()
+    assert count(pickle.loads(pickle.dumps(problem))) == 1
+
+
+@pytest.mark.parametrize("rows, columns", list(itertools.product(range(1, 4), repeat=2)))
+def test_no_first_row_is_taken_for_a_size(rows, columns):
+    for cells in itertools.product([0, 1], repeat=min(rows * columns, 4)):
+        board = numpy.resize(cells, (rows, columns))
+        assert count(Problem("kings", board=board, pieces=1)) == board.sum()
+
+
+def test_the_keywords_are_the_commands_options():
+    assert count(Problem("queens", 7, topology="torus", unique=True, shifts=True)) == 1
+    assert count(Problem("queens", 5, invariant="quarter-turn")) == 2
+    assert count(Problem("kings", 4, quota=1)) == 2
+    assert count(Problem("rooks", regions=[[(0, 0), "a b"], ["a b", (0, 0)]])) == 0
+    assert count(Problem("rooks", board=[[0, 2, 0]], legend="0=open,2=wall", pieces=2)) == 1
+    assert count(Problem("rooks", (1, 3), pieces="any", piece_attackers=(0, 1), empty_attackers="1..")) == 6
+    assert count(Tiling("squares", 5, piece_file='[squares]\ntiles = { A = "##/##", B = "#" }', copies="any")) == 314
+    assert sorted(maximum(Problem("queens", 4, rule="peaceable")).kinds) == [0, 0, 1, 1]
+
+
+def test_covers_agree_with_brute_force():
+    rng = random.Random(1)
+    names = [1, "1", (1, "a b"), (1, "a_b"), "|", "x:y", "", None, frozenset(), "```"]
+    answers = set()
+    for _ in range(150):
+        items = rng.sample(names, 5)
+        secondary = items[: rng.randrange(6)]
+        times = {item: rng.choice([1, 2, (0, 2)]) for item in items[len(secondary) :] if rng.random() < 0.5}
+        options = [
+            {item: rng.choice([None, 0, "0"]) if item in secondary else None for item in rng.sample(items, size)}
+            for size in rng.choices(range(4), k=6)
+        ]
+        primary = {item for option in options for item in option if item not in secondary} | times.keys()
+        usable = [at for at, option in enumerate(options) if primary & option.keys()]
+
+        def is_solution(chosen, options=options, times=times, primary=primary, secondary=secondary):
+            uses = Counter(item for at in chosen for item in options[at])
+            allowed = {item: {1: [1], 2: [2], (0, 2): [0, 1, 2]}[times.get(item, 1)] for item in primary}
+            colours = [[options[at][item] for at in chosen if item in options[at]] for item in secondary]
+            agree = all(len(all_) < 2 or (len(set(all_)) == 1 and None not in all_) for all_ in colours)
+            return agree and all(uses[item] in allowed[item] for item in primary)
+
+        expected = sorted(filter(is_solution, subsets(usable)))
+        assert sorted(map(tuple, solutions(Cover(options, secondary=secondary, times=times)))) == expected
+        answers.add(len(expected))
+    assert len(answers) > 4
+
+
+def test_graphs_agree_with_brute_force():
+    rng = random.Random(2)
+    vertices = [(0, 1), "a", 0, 5, None]
+    for _ in range(40):
+        edges = [rng.sample(vertices, 2) for _ in range(rng.randrange(7))]
+        expected = {frozenset(it) for it in subsets(vertices) if not any(set(edge) <= set(it) for edge in edges)}
+        assert set(map(frozenset, solutions(Graph(edges, vertices, pieces="any")))) == expected
+    assert list(minimum(Graph("p ds 3 2\n1 2\n2 3"))) == [2]
+
+
+def test_tiles_and_values_are_numbered_as_python_does():
+    assert list(solve(Tiling("dominoes", board=[[0, 1], [0, 1]]))) == [("D", ((0, 1), (1, 1)))]
+    grid = numpy.array([[(4 * (row % 4) + row // 4 + column) % 16 + 1 for column in range(16)] for row in range(16)])
+    puzzle = numpy.where(numpy.eye(16), 0, grid)
+    assert numpy.array_equal(solve(Sudoku(puzzle)), grid)
+
+
+def test_empty_problems_have_the_empty_solution():
+    for problem in [Problem("queens", 0), Problem("queens", board=[]), Cover([]), Graph([])]:
+        assert [len(it) for it in solutions(problem) if it] == [0]
+
+
+@pytest.mark.parametrize(
+    "pose, message",
+    [
+        (lambda: Problem("qeens", 8), "unknown piece `qeens`"),
+        (lambda: Problem("--help", 8), "--help"),
+        (lambda: Problem("queens", -1), "-1"),
+        (lambda: Problem("queens", 8.5), "8.5"),
+        (lambda: Problem("queens", 10**8), "limit"),
+        (lambda: Problem("queens"), "size"),
+        (lambda: Problem("queens", 8, rule="nice"), "nonattacking"),
+        (lambda: Problem("queens", board=[[1, 1], [1]]), "line 3"),
+        (lambda: Problem("queens", board=[[1, 7], [1, 1]]), "7"),
+        (lambda: Problem("queens", board=[[1, 0.5]]), "0.5"),
+        (lambda: Problem("queens", board=[[1, float("nan")]]), "nan"),
+        (lambda: Problem("queens", board=[1, 1]), "rows of cells"),
+        (lambda: Problem("dominoes", 4), "use Tiling"),
+        (lambda: Tiling("queens", 4), "use Problem"),
+        (lambda: Sudoku([[1, 2], [2, 1]]), "side"),
+        (lambda: Graph([(1, 2, 3)]), "pair"),
+        (lambda: Cover([["apple", "apple"]]), "apple"),
+        (lambda: Cover([{"apple": "red"}]), "apple"),
+        (lambda: Cover([["a"]], secondary="a", times={"a": 2}), "secondary"),
+    ],
+)
+def test_bad_input_is_refused_at_once(pose, message):
+    with pytest.raises(ValueError, match=re.escape(message)):
+        pose()
+
+
+def test_a_placement_draws_itself():
+    for problem in [Problem("queens", 4), Tiling("dominoes", 2), Sudoku("." * 16)]:
+        assert solve(problem)._repr_svg_().startswith("<svg")
+    assert sorted(str(solve(Problem("queens", 3, pieces=1, with_={"knights": 1}))).replace("\n", "")) == [*".......NQ"]
+    for problem in [Problem("queens", 1000), Cover([["a"]]), Graph([(1, 2)])]:
+        assert solve(problem)._repr_svg_() is None
+
+
+def test_the_docstrings_are_right():
+    results = [doctest.testmod(module) for module in (boardcover, boardcover._problems)]
+    assert all(it.attempted and not it.failed for it in results)
