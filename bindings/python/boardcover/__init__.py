@@ -9,7 +9,18 @@ Each function runs the `boardcover` command inside this process, and so has its 
 from ._command import CheckFailed, Options, Stopped
 from ._placement import Placement, Solvable
 from ._problems import Cover, Graph, Problem, Sudoku, Tiling
-from ._questions import Cnf, certify, cnf, compare, count, maximum, minimum, solutions, solve, verify
+from ._questions import (
+    Cnf,
+    certify,
+    cnf,
+    compare,
+    count,
+    maximum,
+    minimum,
+    solutions,
+    solve,
+    verify,
+)
 
 __all__ = [
     "CheckFailed",

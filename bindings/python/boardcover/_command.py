@@ -2,6 +2,7 @@
 
 import json
 import logging
+import math
 import warnings
 from collections.abc import Generator, Mapping
 from contextlib import closing
@@ -70,9 +71,12 @@ def flags(values: Mapping[str, object]) -> list[str]:
 
 def search_flags(options: Options) -> list[str]:
     if unknown := options.keys() - Options.__optional_keys__:
-        raise TypeError(f"unexpected keyword {min(unknown)!r}; the options are {', '.join(Options.__annotations__)}")
+        raise TypeError(
+            f"unexpected keyword {min(unknown)!r}; the options are {', '.join(Options.__annotations__)}"
+        )
     seconds = options.get("time_limit")
-    return flags({**options, "time_limit": None if seconds is None else f"{float(seconds):.9f}s"})
+    is_limited = seconds is not None and seconds != math.inf
+    return flags({**options, "time_limit": f"{seconds:.9f}s" if is_limited else None})
 
 
 def whole(digits: str | None) -> int | None:
@@ -95,7 +99,9 @@ def output(call: Call) -> Generator[bytes, None, None]:
             logging.getLogger("boardcover").info("%s", remark)
     if status := ending["status"]:
         # For bad input the error says all. Otherwise the notes tell what each engine did.
-        message = "\n".join(remark for kind, remark in ending["remarks"] if kind == "error" or status != 2)
+        message = "\n".join(
+            remark for kind, remark in ending["remarks"] if kind == "error" or status != 2
+        )
         raise {1: CheckFailed, 2: ValueError}.get(status, Stopped)(message)
 
 

@@ -18,7 +18,12 @@ class Solvable(ABC, Generic[Part]):
     It keeps a copy of what it is given, and raises `ValueError` at once if that is no problem.
     """
 
-    def __init__(self, names: list[str], options: Mapping[str, object], files: Mapping[str, tuple[str, bytes] | None]):
+    def __init__(
+        self,
+        names: list[str],
+        options: Mapping[str, object],
+        files: Mapping[str, tuple[str, bytes] | None],
+    ) -> None:
         given = {option: file for option, file in files.items() if file}
         self._names = names
         self._options = {**options, **{option: name for option, (name, _) in given.items()}}
@@ -29,7 +34,11 @@ class Solvable(ABC, Generic[Part]):
 
     def _call(self, command: str, *words: str, is_optimum: bool = False) -> Call:
         """An optimum is sought among all solutions, whatever their number of pieces and their symmetry."""
-        own = {name: it for name, it in self._options.items() if not (is_optimum and name in ABOUT_ALL_SOLUTIONS)}
+        own = {
+            name: it
+            for name, it in self._options.items()
+            if not (is_optimum and name in ABOUT_ALL_SOLUTIONS)
+        }
         return Call([command, *flags(own), *words, "--", *self._names], self._files)
 
     @abstractmethod
@@ -50,7 +59,7 @@ class Placement(Sequence[Part]):
     asks whether there is a solution.
     """
 
-    def __init__(self, problem: Solvable[Part], record: Record):
+    def __init__(self, problem: Solvable[Part], record: Record) -> None:
         self._problem, self._record = problem, record
         self._all = tuple(problem._parts(record))
 
@@ -93,6 +102,8 @@ class Placement(Sequence[Part]):
             return None
         words, files = self._problem._call("draw", f"--format={form}", "--placement=the placement")
         try:
-            return text(Call(words, {**files, "the placement": json.dumps(self._record).encode()})).rstrip()
+            return text(
+                Call(words, {**files, "the placement": json.dumps(self._record).encode()})
+            ).rstrip()
         except ValueError:
             return None

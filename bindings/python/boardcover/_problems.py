@@ -29,33 +29,51 @@ def _file(name: str, source: Text) -> tuple[str, bytes]:
 
 def _symbol(cell: object) -> str:
     """`True` and `1.0` are 1."""
-    return str(int(cell)) if isinstance(cell, int | float) and cell % 1 == 0 else str(cell)
+    if isinstance(cell, int | float) and cell % 1 == 0:
+        return str(int(cell))
+    if isinstance(cell, str) and re.fullmatch(r"\S|\d+", cell):
+        return cell
+    raise TypeError(f"{cell!r} is neither a whole number nor one symbol")
 
 
-def _grid(name: str, grid: Grid | None, symbol: Callable[[Any], str] = _symbol) -> tuple[str, bytes] | None:
+def _grid(
+    name: str, grid: Grid | None, symbol: Callable[[Any], str] = _symbol
+) -> tuple[str, bytes] | None:
     if grid is None or isinstance(grid, str | bytes | os.PathLike):
         return None if grid is None else _file(name, grid)
+    rows = []
     try:
-        rows = [[symbol(cell) for cell in _plain(row)] for row in _plain(grid)]
+        for row in _plain(grid):
+            rows.append([symbol(cell) for cell in _plain(row)])
     except TypeError as error:
-        raise ValueError(f"{name} must be text, a Path, or rows of cells: {error}") from None
+        raise ValueError(
+            f"{name}, row {len(rows)}: {error}; give rows of cells, text or a Path"
+        ) from None
     # Without a size line, a first row such as `1` could be taken for one.
-    size = f"{len(rows)}x{len(rows[0]) if rows else 0}"
+    size = f"{len(rows)}x{len(rows[0])}" if rows else "0"
     return _file(f"{name} (whose size is line 1)", "\n".join([size, *map(" ".join, rows)]))
 
 
-def _plain(cells: Any) -> Any:
+def _plain(cells: Iterable[Any]) -> Iterable[Any]:
     """NumPy's arrays and pandas's tables as lists of Python's own values."""
     cells = cells.to_numpy() if hasattr(cells, "to_numpy") else cells
     return cells.tolist() if hasattr(cells, "tolist") else cells
 
 
 def _size(size: Size | None) -> list[str]:
-    return [] if size is None else ["x".join(map(str, size)) if isinstance(size, tuple | list) else str(size)]
+    return (
+        []
+        if size is None
+        else ["x".join(map(str, size)) if isinstance(size, tuple | list) else str(size)]
+    )
 
 
 def _range(ends: Range | None) -> object:
-    return "..".join("" if end is None else str(end) for end in ends) if isinstance(ends, tuple | list) else ends
+    return (
+        "..".join("" if end is None else str(end) for end in ends)
+        if isinstance(ends, tuple | list)
+        else ends
+    )
 
 
 def _squares(squares: list[list[int]]) -> list[Square]:
@@ -92,7 +110,7 @@ class Problem(Solvable[Square]):
         invariant: str | None = None,
         legend: str | None = None,
         piece_file: Text | None = None,
-    ):
+    ) -> None:
         options = {
             "pieces": pieces,
             "rule": rule,
@@ -109,7 +127,9 @@ class Problem(Solvable[Square]):
         labels: dict[Hashable, int] = {}
         files = {
             "board": _grid("the board", board),
-            "regions": _grid("the regions", regions, lambda label: f"r{labels.setdefault(label, len(labels))}"),
+            "regions": _grid(
+                "the regions", regions, lambda label: f"r{labels.setdefault(label, len(labels))}"
+            ),
             "piece_file": None if piece_file is None else _file("the piece file", piece_file),
         }
         super().__init__([piece, *_size(size)], options, files)
@@ -143,7 +163,7 @@ class Tiling(Solvable[tuple[str, tuple[Square, ...]]]):
         invariant: str | None = None,
         legend: str | None = None,
         piece_file: Text | None = None,
-    ):
+    ) -> None:
         options = {
             "copies": copies,
             "pieces": pieces,
@@ -172,7 +192,7 @@ class Sudoku(Solvable[tuple[int, ...]]):
     <Sudoku: a Sudoku of side 4 with 4 given>
     """
 
-    def __init__(self, grid: Grid):
+    def __init__(self, grid: Grid) -> None:
         super().__init__([], {}, {"sudoku": _grid("the Sudoku", grid)})
 
     def _parts(self, record: Record) -> list[tuple[int, ...]]:
@@ -198,23 +218,37 @@ class Graph(Solvable[Any]):
         rule: str | None = None,
         piece_attackers: Range | None = None,
         empty_attackers: Range | None = None,
-    ):
-        numbers = {vertex: number for number, vertex in enumerate(dict.fromkeys(_plain(vertices)), 1)}
+    ) -> None:
+        numbers = {
+            vertex: number for number, vertex in enumerate(dict.fromkeys(_plain(vertices)), 1)
+        }
         if not isinstance(edges, str | bytes | os.PathLike):
-            lines = []
+            lines: list[str] = []
             for edge in map(tuple, _plain(edges)):
                 if len(edge) != 2:
-                    raise ValueError(f"an edge is a pair of vertices, but edge {len(lines)} is {edge!r}")
-                lines.append("e {} {}".format(*(numbers.setdefault(end, len(numbers) + 1) for end in edge)))
+                    raise ValueError(
+                        f"an edge is a pair of vertices, but edge {len(lines)} is {edge!r}"
+                    )
+                lines.append(
+                    "e {} {}".format(*(numbers.setdefault(end, len(numbers) + 1) for end in edge))
+                )
             edges = "\n".join([f"p edge {len(numbers)} {len(lines)}", *lines])
         elif numbers:
             raise ValueError("a graph's file has its own vertices; leave out `vertices`")
         self._vertices = list(numbers)
-        ranges = {"piece_attackers": _range(piece_attackers), "empty_attackers": _range(empty_attackers)}
-        super().__init__([], {"pieces": pieces, "rule": rule, **ranges}, {"graph": _file("the graph", edges)})
+        ranges = {
+            "piece_attackers": _range(piece_attackers),
+            "empty_attackers": _range(empty_attackers),
+        }
+        super().__init__(
+            [], {"pieces": pieces, "rule": rule, **ranges}, {"graph": _file("the graph", edges)}
+        )
 
     def _parts(self, record: Record) -> list[Any]:
-        return [self._vertices[number - 1] if self._vertices else number for number in record["vertices"]]
+        return [
+            self._vertices[number - 1] if self._vertices else number
+            for number in record["vertices"]
+        ]
 
 
 class Cover(Solvable[int]):
@@ -236,20 +270,30 @@ class Cover(Solvable[int]):
         secondary: Iterable[Hashable] = (),
         times: Mapping[Hashable, int | tuple[int, int]] | None = None,
         cover_format: str | None = None,
-    ):
+    ) -> None:
         secondary = dict.fromkeys(secondary)
         self._positions: list[int] = []
         if not isinstance(options, str | bytes | os.PathLike):
-            entries = [list(it.items()) if isinstance(it, Mapping) else [(item, None) for item in it] for it in options]
+            entries = list(map(_entries, options))
             # A file has no way to write an empty option.
             self._positions = [position for position, option in enumerate(entries) if option]
             options, cover_format = _cover_text(entries, secondary, times or {})
         elif secondary or times:
-            raise ValueError("a cover's file declares its own items; leave out `secondary` and `times`")
+            raise ValueError(
+                "a cover's file declares its own items; leave out `secondary` and `times`"
+            )
         super().__init__([], {"cover_format": cover_format}, {"cover": _file("the cover", options)})
 
     def _parts(self, record: Record) -> list[int]:
-        return [self._positions[number - 1] if self._positions else number - 1 for number in record["options"]]
+        return [
+            self._positions[number - 1] if self._positions else number - 1
+            for number in record["options"]
+        ]
+
+
+def _entries(option: Iterable[Hashable]) -> list[tuple[Hashable, Hashable]]:
+    """Each item of an option, with its colour or `None`."""
+    return list(option.items()) if isinstance(option, Mapping) else [(it, None) for it in option]
 
 
 def _cover_text(
@@ -261,7 +305,10 @@ def _cover_text(
     if both := [item for item in times if item in secondary]:
         raise ValueError(f"{both[0]!r} is secondary, so it takes no `times`")
     items = dict.fromkeys([*(item for option in options for item, _ in option), *times, *secondary])
-    names = {item: re.sub(r"[^A-Za-z0-9]+", "_", str(item))[:30] + f"@{at}" for at, item in enumerate(items)}
+    names = {
+        item: re.sub(r"[^A-Za-z0-9]+", "_", str(item))[:30] + f"@{at}"
+        for at, item in enumerate(items)
+    }
     colours: dict[Hashable, int] = {}
 
     def declared(item: Hashable) -> str:
@@ -269,10 +316,16 @@ def _cover_text(
         return f"{':'.join(map(str, bounds)) if isinstance(bounds, tuple | list) else bounds}|{names[item]}"
 
     def entry(item: Hashable, colour: Hashable) -> str:
-        return names[item] if colour is None else f"{names[item]}:{colours.setdefault(colour, len(colours))}"
+        return (
+            names[item]
+            if colour is None
+            else f"{names[item]}:{colours.setdefault(colour, len(colours))}"
+        )
 
     primary = [declared(item) for item in items if item not in secondary]
     if not primary:
         return "p xc 0 0", "numbers"
     heading = [*primary, *(["|"] if secondary else []), *(names[item] for item in secondary)]
-    return "\n".join(map(" ".join, [heading, *([entry(*it) for it in option] for option in options)])), "knuth"
+    return "\n".join(
+        map(" ".join, [heading, *([entry(*it) for it in option] for option in options)])
+    ), "knuth"

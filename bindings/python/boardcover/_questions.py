@@ -8,16 +8,31 @@ from contextlib import closing
 from decimal import Decimal
 from typing import Any, Generic, Literal, Unpack, get_args, overload
 
-from ._command import Call, CheckFailed, Options, Record, Stopped, flags, records, search_flags, text, whole
+from ._command import (
+    Call,
+    CheckFailed,
+    Options,
+    Record,
+    Stopped,
+    flags,
+    records,
+    search_flags,
+    text,
+    whole,
+)
 from ._placement import Part, Placement, Solvable
 
 Ask = Literal["count", "max", "min"]
 
 
-def _answers(problem: Solvable[Any], command: str, options: Options, **own: object) -> Generator[Record, None, None]:
+def _answers(
+    problem: Solvable[Any], command: str, options: Options, **own: object
+) -> Generator[Record, None, None]:
     """The records of a command, of which the last is its result. That also has the bounds of a stopped run."""
     is_optimum = own.get("ask", command) in ("max", "min")
-    call = problem._call(command, "--format=json", *search_flags(options), *flags(own), is_optimum=is_optimum)
+    call = problem._call(
+        command, "--format=json", *search_flags(options), *flags(own), is_optimum=is_optimum
+    )
     result: Record = {}
     try:
         with closing(records(call)) as printed:
@@ -30,36 +45,52 @@ def _answers(problem: Solvable[Any], command: str, options: Options, **own: obje
         raise
 
 
-def _first(problem: Solvable[Part], command: str, options: Options, **own: object) -> Placement[Part] | None:
+def _first(
+    problem: Solvable[Part], command: str, options: Options, **own: object
+) -> Placement[Part] | None:
     *found, _ = _answers(problem, command, options, **own)
     return Placement(problem, found[0]) if found else None
 
 
 @overload
-def count(problem: Solvable[Any], *, by_size: Literal[False] = False, **options: Unpack[Options]) -> int: ...
+def count(
+    problem: Solvable[Any], *, by_size: Literal[False] = False, **options: Unpack[Options]
+) -> int: ...
 @overload
-def count(problem: Solvable[Any], *, by_size: Literal[True], **options: Unpack[Options]) -> list[int]: ...
+def count(
+    problem: Solvable[Any], *, by_size: Literal[True], **options: Unpack[Options]
+) -> list[int]: ...
 def count(problem: Solvable[Any], *, by_size: bool = False, **options: Unpack[Options]) -> object:
     """The number of solutions. With `by_size`, a list of those with 0 pieces, with 1, and so on."""
     [result] = _answers(problem, "count", options, by_size=by_size)
     return [whole(it) for it in result["by_size"]] if by_size else whole(result["answer"])
 
 
-def solve(problem: Solvable[Part], *, random: bool = False, **options: Unpack[Options]) -> Placement[Part] | None:
+def solve(
+    problem: Solvable[Part], *, random: bool = False, **options: Unpack[Options]
+) -> Placement[Part] | None:
     """One solution, or `None`. With `random` it is drawn uniformly, as `seed` decides."""
     return _first(problem, "solve", options, random=random)
 
 
 def solutions(
-    problem: Solvable[Part], *, limit: int | None = None, random: bool = False, **options: Unpack[Options]
+    problem: Solvable[Part],
+    *,
+    limit: int | None = None,
+    random: bool = False,
+    **options: Unpack[Options],
 ) -> Generator[Placement[Part], None, None]:
     """Each solution, or the first `limit`, or with `random` so many independent draws.
 
     The search goes on only while the next solution is waited for, and ends when the generator is closed or dropped.
     More `threads` than one would search ahead.
     """
+    if random and limit is None:
+        raise ValueError("random draws never end; say how many with `limit`")
     options = {"threads": 1, **options}
-    with closing(_answers(problem, "solve", options, all=limit is None, limit=limit, random=random)) as answers:
+    with closing(
+        _answers(problem, "solve", options, all=limit is None, limit=limit, random=random)
+    ) as answers:
         yield from (Placement(problem, it) for it in answers if it["type"] != "result")
 
 
@@ -103,7 +134,14 @@ def verify(
 
     It raises `CheckFailed` if anything contradicts it, such as `expect`, and `Stopped` if nothing confirms it.
     """
-    [result] = _answers(problem, "verify", options, ask=_asked(ask), engines=_joined(engines), expect=_digits(expect))
+    [result] = _answers(
+        problem,
+        "verify",
+        options,
+        ask=_asked(ask),
+        engines=_joined(engines),
+        expect=_digits(expect),
+    )
     return whole(result["answer"])
 
 
@@ -116,7 +154,9 @@ def certify(
     **options: Unpack[Options],
 ) -> int | None:
     """As `verify`, and writes a proof to a new `folder`, for `boardcover check --certificate`."""
-    [result] = _answers(problem, "verify", options, ask=_asked(ask), certificate=os.fspath(folder), proof=proof)
+    [result] = _answers(
+        problem, "verify", options, ask=_asked(ask), certificate=os.fspath(folder), proof=proof
+    )
     return whole(result["answer"])
 
 
@@ -148,7 +188,12 @@ def compare(
     A row has the fields of the command's JSON, with times in seconds. `time_limit` is for each run: an engine that
     passes it has that as its `status`. Answers that differ raise `CheckFailed`.
     """
-    own = {"ask": ask, "engines": _joined(engines or options.pop("engine", None)), "runs": runs, "warmup": warmup}
+    own = {
+        "ask": ask,
+        "engines": _joined(engines or options.pop("engine", None)),
+        "runs": runs,
+        "warmup": warmup,
+    }
     rows = []
     for problem in [problems] if isinstance(problems, Solvable) else problems:
         for result in _answers(problem, "compare", options, **own):
@@ -165,13 +210,18 @@ class Cnf(Generic[Part]):
     clauses: list[list[int]]
     """As PySAT takes them."""
 
-    def __init__(self, problem: Solvable[Part], dimacs: str):
+    def __init__(self, problem: Solvable[Part], dimacs: str) -> None:
         self._problem, self._dimacs = problem, dimacs
-        self.variables, self.clauses = json.loads(text(Call(["clauses", "cnf"], {"cnf": dimacs.encode()})))
+        self.variables, self.clauses = json.loads(
+            text(Call(["clauses", "cnf"], {"cnf": dimacs.encode()}))
+        )
 
     def decode(self, model: Iterable[int]) -> Placement[Part]:
         """The solution that a solver's model stands for. It raises `ValueError` unless that satisfies the clauses."""
-        files = {"the formula": self._dimacs.encode(), "the model": " ".join(["v", *map(str, model), "0"]).encode()}
+        files = {
+            "the formula": self._dimacs.encode(),
+            "the model": " ".join(["v", *map(str, model), "0"]).encode(),
+        }
         try:
             found, _ = records(Call(["decode", "--format=json", *files], files))
         except CheckFailed as error:

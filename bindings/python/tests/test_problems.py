@@ -12,13 +12,26 @@ import pandas
 import pytest
 
 import boardcover
-from boardcover import Cover, Graph, Problem, Sudoku, Tiling, count, maximum, minimum, solutions, solve
+from boardcover import (
+    Cover,
+    Graph,
+    Problem,
+    Sudoku,
+    Tiling,
+    count,
+    maximum,
+    minimum,
+    solutions,
+    solve,
+)
 
 ROWS = [[1, 1, 0], [0, 1, 1]]
 
 
 def subsets(things):
-    return itertools.chain.from_iterable(itertools.combinations(things, size) for size in range(len(things) + 1))
+    return itertools.chain.from_iterable(
+        itertools.combinations(things, size) for size in range(len(things) + 1)
+    )
 
 
 @pytest.mark.parametrize(
@@ -61,8 +74,18 @@ def test_the_keywords_are_the_commands_options():
     assert count(Problem("kings", 4, quota=1)) == 2
     assert count(Problem("rooks", regions=[[(0, 0), "a b"], ["a b", (0, 0)]])) == 0
     assert count(Problem("rooks", board=[[0, 2, 0]], legend="0=open,2=wall", pieces=2)) == 1
-    assert count(Problem("rooks", (1, 3), pieces="any", piece_attackers=(0, 1), empty_attackers="1..")) == 6
-    assert count(Tiling("squares", 5, piece_file='[squares]\ntiles = { A = "##/##", B = "#" }', copies="any")) == 314
+    assert (
+        count(Problem("rooks", (1, 3), pieces="any", piece_attackers=(0, 1), empty_attackers="1.."))
+        == 6
+    )
+    assert (
+        count(
+            Tiling(
+                "squares", 5, piece_file='[squares]\ntiles = { A = "##/##", B = "#" }', copies="any"
+            )
+        )
+        == 314
+    )
     assert sorted(maximum(Problem("queens", 4, rule="peaceable")).kinds) == [0, 0, 1, 1]
 
 
@@ -73,23 +96,41 @@ def test_covers_agree_with_brute_force():
     for _ in range(150):
         items = rng.sample(names, 5)
         secondary = items[: rng.randrange(6)]
-        times = {item: rng.choice([1, 2, (0, 2)]) for item in items[len(secondary) :] if rng.random() < 0.5}
+        times = {
+            item: rng.choice([1, 2, (0, 2)])
+            for item in items[len(secondary) :]
+            if rng.random() < 0.5
+        }
         options = [
-            {item: rng.choice([None, 0, "0"]) if item in secondary else None for item in rng.sample(items, size)}
+            {
+                item: rng.choice([None, 0, "0"]) if item in secondary else None
+                for item in rng.sample(items, size)
+            }
             for size in rng.choices(range(4), k=6)
         ]
-        primary = {item for option in options for item in option if item not in secondary} | times.keys()
+        primary = {
+            item for option in options for item in option if item not in secondary
+        } | times.keys()
         usable = [at for at, option in enumerate(options) if primary & option.keys()]
 
         def is_solution(chosen, options=options, times=times, primary=primary, secondary=secondary):
             uses = Counter(item for at in chosen for item in options[at])
-            allowed = {item: {1: [1], 2: [2], (0, 2): [0, 1, 2]}[times.get(item, 1)] for item in primary}
-            colours = [[options[at][item] for at in chosen if item in options[at]] for item in secondary]
-            agree = all(len(all_) < 2 or (len(set(all_)) == 1 and None not in all_) for all_ in colours)
+            allowed = {
+                item: {1: [1], 2: [2], (0, 2): [0, 1, 2]}[times.get(item, 1)] for item in primary
+            }
+            colours = [
+                [options[at][item] for at in chosen if item in options[at]] for item in secondary
+            ]
+            agree = all(
+                len(all_) < 2 or (len(set(all_)) == 1 and None not in all_) for all_ in colours
+            )
             return agree and all(uses[item] in allowed[item] for item in primary)
 
         expected = sorted(filter(is_solution, subsets(usable)))
-        assert sorted(map(tuple, solutions(Cover(options, secondary=secondary, times=times)))) == expected
+        assert (
+            sorted(map(tuple, solutions(Cover(options, secondary=secondary, times=times))))
+            == expected
+        )
         answers.add(len(expected))
     assert len(answers) > 4
 
@@ -99,14 +140,23 @@ def test_graphs_agree_with_brute_force():
     vertices = [(0, 1), "a", 0, 5, None]
     for _ in range(40):
         edges = [rng.sample(vertices, 2) for _ in range(rng.randrange(7))]
-        expected = {frozenset(it) for it in subsets(vertices) if not any(set(edge) <= set(it) for edge in edges)}
+        expected = {
+            frozenset(it)
+            for it in subsets(vertices)
+            if not any(set(edge) <= set(it) for edge in edges)
+        }
         assert set(map(frozenset, solutions(Graph(edges, vertices, pieces="any")))) == expected
     assert list(minimum(Graph("p ds 3 2\n1 2\n2 3"))) == [2]
 
 
 def test_tiles_and_values_are_numbered_as_python_does():
     assert list(solve(Tiling("dominoes", board=[[0, 1], [0, 1]]))) == [("D", ((0, 1), (1, 1)))]
-    grid = numpy.array([[(4 * (row % 4) + row // 4 + column) % 16 + 1 for column in range(16)] for row in range(16)])
+    grid = numpy.array(
+        [
+            [(4 * (row % 4) + row // 4 + column) % 16 + 1 for column in range(16)]
+            for row in range(16)
+        ]
+    )
     puzzle = numpy.where(numpy.eye(16), 0, grid)
     assert numpy.array_equal(solve(Sudoku(puzzle)), grid)
 
@@ -124,12 +174,13 @@ def test_empty_problems_have_the_empty_solution():
         (lambda: Problem("queens", -1), "-1"),
         (lambda: Problem("queens", 8.5), "8.5"),
         (lambda: Problem("queens", 10**8), "limit"),
-        (lambda: Problem("queens"), "size"),
+        (lambda: Problem("queens"), "SIZE"),
         (lambda: Problem("queens", 8, rule="nice"), "nonattacking"),
         (lambda: Problem("queens", board=[[1, 1], [1]]), "line 3"),
         (lambda: Problem("queens", board=[[1, 7], [1, 1]]), "7"),
         (lambda: Problem("queens", board=[[1, 0.5]]), "0.5"),
-        (lambda: Problem("queens", board=[[1, float("nan")]]), "nan"),
+        (lambda: Problem("queens", board=[[1, float("nan")]]), "row 0: nan"),
+        (lambda: Problem("queens", board=[[1, 1], ["", "1 1"]]), "row 1: ''"),
         (lambda: Problem("queens", board=[1, 1]), "rows of cells"),
         (lambda: Problem("dominoes", 4), "use Tiling"),
         (lambda: Tiling("queens", 4), "use Problem"),
@@ -148,7 +199,8 @@ def test_bad_input_is_refused_at_once(pose, message):
 def test_a_placement_draws_itself():
     for problem in [Problem("queens", 4), Tiling("dominoes", 2), Sudoku("." * 16)]:
         assert solve(problem)._repr_svg_().startswith("<svg")
-    assert sorted(str(solve(Problem("queens", 3, pieces=1, with_={"knights": 1}))).replace("\n", "")) == [*".......NQ"]
+    mixed = solve(Problem("queens", 4, pieces=1, with_={"knights": 1}))
+    assert Counter(str(mixed)) == {".": 14, "N": 1, "Q": 1, "\n": 3}
     for problem in [Problem("queens", 1000), Cover([["a"]]), Graph([(1, 2)])]:
         assert solve(problem)._repr_svg_() is None
 

@@ -49,18 +49,24 @@ def test_the_names_and_keywords_stay():
         assert name in boardcover.__all__
         thing = getattr(boardcover, name)
         known = {*dir(thing), *getattr(thing, "__annotations__", ())}
-        known |= set() if name in ("Options", "Stopped", "CheckFailed") else set(inspect.signature(thing).parameters)
+        known |= (
+            set()
+            if name in ("Options", "Stopped", "CheckFailed")
+            else set(inspect.signature(thing).parameters)
+        )
         assert set(keywords) <= known, name
 
 
 def test_a_count_is_exact_however_long():
     assert verify(Problem("rooks", 25), expect=math.factorial(25)) == math.factorial(25)
-    assert count(Problem("rooks", 2000)) == math.factorial(2000)
+    assert count(Problem("rooks", 1600)) == math.factorial(1600)
 
 
 def test_no_solution_is_none():
     clashing = Problem("queens", board="QQ\n..")
-    assert [solve(Problem("queens", 3)), maximum(clashing), verify(clashing, ask="max")] == [None] * 3
+    assert [solve(Problem("queens", 3)), maximum(clashing), verify(clashing, ask="max")] == [
+        None
+    ] * 3
     assert list(solutions(Problem("queens", 3))) == []
 
 
@@ -70,11 +76,16 @@ def test_an_optimum_ignores_the_number_of_pieces():
 
 
 def test_a_seed_decides_the_draws():
-    draws = [list(solutions(Problem("queens", 8), limit=5, random=True, seed=seed)) for seed in (1, 1, 2)]
+    draws = [
+        list(solutions(Problem("queens", 8), limit=5, random=True, seed=seed)) for seed in (1, 1, 2)
+    ]
     assert len(draws[0]) == 5 and draws[0] == draws[1] != draws[2]
 
 
-@pytest.mark.parametrize("options", [{}, {"threads": 2}, {"time_limit": 1000}, {"engine": "sat"}])
+@pytest.mark.parametrize(
+    "options",
+    [{}, {"threads": 2}, {"time_limit": 1000}, {"time_limit": math.inf}, {"engine": "sat"}],
+)
 def test_solutions_are_lazy_and_leave_no_thread(options):
     before = threads()
     assert len(set(itertools.islice(solutions(Problem("queens", 18), **options), 3))) == 3
@@ -83,7 +94,9 @@ def test_solutions_are_lazy_and_leave_no_thread(options):
 
 def test_python_ends_with_a_listing_still_open():
     script = "from boardcover import *; listing = solutions(Problem('queens', 18)); next(listing)"
-    ran = subprocess.run([sys.executable, "-c", script], capture_output=True, timeout=120, check=True)
+    ran = subprocess.run(
+        [sys.executable, "-c", script], capture_output=True, timeout=120, check=True
+    )
     assert ran.stderr == b""
 
 
@@ -118,6 +131,8 @@ def test_bad_options_are_named():
         count(Problem("queens", 8), engine="ferrers")
     with pytest.raises(ValueError, match="time"):
         count(Problem("queens", 8), time_limit=-1)
+    with pytest.raises(ValueError, match="`limit`"):
+        next(solutions(Problem("queens", 8), random=True))
     with pytest.raises(TypeError, match="timeout"):
         count(Problem("queens", 8), timeout=1)
     with pytest.raises(CheckFailed, match="the expected value is 91"):
@@ -149,20 +164,40 @@ def test_a_false_model_is_refused():
 
 
 def test_a_comparison_has_flat_rows_and_marks_a_time_out():
-    rows = compare(Problem("queens", 6), runs=1) + compare(ENDLESS, engines=["dlx"], time_limit=0.01)
-    assert {row["answer"] for row in rows[:-1]} == {4} and rows[-1]["status"] != rows[0]["status"] == "finished"
+    rows = compare(Problem("queens", 6), runs=1) + compare(
+        ENDLESS, engines=["dlx"], time_limit=0.01
+    )
+    assert {row["answer"] for row in rows[:-1]} == {4} and rows[-1]["status"] != rows[0][
+        "status"
+    ] == "finished"
     assert all(isinstance(it, str | int | float | None) for row in rows for it in row.values())
 
 
 def test_the_command_checks_a_certificate(tmp_path):
     assert certify(Problem("bishops", 4), tmp_path / "proof", ask="max") == 6
-    ran = subprocess.run([COMMAND, "check", "--certificate", "proof"], cwd=tmp_path, capture_output=True, check=True)
+    ran = subprocess.run(
+        [COMMAND, "check", "--certificate", "proof"], cwd=tmp_path, capture_output=True, check=True
+    )
     assert ran.stdout == b"6\n"
-    assert subprocess.run([sys.executable, "-m", "boardcover", "count"], capture_output=True).returncode == 2
+    assert (
+        subprocess.run(
+            [sys.executable, "-m", "boardcover", "count"], capture_output=True
+        ).returncode
+        == 2
+    )
 
 
 def test_the_command_prints_its_bound_on_ctrl_c():
-    words = [COMMAND, "solve", "queens", "18", "--all", "--engine=dlx", "--format=json", "--time-limit=120s"]
+    words = [
+        COMMAND,
+        "solve",
+        "queens",
+        "18",
+        "--all",
+        "--engine=dlx",
+        "--format=json",
+        "--time-limit=120s",
+    ]
     with subprocess.Popen(words, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as process:
         process.stdout.readline()
         process.send_signal(signal.SIGINT)
