@@ -13,7 +13,7 @@ export const scratch = mkdtempSync(join(tmpdir(), "boardcover-"));
 export const [PROJECTOR, PHONE] = [{ width: 1280, height: 720 }, { width: 375, height: 667 }];
 
 const browser = await chromium.launch({
-  executablePath: process.env.CHROMIUM ?? "/usr/bin/chromium",
+  executablePath: process.env.CHROMIUM ?? execFileSync("which", ["chromium"], { encoding: "utf8" }).trim(),
   args: ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"],
 });
 after(async () => {

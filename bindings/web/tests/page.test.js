@@ -175,11 +175,12 @@ test("every engine gives the command's answers", async (t) => {
   const problems = [
     "count queens 9", "count queens 8 --unique", "count kings 6 -k any", "count bishops 7 -k max", "count rooks 5x7", "count knights 4x5 -k 6",
     "count queens 5 --rule dominating", "count queens 4 --rule peaceable", "count queens 7 --topology torus", "count queens 4 -k 2 --with knights=2",
-    "max nightriders 5", "min kings 6", "count dominoes 4x6", ...["queens", "kings", "rooks", "bishops"].map((it) => `count ${it} 4 -k 1000000000`),
+    "max nightriders 5", "max bishops 4", "min kings 6", "count dominoes 4x6", ...["queens", "kings", "rooks", "bishops"].map((it) => `count ${it} 4 -k 1000000000`),
   ];
   const engines = boardcover("list", "engines", "--format=json").trim().split("\n").map((it) => JSON.parse(it).name);
   const lines = problems.flatMap((it) => engines.map((engine) => [it, engine]));
-  lines.push(["count kings 11 -k any", "auto"], ["count bishops 30 -k any", "auto"], ["count rooks 40", "auto"]);
+  lines.push(["count kings 11 -k any", "auto"], ["count bishops 30 -k any", "auto"], ["count rooks 40", "auto"], ["solve queens 2000 --format=columns", "construct"]);
+  const expected = new Map([...new Set(lines.map(([problem]) => problem))].map((it) => [it, boardcover(...it.split(" "))]));
   const answers = await (await visit(t)).evaluate(async (lines) => {
     const [runner, all] = [new (await import("./runner.js")).Runner(), []];
     for (const [problem, engine] of lines) {
@@ -191,8 +192,8 @@ test("every engine gives the command's answers", async (t) => {
   const answered = new Set();
   lines.forEach(([problem, engine], at) => {
     if (answers[at].startsWith(`the ${engine} engine `)) return;
-    assert.equal(answers[at], boardcover(...problem.split(" ")), `${problem} by ${engine}`);
+    assert.equal(answers[at], expected.get(problem), `${problem} by ${engine}`);
     answered.add(engine);
   });
-  assert.deepEqual(engines.filter((it) => !answered.has(it)), ["repair"]);
+  assert.deepEqual(engines.filter((it) => !answered.has(it)), []);
 });
