@@ -16,5 +16,5 @@ export default [
       "no-restricted-properties": ["error", ...MARKUP.map((property) => ({ property, message: "Users' text stays text." }))],
     },
   },
-  { files: ["bindings/web/tests/*"], languageOptions: { globals: globals.node } },
+  { files: ["bindings/web/tests/*", "benches/*"], languageOptions: { globals: globals.node } },
 ];

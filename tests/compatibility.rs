@@ -234,6 +234,20 @@ const _: () = {
     let _: fn(Solver, bool) -> Solver = Solver::break_symmetry;
     let _: fn(Stats) -> [Option<u64>; 3] = |it| [it.conflicts, it.decisions, it.propagations];
 
+    const fn solves<P: Solvable<Solution = S>, S>() {}
+    let _ = (solves::<Problem, Placement>, solves::<Cover, Selection>, solves::<Graph, Vertices>);
+    let _ = (solves::<Tiling, Mosaic>, solves::<Sudoku, Sudoku>, solves::<Box<Graph>, Vertices>);
+    macro_rules! have_names {
+        ($($type:ty),+) => { $(let _: (&[$type], fn($type) -> &'static str) = (<$type>::ALL, <$type>::name);)+ };
+    }
+    have_names!(Amo, Cardinality, CardinalityOrder, Cell, CoverFormat, Engine, Export, Proof);
+    have_names!(Question, Rule, SymmetryClass, Topology, Turn);
+    const fn prints<T: Display>() {}
+    let _ =
+        (prints::<Problem>, prints::<Cover>, prints::<Graph>, prints::<Tiling>, prints::<Count>);
+    const fn sorts<T: Ord + Hash>() {}
+    sorts::<(Count, Square, Placement, Selection, Vertices, Sudoku, SymmetryClass)>();
+
     is_plain_data::<(Tiles, Tiling, Mosaic, Sudoku)>();
     is_plain_data::<(Graph, Vertices, Regions, SymmetryClass)>();
     const fn is_plain_data<T: Clone + Debug + Send + Sync + 'static>() {}
