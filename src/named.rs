@@ -1,7 +1,6 @@
 //! Names: of the variants that users choose, and of things that are counted.
 
 /// A number with its noun: "1 hole", "2 holes".
-#[cfg(feature = "cli")]
 pub(crate) fn counted(count: u64, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }

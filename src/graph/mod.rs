@@ -14,6 +14,7 @@ use crate::{
     index::Lists,
     limits,
     model::{ChoiceId, Pieces, Solution},
+    named::counted,
     rules::{Attackers, Rule, Rules},
 };
 
@@ -26,6 +27,8 @@ use crate::{
 /// assert_eq!(Solver::new().count(&ring)?.exact()?, 2);
 /// let guards = Solver::new().min(&ring.with_rule(Rule::Dominating)?)?.exact()?;
 /// assert_eq!(guards.unwrap().of_kind(0).count(), 2);
+/// assert!(Graph::new(1, [])?.to_string().ends_with("a graph of 1 vertex and 0 edges"));
+/// assert!(Graph::new(2, [(0, 1)])?.to_string().ends_with("a graph of 2 vertices and 1 edge"));
 /// # Ok::<(), boardcover::Error>(())
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -127,10 +130,11 @@ impl Graph {
 
     fn in_words(&self, pieces: Pieces) -> String {
         format!(
-            "{} on a graph of {} vertices and {} edges{}",
+            "{} on a graph of {} {} and {}{}",
             self.rules.in_words(pieces, ["piece", "pieces"]),
             self.vertex_count(),
-            self.edge_count(),
+            if self.vertex_count() == 1 { "vertex" } else { "vertices" },
+            counted(self.edge_count() as u64, "edge"),
             self.rules.ranges_in_words()
         )
     }

@@ -109,6 +109,15 @@ def test_a_stopped_run_holds_its_bounds():
             ask(ENDLESS, time_limit=0.01)
 
 
+@pytest.fixture
+def terminal():
+    """Makes Ctrl-C do what it does in a terminal: a shell starts a background job with the signal ignored."""
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    yield
+    signal.signal(signal.SIGINT, before)
+
+
+@pytest.mark.usefixtures("terminal")
 def test_other_threads_run_and_ctrl_c_stops_a_search():
     before = threads()
 
@@ -187,6 +196,7 @@ def test_the_command_checks_a_certificate(tmp_path):
     )
 
 
+@pytest.mark.usefixtures("terminal")
 def test_the_command_prints_its_bound_on_ctrl_c():
     words = [
         COMMAND,
