@@ -66,6 +66,13 @@ fn cells(line: Line<'_>) -> Vec<&str> {
     }
 }
 
+/// A number such as -1, whose sign would pass for a rule between boxes.
+fn negative(line: Line<'_>) -> Option<&str> {
+    let is_digit = |it: char| it.is_ascii_digit();
+    let mut words = line.text.split(|it| is_separator(it) || ['[', '|'].contains(&it));
+    words.find(|word| word.strip_prefix(['-', '–']).is_some_and(|rest| rest.starts_with(is_digit)))
+}
+
 /// 0 for a blank.
 fn value(cell: &str, side: usize) -> Option<u8> {
     let value = match cell.as_bytes() {
@@ -153,6 +160,9 @@ fn is_promise<'a>(line: Line, mut below: impl Iterator<Item = Line<'a>>) -> bool
 fn sudoku(lines: &[Line], side: usize, is_whole: bool, notes: &mut Vec<String>) -> Result<Sudoku> {
     let (mut values, mut blanks) = (Vec::new(), [false; 2]);
     for &line in lines {
+        if let Some(word) = negative(line) {
+            return Err(line.error(word, "no value is negative; write . or 0 for a blank"));
+        }
         let cells = cells(line);
         if !is_whole && cells.len() != side {
             let why = format!(

@@ -45,6 +45,17 @@ fn a_sudoku_reads_back_as_people_type_it() {
 }
 
 #[test]
+fn a_minus_sign_in_a_sudoku_is_no_rule_between_boxes() {
+    let rest = "\n0 0 0 0".repeat(3);
+    for first in ["-1 0 0 0", "0,0,-1,0", "[-1, 0, 0, 0]", "0 0|–1 0"] {
+        let error = format::read_sudoku(format!("{first}{rest}")).unwrap_err().to_string();
+        assert!(error.contains("no value is negative"), "{error}");
+    }
+    let read = |text: &str| format::read_sudoku(text).unwrap().value;
+    assert_eq!(read("1000-0020-0300-0004"), read("1000002003000004"));
+}
+
+#[test]
 fn a_puzzles_solution_reads_back_as_a_grid_and_as_a_line() {
     puzzles::for_puzzles(700, |_, instance, _, random| {
         for solution in some_solutions(&instance).into_iter().filter(|it| !it.choices().is_empty())
