@@ -55,8 +55,8 @@ class Solvable(ABC, Generic[Part]):
 class Placement(Sequence[Part]):
     """A solution: a sequence of squares, vertices, tiles, rows or options, as its problem says.
 
-    `print` draws it as text, and a notebook as a picture. It is true even when it is empty, so `if solve(problem):`
-    asks whether there is a solution.
+    If it has a board, `print` draws it as text, and a notebook as a picture. It is true even when it is empty, so
+    `if solve(problem):` asks whether there is a solution.
     """
 
     def __init__(self, problem: Solvable[Part], record: Record) -> None:

@@ -29,6 +29,8 @@ def _answers(
     problem: Solvable[Any], command: str, options: Options, **own: object
 ) -> Generator[Record, None, None]:
     """The records of a command, of which the last is its result. That also has the bounds of a stopped run."""
+    if not isinstance(problem, Solvable):
+        raise TypeError(f"expected a problem, such as Problem('queens', 8), but got {problem!r}")
     is_optimum = own.get("ask", command) in ("max", "min")
     call = problem._call(
         command, "--format=json", *search_flags(options), *flags(own), is_optimum=is_optimum

@@ -7,6 +7,7 @@ import random
 import re
 from collections import Counter
 
+import networkx
 import numpy
 import pandas
 import pytest
@@ -51,6 +52,11 @@ def subsets(things):
 def test_a_board_has_many_forms(board):
     found = set(map(tuple, solutions(Problem("rooks", board=board, pieces=1))))
     assert found == {((0, 0),), ((0, 1),), ((1, 1),), ((1, 2),)}
+
+
+def test_a_skipped_line_is_not_passed_over_in_silence():
+    with pytest.warns(UserWarning, match="skipped line 1"):
+        assert count(Problem("rooks", board="about 1,1\n1,1\n1,1", pieces=1)) == 4
 
 
 def test_a_path_is_read_once(tmp_path):
@@ -135,6 +141,23 @@ def test_covers_agree_with_brute_force():
     assert len(answers) > 4
 
 
+@pytest.mark.parametrize("form", [list, numpy.array, pandas.DataFrame])
+def test_a_cover_may_be_a_matrix(form):
+    rows = form([[1, 0], [0, 0], [0, 1], [1, 1]])
+    assert sorted(map(tuple, solutions(Cover(rows, cover_format="matrix")))) == [(0, 2), (3,)]
+
+
+def test_an_item_may_have_no_upper_bound():
+    counts = [count(Cover([["a"]] * 3, times={"a": (least, None)})) for least in range(5)]
+    assert counts == [8, 7, 4, 1, 0]
+
+
+def test_a_graph_comes_from_networkx():
+    grid = networkx.grid_2d_graph(4, 4)
+    grid.add_node("alone")
+    assert len(maximum(Graph(grid.edges, grid.nodes))) == 9
+
+
 def test_graphs_agree_with_brute_force():
     rng = random.Random(2)
     vertices = [(0, 1), "a", 0, 5, None]
@@ -176,19 +199,34 @@ def test_empty_problems_have_the_empty_solution():
         (lambda: Problem("queens", 10**8), "limit"),
         (lambda: Problem("queens"), "SIZE"),
         (lambda: Problem("queens", 8, rule="nice"), "nonattacking"),
-        (lambda: Problem("queens", board=[[1, 1], [1]]), "line 3"),
+        (lambda: Problem("queens", board=[[1, 1], [1]]), "row 1 has the length 1"),
+        (lambda: Problem("queens", board=[[]]), "row 0 has the length 0"),
+        (lambda: Problem("queens", board=[{0: 1, 1: 1}]), "row 0 is a dict"),
+        (lambda: Problem("queens", board=__file__), "give Path("),
         (lambda: Problem("queens", board=[[1, 7], [1, 1]]), "7"),
         (lambda: Problem("queens", board=[[1, 0.5]]), "0.5"),
         (lambda: Problem("queens", board=[[1, float("nan")]]), "row 0: nan"),
         (lambda: Problem("queens", board=[[1, 1], ["", "1 1"]]), "row 1: ''"),
-        (lambda: Problem("queens", board=[1, 1]), "rows of cells"),
+        (lambda: Problem("queens", board=[1, 1]), "row 0 is 1; give a list"),
         (lambda: Problem("dominoes", 4), "use Tiling"),
         (lambda: Tiling("queens", 4), "use Problem"),
         (lambda: Sudoku([[1, 2], [2, 1]]), "side"),
+        (lambda: Sudoku([[-1] * 4] * 4), "negative"),
         (lambda: Graph([(1, 2, 3)]), "pair"),
-        (lambda: Cover([["apple", "apple"]]), "apple"),
+        (lambda: Graph(networkx.grid_2d_graph(2, 2)), "G.edges"),
+        (lambda: Graph(networkx.grid_2d_graph(2, 2).adj), "is a dict"),
+        (lambda: Graph(["ab"]), "edge 0 is 'ab'"),
+        (lambda: Graph([], "hub"), "`vertices` is 'hub'"),
+        (lambda: Cover([["apple", "apple"]]), "option 0 repeats 'apple'"),
+        (lambda: Cover({"A": [1, 2]}), "is a dict"),
+        (lambda: Cover(["a b"]), "option 0 is 'a b'"),
+        (lambda: Cover([["a", "van"]], secondary="van"), "`secondary` is 'van'"),
+        (lambda: Cover(numpy.eye(3)), "cover_format='matrix'"),
+        (lambda: Cover([[1]], cover_format="knuth"), "no form of a list"),
+        (lambda: Cover([[2, 0], [0, 1]], cover_format="matrix"), "2"),
+        (lambda: Cover([[1]], cover_format="matrix", secondary=[0]), "its own items"),
         (lambda: Cover([{"apple": "red"}]), "apple"),
-        (lambda: Cover([["a"]], secondary="a", times={"a": 2}), "secondary"),
+        (lambda: Cover([["a"]], secondary=["a"], times={"a": 2}), "secondary"),
     ],
 )
 def test_bad_input_is_refused_at_once(pose, message):

@@ -144,8 +144,11 @@ def test_bad_options_are_named():
         next(solutions(Problem("queens", 8), random=True))
     with pytest.raises(TypeError, match="timeout"):
         count(Problem("queens", 8), timeout=1)
-    with pytest.raises(CheckFailed, match="the expected value is 91"):
+    with pytest.raises(TypeError, match="expected a problem"):
+        count("queens")
+    with pytest.raises(CheckFailed, match="the expected value is 91") as failed:
         verify(Problem("queens", 8), engines=["dlx", "sat"], expect=91)
+    assert "--pieces" not in str(failed.value)
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,148 @@
+"""Python's values as the files that the command reads."""
+
+import os
+import re
+from collections import Counter
+from collections.abc import Callable, Hashable, Iterable, Mapping, Set
+from pathlib import Path
+from typing import Any, Final
+
+Text = str | bytes | os.PathLike[str]
+"""A file's text, or a `Path` to the file."""
+Grid = Text | Iterable[Iterable[Any]]
+Times = Mapping[Any, int | tuple[int, int | None]]
+Entries = list[tuple[Hashable, Hashable]]
+"""Each item of an option, with its colour or `None`."""
+
+FILES: Final = (str, bytes, os.PathLike)
+MOST_BYTES = 2**28
+
+
+def given(name: str, source: Text) -> tuple[str, bytes]:
+    """What messages call a file, and its bytes."""
+    if isinstance(source, os.PathLike):
+        with Path(source).open("rb") as file:
+            # One byte past the command's limit is enough for it to refuse the file.
+            return os.fspath(source), file.read(MOST_BYTES + 1)
+    if isinstance(source, str) and os.path.isfile(source):
+        raise ValueError(f"a string is the text of {name}; for the file, give Path({source!r})")
+    return name, source.encode() if isinstance(source, str) else source
+
+
+def _listed(what: str, values: object) -> list[Any]:
+    """A collection as a list of Python's own values. A string or a dict is refused: it would give letters or keys."""
+    values = values.to_numpy() if hasattr(values, "to_numpy") else values
+    values = values.tolist() if hasattr(values, "tolist") else values
+    # NetworkX's edges and nodes are mappings, but also the sets of their keys.
+    if isinstance(values, Mapping) and not isinstance(values, Set):
+        raise ValueError(f"{what} is a dict; give a list, such as that of its values")
+    if isinstance(values, str | bytes) or not isinstance(values, Iterable):
+        raise ValueError(f"{what} is {values!r}; give a list")
+    return list(values)
+
+
+def distinct(what: str, values: Iterable[Hashable]) -> list[Hashable]:
+    return list(dict.fromkeys(_listed(what, values)))
+
+
+def _symbol(cell: object) -> str:
+    """`True` and `1.0` are 1."""
+    if isinstance(cell, int | float) and cell % 1 == 0:
+        return str(int(cell))
+    if isinstance(cell, str) and re.fullmatch(r"\S|\d+", cell):
+        return cell
+    raise TypeError(f"{cell!r} is neither a whole number nor one symbol")
+
+
+def _rows(name: str, source: Iterable[Any], symbol: Callable[[Any], str]) -> list[list[str]]:
+    rows: list[list[str]] = []
+    for row in _listed(name, source):
+        what = f"{name}, row {len(rows)}"
+        try:
+            cells = list(map(symbol, row if isinstance(row, str) else _listed(what, row)))
+        except TypeError as error:
+            raise ValueError(f"{what}: {error}; give rows of cells, text or a Path") from None
+        rows.append(cells)
+        if not cells or len(cells) != len(rows[0]):
+            raise ValueError(
+                f"{what} has the length {len(cells)}; give rows of one length, above 0"
+            )
+    return rows
+
+
+def grid(
+    name: str, source: Grid | None, symbol: Callable[[Any], str] = _symbol
+) -> tuple[str, bytes] | None:
+    if source is None or isinstance(source, FILES):
+        return None if source is None else given(name, source)
+    rows = _rows(name, source, symbol)
+    # Without a size line, a first row such as `1` could be taken for one.
+    size = f"{len(rows)}x{len(rows[0])}" if rows else "0"
+    return given(f"{name} (whose size is line 1)", "\n".join([size, *map(" ".join, rows)]))
+
+
+def matrix(source: Iterable[Any]) -> str:
+    """As JSON, in which no row can be taken for a title or a size."""
+    rows = (f"[{', '.join(row)}]" for row in _rows("the matrix", source, _symbol))
+    return "[" + ",\n".join(rows) + "]"
+
+
+def graph(edges: Iterable[Any], vertices: list[Hashable]) -> tuple[str, list[Hashable]]:
+    """A graph's file, and all its vertices in the order of their numbers."""
+    if hasattr(edges, "edges"):
+        raise ValueError("give a graph's edges and its vertices, as in Graph(G.edges, G.nodes)")
+    numbers = {vertex: number for number, vertex in enumerate(vertices, 1)}
+    lines: list[str] = []
+    for edge in _listed("`edges`", edges):
+        ends = _listed(f"edge {len(lines)}", edge)
+        if len(ends) != 2:
+            raise ValueError(f"an edge is a pair of vertices, but edge {len(lines)} is {edge!r}")
+        lines.append("e {} {}".format(*(numbers.setdefault(end, len(numbers) + 1) for end in ends)))
+    return "\n".join([f"p edge {len(numbers)} {len(lines)}", *lines]), list(numbers)
+
+
+def entries(options: Iterable[Any]) -> list[Entries]:
+    def of(at: int, option: object) -> Entries:
+        if isinstance(option, Mapping):
+            return list(option.items())
+        items = _listed(f"option {at}", option)
+        if len(set(items)) < len(items):
+            [(item, _)] = Counter(items).most_common(1)
+            raise ValueError(
+                f"option {at} repeats {item!r}; name each item once, or say cover_format='matrix' for 0s and 1s"
+            )
+        return [(item, None) for item in items]
+
+    return [of(*it) for it in enumerate(_listed("`options`", options))]
+
+
+def cover(options: list[Entries], secondary: list[Hashable], times: Times) -> tuple[str, str]:
+    """A cover's file, and its form. A name is numbered to be unique, and shows its item for the sake of messages."""
+    if both := [item for item in secondary if item in times]:
+        raise ValueError(f"{both[0]!r} is secondary, so it takes no `times`")
+    items = dict.fromkeys([*(item for option in options for item, _ in option), *times, *secondary])
+    names = {
+        item: re.sub(r"[^A-Za-z0-9]+", "_", str(item))[:30] + f"@{at}"
+        for at, item in enumerate(items)
+    }
+    colours: dict[Hashable, int] = {}
+
+    def declared(item: Hashable) -> str:
+        bounds = times.get(item, 1)
+        if not isinstance(bounds, tuple | list):
+            return f"{bounds}|{names[item]}"
+        least, most = bounds
+        return f"{least}:{max(least, len(options), 1) if most is None else most}|{names[item]}"
+
+    def entry(item: Hashable, colour: Hashable) -> str:
+        return names[item] + (
+            "" if colour is None else f":{colours.setdefault(colour, len(colours))}"
+        )
+
+    others = set(secondary)
+    primary = [declared(item) for item in items if item not in others]
+    if not primary:
+        return "p xc 0 0", "numbers"
+    heading = [*primary, *(["|"] if secondary else []), *(names[item] for item in secondary)]
+    lines = [heading, *([entry(*it) for it in option] for option in options)]
+    return "\n".join(map(" ".join, lines)), "knuth"
