@@ -11,12 +11,14 @@ export function say(texts) {
 /** @param {number} count */
 const pieces = (count) => `${count} piece${count === 1 ? "" : "s"}`;
 
-/** A `result` record of the command. @param {{question: string, answer: string | null, pieces: number}} result */
-export function answerOf({ question, answer, pieces: size }) {
+/** A `result` record of the command. @param {{question: string, answer: string | null, pieces: number, problem: {rule?: string}}} result */
+export function answerOf({ question, answer, pieces: size, problem: { rule } }) {
   if (answer === null) return "No full answer";
   if (question === "count") return `${answer} placement${answer === "1" ? "" : "s"}`;
   if (question === "solve") return answer === "1" ? "A solution" : "No solution";
-  return answer === "no solution" ? "No solution" : `The ${question === "max" ? "most" : "fewest"}: ${size ?? answer}`;
+  if (answer === "no solution") return "No solution";
+  // `min` takes this rule in place of the default, under which the fewest is none.
+  return `The ${question === "max" ? "most" : "fewest"}${rule === "dominating" ? " that dominate" : ""}: ${size ?? answer}`;
 }
 
 /** What is known of a search so far. @param {import("./runner.js").Progress | null} progress */

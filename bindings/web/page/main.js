@@ -9,6 +9,7 @@ import { Runner, records, remarks } from "./runner.js";
 
 const FIELDS = /** @type {const} */ (["piece", "rule", "rows", "columns", "pieces", "topology", "stepper"]);
 const JSON_LINES = ["--format=json"];
+const REFUSED = { subject: "This problem needs a correction" };
 
 // One worker reads problems, so the board answers a click while the other one searches.
 const [reader, searcher] = [new Runner(), new Runner()];
@@ -25,13 +26,13 @@ const board = new Board(byId("board"), (row, column) => {
   change({ marks: toggled(problem.marks, row, column, tool) });
 });
 
-/** Shows what is thrown at a board that is past the page's limit. @param {() => Promise<unknown> | void} action */
-async function guarded(action) {
+/** Shows the page's own refusals, and with one the `texts`. @param {() => Promise<unknown> | void} action */
+async function guarded(action, texts = {}) {
   try {
     await action();
   } catch (error) {
     if (!(error instanceof RangeError)) throw error;
-    say({ error: error.message });
+    say({ error: error.message, ...texts });
   }
 }
 
@@ -62,22 +63,23 @@ const change = (fields) => guarded(async () => {
     }
     if (byId(name).value !== problem[name]) byId(name).value = problem[name];
   }
-  byId("unique").checked = problem.unique !== "";
+  byId("unique").checked = problem.unique === "yes";
   say({ command: commandLine(call("count", problem).words) });
   const ran = await reader.run(call("survey", problem, ownPieces(problem).map((square) => `--on=${square}`)));
   if (!ran) return;
   say({ error: remarks(ran, "error").join("\n") });
-  if (ran.status !== 0) return;
+  if (ran.status !== 0) return say(REFUSED);
   const [read] = records(ran);
   survey = read;
   say({ subject: read.subject });
   showBoard();
-});
+}, REFUSED);
 
 function showBoard() {
   if (!survey) return;
   board.show(survey.problem, survey.position, solution);
   if (solution && survey.position) say({ verdict: "This is the solution that was found. A click brings back your own pieces.", attacks: "" });
+  else if ("tiles" in survey.problem) say({ verdict: "Tiles are not drawn here, but every question can still be asked.", attacks: "" });
   else judge(survey.position);
 }
 
@@ -118,8 +120,6 @@ async function search(command, options, hidden = [], files = {}) {
 
 /** @param {string} question @param {string[]} [options] */
 async function ask(question, options = []) {
-  // Of pieces that only must not attack, the fewest is none. The command makes the same choice.
-  if (question === "min" && problem.rule === DEFAULTS.rule) await change({ rule: "dominating" });
   solution = null;
   showBoard();
   say({ answer: "", remarks: "", times: "" });
@@ -194,7 +194,7 @@ async function start() {
   for (const name of FIELDS) {
     byId(name).onchange = () => {
       // A square board stays square when its rows change.
-      const { value } = byId(name);
+      const value = byId(name).value.trim();
       change({ [name]: value, ...(name === "rows" && problem.rows === problem.columns ? { columns: value } : {}) });
     };
   }

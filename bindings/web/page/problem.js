@@ -1,4 +1,4 @@
-// The problem on the page, as an address and as a command line. The command judges all of it.
+// The problem on the page, as an address and as a command line. The command judges all but its form.
 
 /**
  * The address has each field that differs from these. `marks` has the rows of the board, from the top and apart by `/`,
@@ -13,14 +13,24 @@ export const MOST_MARKS = 1_000_000;
 
 /** @param {string} hash @returns {Problem} */
 export function fromAddress(hash) {
-  const fields = new URLSearchParams(hash.slice(1));
+  // A plus is a target, or joins two pieces. It is not the space that it would be in a form.
+  const fields = new URLSearchParams(hash.slice(1).replaceAll("+", "%2B"));
   return /** @type {Problem} */ (Object.fromEntries(Object.entries(DEFAULTS).map(([name, usual]) => [name, fields.get(name) ?? usual])));
 }
 
 /** @param {Problem} problem */
 export function toAddress(problem) {
   const changed = Object.entries(problem).filter(([name, value]) => value !== DEFAULTS[/** @type {keyof Problem} */ (name)]);
-  return `#${new URLSearchParams(changed)}`.replaceAll("%2F", "/");
+  return `#${new URLSearchParams(changed)}`.replaceAll("+", "%20").replaceAll("%2F", "/");
+}
+
+/** Refuses what the command would read as something else, such as a range of sizes. @param {Problem} problem */
+function check({ rows, columns, unique, marks }) {
+  const side = [rows, columns].find((it) => !/^\d+$/.test(it));
+  if (side !== undefined) throw new RangeError(`"${side}" is no number of rows or columns; write one whole number, such as 8`);
+  if (!["", "yes", "no"].includes(unique)) throw new RangeError(`the link has unique=${unique}; write yes or no`);
+  const row = marks.split("/").find((it) => /[^.*#@o+?]/.test(it));
+  if (row !== undefined) throw new RangeError(`the link's marks have the row "${row.slice(0, 60)}"; use only . * # @ o + ?, or press Clear`);
 }
 
 /** Marks that a smaller size has put off the board are kept, but left out here. @param {Problem} problem */
@@ -55,6 +65,7 @@ export function boardFile(problem) {
  * @param {string} command @param {Problem} problem @param {string[]} [options] @returns {import("./runner.js").Call}
  */
 export function call(command, problem, options = []) {
+  check(problem);
   const { piece, rule, rows, columns, pieces, topology, unique } = problem;
   const marks = marksInView(problem).join("");
   const hasFile = /[^.o]/.test(marks);
@@ -68,7 +79,7 @@ export function call(command, problem, options = []) {
     ["topology", topology !== DEFAULTS.topology && topology],
   ];
   const flags = values.flatMap(([name, value]) => (value ? [`--${name}=${value}`] : []));
-  if (unique && asksForAll && command !== "explain" && command !== "export") flags.push("--unique");
+  if (unique === "yes" && asksForAll && command !== "explain" && command !== "export") flags.push("--unique");
   const named = hasFile ? [piece] : [piece, rows === columns ? rows : `${rows}x${columns}`];
   // A link must not be able to pass a flag as a name.
   const words = named.some((word) => word.startsWith("-")) ? [...flags, ...options, "--", ...named] : [...named, ...flags, ...options];

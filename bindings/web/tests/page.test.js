@@ -58,9 +58,9 @@ test("it counts, solves and finds optima, and loads nothing from elsewhere", asy
   await page.fill("#rows", "5");
   await page.keyboard.press("Enter");
   await shows(page, "subject", "bishops on 5x5");
+  assert.equal(await answer(page, "min"), "The fewest that dominate: 5");
+  assert.equal(await page.textContent("#command"), "boardcover min bishops 5");
   assert.equal(await answer(page, "max"), "The most: 8");
-  assert.equal(await answer(page, "min"), "The fewest: 5");
-  assert.equal(await page.textContent("#command"), "boardcover min bishops 5 --rule=dominating");
   assert.ok(requests.length > 5 && requests.every((it) => it.startsWith(home)), requests.join());
 });
 
@@ -142,6 +142,24 @@ test("a bad paste and a problem that is too large get the command's message, and
   await shows(page, "error", /past the limit/);
   // Cut to 32 bits, each of these numbers would be a small one.
   for (const hash of ["#piece=rooks&pieces=4294967298", "#rows=65536&columns=65537"]) await shows(await visit(t, hash), "error", /past the limit/);
+});
+
+test("a link that was typed by hand means what it says, or is refused", async (t) => {
+  const page = await visit(t);
+  const counts = [["unique=no", "2 placements"], ["unique=yes", "1 placement"], ["marks=+/+/+/+", "0 placements"], ["piece=rook+bishop&pieces=1", "16 placements"]];
+  for (const [fields, expected] of counts) {
+    await page.goto(`${home}#rows=4&columns=4&${fields}`);
+    await page.reload();
+    await shows(page, "subject", "4x4");
+    assert.equal(await answer(page, "count"), expected, fields);
+  }
+  for (const [fields, error] of [["rows=4..6&columns=4..6", "4..6"], ["unique=false", "yes or no"], ["marks=title/*", "title"], ["rule=nope", "nope"]]) {
+    await page.goto(`${home}#${fields}`);
+    await shows(page, "error", error);
+    await page.click("#count");
+    await shows(page, "error", error);
+    assert.deepEqual([await page.textContent("#subject"), await page.textContent("#answer")], ["This problem needs a correction", ""]);
+  }
 });
 
 test("what comes from a link stays text", async (t) => {

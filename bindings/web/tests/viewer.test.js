@@ -180,6 +180,8 @@ test("the focus and the step are kept", async (t) => {
   await page.waitForURL(/#step=4$/);
   await page.reload();
   assert.equal(await page.locator("#layer .piece").count(), 3);
+  const pastTheEnd = await view(t, "queens 4", undefined, "#step=999");
+  assert.equal(await pastTheEnd.getAttribute("#last", "aria-disabled"), "true");
 });
 
 test("labels can be read on a projector and a phone, where the panels are stacked", async (t) => {

@@ -279,7 +279,7 @@ function show(step) {
 
 function followAddress() {
   const step = Number(new URLSearchParams(location.hash.slice(1)).get("step")) - 1;
-  show(step in steps ? step : 0);
+  show(step in steps ? step : step > 0 ? steps.length - 1 : 0);
 }
 
 for (const [id, , goal] of controls) byId(id).onclick = () => show(goal());
