@@ -78,9 +78,15 @@ const change = (fields) => guarded(async () => {
 function showBoard() {
   if (!survey) return;
   board.show(survey.problem, survey.position, solution);
+  showOverflow();
   if (solution && survey.position) say({ verdict: "This is the solution that was found. A click brings back your own pieces.", attacks: "" });
   else if ("tiles" in survey.problem) say({ verdict: "Tiles are not drawn here, but every question can still be asked.", attacks: "" });
   else judge(survey.position);
+}
+
+/** A phone hides the scroll bar, which would be the only sign of it. */
+function showOverflow() {
+  byId("wider").hidden = byId("frame").scrollWidth <= byId("frame").clientWidth;
 }
 
 function showIdle() {
@@ -203,6 +209,7 @@ async function start() {
   onmessage = ({ source, data }) => {
     if (source === document.querySelector("iframe")?.contentWindow) remember({ step: String(data.step) });
   };
+  onresize = showOverflow;
   onhashchange = followAddress;
   await followAddress();
 }

@@ -186,6 +186,9 @@ test("it fits a phone", async (t) => {
   await answer(page, "solve");
   const { x, width } = await square(page, "j1").boundingBox();
   assert.ok(width >= 24 && x + width <= PHONE.width && (await fitsWidth(page)));
+  assert.ok(await page.isHidden("#wider"));
+  await page.goto(`${home}#rows=20&columns=20`);
+  await page.locator("#wider").waitFor();
 });
 
 // WebAssembly has 32-bit sizes, other vector instructions, and no threads.
