@@ -93,13 +93,14 @@ def output(call: Call) -> Generator[bytes, None, None]:
     finally:
         ending = json.loads(run.close())
     for kind, remark in ending["remarks"]:
-        # Notes are out of sight here, but a skipped title may have been meant as a row.
+        # Notes go to a log that few read, but a line that was skipped may have been meant as a row.
         if kind == "warning" or (kind == "note" and ": skipped line " in remark):
             warnings.warn(remark, stacklevel=2)
         elif kind == "note":
             logging.getLogger("boardcover").info("%s", remark)
     if status := ending["status"]:
-        # For bad input the error says all. Otherwise the notes tell what each engine did.
+        # For bad input the error says all. Otherwise the notes tell what each engine did, apart from the one
+        # about the default number of pieces.
         told = [remark for kind, remark in ending["remarks"] if kind == "error" or status != 2]
         message = "\n".join(it for it in told if not it.startswith("by default "))
         raise {1: CheckFailed, 2: ValueError}.get(status, Stopped)(message)

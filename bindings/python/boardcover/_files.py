@@ -10,6 +10,8 @@ from typing import Any, Final
 Text = str | bytes | os.PathLike[str]
 """A file's text, or a `Path` to the file."""
 Grid = Text | Iterable[Iterable[Any]]
+File = tuple[str, bytes]
+"""What messages call a file, and its bytes."""
 Times = Mapping[Any, int | tuple[int, int | None]]
 Entries = list[tuple[Hashable, Hashable]]
 """Each item of an option, with its colour or `None`."""
@@ -18,8 +20,7 @@ FILES: Final = (str, bytes, os.PathLike)
 MOST_BYTES = 2**28
 
 
-def given(name: str, source: Text) -> tuple[str, bytes]:
-    """What messages call a file, and its bytes."""
+def given(name: str, source: Text) -> File:
     if isinstance(source, os.PathLike):
         with Path(source).open("rb") as file:
             # One byte past the command's limit is enough for it to refuse the file.
@@ -70,15 +71,19 @@ def _rows(name: str, source: Iterable[Any], symbol: Callable[[Any], str]) -> lis
     return rows
 
 
-def grid(
-    name: str, source: Grid | None, symbol: Callable[[Any], str] = _symbol
-) -> tuple[str, bytes] | None:
+def grid(name: str, source: Grid | None, symbol: Callable[[Any], str] = _symbol) -> File | None:
     if source is None or isinstance(source, FILES):
         return None if source is None else given(name, source)
     rows = _rows(name, source, symbol)
     # Without a size line, a first row such as `1` could be taken for one.
     size = f"{len(rows)}x{len(rows[0])}" if rows else "0"
     return given(f"{name} (whose size is line 1)", "\n".join([size, *map(" ".join, rows)]))
+
+
+def regions(source: Grid | None) -> File | None:
+    """A cell may have any hashable label."""
+    labels: dict[Hashable, int] = {}
+    return grid("the regions", source, lambda label: f"r{labels.setdefault(label, len(labels))}")
 
 
 def matrix(source: Iterable[Any]) -> str:

@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 from typing import Generic, TypeVar, overload
 
 from ._command import Call, Record, flags, text
+from ._files import File
 
 Part = TypeVar("Part", covariant=True)
 
@@ -22,7 +23,7 @@ class Solvable(ABC, Generic[Part]):
         self,
         names: list[str],
         options: Mapping[str, object],
-        files: Mapping[str, tuple[str, bytes] | None],
+        files: Mapping[str, File | None],
     ) -> None:
         given = {option: file for option, file in files.items() if file}
         self._names = names

@@ -5,7 +5,7 @@ from typing import Any, SupportsIndex
 
 from . import _files
 from ._command import Record
-from ._files import Grid, Text, Times
+from ._files import File, Grid, Text, Times
 from ._placement import Solvable
 
 Square = tuple[int, int]
@@ -27,6 +27,11 @@ def _range(ends: Range | None) -> object:
         if isinstance(ends, tuple | list)
         else ends
     )
+
+
+def _board_files(board: Grid | None, piece_file: Text | None) -> dict[str, File | None]:
+    pieces = None if piece_file is None else _files.given("the piece file", piece_file)
+    return {"board": _files.grid("the board", board), "piece_file": pieces}
 
 
 def _squares(squares: list[list[int]]) -> list[Square]:
@@ -77,16 +82,7 @@ class Problem(Solvable[Square]):
             "invariant": invariant,
             "legend": legend,
         }
-        labels: dict[Hashable, int] = {}
-        files = {
-            "board": _files.grid("the board", board),
-            "regions": _files.grid(
-                "the regions", regions, lambda label: f"r{labels.setdefault(label, len(labels))}"
-            ),
-            "piece_file": None
-            if piece_file is None
-            else _files.given("the piece file", piece_file),
-        }
+        files = {**_board_files(board, piece_file), "regions": _files.regions(regions)}
         super().__init__([piece, *_size(size)], options, files)
         if "piece" not in self._record:
             raise ValueError(f"{piece!r} are tiles; use Tiling")
@@ -128,13 +124,7 @@ class Tiling(Solvable[tuple[str, tuple[Square, ...]]]):
             "invariant": invariant,
             "legend": legend,
         }
-        files = {
-            "board": _files.grid("the board", board),
-            "piece_file": None
-            if piece_file is None
-            else _files.given("the piece file", piece_file),
-        }
-        super().__init__([tiles, *_size(size)], options, files)
+        super().__init__([tiles, *_size(size)], options, _board_files(board, piece_file))
         if "tiles" not in self._record:
             raise ValueError(f"{tiles!r} are pieces; use Problem")
 
@@ -202,10 +192,12 @@ class Cover(Solvable[int]):
     """An exact cover. A solution holds the positions of its options in the list, from 0.
 
     An option has any hashable items. Each item is to be covered once, unless `times` has a number or `(least, most)`
-    for it, which also names items that are in no option. One of `secondary` is covered at most once, or by options that
-    agree on its colour: such an option is a dict from each item to its colour or `None`. An option with no primary item
-    is in no solution. The text or the `Path` of a file will also do, in a form that `cover_format` may name.
-    With `cover_format="matrix"` the options are rows of 0s and 1s, such as a NumPy array.
+    for it, where `most` may be `None`. `times` also names items that are in no option. One of `secondary` is covered at
+    most once, or by options that agree on its colour: such an option is a dict from each item to its colour or `None`.
+    An option with no primary item is in no solution.
+
+    The text or the `Path` of a file will also do, in a form that `cover_format` may name. With `cover_format="matrix"`
+    the options may be rows of 0s and 1s, such as a NumPy array.
 
     >>> Cover([["a", "b"], ["c"], {"c": None, "van": "north"}], secondary=["van"])
     <Cover: an exact cover of 4 items by 3 options>
