@@ -83,8 +83,12 @@ impl Error {
 
     /// An error at byte `offset` of `line`, which is line `number` of its text.
     pub(crate) fn at(number: usize, line: &str, offset: usize, message: impl Into<String>) -> Self {
+        let mut message = message.into();
+        if line.contains(char::REPLACEMENT_CHARACTER) {
+            message += " (the line has a damaged character: save the file as UTF-8)";
+        }
         let place = Some(Place::new(number, line, offset));
-        Self::Input(Box::new(InputError { message: message.into(), file: None, place }))
+        Self::Input(Box::new(InputError { message, file: None, place }))
     }
 
     /// An error at byte `offset` of a whole text.

@@ -106,7 +106,7 @@ pub use crate::{
     instance::Solvable,
     model::Pieces,
     process::SatCommand,
-    rules::Rule,
+    rules::{Blocking, Rule},
     solve::{Answer, Outcome, Question, Solver, Stopped},
     stats::Stats,
     sudoku::Sudoku,

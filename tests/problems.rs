@@ -63,17 +63,17 @@ fn a_published_count_is_only_for_its_own_problem() {
         "--piece-attackers 0..1",
         "--empty-attackers 2..",
         "--with king=1",
-        "--regions encodings/one-star.txt",
+        "--regions encodings/one-star.txt --rule nonattacking",
     ] {
         run(&format!("boardcover verify queens 6 {variant}")).exits(0).says("no published value");
     }
 }
 
 #[test]
-fn queens_with_regions_are_told_about_kings() {
-    run("boardcover count queens --regions encodings/one-star.txt")
-        .answers("0")
-        .says("ask for kings");
+fn queens_with_regions_must_name_their_rule() {
+    run("boardcover count queens --regions encodings/one-star.txt").exits(2).says("ask for kings");
+    run("boardcover count queens --regions encodings/one-star.txt --rule nonattacking")
+        .answers("0");
 }
 
 #[test]

@@ -75,13 +75,14 @@ fn a_wrong_solution_is_told_why() {
 }
 
 #[test]
-fn a_cover_that_the_first_release_read_keeps_its_meaning() {
+fn a_cover_in_two_forms_needs_one_to_be_named() {
     let count = |text: &str, options: &str| {
         run(&format!("printf '{text}' | boardcover count --cover - -q {options}"))
     };
-    count(r"0 1\n1 0\n0 1\n1 0\n", "").answers("3").says("`matrix`");
+    count(r"0 1\n1 0\n0 1\n1 0\n", "").exits(2).says("`matrix`");
+    count(r"0 1\n1 0\n0 1\n1 0\n", "--cover-format knuth").answers("3");
     assert_eq!(count(r"0 1\n1 0\n0 1\n1 0\n", "--cover-format matrix").answers("4").stderr, "");
-    count(r"a//b c[1]\na//b c[1]\n", "").answers("1");
+    count(r"a//b c[1]\na//b c[1]\n", "--cover-format knuth").answers("1");
     count("[[1,0],[0,1],[1,1]]", "").answers("2");
     count(r"a b\na |3\nb |4\n", "").exits(2).says("DLX5");
     count(r"p xc 2 0\n1 0\n3 0\n", "").exits(2).says("line 3").says("`numbers`");
@@ -102,11 +103,15 @@ fn what_could_be_misread_is_read_rightly_or_refused() {
     with(r####"[t]\ntiles = { T = "### / .#." }"####, "count t 4 --piece-file")
         .exits(2)
         .says("no spaces");
-    for format in ["text", "options"] {
-        let check = "-q | boardcover check --placement - --cover";
-        with(r"1 2 3\n1 2 3\n1\n2\n", &format!("solve --cover f --format {format} {check}"))
-            .answers("valid");
-    }
+    // The one solution is option 1, whose items are also the numbers of options.
+    let check = |format: &str| {
+        let arguments = format!(
+            "solve --cover f --format {format} -q | boardcover check --placement - --cover"
+        );
+        with(r"1 2 3\n1 2 3\n1\n2\n", &arguments)
+    };
+    check("text").answers("valid");
+    check("options").exits(2).says("in brackets");
 }
 
 #[test]
@@ -135,8 +140,8 @@ fn a_combination_with_no_meaning_or_past_a_limit_is_refused() {
 
 #[test]
 fn a_random_tiling_is_drawn_among_very_many() {
-    let draw = "boardcover solve dominoes 16 --random";
-    run(&format!("{draw} > a; {draw} --seed 1 > b; ! cmp -s a b && {draw} --threads 1 --memory-limit 20MB | cmp - a && boardcover check dominoes 16 --placement a"))
+    let draw = "boardcover solve dominoes 16 --random --seed";
+    run(&format!("{draw} 0 > a; {draw} 1 > b; ! cmp -s a b && {draw} 0 --threads 1 --memory-limit 20MB | cmp - a && boardcover check dominoes 16 --placement a"))
         .answers("valid");
 }
 

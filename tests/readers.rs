@@ -1,9 +1,6 @@
 //! Input as people save it reads like a clean file, and a mistake is shown rather than guessed at.
 
-use boardcover::{
-    Board, Cell, Error, Piece, Problem, Square,
-    format::{Legend, read_board, read_cover, read_pieces, read_placement},
-};
+use boardcover::{Board, Cell, Error, Piece, Problem, Square, format::*};
 
 const CLEAN: &str = "3 4\n1 1 0 1\n0 1 # 0\n1 B 1 0\n";
 
@@ -13,26 +10,20 @@ fn board(bytes: impl AsRef<[u8]>) -> boardcover::Result<Board> {
 
 /// The same text, as editors and spreadsheets save it.
 fn saved(text: &str) -> Vec<Vec<u8>> {
-    let utf16 = |mark: &str, order: fn(u16) -> [u8; 2]| {
-        format!("{mark}{text}").encode_utf16().flat_map(order).collect()
+    let utf16 = |order: fn(u16) -> [u8; 2]| {
+        format!("\u{feff}{text}").encode_utf16().flat_map(order).collect()
     };
     let texts = [
         text.replace('\n', "\r\n"),
         text.replace('\n', "\r"),
-        text.replace('\n', "  \n\n   "),
+        format!("   {}", text.replace('\n', "  \n\n   ")),
         text.replace(' ', "\t"),
         text.replace(' ', "\u{a0}"),
         format!("\u{feff}{text}"),
         text.trim_end().to_owned(),
         format!("\n```text\n{text}\n```\n"),
     ];
-    let windows_1252 = text.bytes().map(|byte| if byte == b' ' { 0xa0 } else { byte }).collect();
-    let others = [
-        utf16("\u{feff}", u16::to_le_bytes),
-        utf16("\u{feff}", u16::to_be_bytes),
-        utf16("", u16::to_le_bytes),
-        windows_1252,
-    ];
+    let others = [utf16(u16::to_le_bytes), utf16(u16::to_be_bytes)];
     texts.into_iter().map(String::into_bytes).chain(others).collect()
 }
 
@@ -49,6 +40,13 @@ fn a_board_reads_the_same_however_it_was_saved() {
         "1,1,0,1\n0,1,#,0\n1,@,1,0\n,,,\n",
         "3;4;;\n1;1;0;1;\n0;1;#;0;\n1;B;1;0;\n",
         "\"1\",\"1\",\"0\",\"1\"\n0, 1, #, 0\n1,B,1,0",
+        "3 . . * .\n2 x . # x\n1 . B . x\n  a b c d\n",
+        "  ABCD\n1 ..*. 1\n2 x.#x 2\n3 .B.x 3\n",
+        ",0,1,2,3\n0,1,1,0,1\n1,0,1,#,0\n2,1,B,1,0\n",
+        "0,1,2,3\n1.0,1.0,0.0,1.0\n0,1,#,0\nTrue,B,True,False\n",
+        "array([['1', '1', '0', '1'],\n       ['0', '1', '#',\n        '0'],\n       ['1', 'B', '1', '0']], dtype='<U1')",
+        "3 4\n..*.\n  x.#X\n\n.b.*",
+        "```..*.\nx.#X\n.b.*```",
         "Example input\n# from the lecture\n3x4\n1101\n01#0\n1B10",
     ];
     for bytes in saved(CLEAN).into_iter().chain(others.map(Vec::from)) {
@@ -65,7 +63,6 @@ fn a_board_reads_the_same_however_it_was_saved() {
 fn a_first_line_is_the_size_only_if_it_fits() {
     for (text, rows, columns) in [
         ("1\n1\n", 1, 1),
-        ("1\n", 1, 1),
         ("11\n11\n", 2, 2),
         ("1 1\n1 1\n", 2, 2),
         ("1 1\n1\n", 1, 1),
@@ -89,13 +86,33 @@ fn a_mistake_in_a_board_names_its_line_and_the_fix() {
         ("K.RN\n....\n", 1, "unknown symbol `K`"),
         ("0 1\n", 1, "a size or a row"),
         ("0x0\n", 1, "a size or a row"),
+        ("1\n", 1, "a size or a row"),
+        ("10\n", 1, "a size or a row"),
+        ("8 0\n", 1, "SIZE"),
+        ("..\n ..\n  ..\n", 2, "different columns"),
+        (". .\n  . .\n", 2, "different columns"),
+        (". .   .\n.   . .\n", 1, "a missing cell"),
+        ("..\n..\n\n..\n..\n", 4, "--cases"),
+        ("1\t0\n\t\n1\t1\n", 2, "row of empty cells"),
+        ("1,0;1,0\n0,0;1,0\n", 1, "decimal commas"),
+        ("NA,NA,1,1\n1,1,1,1\n", 1, "a title or a row"),
+        ("NA\n1\n1\n", 1, "a title or a row"),
+        ("board: ...\n...\n", 1, "a title or a row"),
+        ("... is the top row\n...\n", 1, "a title or a row"),
+        (",u,v\n0,1,1\n1,1,1\n", 1, "a title or a row"),
+        ("1 1 1\n2 1 1\n", 2, "unknown symbol `2`"),
+        ("012\n111\n111\n", 1, "unknown symbol `2`"),
+        ("0 0\n0 B\n", 1, "'0=open'"),
+        ("..\n.1\n", 2, "a piece or a wall"),
+        ("[[1 1 ... 1]\n ...\n [1 1 ... 1]]", 2, "in brackets"),
+        ("[[1]]\n[[1]]", 2, "have ended"),
         ("3\n...\n...\n", 1, "but 2 follow"),
         ("2\n..\n..\n3\n...\n", 4, "remove what follows"),
         ("..\n..\nthe end\n", 3, "unknown symbol"),
         ("1,,1\n1,1,\n", 1, "is empty"),
         ("1,1,\n,1,1\n", 2, "different fields"),
         ("1 10 1\n1 1 1 1\n", 1, "separate all"),
-        ("..\n.\0\n", 2, "not text"),
+        ("..\n.\0\n", 2, "UTF-8"),
         ("letting n = 4\nletting blocks = [[1,2],\n[0,1]]", 3, "off the board"),
         ("letting n = 4\nletting init = [[1,2],", 2, "cut short"),
     ] {
@@ -210,6 +227,13 @@ fn an_ambiguous_placement_is_refused_with_the_cause() {
         ("1Q2/3Q/Q3/2Q1\n2Q1/Q3/3Q/1Q2", 2, "second placement"),
         ("4 queens\n2 4 1 3", 1, "`queens` does not belong"),
         ("b4 d3 a2 c1\nthe end", 2, "`the` does not belong"),
+        ("Q...\n.X..\n....\n....", 2, "marks a hole"),
+        ("0Q00\n000Q\nQ000\n00Q0", 1, "marks a hole"),
+        ("1Q2/3Q/Q2*/2Q1", 1, "is open"),
+        ("First b4\nd3 a2 c1", 1, "`First` does not belong"),
+        ("The first is b4\nd3 a2 c1", 1, "a title or"),
+        ("\\chessboard[setpieces={Qb4,Nd3}]", 1, "no known piece"),
+        ("\\chessboard[setfen=1Q2/3Q/Q3/2Q1]", 1, "setpieces"),
         ("2\n4\n1\n3\n\n3\n1\n4\n2", 6, "one column too many"),
         (".Q..\n...Q\nQ...\n", 1, "this grid is 3x4"),
     ] {
@@ -230,8 +254,81 @@ fn dots_that_a_word_processor_joined_are_squares() {
 }
 
 #[test]
-fn a_row_of_empty_cells_is_skipped_with_a_note() {
-    let reading = read_board("1\t0\n\t\n1\t1\n\t\n", &Piece::rook(), &Legend::default()).unwrap();
-    assert_eq!(reading.value.rows(), 2);
-    assert_eq!(reading.notes, ["skipped line 2, a row of empty cells"]);
+fn a_damaged_character_matters_only_in_data() {
+    assert_eq!(board(b"Caf\xe9 puzzle\n....\n").unwrap(), board("....").unwrap());
+    assert_eq!(read_cover(b"| caf\xe9\na\na").unwrap().value, read_cover("a\na").unwrap().value);
+    assert_fault(board(b"1\xa01\n1\xa01"), 1, "UTF-8");
+    assert_fault(read_cover(b"caf\xe9 b\ncaf\xe8 b"), 1, "UTF-8");
+    assert_fault(read_cover(b"a b | x\na x:\xe9\nb x:\xe8"), 2, "UTF-8");
+    assert_fault(read_regions(b"A\xe9\nA\xe8"), 1, "UTF-8");
+    assert_fault(read_pieces(b"['caf\xe9']\nleaps = [[1, 2]]"), 1, "UTF-8");
+}
+
+#[test]
+fn a_legend_leaves_no_symbol_in_doubt() {
+    let read =
+        |text: &str, legend: &str| read_board(text, &Piece::rook(), &legend.parse().unwrap());
+    assert_eq!(read(".X.", "x=wall").unwrap().value.count(Cell::Wall), 1);
+    assert_eq!(read(".Xx", "x=wall,X=hole").unwrap().value.count(Cell::Wall), 1);
+    assert_eq!(read("00\n00", "0=hole").unwrap().value.count(Cell::Hole), 4);
+    assert_fault(read(".Xx", "x=wall"), 1, "names `x` but not `X`");
+    assert_fault(read("001\n000", "0=open"), 1, "names `0` but not `1`");
+    assert_fault(read("##.\n###", "#=open"), 1, "names `#` but not `.`");
+}
+
+#[test]
+fn a_cover_with_two_readings_is_refused() {
+    for (text, line, hint) in [
+        ("a b c # items\na b\nc", 1, "a comment or"),
+        ("a b %items\na b", 1, "a comment or"),
+        ("a,b,c\n1,0,\n0,1,", 1, "could label 3 columns"),
+        ("u,v,w\n1,0,\n0,1,", 1, "a title or a row"),
+        ("4 3\n1 0 0 1\n0 1 0 1\n0 0 1 1", 1, "4 columns and 3 rows"),
+        ("a b | x y\n1,0,1\n0,1,0", 1, "name the columns"),
+        ("a b\na\nb\n\na b\na b", 5, "second cover"),
+    ] {
+        assert_fault(read_cover(text), line, hint);
+    }
+    let two_forms = "1 0\n1 0\n0 1\n0 1";
+    assert!(read_cover(two_forms).unwrap_err().to_string().contains("--cover-format"));
+    assert_eq!(read_cover_as(two_forms, CoverFormat::Matrix).unwrap().value.option_count(), 4);
+    assert_eq!(read_cover_as("a #\na #", CoverFormat::Knuth).unwrap().value.item_count(), 2);
+}
+
+#[test]
+fn a_graph_is_read_as_dimacs_has_it() {
+    let path = read_graph("p edge 3 2\ne 1 2\ne 2 3").unwrap().value;
+    for text in [
+        "cFILE: a\np edge 3 4\ne 1 2\ne 2 3",
+        "p edge 3 2\nd 2 L2\nv 0.1 4\nx SEED 7\ne 1 2\ne 2 3",
+    ] {
+        assert_eq!(read_graph(text).unwrap().value, path);
+    }
+    assert_fault(read_graph("n 1 5\np edge 2 1\ne 1 2"), 1, "weights");
+    assert_fault(read_graph("p edge 2 1\nv 1 5\ne 1 2"), 2, "weights");
+    assert_fault(read_graph("p edge 2 1\na 1 2"), 2, "direction");
+}
+
+#[test]
+fn a_sudoku_keeps_its_symbols_or_is_refused() {
+    let hex = format!("0F{}", ".".repeat(254));
+    let sudoku = read_sudoku(&hex).unwrap().value;
+    assert_eq!([0, 1].map(|column| sudoku.get(Square::new(0, column))), [Some(1), Some(16)]);
+    assert_eq!(sudoku.to_string().replace('\n', ""), hex);
+    assert_fault(read_sudoku(hex.replace('F', "G")), 1, "0 to F");
+    assert_fault(read_sudoku(format!("01{}", ".".repeat(79))), 1, "the first value");
+    assert_fault(read_sudoku("1.....1.........\n".repeat(16)), 1, "--cases");
+    assert_fault(read_sudokus("1-----2--3-----4\n".repeat(4)), 1, "a dash");
+    assert_fault(read_sudokus("1...\n....\n....\n\n....\n"), 5, "another Sudoku");
+    assert_fault(read_sudokus("easy 1000002003000004\n1000002003000004"), 1, "a title or");
+    let numbered = format!("Puzzle 100\n{}", ".........\n".repeat(9)).repeat(2);
+    assert_eq!(read_sudokus(numbered).unwrap().value.len(), 2);
+}
+
+#[test]
+fn a_first_number_of_cases_has_one_meaning() {
+    let read = |text: &str| read_boards(text, &Piece::rook(), &Legend::default());
+    assert_fault(read("1\n1\n0"), 1, "the number of boards");
+    assert_fault(read("1\n.\n0\n1\n.\n0"), 3, "a size of 0");
+    assert_eq!(read("1x1\n1\n0").unwrap().value.len(), 1);
 }

@@ -14,9 +14,104 @@ fn a_dash_reads_sizes_from_standard_input() {
 }
 
 #[test]
-fn a_lone_number_is_a_row_but_never_in_silence() {
-    run("echo 10 | boardcover count queens --board - -q").answers("1").says("warning").says("1x2");
-    assert_eq!(run("echo 1 0 1 | boardcover count queens --board - -q").answers("2").stderr, "");
+fn what_has_two_likely_readings_is_refused_with_what_settles_it() {
+    let shell = Shell::new();
+    shell.run(r"printf 'p ds 4 3\n1 2\n2 3\n3 4\n' > path").exits(0);
+    for (input, arguments, fix) in [
+        ("10", "count queens --board -", "SIZE"),
+        ("1,000", "count queens -", "thousands"),
+        (r"##\n##", "count dominoes --board -", "'#=open'"),
+        (r"Q..\n..q", "count queens --board - --rule peaceable", "army"),
+        (r"q..\n...", "count queens --board - --with queen=1", "another kind"),
+        ("", "count queens 8 -k min", "--rule dominating"),
+        ("", "count --graph path -k min", "--rule dominating"),
+        ("", "count pentominoes 5 -k 5", "--copies any"),
+        ("", "max queens 4 --piece-attackers 3", "--blocking no"),
+        ("", "check queens 4 --rule dominating --empty-attackers 2 --placement -", "--blocking no"),
+        (r"Solution: 1\n2", "check --graph path -k any --placement -", "a title or"),
+        (r"1\n3\n4", "check --graph path -k any --placement -", "PACE"),
+        ("1 2", "check kings 4 -k any --placement -", "write squares"),
+        ("01", "check kings 1x2 --placement -", "list of columns"),
+        (r"1 1\n1 1", "check knights 2 -k any --placement -", "line"),
+        (r"AA\n**", "check dominoes 2 --placement -", "a hole or a tile"),
+        (r"a(1) = 2\n2 5", "verify kings 1..2 -k any --b-file -", "a title or a term"),
+    ] {
+        let ran = shell.run(&format!("printf '{input}' | boardcover {arguments} --quiet"));
+        ran.exits(2).prints("").says(fix);
+    }
+    shell.run("boardcover count queens 4 -k min --rule nonattacking").answers("1");
+    shell.run("boardcover max queens 4 --piece-attackers 3 --blocking no").answers("6");
+}
+
+#[test]
+fn a_graphs_solution_may_be_in_paces_form() {
+    let check = |solution: &str| {
+        run(&format!(
+            r"printf 'p ds 4 3\n1 2\n2 3\n3 4\n' > g; printf '{solution}' |
+            boardcover check --graph g --rule dominating -k any --placement -"
+        ))
+    };
+    for solution in [r"c found in 2 s\n2\n2\n3\n", "2 3", r"[\n2,\n3\n]"] {
+        check(solution).answers("valid");
+    }
+    // With its size for a vertex, this would dominate.
+    check(r"1\n3\n").exits(1).prints("invalid");
+}
+
+#[test]
+fn peaceable_armies_may_be_white_and_black() {
+    for (piece, grid) in [("queens", r"W..\n..B\n..."), ("bishops", r"WB.\n...\n...")] {
+        let check = format!("boardcover check {piece} 3 --rule peaceable -k 1 --placement -");
+        run(&format!("printf '{grid}' | {check}")).answers("valid");
+    }
+}
+
+#[test]
+fn a_b_file_may_say_that_there_is_no_solution() {
+    let verify = |table: &str| {
+        run(&format!(
+            "printf -- '{table}' | boardcover verify knights 3..4 --rule total-dominating --ask min --b-file -"
+        ))
+    };
+    for none in ["no solution", "-1", "0"] {
+        verify(&format!(r"-1 -7\n3 {none}\n4 6\n")).answers("3 no solution\n4 6");
+    }
+    for wrong in [r"3 5", r"3 -2", r"4 -1", r"4 no solution"] {
+        verify(wrong).exits(1).says("line 1");
+    }
+}
+
+#[test]
+fn an_option_that_has_no_effect_is_named() {
+    for (arguments, note) in [
+        ("count queens 4 --engine dlx --amo product", "--amo has no effect"),
+        ("count queens 4 --engine dlx --seed 3", "--seed has no effect"),
+        ("max queens 4 --engine dlx --sat-solver nothing", "--sat-solver has no effect"),
+        (
+            "verify queens 4 --engines dlx,backtrack --sat-solver nothing",
+            "--sat-solver has no effect",
+        ),
+        ("compare queens 4 --engines dlx --cardinality sorter", "--cardinality has no effect"),
+        ("export queens 4 --to dlx --engine sat", "--engine has no effect"),
+        ("export queens 4 --to lp --amo product", "--amo has no effect"),
+    ] {
+        run(&format!("boardcover {arguments}")).exits(0).says(note);
+    }
+    for arguments in [
+        "count queens 4 --amo product",
+        "export queens 4 --to dimacs --amo product --shuffle --seed 2",
+    ] {
+        assert!(!run(&format!("boardcover {arguments}")).exits(0).stderr.contains("no effect"));
+    }
+}
+
+#[test]
+fn a_draw_with_no_seed_says_how_to_repeat_it() {
+    let draw = "boardcover solve queens 8 --random --limit 20 --format squares";
+    let (first, second) = (run(draw), run(draw));
+    assert_ne!(first.stdout, second.stdout);
+    let seed = first.stderr.split("--seed ").nth(1).unwrap().split(' ').next().unwrap();
+    assert_eq!(run(&format!("{draw} --seed {seed}")).stdout, first.stdout);
 }
 
 #[test]

@@ -7,7 +7,7 @@ use crate::{
     error::{Error, Result},
     limits,
     model::Pieces,
-    rules::{BasicRule, Rule, Rules},
+    rules::{BasicRule, Blocking, Rule, Rules},
 };
 
 /// The placements of pieces on a board that keep a rule.
@@ -26,6 +26,8 @@ pub struct Problem {
     pub(crate) piece: Piece,
     pub(crate) board: Board,
     pub(crate) rules: Rules,
+    /// `None` if it has not been said.
+    pub(crate) blocking: Option<Blocking>,
     pub(crate) variants: Variants,
     /// `None` leaves it to the rule.
     pub(crate) pieces: Option<Pieces>,
@@ -39,7 +41,7 @@ impl Problem {
     /// Non-attacking pieces, as many as the board's shorter side is long.
     pub fn new(piece: Piece, board: Board) -> Self {
         let (rules, variants, pieces, unique, shifts, invariant) = Default::default();
-        Self { piece, board, rules, variants, pieces, unique, shifts, invariant }
+        Self { piece, board, rules, blocking: None, variants, pieces, unique, shifts, invariant }
     }
 
     /// The N-queens problem.
@@ -158,6 +160,7 @@ impl Problem {
             piece: _,
             board,
             rules,
+            blocking: _,
             variants,
             pieces: _,
             unique: _,
@@ -169,8 +172,17 @@ impl Problem {
 
     /// Whether the two have the same legal placements, whatever their pieces are called.
     pub(crate) fn has_rules_of(&self, other: &Self) -> bool {
-        let Self { piece, board, rules, variants, pieces: _, unique: _, shifts: _, invariant: _ } =
-            self;
+        let Self {
+            piece,
+            board,
+            rules,
+            blocking: None | Some(Blocking::No),
+            variants,
+            pieces: _,
+            unique: _,
+            shifts: _,
+            invariant: _,
+        } = self;
         let (Variants { others, quota, regions }, theirs) = (variants, &other.variants);
         piece.moves_like(&other.piece)
             && rules.is_like(other.rules)
@@ -191,13 +203,19 @@ impl Problem {
             piece,
             board: _,
             rules,
+            blocking,
             variants,
             pieces: _,
             unique: _,
             shifts: _,
             invariant: _,
         } = self;
-        Self { rules: *rules, variants: variants.clone(), ..Self::new(piece.clone(), board) }
+        Self {
+            rules: *rules,
+            blocking: *blocking,
+            variants: variants.clone(),
+            ..Self::new(piece.clone(), board)
+        }
     }
 
     /// What a square is to the rule. One that ignores empty squares has no target and nothing exempt.
@@ -227,7 +245,17 @@ impl Problem {
 
     /// The problem in words, with `pieces` for its own number of pieces.
     pub(super) fn in_words(&self, pieces: Pieces) -> String {
-        let Self { piece, board, rules, variants, pieces: _, unique, shifts, invariant } = self;
+        let Self {
+            piece,
+            board,
+            rules,
+            blocking: None | Some(Blocking::No),
+            variants,
+            pieces: _,
+            unique,
+            shifts,
+            invariant,
+        } = self;
         let mut text = rules.in_words(pieces, [piece.name(), piece.plural()]);
         text.extend(
             variants

@@ -8,7 +8,7 @@ use crate::{
     error::{Error, Result},
     limits,
     model::Pieces,
-    rules::Attackers,
+    rules::{Attackers, Blocking},
 };
 
 /// The default adds nothing.
@@ -42,6 +42,46 @@ impl Problem {
     pub fn with_empty_attackers(mut self, range: impl RangeBounds<u32>) -> Result<Self> {
         self.rules.empty_attackers = Some(Attackers::of(range)?);
         self.checked()
+    }
+
+    /// The same problem, which says whether a piece ends the ride of another. A [`Solver`](crate::Solver) refuses a
+    /// problem that does not say, unless its pieces and its ranges of attackers are such that it cannot matter.
+    ///
+    /// ```
+    /// use boardcover::{Blocking, Problem, Solver};
+    ///
+    /// let problem = Problem::queens(4)?.with_piece_attackers(3..=3)?;
+    /// assert!(Solver::new().max(&problem).is_err());
+    /// let most = Solver::new().max(&problem.with_blocking(Blocking::No))?.exact()?;
+    /// assert_eq!(most.unwrap().pieces(), 6);
+    /// # Ok::<(), boardcover::Error>(())
+    /// ```
+    #[must_use]
+    pub fn with_blocking(self, blocking: Blocking) -> Self {
+        Self { blocking: Some(blocking), ..self }
+    }
+
+    /// Whether blocking can change the placements, on some board and for some number of pieces.
+    pub(crate) fn depends_on_blocking(&self) -> bool {
+        let rides = self.pieces_of_kinds().any(|piece| !piece.rides().is_empty());
+        rides && self.rules.depend_on_blocking(self.variants.others.is_empty())
+    }
+
+    /// A stored problem that says nothing of blocking has none.
+    pub(crate) fn without_blocking(self) -> Self {
+        Self { blocking: self.depends_on_blocking().then_some(Blocking::No), ..self }
+    }
+
+    /// Refuses a problem that has two meanings.
+    pub(crate) fn require_settled(&self) -> Result<()> {
+        if self.blocking.is_some() || !self.depends_on_blocking() {
+            return Ok(());
+        }
+        Err(Error::Invalid(
+            "this problem depends on whether a piece ends a ride, as in chess, or rides pass over pieces, as in the \
+             queen graph; for the second, say --blocking no. The first is not supported"
+                .into(),
+        ))
     }
 
     /// The same problem with `count` more pieces of a new kind, which is told apart even if it moves like

@@ -17,7 +17,7 @@ use crate::{
     instance::Instance,
     limits,
     model::{Choice, Family, Size, Solution},
-    rules::Rules,
+    rules::{Blocking, Rules},
     sumcheck::Puzzle,
 };
 
@@ -91,6 +91,7 @@ impl<'a> Stated<'a> {
             piece: _,
             board,
             rules,
+            blocking: None | Some(Blocking::No),
             variants,
             pieces: _,
             unique: _,

@@ -44,7 +44,7 @@ pub(super) fn audit(
         console.error("no unit has been finished by an engine other than the auditor");
         return Ok(Status::Incomplete);
     }
-    fastrand::Rng::with_seed(console.options.seed).shuffle(&mut units);
+    fastrand::Rng::with_seed(console.options.seed()).shuffle(&mut units);
     units.truncate(sample);
     let mut audit = Audit { plan, ledger: &ledger, recounts: BTreeMap::new() };
     let ending = audit.run(&units, &solver);

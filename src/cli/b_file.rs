@@ -8,9 +8,9 @@ use super::{
     console::Console, input::Input, problem::ProblemOptions, sizes::Sizes, subject::Subject,
 };
 use crate::{
-    count::Count,
     error::{Error, Result},
-    format::{self, BFile},
+    format::{self, BFile, Term},
+    verify::{self, Verdict, Verification},
 };
 
 pub(super) struct Expected {
@@ -37,7 +37,7 @@ impl Expected {
     }
 
     /// The value for a board, and what to call it.
-    pub fn value_for(&self, subject: &Subject, console: &Console) -> Option<(&Count, String)> {
+    pub fn value_for(&self, subject: &Subject, console: &Console) -> Option<(&Term, String)> {
         let (side, name) =
             (subject.index.unwrap_or(subject.instance().board()?.rows()), &self.name);
         let Some((value, line)) = self.terms.get(&side.into()) else {
@@ -46,5 +46,19 @@ impl Expected {
             return None;
         };
         Some((value, format!("the value in {name}, line {line},")))
+    }
+}
+
+/// Turns the verdict into a disagreement if the answer is not the `term`, which has a `name`.
+pub(super) fn compare(term: &Term, name: &str, verification: &mut Verification) {
+    let answer = verification.answer().and_then(|outcome| outcome.exact_answer()).cloned();
+    match (term, answer) {
+        (_, Some(None)) if term.can_mean_no_solution() => {}
+        (Term::Count(value), _) => verification.compare_with(value, name),
+        (_, Some(answer)) if !matches!(verification.verdict, Verdict::Disagreed(_)) => {
+            let why = format!("{name} is {term}, but the answer is {}", verify::show(&answer));
+            verification.verdict = Verdict::Disagreed(why);
+        }
+        _ => {}
     }
 }

@@ -3,7 +3,10 @@
 use clap::Args;
 use itertools::Itertools;
 
-use super::options::{self, one_of};
+use super::{
+    console::Console,
+    options::{self, one_of},
+};
 use crate::{
     cnf::{Amo, Cardinality},
     compare::Candidate,
@@ -61,6 +64,24 @@ impl CandidateOptions {
             self.break_symmetry.contains(&"yes".into()),
             up_to_symmetry || !question.counts(),
         )
+    }
+
+    /// Names each option that varies the sat engine, if that takes no part.
+    pub fn note_unused(&self, console: &Console) {
+        let has_sat = self.engines.is_empty() || self.engines.contains(&Engine::Sat);
+        if !has_sat && self.model_counter.is_empty() {
+            let encodings = [
+                ("--amo", !self.amo.is_empty()),
+                ("--cardinality", !self.cardinality.is_empty()),
+                ("--cardinality-order", !self.cardinality_order.is_empty()),
+                ("--break-symmetry", !self.break_symmetry.is_empty()),
+            ];
+            console.note_unused(encodings, options::NO_SAT);
+        }
+        console.note_unused(
+            [("--sat-solver", !has_sat && !self.sat_solver.is_empty())],
+            options::NO_SAT,
+        );
     }
 
     /// Each has the limits of `base`.

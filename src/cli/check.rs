@@ -7,6 +7,7 @@ use serde::Serialize;
 
 use super::{
     Status, console::Console, input::Input, options::SearchOptions, problem::ProblemOptions,
+    unused::Uses,
 };
 use crate::{
     board::Violation,
@@ -66,6 +67,7 @@ impl Check {
     }
 
     fn check_certificate(&self, folder: &Path, console: &mut Console) -> Result<Status> {
+        self.search.note_unused(Uses::NOTHING, console);
         let (certified, owned) =
             match certificate::check(folder, &self.search.solver(console).budget()) {
                 Ok((certified, owned)) => (Some(certified), Some(owned)),
@@ -120,6 +122,13 @@ impl Check {
     ) -> Result<Status> {
         let subject = self.problem.single(console)?;
         let (instance, input) = (subject.instance(), Input::open(path, console)?);
+        let has_optimum = Goal::of(instance.family().wanted()).is_some();
+        self.search
+            .note_unused(if has_optimum { self.search.uses() } else { Uses::NOTHING }, console);
+        if instance.problem().is_none() && self.problem.board.is_none() {
+            let why = "only the grid of a board or of pieces has symbols";
+            console.note_unused([("--legend", *legend != Legend::default())], why);
+        }
         let (size, judged) = match instance {
             Instance::Board(problem) => {
                 let read = |bytes: &[u8]| format::read_placement_with(bytes, problem, legend);

@@ -86,6 +86,7 @@ impl Compare {
         let problem = std::mem::take(&mut self.problem).with_symmetry(self.symmetry);
         let (problem, question) = (problem.for_question(self.ask)?, self.ask);
         self.candidates.check(question, self.symmetry.unique)?;
+        self.candidates.note_unused(console);
         let subjects = problem.subjects(console)?;
         let plot_file = self.plot.as_deref().map(|path| create_plot(path, console)).transpose()?;
         let base = self.limits.solver_for_many_runs(console);

@@ -101,12 +101,21 @@ impl Console {
     }
 
     pub fn note(&self, line: impl Display) {
+        self.say_unless_quiet(Remark::Note, &line);
+    }
+
+    /// Says that a line of a file or an option was not used.
+    pub fn omission(&self, line: impl Display) {
+        self.say_unless_quiet(Remark::Omission, &line);
+    }
+
+    fn say_unless_quiet(&self, kind: Remark, line: &dyn Display) {
         if !self.options.quiet && !self.is_closed {
-            self.host.say(Remark::Note, &line);
+            self.host.say(kind, line);
         }
     }
 
-    /// Says that an input or an argument may not mean what its author thinks, even under `--quiet`.
+    /// Says that an output will not be what its name suggests, even under `--quiet`.
     pub fn warn(&self, warning: impl Display) {
         self.host.say(Remark::Warning, &warning);
     }

@@ -60,6 +60,7 @@ impl Count {
         let is_one_run = !self.by_symmetry && self.checkpoint.is_none();
         self.search.check_breaking(symmetry.unique && is_one_run)?;
         let problem = self.problem.with_symmetry(symmetry).for_question(question)?;
+        self.search.note_unused(self.search.uses(), console);
         if let Some(folder) = &self.checkpoint {
             let subject = problem.single(console)?;
             return checkpoint(folder, subject.instance(), &self.search.solver(console), console);

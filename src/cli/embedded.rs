@@ -73,7 +73,7 @@ struct Ending {
 
 impl Call {
     /// Writes to `out` what the command prints, with no buffer. Returns JSON with its exit `status`, and its
-    /// `remarks`: a pair for each `note`, `warning` and `error`, of that word and the text.
+    /// `remarks`: a pair for each `note`, `omission`, `warning` and `error`, of that word and the text.
     pub fn run(self, out: impl Write + 'static) -> String {
         let parsed = Line::try_parse_from(["boardcover".into()].iter().chain(&self.arguments));
         let ending = match parsed {

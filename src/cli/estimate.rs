@@ -5,6 +5,7 @@ use serde::Serialize;
 
 use super::{
     Status, console::Console, options::SearchOptions, problem::ProblemOptions, subject::Subject,
+    unused::Uses,
 };
 use crate::{
     error::Result,
@@ -53,12 +54,13 @@ impl Estimate {
     pub fn run(self, console: &mut Console) -> Result<Status> {
         console.accept_formats(&[])?;
         self.search.check_breaking(false)?;
+        self.search.note_unused(Uses { search: true, seed: true, ..Uses::NOTHING }, console);
         self.problem.for_each(console, |subject, console| self.estimate(subject, console))
     }
 
     fn estimate(&self, subject: &Subject, console: &mut Console) -> Result<Status> {
         let (instance, solver) = (subject.instance(), self.search.solver(console));
-        let outcome = estimate::estimate(&solver, instance, console.options.seed)?;
+        let outcome = estimate::estimate(&solver, instance, console.options.seed())?;
         let what = format!("an estimate for {}", Question::Count.subject(instance));
         let Answer::Exact(estimate) = &outcome.answer else {
             match console.is_json() {

@@ -4,14 +4,16 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 
-use super::{Status, console::Console, options::SearchOptions, problem::ProblemOptions};
+use super::{
+    Status, console::Console, options::SearchOptions, problem::ProblemOptions, unused::Uses,
+};
 use crate::{
     budget::{Flow, Halt},
     engine::{Engine, Task},
     error::{Error, Result},
     explain::{Clauses, Matrix, stage::Stage, trace::Trace},
     instance::Instance,
-    model::Case,
+    model::{Case, Goal},
     report::{explanation, viewer},
     solve::{Question, Solver, Strategy},
 };
@@ -38,6 +40,16 @@ impl Explain {
         console.accept_formats(&[])?;
         let subject = self.problem.single(console)?;
         let solver = self.search.solver(console);
+        // An optimum is found first, by any engine.
+        let has_optimum = Goal::of(subject.instance().family().wanted()).is_some();
+        let uses = Uses {
+            search: self.html.is_some(),
+            formula: self.html.is_none() || has_optimum,
+            symmetry_breaking: self.html.is_none() || has_optimum,
+            sat_solver: has_optimum,
+            seed: has_optimum,
+        };
+        self.search.note_unused(uses, console);
         let explained = match &self.html {
             Some(path) => write_page(path, subject.instance(), &solver, console),
             None => print(subject.instance(), &solver, console),

@@ -14,12 +14,13 @@ use super::{
     options::{SearchOptions, one_of},
     problem::{ProblemOptions, SymmetryOptions},
     subject::Subject,
+    unused::Uses,
 };
 use crate::{
     error::{Error, Result},
     export::{Export as To, Extras},
     format::file::NewFile,
-    model::Pieces,
+    model::{Goal, Pieces},
     report::{self, json::ResultRecord},
     solve::{Answer, Outcome, Question},
 };
@@ -95,7 +96,11 @@ impl Export {
                 "one file takes one size; give -o DIR to write a file for each".into(),
             )),
             Some(folder) if problem.is_family() => self.write_family(&problem, folder, console),
-            _ => self.write(&problem.single(console)?, path, console),
+            _ => {
+                let subject = problem.single(console)?;
+                self.note_unused(&subject, console);
+                self.write(&subject, path, console)
+            }
         }?;
         if self.to == To::Opb {
             console.note(
@@ -103,6 +108,17 @@ impl Export {
             );
         }
         Ok(status)
+    }
+
+    fn note_unused(&self, subject: &Subject, console: &Console) {
+        let asks_for_optimum = self.objective || matches!(self.to, To::Wcnf | To::Lp | To::Graph);
+        let finds_optimum =
+            !asks_for_optimum && Goal::of(subject.instance().family().wanted()).is_some();
+        let mut uses = if finds_optimum { self.search.uses() } else { Uses::NOTHING };
+        uses.formula |= matches!(self.to, To::Dimacs | To::Icnf | To::Wcnf);
+        uses.seed |= self.shuffle;
+        uses.symmetry_breaking |= !matches!(self.to, To::Dlx | To::Graph);
+        self.search.note_unused(uses, console);
     }
 
     fn extras(&self) -> Extras {
@@ -130,6 +146,9 @@ impl Export {
         let mut cases = 0;
         problem.for_each(console, |subject, console| {
             cases += 1;
+            if cases == 1 {
+                self.note_unused(subject, console);
+            }
             let board = subject.instance().board().filter(|_| subject.index.is_some());
             let size = board.map_or(format!("case-{cases}"), |board| board.size());
             fs::create_dir_all(folder).map_err(Error::file(folder))?;

@@ -14,6 +14,8 @@ use crate::{error::Result, format::file::NewFile, solve::Solver};
 #[serde(rename_all = "lowercase")]
 pub(super) enum Remark {
     Note,
+    /// A note that something the user gave was not used.
+    Omission,
     Warning,
     Error,
 }

@@ -9,7 +9,7 @@ use crate::{
     board::{Board, Cell, Piece, PieceSet, Regions, Violation},
     cover::Cover,
     error::{Result, quoted},
-    format::{self, CoverFormat, Legend, Reading},
+    format::{self, CoverFormat, Legend, Purpose, Reading},
     graph::Graph,
     instance::Instance,
     model::Solution,
@@ -40,8 +40,13 @@ impl Input {
         console: &Console,
         reader: impl FnOnce(&[u8]) -> Result<Reading<T>>,
     ) -> Result<T> {
-        let Reading { value, notes } = self.read(reader)?;
-        notes.iter().for_each(|note| self.note(console, note));
+        let Reading { value, notes, skipped } = self.read(reader)?;
+        for note in &notes {
+            match skipped.contains(note) {
+                true => console.omission(format_args!("{}: {note}", self.name)),
+                false => self.note(console, note),
+            }
+        }
         Ok(value)
     }
 
@@ -77,10 +82,7 @@ impl Input {
     }
 
     fn note(&self, console: &Console, note: &str) {
-        match note.strip_prefix(format::WARNING) {
-            Some(warning) => console.warn(format_args!("{}: {warning}", self.name)),
-            None => console.note(format_args!("{}: {note}", self.name)),
-        }
+        console.note(format_args!("{}: {note}", self.name));
     }
 }
 
@@ -98,12 +100,14 @@ pub(super) fn sides(console: &Console) -> Result<Vec<u32>> {
 
 pub(super) fn board(
     path: &Path,
+    purpose: Purpose,
     piece: &Piece,
     legend: &Legend,
     console: &Console,
 ) -> Result<Board> {
     let input = Input::open(path, console)?;
-    let board = input.read_noted(console, |bytes| format::read_board(bytes, piece, legend))?;
+    let board =
+        input.read_noted(console, |bytes| format::read_board_for(purpose, bytes, piece, legend))?;
     let is_usual = |cell| !matches!(cell, Cell::Target | Cell::Exempt);
     let nouns = format::NOUNS.into_iter().filter(|it| is_usual(it.0) || board.has_marks());
     let mut tally = nouns.map(|(cell, noun)| report::counted(board.count(cell), noun));
@@ -113,12 +117,14 @@ pub(super) fn board(
 
 pub(super) fn boards(
     path: &Path,
+    purpose: Purpose,
     piece: &Piece,
     legend: &Legend,
     console: &Console,
 ) -> Result<Vec<Board>> {
     let input = Input::open(path, console)?;
-    let boards = input.read_noted(console, |bytes| format::read_boards(bytes, piece, legend))?;
+    let boards = input
+        .read_noted(console, |bytes| format::read_boards_for(purpose, bytes, piece, legend))?;
     input.note(console, &report::counted(boards.len() as u64, "board"));
     Ok(boards)
 }

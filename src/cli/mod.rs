@@ -37,6 +37,7 @@ mod stress;
 mod subject;
 #[cfg(not(target_family = "wasm"))]
 mod terminal;
+mod unused;
 mod verdict;
 mod verify;
 #[cfg(not(target_family = "wasm"))]

@@ -46,6 +46,7 @@ pub(super) struct Optimum {
 impl Optimum {
     pub fn run(self, goal: Goal, console: &mut Console) -> Result<Status> {
         console.accept_formats(&[Format::Svg])?;
+        self.search.note_unused(self.search.uses(), console);
         let mut printer = Printer::default();
         let status = self.problem.for_goal(goal)?.for_each(console, |subject, console| {
             let (instance, question) =

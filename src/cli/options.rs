@@ -8,7 +8,7 @@ use clap::{
     builder::{PossibleValuesParser, TypedValueParser},
 };
 
-use super::console::Console;
+use super::{console::Console, unused::Uses};
 use crate::{
     cnf::{Amo, Cardinality},
     encode::CardinalityOrder,
@@ -54,7 +54,7 @@ fn parse_time(text: &str) -> Result<Duration, String> {
 impl LimitOptions {
     /// A solver that Ctrl-C stops, and that shows its progress. Call this after reading the input.
     pub fn solver(&self, console: &mut Console) -> Solver {
-        let mut solver = console.host.attach(Solver::new().seed(console.options.seed));
+        let mut solver = console.host.attach(Solver::new().seed(console.options.seed()));
         if let Some(threads) = self.threads {
             solver = solver.threads(threads.get());
         }
@@ -119,14 +119,66 @@ impl SearchOptions {
     pub fn solver(&self, console: &mut Console) -> Solver {
         let mut solver = self.solver_for_each_call(console);
         solver.time_limit = solver.time_limit.map(|limit| limit.saturating_sub(console.elapsed()));
+        solver.engine(self.chosen_engine())
+    }
+
+    fn chosen_engine(&self) -> Engine {
         match (&self.sat_solver, self.engine) {
-            (None, _) | (_, Engine::Sat) => {}
-            (_, Engine::Auto) => solver.engine = Engine::Sat,
-            (_, engine) => console.note(format_args!("{engine} does not use --sat-solver")),
+            (Some(_), Engine::Auto) => Engine::Sat,
+            (_, engine) => engine,
         }
-        solver
+    }
+
+    /// What a search by [`solver`](Self::solver) uses.
+    pub fn uses(&self) -> Uses {
+        self.uses_of(&[self.chosen_engine()])
+    }
+
+    /// What searches by these engines use.
+    pub fn uses_of(&self, engines: &[Engine]) -> Uses {
+        let may_run = |engine| engines.contains(&engine) || engines.contains(&Engine::Auto);
+        let formula = may_run(Engine::Sat);
+        let seed = may_run(Engine::Lp) || may_run(Engine::Repair);
+        Uses { search: true, formula, symmetry_breaking: formula, sat_solver: formula, seed }
+    }
+
+    fn shuffles_counts(&self) -> bool {
+        self.cardinality_order == CardinalityOrder::Random
+    }
+
+    /// Names each of these options that was given, but is for something that the command does not use.
+    pub fn note_unused(&self, uses: Uses, console: &Console) {
+        if !uses.search {
+            console.note_unused(
+                [("--engine", self.engine != Engine::Auto)],
+                "nothing is searched for",
+            );
+        }
+        if !uses.formula {
+            let encodings = [
+                ("--amo", self.amo != Amo::Auto),
+                ("--cardinality", self.cardinality != Cardinality::Auto),
+                ("--cardinality-order", self.cardinality_order != CardinalityOrder::Auto),
+            ];
+            console.note_unused(encodings, NO_FORMULA);
+        }
+        if !uses.symmetry_breaking {
+            console.note_unused([("--break-symmetry", self.break_symmetry)], NO_FORMULA);
+        }
+        if !uses.sat_solver {
+            console.note_unused([("--sat-solver", self.sat_solver.is_some())], NO_SAT);
+        }
+        if !(uses.seed || uses.formula && self.shuffles_counts()) {
+            console.note_unused(
+                [("--seed", console.options.seed.is_some())],
+                "nothing is drawn at random",
+            );
+        }
     }
 }
+
+const NO_FORMULA: &str = "no formula is built with it; see --engine sat";
+pub(super) const NO_SAT: &str = "the sat engine does not run";
 
 /// Refuses a question that a model counter cannot answer.
 pub(super) fn require_counting(question: Question) -> Result<(), Error> {

@@ -37,7 +37,13 @@ pub(super) struct OutputOptions {
     /// Write nothing to stderr but errors and warnings
     #[arg(long, short, global = true)]
     pub quiet: bool,
-    /// The seed for whatever samples or searches at random
-    #[arg(long, global = true, default_value_t, value_name = "N")]
-    pub seed: u64,
+    /// The seed for whatever samples or searches at random [default: 0, but a fresh one for solve --random]
+    #[arg(long, global = true, value_name = "N")]
+    pub seed: Option<u64>,
+}
+
+impl OutputOptions {
+    pub fn seed(&self) -> u64 {
+        self.seed.unwrap_or_default()
+    }
 }

@@ -6,15 +6,15 @@ use clap::Args;
 
 use super::{options::one_of, sizes::Sizes};
 use crate::{
-    board::{Copies, Topology, Turn},
+    board::{Copies, Piece, Topology, Turn},
     error::{Error, Result},
     format::{CoverFormat, Legend},
     model::{Goal, Pieces},
-    rules::{Attackers, Rule, Rules},
+    rules::{Attackers, Blocking, Rule, Rules},
     solve::Question,
 };
 
-const BOARD_ARGUMENTS: [&str; 14] = [
+const BOARD_ARGUMENTS: [&str; 15] = [
     "piece",
     "board",
     "graph",
@@ -23,6 +23,7 @@ const BOARD_ARGUMENTS: [&str; 14] = [
     "rule",
     "piece_attackers",
     "empty_attackers",
+    "blocking",
     "with",
     "quota",
     "regions",
@@ -75,6 +76,9 @@ pub(super) struct ProblemOptions {
     /// How many pieces may attack an empty square [default: as the rule says]
     #[arg(long, value_name = "RANGE")]
     empty_attackers: Option<Attackers>,
+    /// Whether a piece ends the ride of another. It must be given where that can change the answer
+    #[arg(long, value_name = "WHETHER", ignore_case = true, value_parser = one_of(Blocking::ALL, Blocking::name))]
+    pub blocking: Option<Blocking>,
     /// So many more pieces of another kind, as in knights=4; it may be repeated
     #[arg(long, value_name = "PIECE=K", value_parser = parse_kind)]
     pub with: Vec<(String, u32)>,
@@ -179,11 +183,12 @@ impl ProblemOptions {
     pub fn check_for(&self, has_tiles: bool) -> Result<()> {
         let has_rules = self.rule.is_some()
             || self.piece_attackers.or(self.empty_attackers).is_some()
+            || self.blocking.is_some()
             || !self.with.is_empty()
             || self.quota.is_some()
             || self.regions.is_some();
         Err(Error::Invalid(match has_tiles {
-            true if has_rules => "tiles attack nothing, so they take no --rule, attackers, --with, --quota or --regions",
+            true if has_rules => "tiles attack nothing, so they take no --rule, attackers, --blocking, --with, --quota or --regions",
             false if self.copies.is_some() => "--copies is for tiles, such as pentominoes; for pieces, give --pieces",
             _ => return Ok(()),
         }.into()))
@@ -194,11 +199,31 @@ impl ProblemOptions {
         Rules { rule: self.rule(), piece_attackers, empty_attackers }.checked()
     }
 
+    /// Refuses to choose a rule where the default is unlikely to be the one that is meant. A graph has no `piece`.
+    pub fn require_rule_where_in_doubt(&self, piece: Option<&Piece>) -> Result<()> {
+        let has_both_ranges = self.piece_attackers.and(self.empty_attackers).is_some();
+        let why = if self.rule.is_some() || has_both_ranges {
+            return Ok(());
+        } else if self.pieces == Some(Pieces::Min) && self.rule() == Rule::Nonattacking {
+            "--pieces min could mean the fewest that dominate, or the fewest under the default rule, which needs no \
+             piece; give --rule dominating or --rule nonattacking"
+        } else if self.regions.is_some()
+            && piece.is_some_and(|piece| piece.moves_like(&Piece::queen()))
+        {
+            "queens with regions could be those of Star Battle and LinkedIn's Queens, which only may not touch, or chess \
+             queens, which attack along whole diagonals; ask for kings, or for chess queens give --rule nonattacking"
+        } else {
+            return Ok(());
+        };
+        Err(Error::Invalid(why.into()))
+    }
+
     /// Refuses an option that needs another, or that has no meaning for a graph.
     pub fn check(&self) -> Result<()> {
         let needs_a_board = self.piece.is_some()
             || self.board.is_some()
             || self.piece_file.is_some()
+            || self.blocking.is_some()
             || !self.with.is_empty()
             || self.topology.is_some()
             || self.copies.is_some()
@@ -206,7 +231,7 @@ impl ProblemOptions {
             || self.regions.is_some();
         let why = if self.graph.is_some() && needs_a_board {
             "a graph's edges are its attacks, and it has no rows or columns; so it takes no piece, board, \
-             --with, --topology, --quota or --regions"
+             --blocking, --with, --topology, --quota or --regions"
         } else if self.graph.is_some() && self.symmetry != SymmetryOptions::default() {
             "a graph has no rotations or reflections, so it takes no --unique, --shifts or --invariant"
         } else if self.sudoku.is_some() && self.symmetry != SymmetryOptions::default() {

@@ -12,6 +12,7 @@ use super::{
     problem::{ProblemOptions, SymmetryOptions},
     solutions::{self, Printer},
     subject::Subject,
+    unused::Uses,
 };
 use crate::{
     count::Count,
@@ -40,7 +41,7 @@ pub(super) struct Solve {
     /// Show at most this many [default: 1]
     #[arg(long, value_name = "K")]
     limit: Option<NonZeroU64>,
-    /// Draw each one uniformly at random and independently, by --seed. All are counted first
+    /// Draw each one uniformly at random and independently, by --seed or by a fresh seed. All are counted first
     #[arg(long, conflicts_with = "all")]
     random: bool,
     #[command(flatten)]
@@ -57,6 +58,13 @@ impl Solve {
         let mut printer = Printer::default();
         console.accept_formats(solutions::FORMATS)?;
         self.search.check_breaking(self.symmetry.unique || limit == 1 && !self.random)?;
+        let uses = self.search.uses();
+        self.search.note_unused(Uses { seed: uses.seed || self.random, ..uses }, console);
+        if self.random && console.options.seed.is_none() {
+            let seed = fastrand::u32(..).into();
+            console.options.seed = Some(seed);
+            console.note(format_args!("drew the seed {seed}; --seed {seed} repeats this run"));
+        }
         let has_cases = self.problem.cases;
         let status =
             self.problem.with_symmetry(self.symmetry).for_each(console, |subject, console| {

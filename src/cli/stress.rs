@@ -113,7 +113,7 @@ impl Stress {
         folder: Option<NewFolder>,
         console: &mut Console,
     ) -> Flow<Status> {
-        let (trials, seed) = (self.trials.get(), console.options.seed);
+        let (trials, seed) = (self.trials.get(), console.options.seed());
         let boards = || stress::boards(stress.shape, trials, seed);
         if let Some((folder, path)) = folder.zip(self.output.as_deref()) {
             write_tests(stress, boards(), folder, path, console)?;

@@ -14,6 +14,7 @@ use super::{
 use crate::{
     board::{Board, Piece, PieceSet, Problem, Tiles, Variants},
     error::{Error, Result},
+    format::Purpose,
     graph::Graph,
     instance::{Instance, OwnedInstance},
     model::Pieces,
@@ -99,6 +100,7 @@ impl ProblemOptions {
             ));
         }
         if let Some(path) = &self.graph {
+            self.require_rule_where_in_doubt(None)?;
             let graph = Graph { rules, pieces: self.pieces, ..input::graph(path, console)? };
             self.note_default("the most pieces", console);
             return Ok(one(OwnedInstance::Graph(graph)));
@@ -109,8 +111,20 @@ impl ProblemOptions {
             return self.tilings(tiles, console);
         }
         let piece = known.get(name)?;
-        let variants = self.variants(&piece, &known, console)?;
-        let boards = self.boards(&piece, &variants, console)?;
+        self.check_for(false)?;
+        self.require_rule_where_in_doubt(Some(&piece))?;
+        let variants = self.variants(&known, console)?;
+        // The kinds and the rules are the same on every board.
+        let unplaced = Problem {
+            rules,
+            blocking: self.blocking,
+            variants: variants.clone(),
+            ..Problem::new(piece.clone(), Board::square(0)?)
+        };
+        unplaced.require_settled()?;
+        let purpose =
+            Purpose::Pieces { kinds: &unplaced.symbols(), is_peaceable: rules.is_peaceable() };
+        let boards = self.boards(purpose, &piece, &variants, console)?;
         let mut problems = boards.map(move |sized| {
             let (board, index) = sized?;
             Ok((self.problem(piece.clone(), board, variants.clone())?, index))
@@ -127,6 +141,11 @@ impl ProblemOptions {
             &format!("{}, the board's shorter side", problem.piece().counted(side.into())),
             console,
         );
+        if problem.board().has_marks() && !rules.watches_empty_squares() {
+            console.omission(
+                "targets and exempt squares have no effect, since the rule ignores empty squares",
+            );
+        }
         if let Some((a, b)) = problem.clash() {
             console.note(format_args!(
                 "the placed pieces at {a} and at {b} attack each other, so there is no placement"
@@ -139,7 +158,12 @@ impl ProblemOptions {
         self.check_for(true)?;
         let tiles = self.copies.into_iter().fold(tiles, Tiles::with_copies);
         // No letter of a board file stands for a tile.
-        let boards = self.boards(&Piece::new("tile", [], [])?, &Variants::default(), console)?;
+        let boards = self.boards(
+            Purpose::Tiles,
+            &Piece::new("tile", [], [])?,
+            &Variants::default(),
+            console,
+        )?;
         Ok(Box::new(boards.map(move |sized| {
             let (board, index) = sized?;
             let SymmetryOptions { unique, shifts, invariant } = self.symmetry;
@@ -153,12 +177,12 @@ impl ProblemOptions {
                 invariant,
                 ..tiling.with_pieces(self.pieces.unwrap_or(Pieces::Any))
             };
+            tiling.require_settled()?;
             Ok(Subject { owned: OwnedInstance::Tiling(tiling.checked()?), index })
         })))
     }
 
-    fn variants(&self, piece: &Piece, known: &PieceSet, console: &Console) -> Result<Variants> {
-        self.check_for(false)?;
+    fn variants(&self, known: &PieceSet, console: &Console) -> Result<Variants> {
         let others = self
             .with
             .iter()
@@ -166,18 +190,13 @@ impl ProblemOptions {
             .try_collect()?;
         let regions =
             self.regions.as_ref().map(|path| input::regions(path, console)).transpose()?;
-        if regions.is_some() && piece.moves_like(&Piece::queen()) {
-            console.note(
-                "these are chess queens, which attack along whole diagonals; for Star Battle or LinkedIn's \
-                 Queens, ask for kings",
-            );
-        }
         Ok(Variants { others, quota: self.quota.or(regions.as_ref().map(|_| 1)), regions })
     }
 
     /// Each board, with its index if it has one.
     fn boards(
         &self,
+        purpose: Purpose,
         piece: &Piece,
         variants: &Variants,
         console: &Console,
@@ -195,8 +214,10 @@ impl ProblemOptions {
             (Some(Sizes::Piped), ..) => {
                 input::sides(console)?.into_iter().map(Board::square).try_collect()?
             }
-            (None, Some(path), _) if self.cases => input::boards(path, piece, &legend, console)?,
-            (None, Some(path), _) => vec![input::board(path, piece, &legend, console)?],
+            (None, Some(path), _) if self.cases => {
+                input::boards(path, purpose, piece, &legend, console)?
+            }
+            (None, Some(path), _) => vec![input::board(path, purpose, piece, &legend, console)?],
             (None, None, Some(regions)) => vec![Board::square(regions.side())?],
             (None, None, None) => return Err(usage()),
         };
@@ -209,10 +230,6 @@ impl ProblemOptions {
             Rule::Peaceable => "the largest armies",
             _ => "the fewest pieces that dominate",
         };
-        let is_nonattacking = self.rules().is_ok_and(|rules| rules.has_only_conflicts());
-        if self.pieces == Some(Pieces::Min) && self.rule.is_none() && is_nonattacking {
-            console.note("no piece is needed to be non-attacking; see --rule dominating");
-        }
         if self.pieces.is_none() && self.quota.is_none() && self.regions.is_none() {
             console.note(format_args!(
                 "by default {default}; see --pieces K, --pieces max and --pieces any"
@@ -224,7 +241,8 @@ impl ProblemOptions {
         let (board, symmetry) =
             (board.with_topology(self.topology.unwrap_or_default())?, self.symmetry);
         let (unique, shifts, invariant) = (symmetry.unique, symmetry.shifts, symmetry.invariant);
-        let (rules, pieces) = (self.rules()?, self.pieces);
-        Problem { piece, board, rules, variants, pieces, unique, shifts, invariant }.checked()
+        let (rules, blocking, pieces) = (self.rules()?, self.blocking, self.pieces);
+        Problem { piece, board, rules, blocking, variants, pieces, unique, shifts, invariant }
+            .checked()
     }
 }

@@ -81,7 +81,7 @@ impl Host for Terminal {
 
     fn say(&self, kind: Remark, line: &dyn Display) {
         let prefix = match kind {
-            Remark::Note => "",
+            Remark::Note | Remark::Omission => "",
             Remark::Warning => "warning: ",
             Remark::Error => "error: ",
         };

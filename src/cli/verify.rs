@@ -6,7 +6,7 @@ use clap::Args;
 
 use super::{
     Status,
-    b_file::Expected,
+    b_file::{self, Expected},
     console::Console,
     options::{self, SearchOptions, one_of},
     problem::{ProblemOptions, SymmetryOptions},
@@ -100,6 +100,7 @@ impl Verify {
         self.model_counter.iter().try_for_each(|_| options::require_counting(self.ask))?;
         self.program.iter().try_for_each(|_| program::require_a_number(self.ask))?;
         self.search.check_breaking(self.symmetry.unique || !self.ask.counts())?;
+        self.note_unused(console);
         let problem = std::mem::take(&mut self.problem).with_symmetry(self.symmetry);
         let problem = problem.for_question(self.ask)?;
         let table =
@@ -112,6 +113,14 @@ impl Verify {
             Some(_) => verify(&problem.single(console)?, console),
             None => problem.for_each(console, verify),
         }
+    }
+
+    fn note_unused(&self, console: &Console) {
+        // With no list, or with a certificate to write, any engine may run.
+        let is_open = self.engines.is_empty() || self.certificate.is_some();
+        let mut engines = if is_open { vec![Engine::Auto] } else { self.engines.clone() };
+        engines.extend(self.model_counter.as_ref().map(|_| Engine::Sat));
+        self.search.note_unused(self.search.uses_of(&engines), console);
     }
 
     fn verify(
@@ -135,9 +144,11 @@ impl Verify {
         let with_counter =
             self.model_counter.iter().cloned().fold(solver.clone(), Solver::model_counter);
         let mut verification = with_counter.cross_check(instance, self.ask, request)?;
-        let expected = self.expect.iter().map(|value| (value, "the expected value".to_owned()));
-        for (value, name) in expected.chain(in_table) {
-            verification.compare_with(value, &name);
+        if let Some(value) = &self.expect {
+            verification.compare_with(value, "the expected value");
+        }
+        if let Some((term, name)) = in_table {
+            b_file::compare(term, &name, &mut verification);
         }
         verdict::describe(subject, self.ask, &verification, console);
         let reply = self.program.as_ref().zip(program_input);

@@ -161,6 +161,14 @@ impl Cover {
         self.primary_items().filter(stranded).map(|item| self.names[item].as_str()).collect()
     }
 
+    pub(crate) fn item_names(&self) -> impl Iterator<Item = &str> {
+        self.names.iter().map(String::as_str)
+    }
+
+    pub(crate) fn colour_names(&self) -> impl Iterator<Item = &str> {
+        self.colours.iter().map(String::as_str)
+    }
+
     pub(crate) fn items(&self) -> impl Iterator<Item = ItemId> + Clone + use<> {
         (0..self.names.len()).map(ItemId::new)
     }

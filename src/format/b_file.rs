@@ -1,10 +1,15 @@
 //! Reads an OEIS b-file: a table with a line `INDEX VALUE` for each term.
 
-use std::collections::BTreeMap;
+use std::{collections::BTreeMap, fmt};
 
 use itertools::Itertools;
 
-use super::{Reading, text};
+use super::{
+    Reading,
+    cells::fields,
+    text::{self, Line},
+    title,
+};
 use crate::{
     count::Count,
     error::{Error, Result},
@@ -12,30 +17,87 @@ use crate::{
 };
 
 /// For each index its value, and the number of its line.
-pub(crate) type BFile = BTreeMap<u64, (Count, usize)>;
+pub(crate) type BFile = BTreeMap<i64, (Term, usize)>;
 
-/// A spreadsheet's copy reads the same: with commas, semicolons, quotes and a line of titles.
-pub(crate) fn read_b_file(bytes: &[u8]) -> Result<Reading<BFile>> {
-    limits::B_FILE_BYTES.check("the b-file", bytes.len() as u64)?;
-    let (mut terms, mut notes) = (BFile::new(), Vec::new());
-    for line in text::lines(&text::decode(bytes)?) {
-        let uncommented = line.text.split('#').next().unwrap_or_default();
-        let words = uncommented.split(|it| text::is_space(it) || ",;\"".contains(it));
-        let words = words.filter(|word| !word.is_empty()).take(3).collect_vec();
-        let Some(&first) = words.first() else { continue };
-        if terms.is_empty() && first.starts_with(char::is_alphabetic) {
-            notes.push(format!("line {} is taken as a title, and skipped", line.number));
-            continue;
-        }
-        let (Some(index), &[_, value]) = (text::number(first), &words[..]) else {
-            return Err(line.error_at_start("expected a size and its value, as in `8 92`"));
-        };
-        let value = text::count(line, value)?;
-        let (known, number) = terms.entry(index).or_insert((value.clone(), line.number));
-        if *known != value {
-            return Err(line.error(first, format!("line {number} gives this size another value")));
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum Term {
+    Count(Count),
+    /// A number below 0, by its digits.
+    Negative(Count),
+    /// As we write it.
+    NoSolution,
+}
+
+impl Term {
+    /// Whether it can say that an optimum does not exist. The OEIS writes -1 or 0 for that.
+    pub fn can_mean_no_solution(&self) -> bool {
+        match self {
+            Self::Count(count) => count.is_zero(),
+            Self::Negative(digits) => *digits == 1,
+            Self::NoSolution => true,
         }
     }
-    let empty = || Error::input("there is no term; write a line such as `8 92` for each size");
-    (!terms.is_empty()).then_some(Reading { value: terms, notes }).ok_or_else(empty)
+}
+
+impl fmt::Display for Term {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Count(count) => write!(f, "{count}"),
+            Self::Negative(digits) => write!(f, "-{digits}"),
+            Self::NoSolution => f.write_str("no solution"),
+        }
+    }
+}
+
+/// A spreadsheet's copy reads the same: with commas, semicolons, quotes, titles and the names of the columns.
+pub(crate) fn read_b_file(bytes: &[u8]) -> Result<Reading<BFile>> {
+    limits::B_FILE_BYTES.check("the b-file", bytes.len() as u64)?;
+    let text = &text::decode(bytes)?;
+    let mut lines = text::lines(text).filter(|line| words(line.text).next().is_some());
+    let is_prose = |line: &Line| !words(line.text).take(1).any(is_integer);
+    let titles = lines.take_while_ref(is_prose).map(|line| line.text);
+    // `a(1) = 2` and `n=1 2` are terms, but `Terms up to 20` and `n,count` are not.
+    let could_be_term = |line: &str| {
+        let words = words(line).filter(|&word| word != "=").collect_vec();
+        let has_index =
+            |word: &str| words.len() == 2 || word.contains(|symbol: char| symbol.is_ascii_digit());
+        matches!(words[..], [.., index, value] if is_integer(value) && has_index(index))
+    };
+    let fix = |_: &str| "start a title with #, or write the term as in `8 92`".to_owned();
+    let notes = title::skip(text, titles, could_be_term, ("a term", fix))?;
+
+    let mut terms = BFile::new();
+    for line in lines {
+        let (index, term) = read_term(line)?;
+        let (known, number) = terms.entry(index).or_insert((term.clone(), line.number));
+        if *known != term {
+            return Err(line.error_at_start(format!("line {number} gives this size another value")));
+        }
+    }
+    if terms.is_empty() {
+        return Err(Error::input("there is no term; write a line such as `8 92` for each size"));
+    }
+    Ok(Reading::of(terms).skipping(notes))
+}
+
+/// The words before any comment.
+fn words(line: &str) -> impl Iterator<Item = &str> {
+    fields(line.split('#').next().unwrap_or_default())
+}
+
+fn is_integer(word: &str) -> bool {
+    text::number(word.strip_prefix('-').unwrap_or(word)).is_some()
+}
+
+fn read_term(line: Line) -> Result<(i64, Term)> {
+    let usage = || line.error_at_start("expected a size and its value, as in `8 92`");
+    let (index, term) = match words(line.text).take(4).collect_vec()[..] {
+        [index, "no", "solution"] => (index, Term::NoSolution),
+        [index, value] => match value.strip_prefix('-') {
+            Some(digits) => (index, Term::Negative(text::count(line, digits)?)),
+            None => (index, Term::Count(text::count(line, value)?)),
+        },
+        _ => return Err(usage()),
+    };
+    Ok((index.parse().map_err(|_| usage())?, term))
 }

@@ -4,8 +4,10 @@ use itertools::Itertools;
 
 use super::{
     Legend, Reading,
-    grid::{self, Reader},
-    text::{self, Line},
+    board::{Purpose, Symbols},
+    cells,
+    grid::{self, Grid, Notation, SizeLine},
+    text, title,
 };
 use crate::{
     board::{Board, Piece},
@@ -13,8 +15,8 @@ use crate::{
     limits,
 };
 
-/// Reads several boards, each after its size line, perhaps with a size of 0 last. A first number is the number
-/// of boards only if the text cannot be read otherwise. Symbols are as for [`read_board`](super::read_board).
+/// Reads several boards, each after its size line. Their number may come first, and a size of 0 last. Symbols are
+/// as for [`read_board`](super::read_board).
 ///
 /// ```
 /// use boardcover::{Piece, format::{Legend, read_boards}};
@@ -28,51 +30,91 @@ pub fn read_boards(
     piece: &Piece,
     legend: &Legend,
 ) -> Result<Reading<Vec<Board>>> {
-    let (reader, text) = (Reader::new(piece, legend), text::decode(bytes.as_ref())?);
-    let text = reader.without_ellipses(&text);
-    let mut lines = grid::lines(&text);
-    lines.clone().try_for_each(|line| grid::require_narrow(line.text))?;
-    let notes = grid::title_notes(lines.take_while_ref(|&line| reader.is_title(line)));
-    let empty = || Error::input("there is no board; write a size line, and then the rows");
-    let first = lines.clone().next().ok_or_else(empty)?;
-
-    let (mut plain, mut counted) = (Vec::new(), Vec::new());
-    let Err(fault) = read_each(&reader, lines.clone(), &mut plain) else {
-        return Ok(Reading { value: plain, notes });
-    };
-    let count = super::cells::fields(first).exactly_one().ok().and_then(text::number);
-    let second = lines.clone().nth(1).filter(|&line| grid::as_size(line).is_some());
-    let Some((count, second)) = count.zip(second) else { return Err(fault) };
-    match read_each(&reader, lines.skip(1), &mut counted) {
-        Ok(()) if counted.len() as u64 == count => Ok(Reading { value: counted, notes }),
-        // The reading that gets further is the one that was meant.
-        _ if plain.len() > counted.len() || counted.is_empty() && reader.could_be_row(second) => {
-            Err(fault)
-        }
-        Ok(()) => Err(first.error_at_start(format!(
-            "this promises {count} boards, but {} follow; add the rest, or correct the number",
-            counted.len()
-        ))),
-        Err(fault) => Err(fault),
-    }
+    read_boards_for(Purpose::ONE_KIND, bytes.as_ref(), piece, legend)
 }
 
-fn read_each<'t>(
-    reader: &Reader,
-    mut lines: impl Iterator<Item = Line<'t>> + Clone,
-    boards: &mut Vec<Board>,
-) -> Result<()> {
-    while let Some(line) = lines.next() {
-        let expected =
-            || line.error_at_start("expected the size of the next board, as in 8 or 6 10");
-        let (rows, columns) = grid::as_size(line).ok_or_else(expected)?;
-        if (rows, columns) == (0, 0) && lines.clone().next().is_none() {
-            break;
+pub(crate) fn read_boards_for(
+    purpose: Purpose,
+    bytes: &[u8],
+    piece: &Piece,
+    legend: &Legend,
+) -> Result<Reading<Vec<Board>>> {
+    let symbols = Symbols::new(piece, legend);
+    let text = text::decode(bytes)?;
+    let text = &symbols.without_ellipses(&text);
+    let mut lines = cells::lines(text).map(|line| line.text);
+    lines.clone().try_for_each(grid::require_narrow)?;
+    let titles = lines.take_while_ref(|line| SizeLine::of(line).is_none());
+    let fix = |_: &str| "remove it, or put a size line above its board".to_owned();
+    let notes = title::skip(text, titles, |line| grid::is_data(line, &symbols), ("a row", fix))?;
+    let boards = Cases { text, symbols: &symbols, purpose }.read(lines)?;
+    Ok(Reading::of(boards).skipping(notes))
+}
+
+struct Cases<'a> {
+    text: &'a str,
+    symbols: &'a Symbols<'a>,
+    purpose: Purpose<'a>,
+}
+
+impl<'a> Cases<'a> {
+    /// The first line may be the size of a board, or the number of boards.
+    fn read(&self, lines: impl Iterator<Item = &'a str> + Clone) -> Result<Vec<Board>> {
+        let empty = || Error::input("there is no board; write a size line, and then the rows");
+        let first = lines.clone().next().ok_or_else(empty)?;
+        let mut plain = Vec::new();
+        let as_plain = self.read_each(lines.clone(), &mut plain);
+        let count = SizeLine::of(first).and_then(SizeLine::lone_number);
+        let second = lines.clone().nth(1).filter(|line| SizeLine::of(line).is_some());
+        let Some((count, second)) = count.zip(second) else { return as_plain.map(|()| plain) };
+
+        let mut counted = Vec::new();
+        let as_counted = self.read_each(lines.skip(1), &mut counted);
+        let refusal = |why: String| Err(text::error_at(self.text, first, why));
+        match (as_plain, as_counted) {
+            (Ok(()), Ok(())) if counted.len() == count && counted != plain => refusal(
+                "this could be the size of a board or the number of boards; write each size as in 1x1".into(),
+            ),
+            (Ok(()), _) => Ok(plain),
+            (_, Ok(())) if counted.len() == count => Ok(counted),
+            // Both readings fail. The one that gets further is the one that was meant.
+            (Err(fault), _)
+                if plain.len() > counted.len() || counted.is_empty() && cells::symbols(second).all(|symbol| self.symbols.is_cell(symbol)) =>
+            {
+                Err(fault)
+            }
+            (_, Ok(())) => refusal(format!(
+                "this promises {count} boards, but {} follow; add the rest, or correct the number",
+                counted.len()
+            )),
+            (_, Err(fault)) => Err(fault),
         }
-        let listed = if columns == 0 { 0 } else { rows };
-        boards.push(reader.board(line, Some((rows, columns)), lines.clone().take(listed))?);
-        limits::SIZES.check("the file of boards", boards.len() as u64)?;
-        lines.by_ref().take(listed).for_each(drop);
     }
-    Ok(())
+
+    fn read_each(
+        &self,
+        mut lines: impl Iterator<Item = &'a str> + Clone,
+        boards: &mut Vec<Board>,
+    ) -> Result<()> {
+        while let Some(line) = lines.next() {
+            let refusal = |why: &str| text::error_at(self.text, line, why);
+            let size = SizeLine::of(line)
+                .ok_or_else(|| refusal("expected the size of the next board, as in 8 or 6 10"))?;
+            if size.sides() == (0, 0) && lines.clone().next().is_none() {
+                break;
+            } else if size.rows == 0 || size.columns == 0 {
+                return Err(refusal(
+                    "a size of 0 could end the file or be a board with no squares; only a last `0` is allowed",
+                ));
+            }
+            limits::SIDE.check("the board", size.rows.max(size.columns) as u64)?;
+            let rows = lines.by_ref().take(size.rows).collect();
+            let grid = Grid::below(Some(size), rows, self.text, self.symbols);
+            let drawing = self.symbols.read(&grid)?.value;
+            drawing.require_clear(self.purpose, &grid, self.symbols)?;
+            boards.push(drawing.board);
+            limits::SIZES.check("the file of boards", boards.len() as u64)?;
+        }
+        Ok(())
+    }
 }

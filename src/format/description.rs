@@ -64,7 +64,7 @@ pub(crate) fn fingerprint(instance: Instance) -> Option<String> {
         Instance::Tiling(Tiling { board, .. }) => {
             (!board.is_open()).then(|| stored::digest(&stored::grid_of(board)))
         }
-        Instance::Sudoku(sudoku) => Some(stored::digest(&sudoku.to_string())),
+        Instance::Sudoku(sudoku) => Some(stored::digest(&sudoku.counted_from_one().to_string())),
         Instance::Cover(cover) => Some(stored::digest(&nameless(cover))),
     }
 }

@@ -6,10 +6,10 @@ use itertools::Itertools;
 
 use super::{
     Reading,
-    cells::fields,
-    grid,
+    cells::{self, fields},
     placement::{notation::require_one_placement, records},
     text::{self, Line},
+    title,
 };
 use crate::{
     board::NOTHING,
@@ -20,6 +20,7 @@ use crate::{
 };
 
 const HEADER: &str = "`p edge VERTICES EDGES`";
+const NO_WEIGHTS: &str = "vertices have no weights here; remove the lines that give them";
 
 /// Reads a graph in the form of DIMACS or of PACE. Its vertices count from 1 there, and from 0 here.
 ///
@@ -29,64 +30,80 @@ const HEADER: &str = "`p edge VERTICES EDGES`";
 /// # Ok::<(), boardcover::Error>(())
 /// ```
 pub fn read_graph(bytes: impl AsRef<[u8]>) -> Result<Reading<Graph>> {
-    let text = text::decode(bytes.as_ref())?;
-    let is_comment =
-        |line: &Line| starts_with(*line, "c") || first_word(*line).starts_with(['#', '%']);
-    let mut lines = grid::lines(&text).filter(|line| !is_comment(line));
-    let is_title = |line: &Line| !is_header(*line) && !is_edge(*line);
-    let mut notes = grid::title_notes(lines.take_while_ref(is_title));
+    let text = &text::decode(bytes.as_ref())?;
+    let mut lines = cells::lines(text).filter(|&line| !is_comment(line));
+    let titles = lines.take_while_ref(|&line| !is_header(line)).map(|line| line.text);
+    let fix = |line: &str| match letter_of(line) {
+        Some('n') => NO_WEIGHTS.to_owned(),
+        _ => format!("the line {HEADER} must come before all edges"),
+    };
+    let titles = title::skip(text, titles, is_data, ("a part of the graph", fix))?;
     let missing = || Error::input(format!("this is no graph; start it with the line {HEADER}"));
     let header = lines.next().ok_or_else(missing)?;
     let (vertices, promised) = read_header(header)?;
     limits::require_memory("reading this graph", 32 * promised + 12 * vertices)?;
 
     let mut edges = Vec::new();
+    let mut has_geometry = false;
     for line in lines {
-        edges.push(read_edge(line, vertices)?);
+        // DIMACS may say how a graph was made: `d` starts the coordinates of its vertices, and `x` is a parameter.
+        match letter_of(line.text) {
+            Some('d') => has_geometry = true,
+            Some('v') if has_geometry => {}
+            Some('x') => {}
+            _ => edges.push(read_edge(line, vertices)?),
+        }
         limits::EDGES.check("the graph", edges.len() as u64)?;
     }
     let (listed, loops) =
         (edges.len() as u64, edges.iter().filter(|it| it.0 == it.1).count() as u64);
     let graph = Graph::new(vertices as u32, edges)?;
-    // Some files list each edge in both directions, and count it once.
-    if promised != listed && (promised, 2 * promised) != (graph.edge_count() as u64, listed) {
+    // Some files list each edge in both directions and count it once, and others do the opposite.
+    let distinct = graph.edge_count() as u64;
+    let is_counted_once = (promised, listed) == (distinct, 2 * distinct);
+    let is_counted_twice = (promised, listed) == (2 * distinct, distinct);
+    if promised != listed && !is_counted_once && !is_counted_twice {
         return Err(header.error_at_start(format!(
             "this promises {promised} edges, but {listed} follow; add the rest, or correct the number"
         )));
     }
-    let repeats = listed - loops - graph.edge_count() as u64;
-    notes.extend(
-        (loops > 0).then(|| format!("left out each edge from a vertex to itself: {loops}")),
-    );
-    notes.extend((repeats > 0).then(|| format!("left out each repeat of an edge: {repeats}")));
-    Ok(Reading { value: graph, notes })
+    let repeats = listed - loops - distinct;
+    let loops = (loops > 0).then(|| format!("left out each edge from a vertex to itself: {loops}"));
+    let repeats = (repeats > 0).then(|| format!("left out each repeat of an edge: {repeats}"));
+    let doubled =
+        (is_counted_twice && promised > 0).then(|| "the header counts each edge twice".to_owned());
+    Ok(Reading::of(graph).skipping(titles).skipping(loops).noting(repeats).noting(doubled))
 }
 
-fn first_word(line: Line<'_>) -> &str {
-    fields(line).next().unwrap_or_default()
+/// The letter that says what a line is, in lower case, if its first word is one.
+fn letter_of(line: &str) -> Option<char> {
+    let letter: char = fields(line).next()?.parse().ok()?;
+    letter.is_ascii_alphabetic().then(|| letter.to_ascii_lowercase())
 }
 
-fn starts_with(line: Line, letter: &str) -> bool {
-    first_word(line).eq_ignore_ascii_case(letter)
+fn is_comment(line: Line) -> bool {
+    fields(line.text).take(1).any(|word| word.starts_with(['c', '#', '%']))
+        || letter_of(line.text) == Some('c')
 }
 
 fn is_header(line: Line) -> bool {
-    starts_with(line, "p")
+    letter_of(line.text) == Some('p')
+}
+
+/// Whether a line is an edge or a weight: numbers alone, perhaps after a letter.
+fn is_data(line: &str) -> bool {
+    let mut numbers = fields(line).skip(letter_of(line).iter().count()).peekable();
+    numbers.peek().is_some() && numbers.all(|word| word.parse::<f64>().is_ok())
 }
 
 /// The words of a line, without the `e` of DIMACS.
 fn ends(line: Line<'_>) -> impl Iterator<Item = &str> {
-    fields(line).skip(usize::from(starts_with(line, "e")))
-}
-
-fn is_edge(line: Line) -> bool {
-    ends(line).all(|word| text::number(word).is_some())
+    fields(line.text).skip(usize::from(letter_of(line.text) == Some('e')))
 }
 
 fn read_header(line: Line) -> Result<(u64, u64)> {
     let expected = || line.error_at_start(format!("expected {HEADER}, as in `p edge 10 15`"));
-    let (_, form, vertices, edges) =
-        fields(line).collect_tuple().filter(|_| is_header(line)).ok_or_else(expected)?;
+    let (_, form, vertices, edges) = fields(line.text).collect_tuple().ok_or_else(expected)?;
     if !["edge", "edges", "col", "ds", "td", "tw"].iter().any(|it| it.eq_ignore_ascii_case(form)) {
         return Err(
             line.error(form, format!("{} is no form of graph; write edge or ds", quoted(form)))
@@ -100,14 +117,18 @@ fn read_header(line: Line) -> Result<(u64, u64)> {
 }
 
 fn read_edge(line: Line, vertices: u64) -> Result<(u32, u32)> {
-    if let Some((a, b)) = ends(line).collect_tuple() {
-        return Ok((read_vertex(line, a, vertices)?, read_vertex(line, b, vertices)?));
-    }
-    Err(line.error_at_start(match first_word(line) {
-        "p" | "P" => "this starts a second graph; give one",
-        "n" | "N" => "vertices have no weights here; remove the `n` lines",
-        _ => "expected an edge, as in `e 1 2` or `1 2`, with no weight",
-    }))
+    let why = match (letter_of(line.text), ends(line).collect_tuple()) {
+        (Some('p'), _) => "this starts a second graph; give one",
+        (Some('n' | 'v'), _) => NO_WEIGHTS,
+        (Some('a'), _) => {
+            "this is an arc, but edges have no direction here; write it as in `e 1 2`"
+        }
+        (_, Some((a, b))) => {
+            return Ok((read_vertex(line, a, vertices)?, read_vertex(line, b, vertices)?));
+        }
+        (_, None) => "expected an edge, as in `e 1 2` or `1 2`, with no weight",
+    };
+    Err(line.error_at_start(why))
 }
 
 /// A `word` of this line, as a vertex from 0.
@@ -153,26 +174,51 @@ pub(crate) fn read_vertices(line: Line, graph: &Graph) -> Result<Vec<Choice>> {
         };
         Ok(Choice(read_vertex(line, number, graph.vertex_count().into())?.into()).of_kind(kind))
     };
-    fields(line).filter(|&word| word != NOTHING).map(choice).collect()
+    fields(line.text).filter(|&word| word != NOTHING).map(choice).collect()
 }
 
-/// Reads one solution of a graph: its vertices, or the record that `solve --format json` writes.
+/// Reads one solution of a graph: its vertices, PACE's form, or the record that `solve --format json` writes.
 pub(crate) fn read_solution(bytes: &[u8], graph: &Graph) -> Result<Reading<Solution>> {
+    const BRACKETS: [char; 4] = ['[', ']', '{', '}'];
     let text = text::decode(bytes)?;
     if let Some(record) = records::read_json_vertices(&text) {
-        return Ok(Reading { value: record?, notes: Vec::new() });
+        return record.map(Reading::of);
     }
-    let text = text.replace(['[', ']', '{', '}'], " ");
-    let mut lines = grid::lines(&text).peekable();
+    let is_list = text.trim_end_matches(text::is_space).ends_with(BRACKETS);
+    let text = &text.replace(BRACKETS, " ");
+    let is_number = |word: &str| text::number(word).is_some();
     let is_vertex =
-        |word: &&str| *word == NOTHING || word.ends_with(|it: char| it.is_ascii_digit());
-    let is_title =
-        |&line: &Line| 2 * fields(line).filter(is_vertex).count() <= fields(line).count();
-    let notes = grid::title_notes(lines.peeking_take_while(is_title));
+        |word: &&str| *word == NOTHING || word.ends_with(|last: char| last.is_ascii_digit());
+    let is_prose =
+        |line: &Line| 2 * fields(line.text).filter(is_vertex).count() <= fields(line.text).count();
+    let mut lines = cells::lines(text).filter(|line| letter_of(line.text) != Some('c'));
+    let titles = lines.take_while_ref(is_prose).map(|line| line.text).collect_vec();
+    let first = lines.clone().next();
+    if let (Some(title), None) = (titles.first(), first) {
+        return Err(text::error_at(
+            text,
+            title,
+            "expected the numbers of some vertices, or - for none",
+        ));
+    }
+    let notes = title::skip_above_list(text, titles, is_number)?;
     require_one_placement(lines.clone())?;
-    if let Some(title) = grid::lines(&text).next().filter(|_| lines.peek().is_none()) {
-        return Err(title.error_at_start("expected the numbers of some vertices, or - for none"));
+
+    // In PACE's form, the number of vertices comes first.
+    let words = lines.clone().flat_map(|line| fields(line.text));
+    let is_pace = !is_list
+        && words.clone().all(is_number)
+        && (lines.clone().nth(1).is_some() || words.clone().eq(["0"]));
+    if let Some(size) = first.filter(|_| is_pace) {
+        lines.next();
+        let found = lines.clone().count() as u64;
+        if words.take(1).any(|word| text::number(word) != Some(found)) {
+            return Err(size.error_at_start(format!(
+                "this could be a vertex or, as in PACE's form, their number, but {found} follow; correct the \
+                 number, or put the vertices on one line"
+            )));
+        }
     }
     let value = lines.map(|line| read_vertices(line, graph)).flatten_ok().try_collect()?;
-    Ok(Reading { value, notes })
+    Ok(Reading::of(value).skipping(notes))
 }

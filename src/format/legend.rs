@@ -14,7 +14,8 @@ use crate::{
 ///
 /// By default `.` and `1` are open; `*`, `x`, `X` and `0` are holes; `#` is a wall; and `@` or the
 /// piece's letter is a placed piece. A legend parsed from `0=open,1=hole,2=wall` overrides the
-/// symbols that it names. Only a legend gives a symbol to a `target` or an `exempt` square.
+/// symbols that it names, and a letter stands for both its cases unless the other is named too. Only a
+/// legend gives a symbol to a `target` or an `exempt` square.
 ///
 /// ```
 /// use boardcover::{Cell, Piece, format::{Legend, read_board}};
@@ -61,9 +62,59 @@ impl Legend {
         )
     }
 
-    #[inline]
+    /// The meaning that the legend gives to just this symbol.
+    fn named(&self, symbol: char) -> Option<Cell> {
+        self.0.iter().find(|&&(known, _)| known == symbol).map(|&(_, cell)| cell)
+    }
+
+    /// Whether the legend speaks of a symbol, in either case.
+    pub(super) fn names(&self, symbol: char) -> bool {
+        self.named(symbol).or(self.named(other_case(symbol))).is_some()
+    }
+
+    /// The symbols to which it gives this meaning.
+    pub(super) fn symbols_for(&self, cell: Cell) -> impl Iterator<Item = char> {
+        self.0.iter().filter(move |&&(_, meaning)| meaning == cell).map(|&(symbol, _)| symbol)
+    }
+
+    /// Whether it has a symbol of its own for an empty square that can take a piece.
+    pub(super) fn opens_a_symbol(&self) -> bool {
+        self.symbols_for(Cell::Open).chain(self.symbols_for(Cell::Exempt)).next().is_some()
+    }
+
+    /// Says why a grid that has all the symbols in `used` leaves the meaning of one of them in doubt, if it does.
+    pub(super) fn doubt_about(&self, symbol: char, used: &[char], piece: &Piece) -> Option<String> {
+        if self.named(symbol).is_some() {
+            return None;
+        }
+        let twin = other_case(symbol);
+        let partner = match symbol {
+            '0' => '1',
+            '1' => '0',
+            '.' => '#',
+            '#' => '.',
+            _ => twin,
+        };
+        // A letter follows its other case. Of two usual opposites, one may have been meant to take the other's place.
+        let has_new_meaning =
+            partner == twin || self.named(partner) != Self::default().cell(partner, piece);
+        let is_like_partner = has_new_meaning
+            && self.named(partner).is_some_and(|cell| self.cell(symbol, piece) == Some(cell));
+        let why = if used.contains(&partner) && is_like_partner {
+            format!(
+                "the legend names `{partner}` but not `{symbol}`, which could mean the same or something else"
+            )
+        } else if symbol == '1' && used.contains(&'.') && self.named('.').is_none() {
+            "the grid has `.` for an open square, so `1` could be one too, or a piece or a wall"
+                .to_owned()
+        } else {
+            return None;
+        };
+        Some(format!("{why}; say what it means, as in --legend '{symbol}=open'"))
+    }
+
     pub(super) fn cell(&self, symbol: char, piece: &Piece) -> Option<Cell> {
-        if let Some(&(_, cell)) = self.0.iter().find(|&&(known, _)| known == symbol) {
+        if let Some(cell) = self.named(symbol).or(self.named(other_case(symbol))) {
             return Some(cell);
         }
         match symbol {
@@ -74,6 +125,13 @@ impl Legend {
                 .then_some(Cell::Placed),
         }
     }
+}
+
+/// Any symbol that is no letter stays as it is.
+fn other_case(symbol: char) -> char {
+    let lower = symbol.to_lowercase().exactly_one().unwrap_or(symbol);
+    let upper = symbol.to_uppercase().exactly_one().unwrap_or(symbol);
+    if symbol == lower { upper } else { lower }
 }
 
 impl FromStr for Legend {

@@ -1,12 +1,11 @@
 //! Readers and writers. `docs/formats.md` describes each format.
 //!
-//! Every reader takes bytes as they were saved: UTF-8, UTF-16 or Windows-1252, with or without a
-//! byte-order mark, and with any kind of line end. A mistake gives an
-//! [`Error::Input`] that shows the line. The writers of placements neither
-//! buffer nor flush.
+//! Every reader takes bytes as they were saved: UTF-8 or what a byte-order mark says, with any kind of
+//! line end. No reader guesses. A mistake, or a text with two likely readings, gives an
+//! [`Error::Input`] that shows the line. The writers of placements neither buffer nor flush.
 
 mod b_file;
-mod blanks;
+mod board;
 mod cases;
 mod cells;
 mod cover;
@@ -16,20 +15,25 @@ mod dimacs;
 pub(crate) mod file;
 pub(crate) mod graph;
 mod grid;
+mod labels;
 mod legend;
 mod linear;
 pub(crate) mod mosaic;
 mod placement;
 pub(crate) mod puzzle;
+mod reading;
 mod regions;
 mod sheet;
 pub(crate) mod stored;
 pub(crate) mod sudoku;
 pub(crate) mod tables;
 pub(crate) mod text;
+mod title;
 
 pub(crate) use self::{
-    b_file::{BFile, read_b_file},
+    b_file::{BFile, Term, read_b_file},
+    board::{Purpose, read_board_for},
+    cases::read_boards_for,
     cover::{
         read_own_cover,
         selection::read_selection,
@@ -50,6 +54,7 @@ pub(crate) use self::{
     sheet::Sheet,
 };
 pub use self::{
+    board::read_board,
     cases::read_boards,
     cover::{CoverFormat, read_cover, read_cover_as},
     graph::read_graph,
@@ -58,56 +63,25 @@ pub use self::{
         read::read_placement,
         write::{write_columns, write_grid, write_squares},
     },
+    reading::Reading,
     regions::read_regions,
     sudoku::{read_sudoku, read_sudokus},
 };
 use crate::{
-    board::{Board, Piece, PieceSet},
+    board::PieceSet,
     error::{Error, Result},
     limits,
 };
-
-/// How a note starts if the text has a second likely reading.
-pub(crate) const WARNING: &str = "warning: ";
-
-/// What was read from a text, and what a user should be told about how it was read.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct Reading<T> {
-    /// What the text holds.
-    pub value: T,
-    /// One sentence for each thing that was skipped, such as a title.
-    pub notes: Vec<String>,
-}
-
-/// Reads a board from a grid, or from one of CSPLib's blocked-queens and completion files.
-///
-/// The piece's letter marks a placed piece.
-///
-/// ```
-/// use boardcover::{Cell, Piece, format::{Legend, read_board}};
-///
-/// let board = read_board("2\n1 0\n1 1\n", &Piece::bishop(), &Legend::default())?.value;
-/// assert_eq!(board.count(Cell::Hole), 1);
-/// # Ok::<(), boardcover::Error>(())
-/// ```
-pub fn read_board(
-    bytes: impl AsRef<[u8]>,
-    piece: &Piece,
-    legend: &Legend,
-) -> Result<Reading<Board>> {
-    let text = text::decode(bytes.as_ref())?;
-    if csplib::is_csplib(&text) {
-        return Ok(Reading { value: csplib::read(&text)?, notes: Vec::new() });
-    }
-    grid::read(&text, &grid::Reader::new(piece, legend))
-}
 
 /// Reads the sides of square boards: whole numbers, with white space or commas between them.
 pub(crate) fn read_sides(bytes: &[u8]) -> Result<Vec<u32>> {
     let (text, mut sides) = (text::decode(bytes)?, Vec::new());
     for line in text::lines(&text) {
-        for word in cells::fields(line) {
+        for word in cells::fields(line.text) {
+            if word.len() > 1 && word.starts_with('0') {
+                let why = "a comma or a space starts another size; write thousands without one";
+                return Err(line.error(word, why));
+            }
             let usage = "expected the side of a board, as in 8; give a grid with --board -";
             let side = text::number(word).ok_or_else(|| line.error(word, usage))?;
             limits::SIDE.check(&format!("the board on line {}", line.number), side)?;

@@ -4,8 +4,8 @@ use itertools::Itertools;
 
 use super::{
     Reading,
-    cells::fields,
-    grid,
+    grid::Grid,
+    labels::Labels,
     placement::{notation::parse_square, records},
     text::{self, Line},
 };
@@ -13,7 +13,7 @@ use crate::{
     bipartite::{Left, Matching, Right},
     board::{Board, Cell, NOTHING, Square},
     budget::Budget,
-    error::{Error, Result, quoted},
+    error::{Result, quoted},
     index::{Links, Lists},
     model::{Choice, Solution},
     tiling::{Tiling, beside},
@@ -62,32 +62,44 @@ pub(crate) fn read_solution(bytes: &[u8], tiling: &Tiling) -> Result<Reading<Dra
             }
         },
     };
-    Ok(Reading { value: Ok(read_places(listed, tiling)?), notes: Vec::new() })
-}
-
-/// A label is one symbol, or any word if the cells of a row stand apart.
-fn labels(line: Line<'_>, columns: usize) -> impl Iterator<Item = &str> {
-    let are_apart = fields(line).count() == columns;
-    fields(line).flat_map(move |field| field.split_inclusive(move |_| !are_apart))
+    Ok(Reading::of(Ok(read_places(listed, tiling)?)))
 }
 
 /// Squares that touch and have one label are one tile. The labels need not be the tiles' names.
 fn read_grid(text: &str, tiling: &Tiling) -> Result<Reading<Drawn>> {
-    let (board, lines) = (&tiling.board, grid::lines(text).collect_vec());
-    let (columns, height) =
-        (board.columns() as usize, if board.area() > 0 { board.rows() as usize } else { 0 });
-    let (above, rows) = lines.split_at(lines.len().saturating_sub(height));
-    let is_row = |line: &&Line| labels(**line, columns).count() == columns;
-    let misfit = rows.iter().rev().find(|it| !is_row(it)).or(above.iter().rfind(is_row));
-    if misfit.is_some() || rows.len() < height {
+    let board = &tiling.board;
+    let (rows, columns) = match board.area() {
+        0 => (0, 0),
+        _ => (board.rows() as usize, board.columns() as usize),
+    };
+    let labels = Labels::of(text, rows, columns);
+    let grid = Grid::find(text, &labels)?;
+    grid.require_stated_size()?;
+    let reading = grid.check()?;
+    if (grid.rows.len(), grid.width()) != (rows, columns) {
         let why = format!("expected one grid of {}, with a letter for each square", board.size());
-        return Err(misfit
-            .or(rows.first())
-            .map_or(Error::input(&why), |line| line.error_at_start(&why)));
+        return Err(grid.error(grid.rows.first().unwrap_or(&text), why));
     }
-    let labels = rows.iter().flat_map(|&row| labels(row, columns)).collect_vec();
-    let value = tiles(&labels, board).and_then(|all| identify(&all, tiling));
-    Ok(Reading { value, notes: grid::title_notes(above.iter().copied()) })
+    let labels = Labels::read(text, &grid)?.concat();
+    let label = |square| labels[board.index(square)];
+    let on_holes = board.all(Cell::Hole).map(label).unique().collect_vec();
+    let names_tile = |label: &str| {
+        let mut names = tiling.stock.tiles.iter().flat_map(|tile| &tile.names);
+        names.any(|name| name.starts_with(label))
+    };
+    let marks_hole = |label: &&str| match *label {
+        "*" | "#" => true,
+        "x" | "X" | "0" => on_holes.contains(label) && !names_tile(label),
+        _ => false,
+    };
+    if let Some(label) = board.sites().map(label).find(marks_hole) {
+        let shown = quoted(label);
+        let why = format!(
+            "{shown} could be a hole or a tile, and this square is open; write another letter for a tile"
+        );
+        return Err(grid.error(label, why));
+    }
+    Ok(reading.map(|()| tiles(&labels, board).and_then(|all| identify(&all, tiling))))
 }
 
 /// The squares of each tile that is drawn.

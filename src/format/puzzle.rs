@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::{read_sudoku, stored};
+use super::{stored, sudoku};
 use crate::{
     board::{Tiles, Turn},
     error::Result,
@@ -33,7 +33,9 @@ pub(crate) fn symmetry_of(word: &str) -> Result<(bool, bool, Option<Turn>)> {
 pub(crate) fn stated(instance: Instance) -> Option<StatedPuzzle> {
     match instance {
         Instance::Tiling(tiling) => Some(StatedPuzzle::Tiling(stated_tiling(tiling))),
-        Instance::Sudoku(sudoku) => Some(StatedPuzzle::Sudoku { grid: format!("{sudoku}\n") }),
+        Instance::Sudoku(sudoku) => {
+            Some(StatedPuzzle::Sudoku { grid: format!("{}\n", sudoku.counted_from_one()) })
+        }
         Instance::Board(_) | Instance::Graph(_) | Instance::Cover(_) => None,
     }
 }
@@ -58,7 +60,7 @@ pub(crate) fn stated_tiling(tiling: &Tiling) -> StatedTiling {
 pub(crate) fn instance_of(stated: &StatedPuzzle) -> Result<OwnedInstance> {
     let it = match stated {
         StatedPuzzle::Sudoku { grid } => {
-            return Ok(OwnedInstance::Sudoku(read_sudoku(grid)?.value));
+            return Ok(OwnedInstance::Sudoku(sudoku::read_stored(grid)?));
         }
         StatedPuzzle::Tiling(it) => it,
     };

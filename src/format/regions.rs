@@ -1,13 +1,12 @@
-//! Regions as a grid of labels, as people really save them.
+//! Regions as a grid of labels.
 
 use itertools::Itertools;
-use rustc_hash::FxHashSet;
 
 use super::{
-    Reading,
-    cells::fields,
-    grid,
-    text::{self, Line},
+    Reading, cells,
+    grid::Grid,
+    labels::{Labels, labels_of},
+    text,
 };
 use crate::{
     board::Regions,
@@ -25,56 +24,58 @@ use crate::{
 /// # Ok::<(), boardcover::Error>(())
 /// ```
 pub fn read_regions(bytes: impl AsRef<[u8]>) -> Result<Reading<Regions>> {
-    let text = text::decode(bytes.as_ref())?;
-    // A title has no more lines than a grid may have.
-    let lines = grid::lines(&text).take(2 * limits::REGIONS.most as usize + 1).collect_vec();
-    limits::REGIONS.check("the grid", lines.len().div_ceil(2) as u64)?;
-    // The side is the usual width of a line, and the grid is at the end.
-    let widths =
-        lines.iter().map(|&line| labels(line).take(limits::REGIONS.most as usize + 1).count());
-    let usual = widths.clone().counts();
-    let empty =
-        || Error::input("there are no regions; write a row of labels such as AABB on each line");
-    let side = widths.clone().max_by_key(|width| usual[width]).ok_or_else(empty)?;
-    limits::REGIONS.check("the grid", side as u64)?;
-    let (above, rows) = lines.split_at(lines.len().saturating_sub(side));
-
-    if let Some(row) = rows.iter().rev().find(|&&row| labels(row).count() != side) {
-        return Err(row.error_at_start(format!(
-            "expected {side} rows of {side} labels, but this line has {}; add what is missing",
-            labels(*row).count()
-        )));
+    let text = &text::decode(bytes.as_ref())?;
+    let side = usual_width(text)?;
+    let labels = Labels::of(text, side, side);
+    let grid = Grid::find(text, &labels)?;
+    limits::REGIONS.check("the grid", grid.rows.len().max(grid.width()) as u64)?;
+    if let Some(row) = first_row_of_a_square(&grid.titles) {
+        return Err(grid.error(row, "this could start a title or another grid; give one grid"));
     }
-    let used: FxHashSet<&str> = rows.iter().flat_map(|&row| labels(row)).collect();
-    let is_row = |&&line: &&Line| {
-        labels(line).count() == side
-            && (labels(line).any(|it| used.contains(it)) || labels(line).all_equal())
-    };
-    let (sizes, titles): (Vec<Line>, Vec<Line>) =
-        above.iter().partition(|&&it| grid::as_size(it).is_some());
-    let is_wrong = |&&line: &&Line| grid::as_size(line) != Some((side, side));
-    if let Some(row) = titles.iter().find(is_row).or(sizes.iter().filter(is_wrong).find(is_row)) {
-        return Err(row.error_at_start(format!(
-            "a grid of {side} columns must have {side} rows, but this is one more"
-        )));
-    } else if let Some(size) = sizes.iter().find(is_wrong) {
-        return Err(
-            size.error_at_start(format!("the grid below is {side}x{side}; correct the size"))
+    grid.require_stated_size()?;
+    let reading = grid.check()?;
+    let rows = Labels::read(text, &grid)?;
+    let Some(&first_row) = grid.rows.first() else { return Err(nothing()) };
+    if rows.len() != grid.width() {
+        let (found, side) = (rows.len(), grid.width());
+        let why = format!(
+            "a grid of {side} columns must have {side} rows, but this has {found}; make it square"
         );
+        return Err(grid.error(first_row, why));
     }
-    let regions = Regions::new(rows.iter().map(|&row| labels(row))).map_err(|error| {
+    let regions = Regions::new(&rows).map_err(|error| {
         // A label that is used least is the likeliest slip.
-        let uses = rows.iter().flat_map(|&row| labels(row)).counts();
-        let all = rows.iter().flat_map(|&row| labels(row).map(move |label| (row, label)));
-        let rarest =
-            all.min_by_key(|it| uses[it.1]).filter(|_| rows.len() == side && uses.len() > side);
-        let (row, label) = rarest.unwrap_or((rows[rows.len() - 1], rows[rows.len() - 1].text));
-        row.error(label, error.to_string())
+        let uses = rows.iter().flatten().counts();
+        let rarest = rows.iter().flatten().min_by_key(|label| uses[label]);
+        grid.error(
+            rarest.filter(|_| uses.len() > rows.len()).unwrap_or(&first_row),
+            error.to_string(),
+        )
     })?;
-    Ok(Reading { value: regions, notes: grid::title_notes(titles.into_iter()) })
+    Ok(reading.map(|()| regions))
 }
 
-fn labels(line: Line<'_>) -> impl Iterator<Item = &str> {
-    let are_apart = fields(line).nth(1).is_some();
-    fields(line).flat_map(move |field| field.split_inclusive(move |_| !are_apart))
+fn nothing() -> Error {
+    Error::input("there are no regions; write a row of labels such as AABB on each line")
+}
+
+/// The number of labels that most lines have.
+fn usual_width(text: &str) -> Result<usize> {
+    let most = limits::REGIONS.most as usize;
+    // A title has no more lines than a grid may have.
+    let lines = cells::lines(text).take(2 * most + 1);
+    let widths = lines.map(|line| labels_of(line.text).take(most + 3).count()).collect_vec();
+    limits::REGIONS.check("the grid", widths.len().div_ceil(2) as u64)?;
+    let lines_of_width = widths.iter().counts();
+    let usual = *widths.iter().max_by_key(|width| lines_of_width[width]).ok_or_else(nothing)?;
+    // Coordinates may stand on both sides.
+    limits::REGIONS.check("the grid", usual.saturating_sub(2) as u64)?;
+    Ok(usual)
+}
+
+/// Where some lines make a square grid of their own, as when two files were joined.
+fn first_row_of_a_square<'a>(lines: &[&'a str]) -> Option<&'a str> {
+    let width = |line: &str| labels_of(line).count();
+    let mut runs = lines.chunk_by(|above, below| width(above) == width(below));
+    runs.find(|run| run.len() >= width(run[0])).map(|run| run[0])
 }

@@ -13,7 +13,7 @@ use crate::{
     error::{Error, Result},
     graph::Graph,
     limits,
-    rules::Rules,
+    rules::{Blocking, Rules},
 };
 
 const SYMBOLS: [(char, Cell); 6] = [
@@ -85,6 +85,7 @@ impl StoredProblem {
             piece,
             board,
             rules,
+            blocking: None | Some(Blocking::No),
             variants,
             pieces: _,
             unique: _,
@@ -141,7 +142,7 @@ impl StoredProblem {
             )?,
             ..Problem::new(piece, board?.with_topology(self.topology.parse()?)?)
         };
-        Ok(problem.checked()?.with_pieces(self.pieces.parse()?))
+        Ok(problem.checked()?.without_blocking().with_pieces(self.pieces.parse()?))
     }
 }
 

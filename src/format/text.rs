@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
+use encoding_rs::UTF_8;
 
 use crate::{
     count::Count,
@@ -10,40 +10,61 @@ use crate::{
     limits,
 };
 
-/// Decodes text, and ends all its lines with a line feed alone.
+/// Decodes UTF-8, or what a byte-order mark says, and ends all lines with a line feed alone.
+///
+/// A damaged character becomes [`char::REPLACEMENT_CHARACTER`]. That changes nothing in a title or a comment, and it
+/// is no symbol of any format. A reader that takes any word for a name must call [`require_intact`].
 pub(crate) fn decode(bytes: &[u8]) -> Result<Cow<'_, str>> {
     limits::FILE_BYTES.check("the text", bytes.len() as u64)?;
-    // Without a byte-order mark, UTF-16 shows in the zero byte of its first character.
-    let guess: &Encoding = match bytes {
-        [1..=255, 0, ..] if bytes.len().is_multiple_of(2) => UTF_16LE,
-        [0, 1..=255, ..] if bytes.len().is_multiple_of(2) => UTF_16BE,
-        _ if str::from_utf8(bytes).is_ok() => UTF_8,
-        _ => WINDOWS_1252,
-    };
     // A byte can become three, and a copy lives beside its original.
-    let copies = if guess == UTF_8 { 1 } else { 4 };
+    let copies = if str::from_utf8(bytes).is_ok() { 1 } else { 4 };
     limits::require_memory("decoding this text", copies * bytes.len() as u64)?;
-    let (mut text, encoding, is_damaged) = guess.decode(bytes);
+    let (mut text, _, _) = UTF_8.decode(bytes);
     if text.contains('\r') {
         limits::require_memory("decoding this text", (copies + 2) * bytes.len() as u64)?;
         text = text.replace("\r\n", "\n").replace('\r', "\n").into();
     }
-    let is_fault = |symbol| symbol == '\0' || is_damaged && symbol == char::REPLACEMENT_CHARACTER;
-    match (is_damaged || text.contains('\0')).then(|| text.find(is_fault)).flatten() {
-        Some(offset) => {
-            let message =
-                format!("this is not text in {}; save the file as plain text", encoding.name());
-            Err(Error::in_text(&text, offset, message))
-        }
-        None => Ok(unfenced(&text).map(Cow::Owned).unwrap_or(text)),
+    if let Some(offset) = text.find('\0') {
+        let message = "this is not text; save the file as plain text, in UTF-8";
+        return Err(Error::in_text(&text, offset, message));
     }
+    Ok(unfenced(&text).map(Cow::Owned).unwrap_or(text))
 }
 
 /// The inside of a Markdown code block, if the text is one. Its lines keep their numbers.
 fn unfenced(text: &str) -> Option<String> {
+    const LANGUAGES: [&str; 9] =
+        ["text", "txt", "plain", "plaintext", "csv", "tsv", "json", "toml", "python"];
     let inside = text.trim_matches(is_space).strip_prefix("```")?.strip_suffix("```")?;
     let above = &text[..text.len() - text.trim_start_matches(is_space).len()];
-    Some(format!("{above}{}", &inside[inside.find('\n')?..]))
+    // Anything else on the line of the fence may be the first row.
+    let (first_line, _) = inside.split_once('\n').unwrap_or_default();
+    let names_language = LANGUAGES.contains(&first_line.trim_matches(is_space));
+    let start = if names_language { first_line.len() } else { 0 };
+    Some(format!("{above}{}", &inside[start..]))
+}
+
+/// Refuses a `name` in a text if it has a damaged character, since two such names could become one.
+pub(crate) fn require_intact(text: &str, name: &str) -> Result<()> {
+    match name.find(char::REPLACEMENT_CHARACTER) {
+        Some(at) => Err(error_at(text, &name[at..], "this name cannot be read")),
+        None => Ok(()),
+    }
+}
+
+/// Where `part`, which is a slice of `text`, starts in it.
+pub(crate) fn offset_of(text: &str, part: &str) -> usize {
+    part.as_ptr().addr().saturating_sub(text.as_ptr().addr())
+}
+
+/// The number of the line on which a `part` of the text starts, from 1.
+pub(crate) fn line_number(text: &str, part: &str) -> usize {
+    1 + text[..offset_of(text, part)].matches('\n').count()
+}
+
+/// An error at `part`, which is a slice of `text`. Leading white space is passed over.
+pub(crate) fn error_at(text: &str, part: &str, message: impl Into<String>) -> Error {
+    Error::in_text(text, offset_of(text, part.trim_start_matches(is_space)), message)
 }
 
 /// White space, and the invisible characters that come with text copied from a web page.
@@ -89,8 +110,7 @@ impl<'a> Line<'a> {
 
     /// An error at `part`, which is a slice of this line.
     pub fn error(self, part: &str, message: impl Into<String>) -> Error {
-        let offset = part.as_ptr().addr().saturating_sub(self.text.as_ptr().addr());
-        Error::at(self.number, self.text, offset, message)
+        Error::at(self.number, self.text, offset_of(self.text, part), message)
     }
 
     /// An error at the first word.

@@ -77,7 +77,9 @@ impl Plan {
             (Instance::Board(stored), Instance::Board(asked)) => stored.has_placements_of(asked),
             (Instance::Graph(stored), Instance::Graph(asked)) => stored.has_solutions_of(asked),
             (Instance::Tiling(stored), Instance::Tiling(asked)) => stored == asked,
-            (Instance::Sudoku(stored), Instance::Sudoku(asked)) => stored == asked,
+            (Instance::Sudoku(stored), Instance::Sudoku(asked)) => {
+                *stored == asked.counted_from_one()
+            }
             (Instance::Cover(stored), Instance::Cover(asked)) => {
                 *stored == format::read_own_cover(format::cover_text(asked)?)?
             }

@@ -11,6 +11,7 @@ use crate::{
     instance::{Instance, OwnedInstance},
     limits,
     model::Symmetry,
+    rules::Blocking,
     solve::Question,
     sumcheck::{
         self, FORMAT_VERSION, GENERAL_FORMAT, StatedBoard, StatedCover, StatedGraph, StatedKind,
@@ -54,7 +55,17 @@ pub(super) fn name_of(symmetry: Symmetry, instance: Instance) -> String {
 }
 
 fn stated_board(problem: &Problem, question: Question) -> StatedBoard {
-    let Problem { piece, board, rules, variants, pieces: _, unique, shifts, invariant } = problem;
+    let Problem {
+        piece,
+        board,
+        rules,
+        blocking: None | Some(Blocking::No),
+        variants,
+        pieces: _,
+        unique,
+        shifts,
+        invariant,
+    } = problem;
     let Variants { others, quota, regions } = variants;
     let kind = |(piece, count): &(Piece, u32)| StatedKind {
         piece: piece.name().into(),
@@ -133,7 +144,9 @@ pub(crate) fn stated_instance(statement: &Statement) -> Result<OwnedInstance> {
             invariant,
             ..Problem::new(piece, board)
         };
-        return Ok(OwnedInstance::Board(problem.checked()?.with_pieces(it.pieces.parse()?)));
+        return Ok(OwnedInstance::Board(
+            problem.checked()?.without_blocking().with_pieces(it.pieces.parse()?),
+        ));
     }
     if let Some(stated) = &statement.puzzle {
         return format::puzzle::instance_of(stated);

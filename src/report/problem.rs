@@ -9,7 +9,7 @@ use crate::{
     format::{self, stored},
     graph::Graph,
     instance::Instance,
-    rules::Rules,
+    rules::{Blocking, Rules},
     solve::Question,
     tiling::Tiling,
 };
@@ -113,6 +113,7 @@ impl ProblemRecord {
                 piece,
                 board,
                 rules,
+                blocking: None | Some(Blocking::No),
                 variants,
                 pieces: _,
                 unique,

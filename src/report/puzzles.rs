@@ -72,7 +72,7 @@ pub(crate) fn sudoku(puzzle: &Sudoku, solution: &Solution) -> Panel {
     let (mut panel, filled) =
         (Panel::new(&board, puzzle.line_of(solution), under), puzzle.filled(solution));
     panel.over.extend(board.squares().map(|square| {
-        let ((x, y), symbol) = (centre(square), Sudoku::symbol(filled.get(square).unwrap_or(0)));
+        let ((x, y), symbol) = (centre(square), puzzle.symbols.symbol(filled.get(square).unwrap_or(0)));
         let style = if puzzle.get(square).is_some() { "font-weight=\"bold\" fill=\"#16191f\"" } else { "fill=\"#0072b2\"" };
         format!("<text x=\"{x}\" y=\"{}\" font-size=\"24\" text-anchor=\"middle\" {style}>{symbol}</text>\n", y + 9)
     }));

@@ -6,13 +6,14 @@
 
 mod arena;
 mod attackers;
+mod blocking;
 pub(crate) mod for_formula;
 pub(crate) mod for_matrix;
 mod rule;
 
-pub use self::rule::Rule;
 pub(crate) use self::{
     arena::{Arena, Direction, Moves, Quota},
     attackers::Attackers,
     rule::{BasicRule, Rules},
 };
+pub use self::{blocking::Blocking, rule::Rule};

@@ -40,7 +40,11 @@ impl Family for Sudoku {
             if value == 0 {
                 return Err(format!("{} is blank", self.square(cell)));
             } else if given > 0 && value != given {
-                return Err(format!("{} is given as {}", self.square(cell), Self::symbol(given)));
+                return Err(format!(
+                    "{} is given as {}",
+                    self.square(cell),
+                    self.symbols.symbol(given)
+                ));
             }
         }
         let twice =
@@ -63,7 +67,7 @@ impl Family for Sudoku {
                     _ => format!(
                         "{}{major}={}",
                         ["r", "c", "b"][unit - 1],
-                        Self::symbol(minor as u8)
+                        self.symbols.symbol(minor as u8)
                     ),
                 }
             })
@@ -111,7 +115,7 @@ impl Family for Sudoku {
 
     fn name_of(&self, choice: Choice) -> String {
         let (cell, value) = self.cell_and_value(choice);
-        format!("r{}c{}={}", cell / self.side + 1, cell % self.side + 1, Self::symbol(value))
+        format!("r{}c{}={}", cell / self.side + 1, cell % self.side + 1, self.symbols.symbol(value))
     }
 
     fn line_of(&self, solution: &Solution) -> String {

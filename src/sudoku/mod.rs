@@ -19,7 +19,8 @@ pub(crate) const SIDES: [usize; 4] = [4, 9, 16, 25];
 
 /// A Sudoku of side 4, 9, 16 or 25. A solution is the same with no blanks.
 ///
-/// It is displayed as a grid, with `.` for a blank and letters from `A` for the values past 9.
+/// It is displayed as a grid, with `.` for a blank and letters from `A` for the values past 9. One that was
+/// [read](crate::format::read_sudoku) in the symbols `0` to `F` is displayed in those, and so are its solutions.
 ///
 /// ```
 /// use boardcover::{Solver, Square, Sudoku};
@@ -35,6 +36,28 @@ pub struct Sudoku {
     side: usize,
     /// In reading order, with 0 for a blank.
     cells: Vec<u8>,
+    pub(crate) symbols: Symbols,
+}
+
+/// How the values are written. They themselves always count from 1.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) enum Symbols {
+    FromOne,
+    FromZero,
+}
+
+impl Symbols {
+    /// The value of a cell that shows this number. 0 is a blank.
+    pub fn value(self, number: u8) -> u8 {
+        number.saturating_add(u8::from(self == Self::FromZero))
+    }
+
+    /// How a value is written. 0 is a blank.
+    pub fn symbol(self, value: u8) -> char {
+        let number = value.checked_sub(u8::from(self == Self::FromZero)).filter(|_| value > 0);
+        let digit = number.and_then(|number| char::from_digit(number.into(), 36));
+        digit.map_or('.', |digit| digit.to_ascii_uppercase())
+    }
 }
 
 impl Sudoku {
@@ -49,7 +72,7 @@ impl Sudoku {
             Some(value) => {
                 Err(Error::Invalid(format!("a Sudoku of side {side} has no value {value}")))
             }
-            None => Ok(Self { side, cells }),
+            None => Ok(Self { side, cells, symbols: Symbols::FromOne }),
         }
     }
 
@@ -58,23 +81,25 @@ impl Sudoku {
         self.side as u32
     }
 
-    /// The value in a square, or `None` if it is blank or off the grid.
+    /// The value in a square, from 1, or `None` if it is blank or off the grid.
     pub fn get(&self, Square { row, column }: Square) -> Option<u8> {
         let row = self.cells.chunks(self.side).nth(row as usize)?;
         row.get(column as usize).copied().filter(|&value| value > 0)
     }
 
-    /// How a value is written. 0 is a blank.
-    pub(crate) fn symbol(value: u8) -> char {
-        char::from_digit(value.into(), 36)
-            .filter(|_| value > 0)
-            .map_or('.', |it| it.to_ascii_uppercase())
+    pub(crate) fn written_in(self, symbols: Symbols) -> Self {
+        Self { symbols, ..self }
+    }
+
+    /// The same Sudoku in the usual symbols, which are those of jobs and certificates.
+    pub(crate) fn counted_from_one(&self) -> Self {
+        self.clone().written_in(Symbols::FromOne)
     }
 
     pub(crate) fn rows(&self) -> Vec<String> {
         self.cells
             .chunks(self.side)
-            .map(|row| row.iter().copied().map(Self::symbol).collect())
+            .map(|row| row.iter().map(|&value| self.symbols.symbol(value)).collect())
             .collect()
     }
 
@@ -100,7 +125,7 @@ impl Sudoku {
         let mut cells = vec![0; self.cells.len()];
         let values = solution.choices().iter().map(|&choice| self.cell_and_value(choice));
         values.for_each(|(cell, value)| cells[cell] = value);
-        Self { side: self.side, cells }
+        Self { cells, ..*self }
     }
 
     /// The values of this grid, as choices.
@@ -120,7 +145,7 @@ impl Sudoku {
                 || a.column == b.column
                 || (a.row / width, a.column / width) == (b.row / width, b.column / width)
         })?;
-        Some(format!("the {} at {a} clashes with the one at {b}", Self::symbol(value)))
+        Some(format!("the {} at {a} clashes with the one at {b}", self.symbols.symbol(value)))
     }
 }
 

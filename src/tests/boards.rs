@@ -6,7 +6,7 @@ use fastrand::Rng;
 use itertools::Itertools;
 
 use super::{
-    Answers, answer,
+    Answers, answer, assert_refused,
     oracle::{Points, Sample, points},
     solver,
 };
@@ -159,11 +159,11 @@ fn an_exported_matrix_has_one_solution_for_each_placement() {
         let mut file = Vec::new();
         let exported = Solver::new().export(problem, Export::Dlx, &mut file);
         if sample.unique {
-            return assert!(exported.is_err());
+            return assert_refused(exported, "one solution of each class");
         }
         if let Err(error) = exported {
             assert!(sample.invariant.is_some() && sample.pieces != Pieces::Any, "{error}");
-            return assert!(error.to_string().contains("leaves others in place"));
+            return assert_refused(Err::<(), _>(error), "leaves others in place");
         }
         let count = answer(Solver::new().count(&format::read_cover(file).unwrap().value));
         assert_eq!(count.unwrap(), sample.wanted(legal, sample.pieces).len() as u64);
@@ -178,7 +178,7 @@ fn certificates_prove_what_brute_force_finds() {
             *super::pick(&[Question::Count, Question::Count, Question::Max, Question::Min], random);
         let certified = Solver::new().certify(problem, question, Proof::Lrat, scratch.path());
         if sample.unique || sample.invariant.is_some() {
-            return assert!(certified.is_err());
+            return assert_refused(certified, "sumcheck");
         }
         let wanted = match question {
             Question::Max => legal.iter().map(Points::len).max(),

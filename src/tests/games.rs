@@ -220,6 +220,7 @@ impl Game {
             let rows = regions.chunks(self.columns.max(1) as usize);
             problem = problem.with_regions(Regions::new(rows).unwrap()).unwrap();
         }
+        let problem = problem.without_blocking();
         OwnedInstance::Board(match self.invariant {
             Some(turn) => problem.invariant_under(turn).unwrap(),
             None if self.shifts => problem.up_to_symmetry_and_shifts().unwrap(),

@@ -2,6 +2,7 @@
 //! a wrong engine. Every random test is seeded, and names the seed that fails.
 
 mod auto;
+mod blocking;
 mod boards;
 mod covers;
 mod draws;
@@ -12,6 +13,7 @@ mod games;
 #[cfg(feature = "cli")]
 mod jobs;
 mod layings;
+mod misreads;
 #[cfg(feature = "cli")]
 mod mutations;
 mod optima;
@@ -105,6 +107,12 @@ fn answer<T>(outcome: Result<Outcome<T>>) -> Option<T> {
         Err(Error::Unsuitable { .. }) => None,
         outcome => Some(outcome.unwrap().exact().expect("there is no limit")),
     }
+}
+
+/// The request was turned down for this `reason`, and did not merely fail.
+#[track_caller]
+fn assert_refused<T: std::fmt::Debug>(result: Result<T>, reason: &str) {
+    assert!(matches!(&result, Err(Error::Invalid(why)) if why.contains(reason)), "{result:?}");
 }
 
 /// How many models a formula has, in all its variables.

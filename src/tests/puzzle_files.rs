@@ -12,9 +12,10 @@ use crate::{
     format::{self, CoverFormat},
     instance::Instance,
     model::Solution,
+    sudoku::Symbols,
 };
 
-const TITLES: [&str; 2] = ["", "My best puzzle, so far, of them all\n"];
+const TITLES: [&str; 2] = ["", "My best puzzle of them all so far in this whole year\n"];
 
 #[test]
 fn a_sudoku_reads_back_as_people_type_it() {
@@ -26,7 +27,8 @@ fn a_sudoku_reads_back_as_people_type_it() {
         let rows = (0..side).map(|_| (0..side).map(&mut value).collect_vec()).collect_vec();
         let (gap, blank) = (*pick(&["", " ", ",", ";", "\t"], random), *pick(&[".", "0"], random));
         let (bar, rule) = *pick(&[(gap, ""), (" | ", "--+--\n"), ("│", "──┼──\n")], random);
-        let cell = |&it: &u8| if it == 0 { blank.into() } else { Sudoku::symbol(it).to_string() };
+        let cell =
+            |&it: &u8| if it == 0 { blank.into() } else { Symbols::FromOne.symbol(it).to_string() };
         let row = |row: &Vec<u8>| {
             row.chunks(width).map(|it| it.iter().map(cell).join(gap)).join(bar) + "\n"
         };
@@ -91,7 +93,7 @@ fn a_puzzles_solution_reads_back_as_a_grid_and_as_a_line() {
 }
 
 /// A cover as other programs would write it. The primary items come first, and have `bounds`.
-struct Spelling {
+pub(super) struct Spelling {
     bounds: Vec<(usize, usize)>,
     items: usize,
     /// Each item of each option, with a colour or 0.
@@ -99,7 +101,7 @@ struct Spelling {
 }
 
 impl Spelling {
-    fn random(form: CoverFormat, random: &mut Rng) -> Self {
+    pub fn random(form: CoverFormat, random: &mut Rng) -> Self {
         let has_bounds = ![CoverFormat::Numbers, CoverFormat::Matrix].contains(&form);
         let choices: &[_] = if has_bounds { &[(1, 1), (1, 1), (0, 2), (2, 2)] } else { &[(1, 1)] };
         let bounds = (0..random.usize(3..7)).map(|_| *pick(choices, random)).collect_vec();
@@ -114,7 +116,7 @@ impl Spelling {
         Self { options: (0..7).map(option).collect(), bounds, items }
     }
 
-    fn text(&self, form: CoverFormat, random: &mut Rng) -> String {
+    pub fn text(&self, form: CoverFormat, random: &mut Rng) -> String {
         let primary = |bounded: fn(usize, usize, usize) -> String| {
             let item = |(it, &(least, most)): (usize, &(usize, usize))| {
                 if (least, most) == (1, 1) { format!("i{it}") } else { bounded(it, least, most) }
@@ -197,10 +199,13 @@ fn a_cover_is_the_same_in_every_form() {
             shape(&wanted)
         );
         // Unless it is also a problem in Knuth's form, the form is recognised.
-        let read = format::read_cover(resave(&text, random)).unwrap();
         let is_packed = form == CoverFormat::Matrix && !text.contains([' ', '\t']);
-        let is_warned = read.notes.iter().any(|it| it.starts_with(format::WARNING));
-        assert!(shape(&read.value) == shape(&wanted) || is_packed && is_warned);
+        match format::read_cover(resave(&text, random)) {
+            Ok(read) => assert_eq!(shape(&read.value), shape(&wanted)),
+            Err(error) => {
+                assert!(is_packed && error.to_string().contains("choose with"), "{error}")
+            }
+        }
     }
 }
 

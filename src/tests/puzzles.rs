@@ -181,7 +181,7 @@ fn listed_certificates_prove_what_brute_force_finds() {
             *pick(&[Question::Count, Question::Count, Question::Max, Question::Min], random);
         let certified = Solver::new().certify(&instance, question, Proof::Lrat, scratch.path());
         if puzzle.uses_symmetry() || instance.board().is_none() && question != Question::Count {
-            return assert!(certified.is_err());
+            return super::assert_refused(certified, "sumcheck");
         }
         let wanted = answer_to(question, puzzle, legal);
         assert_eq!(answer(certified).unwrap(), wanted);

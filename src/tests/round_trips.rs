@@ -19,11 +19,14 @@ use crate::{
 
 /// The same text with random line ends, margins, blank lines and encoding.
 pub(super) fn resave(text: &str, random: &mut Rng) -> Vec<u8> {
-    let end = pick(&["\n", "\r\n", "\r", " \n", "\n\n", "\n  ", "\u{a0}\r\n"], random);
-    let text = format!("{}{}", pick(&["", "\u{feff}"], random), text.lines().join(end));
-    match random.u8(..4) {
-        0 => text.encode_utf16().flat_map(u16::to_le_bytes).collect(),
-        1 => text.encode_utf16().flat_map(u16::to_be_bytes).collect(),
+    let end = pick(&["\n", "\r\n", "\r", " \n", "\n\n", "\u{a0}\r\n"], random);
+    let margin = pick(&["", "", "  "], random);
+    let text = text.lines().map(|line| format!("{margin}{line}")).join(end);
+    let marked = format!("\u{feff}{text}");
+    match random.u8(..5) {
+        0 => marked.encode_utf16().flat_map(u16::to_le_bytes).collect(),
+        1 => marked.encode_utf16().flat_map(u16::to_be_bytes).collect(),
+        2 => marked.into_bytes(),
         _ => text.into_bytes(),
     }
 }
@@ -48,12 +51,13 @@ fn plain(board: &Board) -> Board {
 }
 
 #[test]
-fn a_board_reads_back_from_any_spelling() {
+fn even_a_tiny_board_reads_back_under_its_size_line() {
     boards::for_samples(1000, |_, problem, _, random| {
         let board = problem.board();
         let separator = pick(&["", " ", ",", ";", "\t", ", ", "\u{a0}"], random);
+        let open = *pick(&['.', '1'], random);
         let mut symbol = |square| match board.cell(square) {
-            Cell::Open => *pick(&['.', '1'], random),
+            Cell::Open => open,
             Cell::Hole => *pick(&['*', 'x', 'X', '0'], random),
             Cell::Wall => '#',
             Cell::Target | Cell::Exempt => unreachable!("these samples have none"),
@@ -64,12 +68,14 @@ fn a_board_reads_back_from_any_spelling() {
             symbols.chunks(board.columns().max(1) as usize).map(|row| row.iter().join(separator));
         let size = format!("{} {}", board.rows(), board.columns());
         let size = if size == "0 0" { "0".into() } else { size };
-        // Without a size line, a tiny grid of digits can look like one.
-        let size = (board.area() <= 3 || random.bool()).then_some(size);
-        let title = random.bool().then(|| "A title, with words".to_owned());
-        let text = title.into_iter().chain(size).chain(rows).join("\n");
+        let title = random.bool().then(|| "A title, with some more, words".to_owned());
+        let text = title.into_iter().chain([size.clone()]).chain(rows).join("\n");
         let read = format::read_board(resave(&text, random), problem.piece(), &Legend::default());
-        assert_eq!(read.unwrap().value, plain(board), "{text}");
+        if board.area() == 0 && size != "0" {
+            assert!(read.unwrap_err().to_string().contains("SIZE"), "{text}");
+        } else {
+            assert_eq!(read.unwrap().value, plain(board), "{text}");
+        }
     });
 }
 
@@ -225,7 +231,7 @@ fn a_solution_with_kinds_targets_or_vertices_reads_back_in_every_form() {
 fn graphs_regions_and_several_boards_read_back_from_any_spelling() {
     variants::for_games(600, |_, instance, _, random| {
         let separator = *pick(&[" ", ",", ";", "\t", ", ", "\u{a0}"], random);
-        let title = *pick(&["", "My best level, so far, of them all\n"], random);
+        let title = *pick(&["", "My best puzzle of them all so far in this whole year\n"], random);
         let spelled = |text: &str, random: &mut Rng| {
             resave(&(title.to_owned() + &text.replace(' ', separator)), random)
         };

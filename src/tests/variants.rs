@@ -127,7 +127,7 @@ fn the_classes_by_symmetry_are_those_of_brute_force() {
         let engine = *pick(&[&GENERAL[..], &[Engine::Sweep]].concat(), random);
         let classes = solver(engine, random).count_by_symmetry(problem);
         if !game.unique || game.shifts || game.rule == Rule::Peaceable {
-            return assert!(classes.is_err());
+            return super::assert_refused(classes, "symmetr");
         }
         let wanted = game.wanted(legal, game.pieces).iter().map(|it| game.symmetry_of(it)).counts();
         let classes = answer(classes).unwrap();
@@ -177,7 +177,7 @@ fn an_export_has_one_model_or_solution_for_each_filling() {
             wanted
         );
         if instance.family().symmetry_use() == SymmetryUse::Classes {
-            return assert!(export(Export::Dlx).is_err());
+            return super::assert_refused(export(Export::Dlx), "one solution of each class");
         }
         let cover = match export(Export::Dlx) {
             Ok(text) => format::read_cover(text).unwrap().value,
@@ -203,7 +203,7 @@ fn listed_certificates_prove_what_brute_force_finds() {
             *pick(&[Question::Count, Question::Count, Question::Max, Question::Min], random);
         let certified = Solver::new().certify(&instance, question, Proof::Lrat, scratch.path());
         if game.uses_symmetry() {
-            return assert!(certified.is_err());
+            return super::assert_refused(certified, "sumcheck");
         }
         let wanted = answer_to(question, game, legal);
         assert_eq!(answer(certified).unwrap(), wanted);

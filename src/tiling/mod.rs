@@ -142,6 +142,20 @@ impl Tiling {
         Self { invariant: Some(turn), ..self }.checked()
     }
 
+    /// Refuses a number of tiles that the supply rules out. Its author most likely wants to choose among the tiles.
+    pub(crate) fn require_settled(&self) -> Result<()> {
+        let supply: Option<u64> = self.stock.tiles.iter().map(|tile| tile.wanted).sum();
+        match (supply, self.pieces) {
+            (Some(supply), Pieces::Exactly(asked)) if asked != supply => {
+                Err(Error::Invalid(format!(
+                    "every tiling uses all {supply} of these tiles, so none has {asked}; leave --pieces out, or give \
+                 --copies any to use each shape any number of times"
+                )))
+            }
+            _ => Ok(()),
+        }
+    }
+
     pub(crate) fn checked(self) -> Result<Self> {
         check_symmetry(&self.board, self.unique, self.shifts, self.invariant)?;
         match self.invariant.filter(|&turn| !self.is_kept_by(turn.into())) {

@@ -35,6 +35,7 @@ impl Method for Armies {
             piece,
             board: _,
             rules,
+            blocking: _,
             variants,
             pieces: _,
             unique: _,

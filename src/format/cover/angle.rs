@@ -47,7 +47,7 @@ pub(super) fn read(text: &str) -> Result<Reading<Cover>> {
         let option = words.by_ref().take_while(|word| word.1 != ";").collect_vec();
         options.add(line.number, option.iter().map(|&word| (word, word.1)))?;
     }
-    Ok(options.finish(Vec::new()))
+    Ok(options.finish())
 }
 
 /// Reads up to the mark that closes `open`.

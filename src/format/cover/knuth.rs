@@ -12,7 +12,7 @@ use crate::{
     },
 };
 
-fn is_comment(line: &Line) -> bool {
+pub(super) fn is_comment(line: &Line) -> bool {
     line.text.trim_start_matches(is_space).starts_with('|')
 }
 
@@ -71,7 +71,26 @@ pub(super) fn read(text: &str, has_slashes: bool) -> Result<Reading<Cover>> {
             },
         )?;
     }
-    Ok(options.finish(Vec::new()))
+    Ok(options.finish())
+}
+
+/// Refuses a text that repeats its line of items after a blank line, as two files that were joined do.
+pub(super) fn require_one_cover(text: &str) -> Result<()> {
+    let pairs = text::lines(text).tuple_windows();
+    let follows_blank_line = |(above, line): &(Line, Line)| line.number > above.number + 1;
+    let mut statements = text::lines(text).filter(|line| !is_comment(line));
+    let Some((items, first_option)) = statements.next_tuple() else { return Ok(()) };
+    if pairs.clone().all(|pair| follows_blank_line(&pair)) {
+        return Ok(());
+    }
+    let starts_of_blocks = pairs.filter(follows_blank_line).map(|(_, line)| line);
+    let mut later = starts_of_blocks.filter(|line| line.number > first_option.number);
+    match later.find(|line| line.words().eq(items.words())) {
+        Some(line) => Err(line.error_at_start(
+            "this could be an option, or the items of a second cover; give one cover, or remove the blank line above",
+        )),
+        None => Ok(()),
+    }
 }
 
 fn read_items(words: &[Word], has_slashes: bool) -> Result<CoverBuilder> {

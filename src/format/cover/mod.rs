@@ -8,10 +8,10 @@ mod options;
 pub(super) mod selection;
 pub(super) mod write;
 
-use super::{Reading, WARNING, text};
+use super::{Reading, cells::fields, text};
 use crate::{
     cover::Cover,
-    error::{Error, Result},
+    error::{Error, Result, quoted},
     named::named,
 };
 
@@ -74,8 +74,8 @@ impl CoverFormat {
     }
 }
 
-/// Reads an exact-cover problem in any [`CoverFormat`]. A text that states a real problem in Knuth's form means
-/// that, with a warning in the notes if it is also in another.
+/// Reads an exact-cover problem in any [`CoverFormat`]. It refuses a text that states one problem in Knuth's form
+/// and another in a second form, and one that has a comment mark for a name. [`read_cover_as`] settles those.
 ///
 /// ```
 /// use boardcover::format::read_cover;
@@ -86,37 +86,79 @@ impl CoverFormat {
 /// # Ok::<(), boardcover::Error>(())
 /// ```
 pub fn read_cover(bytes: impl AsRef<[u8]>) -> Result<Reading<Cover>> {
-    let text = text::decode(bytes.as_ref())?;
-    let own = CoverFormat::Knuth.read(&text);
-    let Some(form) = CoverFormat::suggested_by(&text) else { return own };
-    let line_of = |error: &Error| if let Error::Input(it) = error { it.line() } else { None };
-    match (own, form.read(&text)) {
-        (Ok(mut own), other) if !form.is_mistaken_in(&own.value) => {
-            if other.is_ok_and(|other| other.notes.is_empty() && other.value != own.value) {
-                own.notes.push(format!(
-                    "{WARNING}this is read in Knuth's form, but it is also in the form `{form}`; choose with \
-                     --cover-format"
-                ));
-            }
-            Ok(own)
-        }
-        // The reading that gets further is the one that was meant.
-        (Err(own), Err(other)) if line_of(&other).is_some_and(|it| line_of(&own) > Some(it)) => {
-            Err(own)
+    let text = &text::decode(bytes.as_ref())?;
+    let reading = read_in_its_form(text)?;
+    require_no_comment(text, &reading.value)?;
+    require_intact_names(text, &reading.value).map(|()| reading)
+}
+
+fn read_in_its_form(text: &str) -> Result<Reading<Cover>> {
+    let as_knuth = CoverFormat::Knuth.read(text);
+    if as_knuth.is_ok() {
+        knuth::require_one_cover(text)?;
+    }
+    let Some(form) = CoverFormat::suggested_by(text) else { return as_knuth };
+    let line_of = |error: &Error| if let Error::Input(input) = error { input.line() } else { None };
+    match (as_knuth, form.read(text)) {
+        (Ok(knuth), other) if !form.is_mistaken_in(&knuth.value) => match other {
+            Ok(other) if other.value != knuth.value => Err(Error::input(format!(
+                "this states one problem in the form `knuth` and another in the form `{form}`; choose with \
+                 --cover-format"
+            ))),
+            _ => Ok(knuth),
+        },
+        // Both readings fail. The one that gets further was meant, but any line passes for Knuth's items.
+        (Err(knuth), Err(other))
+            if line_of(&other).is_some_and(|line| line_of(&knuth) > Some(line + 1)) =>
+        {
+            Err(knuth)
         }
         (_, Ok(other)) if CoverFormat::Matrix.is_mistaken_in(&other.value) => Err(Error::input(
             "this has no options, and its items look like a matrix; remove the comments from a file of JSON",
         )),
-        (_, other) => other.map(|mut other| {
-            other.notes.insert(0, format!("read in the form `{form}`"));
-            other
-        }),
+        (_, other) => Ok(other?.noting([format!("read in the form `{form}`")])),
     }
 }
 
-/// Reads an exact-cover problem in one form.
+/// Reads an exact-cover problem in one form. Only in Knuth's may a name be a comment mark, such as `#`.
 pub fn read_cover_as(bytes: impl AsRef<[u8]>, form: CoverFormat) -> Result<Reading<Cover>> {
-    form.read(&text::decode(bytes.as_ref())?)
+    let text = &text::decode(bytes.as_ref())?;
+    let reading = form.read(text)?;
+    if form != CoverFormat::Knuth {
+        require_no_comment(text, &reading.value)?;
+    }
+    require_intact_names(text, &reading.value).map(|()| reading)
+}
+
+/// A comment after the items would add some that no option covers, and so leave no solution.
+fn require_no_comment(text: &str, cover: &Cover) -> Result<()> {
+    const MARKS: [&str; 3] = ["#", "%", "//"];
+    let bare = cover.item_names().filter(|name| MARKS.contains(name));
+    let is_marked = |name: &&str| MARKS.iter().any(|mark| name.starts_with(mark));
+    match bare.chain(cover.uncoverable_items().into_iter().filter(is_marked)).next() {
+        Some(name) => Err(text::error_at(
+            text,
+            first_use(text, name),
+            format!(
+                "{} could start a comment or name an item; put a comment on a line of its own after |, or give \
+             --cover-format knuth",
+                quoted(name)
+            ),
+        )),
+        None => Ok(()),
+    }
+}
+
+fn require_intact_names(text: &str, cover: &Cover) -> Result<()> {
+    let mut names = cover.item_names().chain(cover.colour_names());
+    let damaged = names.find(|name| name.contains(char::REPLACEMENT_CHARACTER));
+    damaged.map_or(Ok(()), |name| text::require_intact(text, first_use(text, name)))
+}
+
+/// The first word of the text that has a name in it, outside Knuth's comments.
+fn first_use<'a>(text: &'a str, name: &str) -> &'a str {
+    let lines = text::lines(text).filter(|line| !knuth::is_comment(line));
+    lines.flat_map(|line| fields(line.text)).find(|word| word.contains(name)).unwrap_or(text)
 }
 
 /// Reads the cover of a job or a certificate.

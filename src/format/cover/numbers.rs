@@ -67,6 +67,6 @@ pub(super) fn read(text: &str) -> Result<Reading<Cover>> {
         Some((last, _)) => {
             Err(error_at(last, "the last option must end with 0; is the file cut short?"))
         }
-        None => Ok(options.finish(Vec::new())),
+        None => Ok(options.finish()),
     }
 }

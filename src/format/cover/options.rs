@@ -72,13 +72,13 @@ impl Options {
         self.builder.push(entries).map(drop)
     }
 
-    pub fn finish(self, mut notes: Vec<String>) -> Reading<Cover> {
-        notes.extend(self.dropped.first().map(|line| match self.dropped.len() {
+    pub fn finish(self) -> Reading<Cover> {
+        let note = self.dropped.first().map(|line| match self.dropped.len() {
             1 => format!("dropped the option on line {line}: it has no primary item"),
             count => {
                 format!("dropped {count} options with no primary item, the first on line {line}")
             }
-        }));
-        Reading { value: self.builder.build(), notes }
+        });
+        Reading::of(self.builder.build()).noting(note)
     }
 }

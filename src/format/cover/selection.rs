@@ -8,7 +8,7 @@ use crate::{
     cover::{Cover, OptionId},
     error::{Error, Result, quoted},
     format::{
-        Reading, WARNING,
+        Reading,
         cells::fields,
         placement::{notation::require_one_placement, records},
         text::{self, Line},
@@ -16,36 +16,35 @@ use crate::{
     model::{Choice, Family, Solution},
 };
 
-/// Reads any form that `solve` writes. Where items have numbers for names, a text can be read in two ways,
-/// and one that gives a solution is taken.
+/// Reads any form that `solve` writes.
 pub(crate) fn read_selection(bytes: &[u8], cover: &Cover) -> Result<Reading<Solution>> {
     let text = text::decode(bytes)?;
     if let Some(numbers) = records::read_json_options(&text) {
         let option = |number| option_numbered(number, cover).map_err(Error::input);
-        return Ok(Reading {
-            value: numbers?.into_iter().map(option).try_collect()?,
-            notes: Vec::new(),
-        });
+        return numbers?.into_iter().map(option).try_collect().map(Reading::of);
     }
-    let (mut notes, is_one_line) = (Vec::new(), text::lines(&text).nth(1).is_none());
-    let value = match (by_numbers(&text, cover), by_items(&text, cover)) {
-        (Ok(numbers), Ok(items)) if numbers != items => {
-            let [taken, other] = ["the numbers of options", "the items of options"];
-            let is_numbers =
-                cover.judge(&numbers).is_ok() || is_one_line && cover.judge(&items).is_err();
-            let [taken, other] = if is_numbers { [taken, other] } else { [other, taken] };
-            notes.push(format!("{WARNING}this is read as {taken}, but it could also be {other}"));
-            if is_numbers { numbers } else { items }
+    let is_one_line = text::lines(&text).nth(1).is_none();
+    let starts_with_digit = text.trim_start().starts_with(|first: char| first.is_ascii_digit());
+    let solution = match (by_numbers(&text, cover), by_items(&text, cover)) {
+        // Items may have numbers for names. That matters only if the verdict depends on the reading.
+        (Ok(numbers), Ok(items)) => {
+            match (cover.judge(&numbers).is_ok(), cover.judge(&items).is_ok()) {
+                // Nobody offers one option that is no solution.
+                (true, _) | (false, false) if is_one_line => numbers,
+                (true, true) | (false, false) => items,
+                (true, false) | (false, true) => {
+                    return Err(Error::input(
+                        "these could be the numbers of options or the items of options; give the numbers in brackets, as in \
+                 [1, 3], or use solve --format json",
+                    ));
+                }
+            }
         }
         (Ok(solution), _) | (_, Ok(solution)) => solution,
-        (Err(fault), _)
-            if is_one_line && text.trim_start().starts_with(|it: char| it.is_ascii_digit()) =>
-        {
-            return Err(fault);
-        }
+        (Err(fault), _) if is_one_line && starts_with_digit => return Err(fault),
         (_, Err(fault)) => return Err(fault),
     };
-    Ok(Reading { value, notes })
+    Ok(Reading::of(solution))
 }
 
 fn option_numbered(number: u64, cover: &Cover) -> Result<Choice, String> {
@@ -64,7 +63,7 @@ fn by_numbers(text: &str, cover: &Cover) -> Result<Solution> {
             .and_then(|number| option_numbered(number, cover))
             .map_err(|why| line.error(word, why))
     };
-    let words = text::lines(&text).flat_map(|line| fields(line).map(move |word| (line, word)));
+    let words = text::lines(&text).flat_map(|line| fields(line.text).map(move |word| (line, word)));
     words.filter(|it| it.1 != NOTHING).map(option).collect()
 }
 

@@ -4,73 +4,104 @@ use itertools::Itertools;
 
 use crate::{
     board::{Board, Cell, Placement, Problem, Square},
-    error::Result,
-    format::{Legend, Reading, cells, grid, text::Line},
+    error::{Result, quoted},
+    format::{
+        Legend, Reading,
+        board::{Drawing, Symbols},
+        grid::Grid,
+    },
 };
 
-/// Reads a grid of the board's size. `first` is its first line.
-pub(super) fn read(
-    text: &str,
-    first: Line,
-    problem: &Problem,
-    legend: &Legend,
-) -> Result<Reading<Placement>> {
+/// Reads a grid whose pieces are the piece's letter, or what the legend says.
+pub(super) fn read(text: &str, problem: &Problem, legend: &Legend) -> Result<Reading<Placement>> {
     let legend = &legend.for_placement_on(problem.board());
-    let Reading { value: drawn, mut notes } =
-        read_marks(text, first, problem, &grid::Reader::new(problem.piece(), legend))?;
-    // People also draw attacked squares as x. That would only mislead where there is no piece.
-    let is_stray = |&(square, cell): &(Square, Cell)| {
-        !cell.is_site() && problem.board().cell(square).is_site()
+    let symbols = Symbols::new(problem.piece(), legend);
+    let require_pieces = |drawing: &Drawing, grid: &Grid| {
+        let ones = drawing
+            .first('1')
+            .filter(|_| !legend.names('1') && drawing.board.count(Cell::Placed) == 0);
+        let why = "`1` could be a piece or an open square; say which, as in --legend '1=placed'";
+        ones.map_or(Ok(()), |cell| Err(grid.error(cell, why)))
     };
-    let stray = drawn.exceptions().find(is_stray);
-    let mixes_open_symbols =
-        grid::lines(text).any(|line| line.text.contains('.') && line.text.contains('1'));
-    if drawn.count(Cell::Placed) == 0 && (stray.is_some() || mixes_open_symbols) {
-        let symbol = problem.piece().symbol();
-        let message = format!(
-            "this grid has marks but no piece; write {symbol} for each piece, or give a --legend"
-        );
-        return Err(first.error_at_start(message));
-    }
-    notes.extend(
-        stray.map(|(square, cell)| format!("{square} is drawn as a {cell}, and is taken as empty")),
-    );
-    Ok(Reading { value: drawn.placed().collect(), notes })
+    let reading = read_marks(text, problem.board(), symbols, require_pieces)?;
+    Ok(reading.map(|drawn| drawn.placed().collect()))
 }
 
-/// The same grid as a board, whose placed pieces are those that the `reader` knows.
+/// The same grid as a board, whose placed pieces are those that the `symbols` know. `check` may refuse it too.
 pub(super) fn read_marks(
     text: &str,
-    first: Line,
-    problem: &Problem,
-    reader: &grid::Reader,
+    board: &Board,
+    symbols: Symbols,
+    check: impl FnOnce(&Drawing, &Grid) -> Result<()>,
 ) -> Result<Reading<Board>> {
-    let reading = grid::read(text, reader)?;
-    let (size, wanted) = (reading.value.size(), problem.board().size());
-    if size != wanted {
-        let message = format!("this grid is {size}, but the board is {wanted}; give one placement");
-        return Err(first.error_at_start(message));
+    let symbols =
+        Symbols { size: Some((board.rows() as usize, board.columns() as usize)), ..symbols };
+    let text = &symbols.without_ellipses(text);
+    let grid = Grid::find(text, &symbols)?;
+    let reading = symbols.read(&grid)?;
+    let drawn = &reading.value.board;
+    if drawn.size() != board.size() {
+        let why = format!(
+            "this grid is {}, but the board is {}; give one placement",
+            drawn.size(),
+            board.size()
+        );
+        return Err(grid.error(grid.rows.first().unwrap_or(&&**text), why));
     }
-    Ok(reading)
+    let is_stray =
+        |&(square, cell): &(Square, Cell)| !cell.is_site() && board.cell(square).is_site();
+    if let Some((square, cell)) = drawn.exceptions().find(is_stray) {
+        let word = grid
+            .cells(grid.rows[square.row as usize])
+            .nth(square.column as usize)
+            .expect("it was read");
+        return Err(grid.error(word, format!(
+            "{} marks a {cell}, but this square is open, so it could be a piece or an empty square; write {} or . \
+             there, or give a --legend",
+            quoted(word),
+            symbols.shown
+        )));
+    }
+    check(&reading.value, &grid)?;
+    Ok(reading.map(|drawing| drawing.board))
 }
 
-/// Reads a grid whose pieces are all one other letter, or all 1, if it is one.
-pub(super) fn read_with_other_mark(
-    text: &str,
-    first: Line,
-    problem: &Problem,
-) -> Option<Reading<Placement>> {
-    let (rows, columns) = (problem.board().rows() as usize, problem.board().columns() as usize);
-    let lines = grid::lines(text).skip(grid::lines(text).count().saturating_sub(rows));
-    let symbols = lines.flat_map(cells::fields).flat_map(str::chars);
-    let marks = symbols
-        .clone()
-        .filter(|&it| it != '0' && (it.is_alphanumeric() || ('♔'..='♟').contains(&it)));
-    let mark = marks.dedup().exactly_one().ok().filter(|it| *it == '1' || !it.is_numeric())?;
-    // Without a 0 or a dot, a column of 1s is a list of columns.
-    symbols.clone().find(|it| "0.".contains(*it)).filter(|_| symbols.count() == rows * columns)?;
-    let legend = Legend::default().with('0', Cell::Open).and_then(|it| it.with(mark, Cell::Placed));
-    let mut reading = read(text, first, problem, &legend.ok()?).ok()?;
-    reading.notes.push(format!("took each `{mark}` for a piece"));
-    Some(reading)
+/// Reads a grid whose pieces are all one other letter, or 1 among 0s or dots, if it is one.
+pub(super) fn read_with_other_mark(text: &str, problem: &Problem) -> Option<Reading<Placement>> {
+    let is_mark = |symbol: &char| symbol.is_alphabetic() || ('♔'..='♟').contains(symbol);
+    // A title, or the coordinates of the columns, have several letters.
+    let only_letter = |line: &str| line.chars().filter(is_mark).all_equal_value().ok();
+    let letter = text.lines().rev().find_map(only_letter);
+    letter.into_iter().chain(['1']).find_map(|mark| read_with_mark(text, problem, mark))
+}
+
+fn read_with_mark(text: &str, problem: &Problem, mark: char) -> Option<Reading<Placement>> {
+    let board = problem.board();
+    let zero = (mark == '1').then_some(('0', Cell::Open));
+    let legend = Legend::default()
+        .for_placement_on(board)
+        .overridden(zero.into_iter().chain([(mark, Cell::Placed)]));
+    let symbols = Symbols::new(problem.piece(), &legend);
+    let mut used = Vec::new();
+    let note_symbols = |drawing: &Drawing, _: &Grid| {
+        used.extend(drawing.symbols.iter().map(|&(symbol, _)| symbol));
+        Ok(())
+    };
+    let reading = read_marks(text, board, symbols, note_symbols).ok()?;
+    let drawn = &reading.value;
+
+    let is_piece = |&&symbol: &&char| legend.cell(symbol, problem.piece()) == Some(Cell::Placed);
+    let is_sure = used.iter().filter(is_piece).all(|&symbol| symbol == mark)
+        && match mark {
+            // Otherwise it could be the board's own file.
+            '1' => {
+                board.sites().any(|site| drawn.cell(site) != Cell::Placed)
+                    && !(used.contains(&'0') && used.contains(&'.'))
+            }
+            // Otherwise some of them could be holes.
+            'x' | 'X' => drawn.placed().all(|square| board.cell(square).is_site()),
+            _ => true,
+        };
+    let placement = drawn.placed().collect();
+    is_sure.then(|| reading.map(|_| placement).noting([format!("took each `{mark}` for a piece")]))
 }

@@ -7,48 +7,74 @@ use super::{
     notation::{read_square, require_one_placement, split_name},
 };
 use crate::{
-    board::{Cell, NOTHING, Piece, Placement, Problem, Square},
+    board::{Board, Cell, NOTHING, Piece, Placement, Problem, Square},
     error::{Error, Result, quoted},
-    format::{Legend, Reading, cells::fields, grid, text::Line},
+    format::{
+        Legend, Reading,
+        board::Symbols,
+        cells::{self, fields},
+        text::Line,
+        title,
+    },
 };
+
+/// How people also write two peaceable armies.
+const WHITE_AND_BLACK: [char; 2] = ['W', 'B'];
 
 /// Reads a grid, or squares such as `N:b4`.
 pub(super) fn read(text: &str, problem: &Problem, legend: &Legend) -> Result<Reading<Placement>> {
-    let mut lines = grid::lines(text);
-    let empty = || Error::input("the placement is empty; write - for one with no pieces");
-    let Some(first) = lines.clone().next() else {
-        let nothing = Reading { value: Placement::default(), notes: Vec::new() };
-        return (problem.board().area() == 0).then_some(nothing).ok_or_else(empty);
+    let usual = read_in(&problem.symbols(), text, problem.board(), legend);
+    if usual.is_err() && problem.rules.is_peaceable() && text.contains('W') {
+        return read_in(&WHITE_AND_BLACK, text, problem.board(), legend).or(usual);
+    }
+    usual
+}
+
+/// The same, with one of the `symbols` for each kind.
+fn read_in(
+    symbols: &[char],
+    text: &str,
+    board: &Board,
+    legend: &Legend,
+) -> Result<Reading<Placement>> {
+    let mut lines = cells::lines(text);
+    let Some(last) = lines.clone().last() else {
+        let empty = || Error::input("the placement is empty; write - for one with no pieces");
+        return (board.area() == 0).then(|| Reading::of(Placement::default())).ok_or_else(empty);
     };
     // A row of a grid may look like a square's name, but only if a kind is drawn as a digit.
-    let has_digits = problem.symbols().iter().any(char::is_ascii_digit);
+    let has_digits = symbols.iter().any(char::is_ascii_digit);
     let is_square = |word: &str| split_name(word).is_some() && !has_digits;
     let is_piece =
-        |word: &str| word == NOTHING || split(word, problem).is_some() || is_square(word);
-    let is_list = |line: &Line| fields(*line).next().is_some_and(is_piece);
-    if !lines.clone().last().is_some_and(|line| is_list(&line)) {
-        return read_grid(text, first, problem, legend);
+        |word: &str| word == NOTHING || split(word, symbols).is_some() || is_square(word);
+    let is_list = |line: &Line| fields(line.text).next().is_some_and(is_piece);
+    if !is_list(&last) {
+        return read_grid(symbols, text, board, legend);
     }
-    let notes = grid::title_notes(lines.take_while_ref(|line| !is_list(line)));
+    let titles = lines.take_while_ref(|line| !is_list(line)).map(|line| line.text);
+    let notes = title::skip_above_list(text, titles, |word| split_name(word).is_some())?;
     require_one_placement(lines.clone())?;
     let pieces: Vec<_> =
-        lines.map(|line| read_pieces_on(line, problem)).flatten_ok().try_collect()?;
-    Ok(Reading { value: Placement::with_kinds(pieces), notes })
+        lines.map(|line| read_listed(line, symbols, board)).flatten_ok().try_collect()?;
+    Ok(Reading::of(Placement::with_kinds(pieces)).skipping(notes))
 }
 
 /// The kind and the square's name.
-fn split<'w>(word: &'w str, problem: &Problem) -> Option<(usize, &'w str)> {
+fn split<'w>(word: &'w str, symbols: &[char]) -> Option<(usize, &'w str)> {
     let (symbol, name) = word.split_once(':')?;
-    Some((problem.symbols().iter().position(|&it| symbol.parse() == Ok(it))?, name))
+    Some((symbols.iter().position(|&own| symbol.parse() == Ok(own))?, name))
 }
 
 /// The pieces on one line, of a problem with any number of kinds.
 pub(crate) fn read_pieces_on(line: Line, problem: &Problem) -> Result<Vec<(Square, usize)>> {
-    let (board, symbols) = (problem.board(), problem.symbols());
+    read_listed(line, &problem.symbols(), problem.board())
+}
+
+fn read_listed(line: Line, symbols: &[char], board: &Board) -> Result<Vec<(Square, usize)>> {
     let piece = |word: &str| match symbols.len() {
         1 => Ok((read_square(line, word, board)?, 0)),
         _ => {
-            let (kind, name) = split(word, problem).ok_or_else(|| {
+            let (kind, name) = split(word, symbols).ok_or_else(|| {
                 let forms = symbols.iter().map(|symbol| format!("{symbol}:a1")).join(" or ");
                 line.error(
                     word,
@@ -58,31 +84,31 @@ pub(crate) fn read_pieces_on(line: Line, problem: &Problem) -> Result<Vec<(Squar
             Ok((read_square(line, name, board)?, kind))
         }
     };
-    fields(line).filter(|&word| word != NOTHING).map(piece).collect()
+    fields(line.text).filter(|&word| word != NOTHING).map(piece).collect()
 }
 
 /// Reads the grid once for each kind, with the others taken for open squares.
 fn read_grid(
+    symbols: &[char],
     text: &str,
-    first: Line,
-    problem: &Problem,
+    board: &Board,
     legend: &Legend,
 ) -> Result<Reading<Placement>> {
-    let (symbols, mut pieces, mut notes) = (problem.symbols(), Vec::new(), Vec::new());
-    // With no letter, the piece leaves every letter to the legend, where case matters.
+    // With no letter, the piece leaves every letter to the legend.
     let letterless = Piece::new("piece", [], [])?;
+    let mut reading = Reading::of(());
+    let mut pieces = Vec::new();
     for kind in 0..symbols.len() {
         let cell = |is_own: bool| if is_own { Cell::Placed } else { Cell::Open };
         let own = symbols.iter().enumerate().map(|(other, &symbol)| (symbol, cell(other == kind)));
-        let legend = legend.overridden(own.chain([('@', cell(kind == 0))]));
-        let reader = grid::Reader {
-            piece: &letterless,
-            legend: &legend,
-            shown: symbols.iter().join(" or "),
-        };
-        let reading = drawn::read_marks(text, first, problem, &reader)?;
-        pieces.extend(reading.value.placed().map(|square| (square, kind)));
-        notes = reading.notes;
+        // A legend's own symbol for a piece, like `@`, is one of the first kind.
+        let unlettered =
+            legend.symbols_for(Cell::Placed).chain(['@']).map(|symbol| (symbol, cell(kind == 0)));
+        let legend = legend.overridden(own.chain(unlettered));
+        let symbols =
+            Symbols { shown: symbols.iter().join(" or "), ..Symbols::new(&letterless, &legend) };
+        let drawn = drawn::read_marks(text, board, symbols, |_, _| Ok(()))?;
+        reading = drawn.map(|drawn| pieces.extend(drawn.placed().map(|square| (square, kind))));
     }
-    Ok(Reading { value: Placement::with_kinds(pieces), notes })
+    Ok(reading.map(|()| Placement::with_kinds(pieces)))
 }

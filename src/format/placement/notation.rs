@@ -47,7 +47,7 @@ pub(super) fn no_placement(line: Line, word: &str) -> Error {
 pub(in crate::format) fn require_one_placement<'a>(
     lines: impl Iterator<Item = Line<'a>> + Clone,
 ) -> Result<()> {
-    match lines.clone().nth(1).filter(|_| lines.clone().any(|line| fields(line).count() > 1)) {
+    match lines.clone().nth(1).filter(|_| lines.clone().any(|line| fields(line.text).count() > 1)) {
         Some(second) => Err(second.error_at_start(
             "this may be a second placement; put the squares of one on one line, or each on its own",
         )),

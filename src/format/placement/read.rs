@@ -8,15 +8,18 @@ use super::{
     records,
 };
 use crate::{
-    board::{Board, NOTHING, Placement, Problem, Square},
+    board::{Board, Cell, NOTHING, Placement, Problem, Square},
     error::{Error, Result, quoted},
     format::{
         Legend, Reading,
-        cells::fields,
-        grid,
+        board::Symbols,
+        cells::{self, fields, symbols},
+        grid::{self, Notation},
         text::{self, Line},
+        title,
     },
     limits,
+    model::Pieces,
 };
 
 fn is_column(word: &str) -> bool {
@@ -45,33 +48,41 @@ pub fn read_placement(bytes: impl AsRef<[u8]>, problem: &Problem) -> Result<Read
     read_placement_with(bytes.as_ref(), problem, &Legend::default())
 }
 
-/// The same, with a legend for a grid. That may be meant for a board file alone, so it gives way to
-/// the usual symbols in a text that has the piece's own letter.
+/// The same, with a legend for a grid. That may be meant for a board file alone, so a grid that it does not suit is
+/// read in the usual symbols.
 pub(crate) fn read_placement_with(
     bytes: &[u8],
     problem: &Problem,
     legend: &Legend,
 ) -> Result<Reading<Placement>> {
-    let text = text::decode(bytes)?;
-    if problem.symbols().len() > 1 {
-        require_room(&text)?;
-        let drawn_or_listed =
-            || kinds::read(&text, problem, &legend.for_placement_on(problem.board()));
-        return read_record(&text, problem)
-            .unwrap_or_else(|| or_fen(drawn_or_listed(), &text, problem));
+    let text = &text::decode(bytes)?;
+    if let Some(record) = read_record(text, problem) {
+        return record;
     }
-    let Some(first) = grid::lines(&text).next().filter(|_| *legend != Legend::default()) else {
-        return read_any_form(&text, problem);
+    require_room(text)?;
+    let usual = || match problem.symbols().len() {
+        1 => read_any_form(text, problem),
+        _ => or_fen(
+            kinds::read(text, problem, &Legend::default().for_placement_on(problem.board())),
+            text,
+            problem,
+        ),
     };
-    let with_legend = || drawn::read(&text, first, problem, legend);
-    match text.contains(problem.piece().symbol()) {
-        true => read_any_form(&text, problem).or_else(|_| with_legend()),
-        false => with_legend().or_else(|error| read_any_form(&text, problem).map_err(|_| error)),
+    if *legend == Legend::default() {
+        return usual();
     }
-}
-
-fn plain(value: Placement) -> Reading<Placement> {
-    Reading { value, notes: Vec::new() }
+    let with_legend = match problem.symbols()[..] {
+        // A list of columns is no grid, whatever the legend says of its digits.
+        [_] if problem.board().columns() == 1
+            && legend.symbols_for(Cell::Placed).next().is_none()
+            && usual().is_ok() =>
+        {
+            return usual();
+        }
+        [letter] => drawn::read(text, problem, &legend.overridden([(letter, Cell::Placed)])),
+        _ => kinds::read(text, problem, &legend.for_placement_on(problem.board())),
+    };
+    with_legend.or_else(|error| usual().map_err(|_| error))
 }
 
 /// A text that is plainly SVG, JSON or LaTeX.
@@ -81,22 +92,32 @@ fn read_record(text: &str, problem: &Problem) -> Option<Result<Reading<Placement
         kinds::read_pieces_on(Line { text: squares, ..line }, problem).map(Placement::with_kinds)
     });
     let placement = in_svg.or_else(|| records::read_json(text, problem.board()));
-    Some(placement.or_else(|| records::read_latex(text, problem))?.map(plain))
+    Some(placement.or_else(|| records::read_latex(text, problem))?.map(Reading::of))
 }
 
-/// FEN comes last, since on one row `Q3` may also be a square, and `4` a column.
+/// The `usual` reading, or else FEN. On a board of one row, `B1` may also be a square, and `4` a column.
 fn or_fen(
     usual: Result<Reading<Placement>>,
     text: &str,
     problem: &Problem,
 ) -> Result<Reading<Placement>> {
-    usual.or_else(|error| records::read_fen(text, problem).unwrap_or(Err(error)).map(plain))
+    let wants_none = matches!(problem.pieces(), Pieces::Exactly(0) | Pieces::Min);
+    match (usual, records::read_fen(text, problem)) {
+        (Err(_), Some(fen)) if fen.is_ok() || text.contains('/') => fen.map(Reading::of),
+        // Squares are written in lower case.
+        (Ok(_), Some(Ok(fen))) if text.contains(char::is_uppercase) => Ok(Reading::of(fen)),
+        (Ok(usual), Some(Ok(fen)))
+            if usual.value != fen && wants_none && problem.check(&fen).is_ok() =>
+        {
+            Err(Error::input(
+                "this could be a column, or FEN for an empty row; write a square such as d1, or - for none",
+            ))
+        }
+        (usual, _) => usual,
+    }
 }
 
 fn read_any_form(text: &str, problem: &Problem) -> Result<Reading<Placement>> {
-    if let Some(record) = read_record(text, problem) {
-        return record;
-    }
     if text.trim_start_matches(text::is_space).starts_with(['[', '(', '{']) {
         // A title may start with a bracket too.
         return read_plain(text, problem)
@@ -115,62 +136,94 @@ fn unbracketed(text: &str, board: &Board) -> String {
         '[' | '(' | '{' | ',' | '\'' | '\t' => ' ',
         other => other,
     };
-    text.chars().map(plain).collect()
+    let lines: String = text.chars().map(plain).collect();
+    lines.lines().map(str::trim).filter(|line| !line.is_empty()).join("\n")
 }
 
 /// A grid, or a list of squares or columns.
 fn read_plain(text: &str, problem: &Problem) -> Result<Reading<Placement>> {
-    let first = grid::lines(text).next();
-    let usual = read_usual(text, problem);
-    match first
-        .filter(|_| usual.is_err())
-        .and_then(|it| drawn::read_with_other_mark(text, it, problem))
-    {
-        Some(reading) => Ok(reading),
-        None => usual,
+    let as_grid = || {
+        let usual = drawn::read(text, problem, &Legend::default());
+        usual.or_else(|error| drawn::read_with_other_mark(text, problem).ok_or(error))
+    };
+    let Some(listed) = read_list(text, problem) else { return as_grid() };
+    let is_binary = || {
+        cells::lines(text)
+            .last()
+            .is_some_and(|line| symbols(line.text).all(|symbol| "01".contains(symbol)))
+    };
+    match listed {
+        Err(error) => as_grid().map_err(|_| error),
+        Ok(listed) if is_binary() && as_grid().is_ok_and(|drawn| drawn.value != listed.value) => {
+            Err(Error::input(
+                "this could be a grid of 0s and 1s or a list of columns; draw the pieces as letters, or write their squares",
+            ))
+        }
+        listed => listed,
     }
 }
 
-fn read_usual(text: &str, problem: &Problem) -> Result<Reading<Placement>> {
-    let (all, board) = (grid::lines(text), problem.board());
-    let Some(first) = all.clone().next() else {
+/// `None` if the text is no list, but has a row of a grid.
+fn read_list(text: &str, problem: &Problem) -> Option<Result<Reading<Placement>>> {
+    let board = problem.board();
+    let mut lines = cells::lines(text);
+    let Some(first) = lines.clone().next() else {
         let empty = || Error::input("the placement is empty; write - for one with no pieces");
-        let nothing = Reading { value: Placement::default(), notes: Vec::new() };
-        return (board.area() == 0).then_some(nothing).ok_or_else(empty);
+        return Some(
+            (board.area() == 0).then(|| Reading::of(Placement::default())).ok_or_else(empty),
+        );
     };
     if first.words().eq(["no", "solution"]) {
-        return Err(first.error_at_start("this says that there is no placement to check"));
+        return Some(Err(first.error_at_start("this says that there is no placement to check")));
     }
-    require_room(text)?;
     let legend = Legend::default().for_placement_on(board);
-    let grid = grid::Reader::new(problem.piece(), &legend);
-    let is_title = |&line: &Line| {
-        let listed = fields(line).filter(|word| is_column(word) || is_square(word));
-        2 * listed.count() < fields(line).count() && grid.is_title(line)
+    let notation = Symbols::new(problem.piece(), &legend);
+    let is_entry = |word: &str| is_column(word) || is_square(word);
+    let is_prose = |line: &Line| {
+        let entries = fields(line.text).filter(|word| is_entry(word)).count();
+        let cells = symbols(line.text).filter(|symbol| notation.is_cell(symbol)).count();
+        2 * entries < fields(line.text).count() && 2 * cells < symbols(line.text).count()
     };
-    let lines = all.clone().skip_while(is_title);
-    let words = lines.clone().flat_map(fields);
+    let titles = lines.take_while_ref(is_prose).map(|line| line.text).collect_vec();
+    let words = lines.clone().flat_map(|line| fields(line.text));
     let Some(first_word) = words.clone().next() else {
-        return Err(no_placement(first, first.text));
+        return Some(Err(no_placement(first, first.text)));
     };
-
     let is_list = words.clone().all(is_column) || words.clone().all(is_square);
-    let is_row = |line: Line| grid.could_be_row(line) && !fields(line).all(is_column);
+    let is_row =
+        |line: Line| grid::is_data(line.text, &notation) && !fields(line.text).all(is_column);
     if !is_list && lines.clone().any(is_row) {
-        return drawn::read(text, first, problem, &Legend::default());
+        return None;
     }
-    let mut notes = grid::title_notes(all.take_while(is_title));
-    if !is_column(first_word) {
-        return Ok(Reading { value: read_listed_squares(lines, board)?, notes });
+
+    let read = || {
+        let titles = title::skip_above_list(text, titles, is_entry)?;
+        if !is_column(first_word) {
+            return Ok(Reading::of(read_listed_squares(lines, board)?).skipping(titles));
+        }
+        let is_from_zero = words.clone().any(|word| word == "0");
+        let note = is_from_zero.then(|| "one column is 0, so all are taken to count from 0".into());
+        let placement = read_columns(lines.clone(), u64::from(!is_from_zero), board)?;
+        require_every_row(&placement, problem, lines.clone().next().unwrap_or(first))?;
+        Ok(Reading::of(placement).skipping(titles).noting(note))
+    };
+    Some(read())
+}
+
+/// Fewer numbers could also be a row and a column, or count the squares. That matters only if fewer pieces will do.
+fn require_every_row(placement: &Placement, problem: &Problem, line: Line) -> Result<()> {
+    let rows = u64::from(problem.board().rows());
+    if placement.pieces() == rows || problem.pieces() == Pieces::Exactly(rows) {
+        return Ok(());
     }
-    let is_from_zero = words.clone().any(|word| word == "0");
-    notes.extend(is_from_zero.then(|| "one column is 0, so all are taken to count from 0".into()));
-    Ok(Reading { value: read_columns(lines, u64::from(!is_from_zero), board)?, notes })
+    Err(line.error_at_start(format!(
+        "numbers alone are a column for each of the {rows} rows, so these could mean something else; write squares such as a1"
+    )))
 }
 
 fn require_room(text: &str) -> Result<()> {
     let mut squares = 0;
-    for word in grid::lines(text).flat_map(fields) {
+    for word in cells::lines(text).flat_map(|line| fields(line.text)) {
         grid::require_narrow(word)?;
         squares += usize::from(word.len() > 1 || is_column(word));
     }
@@ -182,7 +235,7 @@ fn read_listed_squares<'a>(
     lines: impl Iterator<Item = Line<'a>> + Clone,
     board: &Board,
 ) -> Result<Placement> {
-    let words = lines.clone().flat_map(|line| fields(line).map(move |word| (line, word)));
+    let words = lines.clone().flat_map(|line| fields(line.text).map(move |word| (line, word)));
     let squares =
         words.filter(|it| it.1 != NOTHING).map(|(line, word)| read_square(line, word, board));
     let placement = squares.try_collect()?;
@@ -195,14 +248,14 @@ fn read_columns<'a>(
     board: &Board,
 ) -> Result<Placement> {
     if let Some(second) = lines.clone().nth(1)
-        && lines.clone().all(|line| fields(line).count() == 2)
+        && lines.clone().all(|line| fields(line.text).count() == 2)
     {
         return Err(second.error_at_start(
             "these look like rows and columns; give only the columns, or squares such as a1",
         ));
     }
     let (rows, columns) = (board.rows(), board.columns());
-    let words = lines.flat_map(|line| fields(line).map(move |word| (line, word)));
+    let words = lines.flat_map(|line| fields(line.text).map(move |word| (line, word)));
     let square = |(row, (line, word)): (u32, (Line, &str))| match text::number(word) {
         None => Err(no_placement(line, word)),
         _ if row >= rows => {

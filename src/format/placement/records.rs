@@ -41,6 +41,15 @@ pub(super) fn read_fen(text: &str, problem: &Problem) -> Option<Result<Placement
         for run in rank.as_bytes().chunk_by(|a, b| a.is_ascii_digit() && b.is_ascii_digit()) {
             squares
                 .extend(kind_of(run[0].into()).map(|kind| (Square::new(row, column as u32), kind)));
+            let square =
+                u32::try_from(column).ok().and_then(|column| board.get(Square::new(row, column)));
+            if b"*#+".contains(&run[0]) && square.is_some_and(|cell| cell.is_site()) {
+                let why = format!(
+                    "`{}` closes a square that is open on the board; count it among the empty ones",
+                    char::from(run[0])
+                );
+                return Some(Err(line.error(rank, why)));
+            }
             let length = str::from_utf8(run).ok().and_then(text::number).unwrap_or(1);
             column = column.saturating_add(length);
         }
@@ -134,11 +143,25 @@ pub(in crate::format) fn read_json_options(text: &str) -> Option<Result<Vec<u64>
 pub(super) fn read_latex(text: &str, problem: &Problem) -> Option<Result<Placement>> {
     let mut commands = text::lines(text).filter(|line| line.text.contains("\\chessboard["));
     let (line, symbols) = (commands.next()?, problem.symbols());
+    let has_pieces = |key: &&str| line.text.contains(*key);
+    let other_key =
+        ["setfen", "addfen", "setwhite", "setblack", "addwhite", "addblack", "addpieces"]
+            .into_iter()
+            .find(has_pieces);
+    if other_key.is_some() || !line.text.contains(']') {
+        let why = "write the command on one line, with all its pieces in setpieces={Qa1,Qc2}";
+        return Some(Err(line.error_at_start(why)));
+    }
     let listed = |key: &str| Some(line.text.split_once(key)?.1.split_once('}')?.0);
     let fields = |key| listed(key).into_iter().flat_map(|it| it.split(',')).map(str::trim);
     let pieces = fields("setpieces={").map(|it| it.split_at_checked(1).unwrap_or(("", it)));
     let piece = |(letter, name): (&str, &str)| {
-        let kind = symbols.iter().position(|&it| symbols.len() == 1 || letter.parse() == Ok(it));
+        let kind = match symbols[..] {
+            [only] => {
+                (letter.is_empty() || letter.eq_ignore_ascii_case(&only.to_string())).then_some(0)
+            }
+            _ => symbols.iter().position(|&own| letter.parse() == Ok(own)),
+        };
         let unknown = || {
             line.error(
                 name,

@@ -19,7 +19,6 @@ use crate::{
     instance::Instance,
     limits,
     model::Choice,
-    sudoku::Sudoku,
 };
 
 const MOST_OPTIONS: usize = 5000;
@@ -140,7 +139,7 @@ fn places(squares: impl IntoIterator<Item = Square>) -> Vec<Place> {
 fn shown_move<'a>(instance: Instance, shown: &'a Move) -> ShownMove<'a> {
     let glyph = |choice: Choice| match instance {
         Instance::Board(problem) => Some(diagram::glyphs(problem)[choice.kind()]),
-        Instance::Sudoku(sudoku) => Some(Sudoku::symbol(sudoku.cell_and_value(choice).1)),
+        Instance::Sudoku(sudoku) => Some(sudoku.symbols.symbol(sudoku.cell_and_value(choice).1)),
         Instance::Graph(_) | Instance::Tiling(_) | Instance::Cover(_) => None,
     };
     ShownMove {

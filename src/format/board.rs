@@ -1,0 +1,289 @@
+//! Boards as grids of symbols.
+
+use std::borrow::Cow;
+
+use itertools::Itertools;
+
+use super::{
+    Legend, Reading,
+    cells::{self, symbols},
+    csplib,
+    grid::{Grid, Notation, SizeLine},
+    text,
+};
+use crate::{
+    board::{Board, Cell, Piece},
+    error::{Error, Result, quoted},
+    limits,
+};
+
+/// What a board is read for, which decides what else its symbols could mean.
+#[derive(Clone, Copy)]
+pub(crate) enum Purpose<'a> {
+    /// With the symbols that draw the kinds, if there are several.
+    Pieces {
+        kinds: &'a [char],
+        is_peaceable: bool,
+    },
+    Tiles,
+}
+
+impl Purpose<'_> {
+    pub const ONE_KIND: Self = Self::Pieces { kinds: &[], is_peaceable: false };
+}
+
+/// Reads a board from a grid, or from one of CSPLib's blocked-queens and completion files.
+///
+/// The piece's letter marks a placed piece.
+///
+/// ```
+/// use boardcover::{Cell, Piece, format::{Legend, read_board}};
+///
+/// let board = read_board("2\n1 0\n1 1\n", &Piece::bishop(), &Legend::default())?.value;
+/// assert_eq!(board.count(Cell::Hole), 1);
+/// # Ok::<(), boardcover::Error>(())
+/// ```
+pub fn read_board(
+    bytes: impl AsRef<[u8]>,
+    piece: &Piece,
+    legend: &Legend,
+) -> Result<Reading<Board>> {
+    read_board_for(Purpose::ONE_KIND, bytes.as_ref(), piece, legend)
+}
+
+pub(crate) fn read_board_for(
+    purpose: Purpose,
+    bytes: &[u8],
+    piece: &Piece,
+    legend: &Legend,
+) -> Result<Reading<Board>> {
+    let text = text::decode(bytes)?;
+    if csplib::is_csplib(&text) {
+        let unused = "--legend has no effect, since CSPLib's form has no symbols";
+        let unused = (*legend != Legend::default()).then(|| unused.to_owned());
+        return Ok(Reading::of(csplib::read(&text)?).skipping(unused));
+    }
+    let symbols = Symbols::new(piece, legend);
+    let text = symbols.without_ellipses(&text);
+    let grid = Grid::find(&text, &symbols)?;
+    require_more_than_a_size(&grid)?;
+    let drawing = symbols.read(&grid)?;
+    drawing.value.require_clear(purpose, &grid, &symbols)?;
+    Ok(drawing.map(|drawing| drawing.board))
+}
+
+/// Only `0` is a whole board. Any other size alone may be what a contest gives for an open board.
+fn require_more_than_a_size(grid: &Grid) -> Result<()> {
+    const FOR_A_SIZE: &str =
+        "for an open board of that size, give it as SIZE, or as - on standard input";
+    match (grid.size_line, &grid.rows[..]) {
+        (Some(size), []) if size.lone_number() == Some(0) => Ok(()),
+        (Some(size), []) if !grid.has_only_cells(size.line) => {
+            Err(grid
+                .error(size.line, format!("no rows follow this size; add them, or {FOR_A_SIZE}")))
+        }
+        (Some(SizeLine { line, .. }), []) | (None, &[line])
+            if !grid.is_nested && SizeLine::of(line).is_some() =>
+        {
+            Err(grid.error(
+                line,
+                format!(
+                    "this could be a size or a row; put a size line above a row, or {FOR_A_SIZE}"
+                ),
+            ))
+        }
+        _ => Ok(()),
+    }
+}
+
+/// What the symbols of a board's grid mean.
+pub(super) struct Symbols<'a> {
+    pub piece: &'a Piece,
+    pub legend: &'a Legend,
+    /// How a message shows a piece.
+    pub shown: String,
+    /// The only size that the grid may have, if that is known.
+    pub size: Option<(usize, usize)>,
+}
+
+/// A board, and what it was drawn with.
+pub(super) struct Drawing<'t> {
+    pub board: Board,
+    /// Each symbol, with the first cell that has it.
+    pub symbols: Vec<(char, &'t str)>,
+}
+
+impl Notation for Symbols<'_> {
+    fn is_cell(&self, word: &str) -> bool {
+        cells::symbol_of(word).is_some_and(|symbol| self.cell(symbol).is_some())
+    }
+
+    fn unknown(&self, word: &str) -> String {
+        let shown = quoted(word);
+        if let Some(symbol) = cells::symbol_of(word) {
+            let symbol = quoted(&symbol.to_string());
+            format!(
+                "unknown symbol {shown}; write . for an open square, * for a hole, # for a wall and {} for a \
+                 piece, or say what it means, as in --legend '{}=hole'",
+                self.shown,
+                symbol.trim_matches('`')
+            )
+        } else if symbols(word).all(|symbol| self.is_cell(symbol)) {
+            format!(
+                "{shown} is no cell; separate all the cells of a row or none, and write one symbol for each"
+            )
+        } else {
+            format!(
+                "unknown symbol {shown}; a cell is one symbol, such as . for an open square or * for a hole"
+            )
+        }
+    }
+
+    fn allows(&self, size: SizeLine) -> bool {
+        self.size.is_none_or(|known| known == size.sides())
+    }
+
+    fn for_several(&self) -> &'static str {
+        match self.size {
+            Some(_) => "give one placement",
+            None => "for several boards give each its size line and add --cases",
+        }
+    }
+}
+
+impl<'a> Symbols<'a> {
+    pub fn new(piece: &'a Piece, legend: &'a Legend) -> Self {
+        Self { piece, legend, shown: piece.symbol().into(), size: None }
+    }
+
+    pub fn cell(&self, symbol: char) -> Option<Cell> {
+        self.legend.cell(symbol, self.piece)
+    }
+
+    /// Word processors turn three dots into one character.
+    pub fn without_ellipses<'t>(&self, text: &'t str) -> Cow<'t, str> {
+        let is_corrected = text.contains('…') && self.cell('…').is_none();
+        if is_corrected { text.replace('…', "...").into() } else { text.into() }
+    }
+
+    pub fn read<'t>(&self, grid: &Grid<'t>) -> Result<Reading<Drawing<'t>>> {
+        let (rows, columns) =
+            grid.size_line.map_or((grid.rows.len(), grid.width()), SizeLine::sides);
+        if grid.size_line.is_some_and(|size| grid.has_only_cells(size.line)) {
+            // A row such as 110110 that has lost a cell is no size past the limit.
+            grid.require_stated_size()?;
+        }
+        limits::SIDE.check("the board", rows.max(columns) as u64)?;
+        limits::AREA.check("the board", rows as u64 * columns as u64)?;
+        if grid.size_line.is_none() && grid.rows.is_empty() {
+            let empty = "the board is empty; write a row of symbols such as ..*. on each line";
+            let mut words = grid.titles.iter().flat_map(|line| grid.cells(line));
+            let stranger = words.find(|word| !self.is_cell(word));
+            return Err(stranger.map_or(Error::input(empty), |word| grid.unknown(word)));
+        }
+        grid.require_stated_size()?;
+        let reading = grid.check()?;
+
+        let mut cells = Vec::with_capacity(rows * columns);
+        let mut used: Vec<(char, &str)> = Vec::new();
+        // Looking each cell up in the legend would take most of the time.
+        let mut meaning_of_byte = [None; 256];
+        for word in grid.rows.iter().flat_map(|row| grid.cells(row)) {
+            let byte = word.bytes().exactly_one().ok().map(usize::from);
+            if let Some(cell) = byte.and_then(|byte| meaning_of_byte[byte]) {
+                cells.push(cell);
+                continue;
+            }
+            let symbol = cells::symbol_of(word).ok_or_else(|| grid.unknown(word))?;
+            let cell = self.cell(symbol).ok_or_else(|| grid.unknown(word))?;
+            if used.iter().all(|&(known, _)| known != symbol) {
+                used.push((symbol, word));
+            }
+            if let Some(byte) = byte {
+                meaning_of_byte[byte] = Some(cell);
+            }
+            cells.push(cell);
+        }
+
+        let all = used.iter().map(|&(symbol, _)| symbol).collect_vec();
+        for &(symbol, word) in &used {
+            if let Some(why) = self.legend.doubt_about(symbol, &all, self.piece) {
+                return Err(grid.error(word, why));
+            }
+        }
+        let board = Board::from_cells(rows as u32, columns as u32, cells)?;
+        Ok(reading.map(|()| Drawing { board, symbols: used }))
+    }
+}
+
+impl<'t> Drawing<'t> {
+    /// The first cell that has a symbol.
+    pub fn first(&self, symbol: char) -> Option<&'t str> {
+        self.symbols.iter().find(|&&(own, _)| own == symbol).map(|&(_, cell)| cell)
+    }
+
+    /// Refuses a board whose author may well have meant other things by its symbols.
+    pub fn require_clear(&self, purpose: Purpose, grid: &Grid, symbols: &Symbols) -> Result<()> {
+        if grid.size_line.is_none() && self.board.count(Cell::Open) == 0 {
+            self.require_closed_on_purpose(purpose, grid, symbols.legend)?;
+        }
+        match purpose {
+            Purpose::Pieces { kinds: [own, others @ ..], is_peaceable } => {
+                self.require_first_kind(*own, others, is_peaceable, grid, symbols.legend)
+            }
+            Purpose::Pieces { .. } | Purpose::Tiles => Ok(()),
+        }
+    }
+
+    /// The board has no open square. But many sources write 0 for an empty one, or draw a shape to tile with `#`.
+    fn require_closed_on_purpose(
+        &self,
+        purpose: Purpose,
+        grid: &Grid,
+        legend: &Legend,
+    ) -> Result<()> {
+        if let Some(line) = grid.line_with_empty_field() {
+            let why = "some cells are empty and none is open; write . for an open square";
+            return Err(grid.error(line, why));
+        }
+        let draws_shape = matches!(purpose, Purpose::Tiles) && self.symbols.len() == 1;
+        let suspects = if draws_shape { "0#xX" } else { "0" };
+        let is_suspect =
+            |&&(symbol, _): &&(char, &str)| suspects.contains(symbol) && !legend.names(symbol);
+        match self.symbols.iter().find(is_suspect).filter(|_| !legend.opens_a_symbol()) {
+            Some((symbol, cell)) => Err(grid.error(cell, format!(
+                "no square is open, so `{symbol}` could mean an open square or a closed one; say which, with \
+                 --legend '{symbol}=open' or --legend '{symbol}=hole'"
+            ))),
+            None => Ok(()),
+        }
+    }
+
+    /// Placed pieces are all of the first kind, which is drawn as `own`. So a drawing of several kinds is no board.
+    fn require_first_kind(
+        &self,
+        own: char,
+        others: &[char],
+        is_peaceable: bool,
+        grid: &Grid,
+        legend: &Legend,
+    ) -> Result<()> {
+        let has_first_kind = self.first(own).or(self.first('@')).is_some();
+        let could_be_other_kind = |symbol: char| match symbol {
+            _ if legend.names(symbol) || others.is_empty() => false,
+            '0' | '1' => (symbol == own || others.contains(&symbol)) && self.first('.').is_some(),
+            // Either of two peaceable armies may be taken for the first.
+            _ if symbol != own && symbol.eq_ignore_ascii_case(&own) => {
+                has_first_kind || others.contains(&symbol) && !is_peaceable
+            }
+            _ => false,
+        };
+        match self.symbols.iter().find(|&&(symbol, _)| could_be_other_kind(symbol)) {
+            Some((symbol, cell)) => Err(grid.error(cell, format!(
+                "`{symbol}` could be a piece of another kind or army, but a board can hold only those of the first; \
+                 write @ for each of those, and * for a hole"
+            ))),
+            None => Ok(()),
+        }
+    }
+}

@@ -1,0 +1,51 @@
+//! A grid as nested lists, as JSON has it and as Python and NumPy print it.
+
+use crate::{
+    error::Result,
+    format::{
+        cells::is_separator,
+        text::{self, is_space},
+    },
+    limits,
+};
+
+/// How NumPy starts an array's `repr`.
+const ARRAY: &str = "array(";
+
+/// What follows the outer bracket, if the text starts with nested lists.
+pub(super) fn opened(text: &str) -> Option<&str> {
+    let text = text.trim_start_matches(is_space);
+    let inside = text.strip_prefix(ARRAY).unwrap_or(text).strip_prefix('[')?;
+    inside.trim_start_matches(is_space).starts_with('[').then_some(inside)
+}
+
+/// The inside of each inner list. `rest` is what [`opened`] gave, and reaches to the end of the text.
+pub(super) fn rows<'a>(text: &str, mut rest: &'a str) -> Result<Vec<&'a str>> {
+    let lists = rest.matches('[').count() as u64;
+    limits::ENTRIES.check("the grid", lists)?;
+    limits::require_memory("reading this grid", lists * size_of::<&str>() as u64)?;
+    let mut rows = Vec::with_capacity(lists as usize);
+    loop {
+        rest = rest.trim_start_matches(is_separator);
+        if let Some(after) = rest.strip_prefix(']') {
+            return require_end(text, after).map(|()| rows);
+        }
+        let row = rest.strip_prefix('[').and_then(|inside| inside.split_once(']'));
+        let Some((row, after)) = row.filter(|(row, _)| !row.contains('[')) else {
+            let usage = "expected a row in brackets, or the last bracket, as in [[1, 0], [0, 1]]";
+            return Err(text::error_at(text, rest, usage));
+        };
+        rows.push(row);
+        rest = after;
+    }
+}
+
+/// Only the end of an array's `repr` may follow: `)`, or `, dtype=int8)`.
+fn require_end(text: &str, after: &str) -> Result<()> {
+    let after = after.trim_matches(is_separator);
+    let names_type = after.starts_with("dtype=") && !after.contains(['\n', '[']);
+    if after.is_empty() || after == ")" || names_type {
+        return Ok(());
+    }
+    Err(text::error_at(text, after, "the lists have ended; remove what follows them"))
+}

@@ -1,0 +1,76 @@
+//! Grids in which any label is a cell: regions, and the drawing of a tiling.
+
+use itertools::Itertools;
+use rustc_hash::FxHashSet;
+
+use super::{
+    cells::{self, is_spaced},
+    grid::{Grid, Notation, SizeLine},
+    text,
+};
+use crate::error::{Result, quoted};
+
+/// What R, pandas and spreadsheets write for a value that is missing.
+const MISSING: [&str; 8] = ["NA", "<NA>", "N/A", "#N/A", "NaN", "nan", "None", "null"];
+
+/// The labels that a grid uses. Only they tell a row from a title.
+pub(super) struct Labels<'a> {
+    used: FxHashSet<&'a str>,
+    rows: usize,
+    columns: usize,
+}
+
+/// A label is one symbol, or any word if the cells of a row stand apart.
+pub(super) fn labels_of(line: &str) -> impl Iterator<Item = &str> + Clone {
+    cells::split(line, is_spaced(line))
+}
+
+impl<'a> Labels<'a> {
+    /// Those of a grid of this size, which ends the text.
+    pub fn of(text: &'a str, rows: usize, columns: usize) -> Self {
+        let lines =
+            text.lines().rev().map(|line| cells::split(line, is_spaced(line) || columns == 1));
+        // Coordinates beside the rows make them wider.
+        let last_rows = lines.filter(|labels| labels.clone().count() >= columns.max(1)).take(rows);
+        let used = last_rows.flatten().filter(|&label| label != "[").collect();
+        Self { used, rows, columns }
+    }
+
+    /// The labels of each row of a grid that has been checked.
+    pub fn read<'t>(text: &str, grid: &Grid<'t>) -> Result<Vec<Vec<&'t str>>> {
+        grid.rows.iter().try_for_each(|row| text::require_intact(text, row))?;
+        let rows = grid.rows.iter().map(|row| grid.cells(row).collect_vec()).collect_vec();
+        match rows.iter().flatten().find(|label| MISSING.contains(label)) {
+            Some(label) => {
+                let why = format!(
+                    "{} could be a label or a missing value; write another label",
+                    quoted(label)
+                );
+                Err(grid.error(label, why))
+            }
+            None => Ok(rows),
+        }
+    }
+}
+
+impl Notation for Labels<'_> {
+    fn is_cell(&self, word: &str) -> bool {
+        self.used.contains(word)
+    }
+
+    fn unknown(&self, word: &str) -> String {
+        let (rows, columns) = (self.rows, self.columns);
+        format!(
+            "expected only {rows} rows of {columns} labels, and {} is in none of those",
+            quoted(word)
+        )
+    }
+
+    fn is_one_cell(&self, _row: &str) -> bool {
+        self.columns == 1
+    }
+
+    fn allows(&self, size: SizeLine) -> bool {
+        size.sides() == (self.rows, self.columns)
+    }
+}
