@@ -56,16 +56,28 @@ class Call(NamedTuple):
     files: dict[str, bytes]
 
 
+SWITCHES = ("unique", "shifts", "by_size", "random", "all", "break_symmetry")
+"""The options that take no value."""
+
+
+def is_on(name: str, value: object) -> bool:
+    """A string such as `"no"` would be true, so only truth values are taken."""
+    if value is None or (not isinstance(value, str) and value in (True, False)):
+        return bool(value)
+    raise ValueError(f"`{name}` is True or False, not {value!r}")
+
+
 def flags(values: Mapping[str, object]) -> list[str]:
-    """Keywords as the command's options. `None` and `False` give none, and a list gives several."""
+    """Keywords as the command's options. `None` gives none, and a list gives several."""
     words = []
     for name, value in values.items():
         flag = "--" + name.rstrip("_").replace("_", "-")
-        for each in value if isinstance(value, list) else [value]:
-            if each is True:
-                words.append(flag)
-            elif each is not None and each is not False:
-                words.append(f"{flag}={each}")
+        if name in SWITCHES:
+            words += [flag] if is_on(name, value) else []
+        elif isinstance(value, bool) or (isinstance(value, list) and not value):
+            raise ValueError(f"`{name}` takes a value, not {value!r}; for its default, give None")
+        elif value is not None:
+            words += [f"{flag}={each}" for each in (value if isinstance(value, list) else [value])]
     return words
 
 
@@ -93,8 +105,8 @@ def output(call: Call) -> Generator[bytes, None, None]:
     finally:
         ending = json.loads(run.close())
     for kind, remark in ending["remarks"]:
-        # Notes go to a log that few read, but a line that was skipped may have been meant as a row.
-        if kind == "warning" or (kind == "note" and ": skipped line " in remark):
+        # Notes go to a log that few read, but the caller should know of input that was not used.
+        if kind in ("warning", "omission"):
             warnings.warn(remark, stacklevel=2)
         elif kind == "note":
             logging.getLogger("boardcover").info("%s", remark)

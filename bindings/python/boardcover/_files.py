@@ -1,9 +1,11 @@
 """Python's values as the files that the command reads."""
 
+import operator
 import os
 import re
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Mapping, Set
+from numbers import Number
 from pathlib import Path
 from typing import Any, Final
 
@@ -42,25 +44,39 @@ def _listed(what: str, values: object) -> list[Any]:
     return list(values)
 
 
+def _ordered(what: str, values: object) -> list[Any]:
+    if isinstance(values, Set):
+        raise ValueError(f"{what} is a set, which has no order; give a list")
+    return _listed(what, values)
+
+
+def _present(what: str, value: Hashable) -> Hashable:
+    """Refuses a missing value of NumPy or pandas. It does not equal itself, so each would be a name of its own."""
+    # pandas' NA answers with itself, and NumPy with a truth value of its own.
+    if str(operator.eq(value, value)) != "True":
+        raise ValueError(f"{what} has the missing value {value!r}; fill it in, or leave it out")
+    return value
+
+
 def distinct(what: str, values: Iterable[Hashable]) -> list[Hashable]:
-    return list(dict.fromkeys(_listed(what, values)))
+    return list(dict.fromkeys(_present(what, value) for value in _listed(what, values)))
 
 
 def _symbol(cell: object) -> str:
     """`True` and `1.0` are 1."""
     if isinstance(cell, int | float) and cell % 1 == 0:
         return str(int(cell))
-    if isinstance(cell, str) and re.fullmatch(r"\S|\d+", cell):
+    if isinstance(cell, str) and re.fullmatch(r'[^\s,;"\[\]]|\d+', cell):
         return cell
     raise TypeError(f"{cell!r} is neither a whole number nor one symbol")
 
 
 def _rows(name: str, source: Iterable[Any], symbol: Callable[[Any], str]) -> list[list[str]]:
     rows: list[list[str]] = []
-    for row in _listed(name, source):
+    for row in _ordered(name, source):
         what = f"{name}, row {len(rows)}"
         try:
-            cells = list(map(symbol, row if isinstance(row, str) else _listed(what, row)))
+            cells = list(map(symbol, row if isinstance(row, str) else _ordered(what, row)))
         except TypeError as error:
             raise ValueError(f"{what}: {error}; give rows of cells, text or a Path") from None
         rows.append(cells)
@@ -80,45 +96,100 @@ def grid(name: str, source: Grid | None, symbol: Callable[[Any], str] = _symbol)
     return given(f"{name} (whose size is line 1)", "\n".join([size, *map(" ".join, rows)]))
 
 
+def _nested(rows: list[list[str]]) -> str:
+    """As lists in a list, in which no row can be taken for a title or a size."""
+    return "[" + ",\n".join(f"[{', '.join(row)}]" for row in rows) + "]"
+
+
+def board(source: Grid | None) -> File | None:
+    """It gets no size line, since that would vouch for a board of zeros."""
+    if source is None or isinstance(source, FILES):
+        return grid("the board", source)
+    rows = _rows("the board", source, _symbol)
+    return given("the board", _nested(rows) if rows else "0")
+
+
 def regions(source: Grid | None) -> File | None:
     """A cell may have any hashable label."""
     labels: dict[Hashable, int] = {}
-    return grid("the regions", source, lambda label: f"r{labels.setdefault(label, len(labels))}")
+
+    def name(label: Hashable) -> str:
+        if label is None or (isinstance(label, str) and not label.strip()):
+            raise ValueError(f"the regions have the missing value {label!r}; give each cell a label")
+        return f"r{labels.setdefault(_present('the regions', label), len(labels))}"
+
+    return grid("the regions", source, name)
 
 
 def matrix(source: Iterable[Any]) -> str:
-    """As JSON, in which no row can be taken for a title or a size."""
-    rows = (f"[{', '.join(row)}]" for row in _rows("the matrix", source, _symbol))
-    return "[" + ",\n".join(rows) + "]"
+    return _nested(_rows("the matrix", source, _symbol))
+
+
+def _require_plain_view(edges: object, vertices: list[Hashable]) -> None:
+    """NetworkX's edges are a view of their graph, which shows what the pairs alone do not."""
+    whole = getattr(getattr(edges, "_viewer", edges), "_graph", None)
+    if whole is None:
+        return
+    if whole.is_directed():
+        raise ValueError(
+            "these edges have a direction, but two vertices attack each other or neither does; "
+            "give G.to_undirected().edges"
+        )
+    if not vertices and any(degree == 0 for _, degree in whole.degree):
+        raise ValueError(
+            "this graph has a vertex with no edge, which would be lost; give Graph(G.edges, G.nodes), "
+            "or list(G.edges) to leave it out"
+        )
 
 
 def graph(edges: Iterable[Any], vertices: list[Hashable]) -> tuple[str, list[Hashable]]:
     """A graph's file, and all its vertices in the order of their numbers."""
     if hasattr(edges, "edges"):
         raise ValueError("give a graph's edges and its vertices, as in Graph(G.edges, G.nodes)")
+    _require_plain_view(edges, vertices)
     numbers = {vertex: number for number, vertex in enumerate(vertices, 1)}
     lines: list[str] = []
     for edge in _listed("`edges`", edges):
-        ends = _listed(f"edge {len(lines)}", edge)
+        what = f"edge {len(lines)}"
+        ends = [_present(what, end) for end in _listed(what, edge)]
         if len(ends) != 2:
-            raise ValueError(f"an edge is a pair of vertices, but edge {len(lines)} is {edge!r}")
+            raise ValueError(f"an edge is a pair of vertices, but {what} is {edge!r}")
         lines.append("e {} {}".format(*(numbers.setdefault(end, len(numbers) + 1) for end in ends)))
     return "\n".join([f"p edge {len(numbers)} {len(lines)}", *lines]), list(numbers)
 
 
-def entries(options: Iterable[Any]) -> list[Entries]:
-    def of(at: int, option: object) -> Entries:
+def _is_matrix(options: list[Any]) -> bool:
+    """Whether the options are equally long rows of 0s and 1s."""
+    if any(isinstance(option, Mapping | Set) for option in options):
+        return False
+    cells = [cell for option in options for cell in option]
+    is_binary = all(isinstance(cell, Number) and cell in (0, 1) for cell in cells)
+    return bool(cells) and is_binary and len(set(map(len, options))) == 1
+
+
+def entries(options: Iterable[Any], could_be_matrix: bool) -> list[Entries]:
+    def listed(at: int, option: object) -> Any:
+        return option if isinstance(option, Mapping | Set) else _listed(f"option {at}", option)
+
+    def of(at: int, option: Any) -> Entries:
+        what = f"option {at}"
         if isinstance(option, Mapping):
-            return list(option.items())
-        items = _listed(f"option {at}", option)
+            return [(_present(what, item), _present(what, colour)) for item, colour in option.items()]
+        items = [_present(what, item) for item in option]
         if len(set(items)) < len(items):
             [(item, _)] = Counter(items).most_common(1)
             raise ValueError(
-                f"option {at} repeats {item!r}; name each item once, or say cover_format='matrix' for 0s and 1s"
+                f"{what} repeats {item!r}; name each item once, or say cover_format='matrix' for 0s and 1s"
             )
         return [(item, None) for item in items]
 
-    return [of(*it) for it in enumerate(_listed("`options`", options))]
+    all_options = [listed(at, option) for at, option in enumerate(_listed("`options`", options))]
+    if could_be_matrix and _is_matrix(all_options):
+        raise ValueError(
+            "these could be the rows of a matrix, or options with the items 0 and 1; "
+            "say cover_format='matrix', or give each option as a set"
+        )
+    return [of(at, option) for at, option in enumerate(all_options)]
 
 
 def cover(options: list[Entries], secondary: list[Hashable], times: Times) -> tuple[str, str]:

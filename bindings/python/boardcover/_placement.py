@@ -10,7 +10,8 @@ from ._files import File
 
 Part = TypeVar("Part", covariant=True)
 
-ABOUT_ALL_SOLUTIONS = ("pieces", "unique", "shifts", "invariant")
+NOT_FOR_AN_OPTIMUM = ("pieces", "unique", "shifts")
+"""An optimum finds its own number of pieces, and is the same up to symmetry."""
 
 
 class Solvable(ABC, Generic[Part]):
@@ -33,14 +34,27 @@ class Solvable(ABC, Generic[Part]):
         self._subject: str = survey["subject"]
         self._record: Record = survey["problem"]
 
-    def _call(self, command: str, *words: str, is_optimum: bool = False) -> Call:
-        """An optimum is sought among all solutions, whatever their number of pieces and their symmetry."""
-        own = {
-            name: it
-            for name, it in self._options.items()
-            if not (is_optimum and name in ABOUT_ALL_SOLUTIONS)
-        }
+    def _call(self, command: str, *words: str, goal: str | None = None) -> Call:
+        """A command line about this problem. The `goal` is `max` or `min`, if it asks for an optimum."""
+        own = self._options if goal is None else self._options_for(goal)
         return Call([command, *flags(own), *words, "--", *self._names], self._files)
+
+    def _options_for(self, goal: str) -> dict[str, object]:
+        """Refuses the keywords that an optimum cannot honour."""
+        pieces = self._options.get("pieces")
+        if pieces is not None and str(pieces).strip().lower() not in ("any", goal):
+            raise ValueError(
+                f"{goal} finds the number of pieces itself, so it cannot keep pieces={pieces!r}; "
+                "leave that out, or call `solve`"
+            )
+        if self._options.get("invariant") is not None:
+            raise ValueError(
+                f"{goal} is taken over all solutions, so it cannot keep `invariant`; leave that out, "
+                "or see which sizes have an invariant solution with count(problem, by_size=True)"
+            )
+        return {
+            name: value for name, value in self._options.items() if name not in NOT_FOR_AN_OPTIMUM
+        }
 
     @abstractmethod
     def _parts(self, record: Record) -> list[Part]:

@@ -1,5 +1,6 @@
 """The families of problems. Each turns its keywords into options, and a solution into Python's values."""
 
+import re
 from collections.abc import Hashable, Iterable, Mapping
 from typing import Any, SupportsIndex
 
@@ -31,7 +32,7 @@ def _range(ends: Range | None) -> object:
 
 def _board_files(board: Grid | None, piece_file: Text | None) -> dict[str, File | None]:
     pieces = None if piece_file is None else _files.given("the piece file", piece_file)
-    return {"board": _files.grid("the board", board), "piece_file": pieces}
+    return {"board": _files.board(board), "piece_file": pieces}
 
 
 def _squares(squares: list[list[int]]) -> list[Square]:
@@ -43,7 +44,8 @@ class Problem(Solvable[Square]):
 
     `size` is a side, or `(rows, columns)`. `board` and `regions` are rows of cells, a NumPy array, a file's text or
     its `Path`; on a board 1 is open and 0 is a hole. A range of attackers is a number or `(least, most)`, where `most`
-    may be `None`. `with_` has the number of each further kind of piece. The rest are the command's options.
+    may be `None`. `with_` has the number of each further kind of piece. `blocking=False` says that rides pass over
+    pieces, and is required where that can matter. The rest are the command's options.
 
     >>> Problem("kings", (4, 6), pieces="any")
     <Problem: any number of non-attacking kings on 4x6>
@@ -68,17 +70,19 @@ class Problem(Solvable[Square]):
         invariant: str | None = None,
         legend: str | None = None,
         piece_file: Text | None = None,
+        blocking: bool | str | None = None,
     ) -> None:
         options = {
             "pieces": pieces,
             "rule": rule,
             "piece_attackers": _range(piece_attackers),
             "empty_attackers": _range(empty_attackers),
-            "with": [f"{kind}={number}" for kind, number in (with_ or {}).items()],
+            "blocking": ("yes" if blocking else "no") if isinstance(blocking, bool) else blocking,
+            "with": [f"{kind}={number}" for kind, number in (with_ or {}).items()] or None,
             "quota": quota,
             "topology": topology,
-            "unique": bool(unique),
-            "shifts": bool(shifts),
+            "unique": unique,
+            "shifts": shifts,
             "invariant": invariant,
             "legend": legend,
         }
@@ -119,8 +123,8 @@ class Tiling(Solvable[tuple[str, tuple[Square, ...]]]):
             "copies": copies,
             "pieces": pieces,
             "topology": topology,
-            "unique": bool(unique),
-            "shifts": bool(shifts),
+            "unique": unique,
+            "shifts": shifts,
             "invariant": invariant,
             "legend": legend,
         }
@@ -149,7 +153,8 @@ class Sudoku(Solvable[tuple[int, ...]]):
 class Graph(Solvable[Any]):
     """Pieces on the vertices of a graph, whose edges are the attacks. A solution holds their vertices.
 
-    `edges` are pairs of any hashable vertices, and `vertices` adds those that have no edge. The text or the `Path` of
+    `edges` are pairs of any hashable vertices, and `vertices` adds those that have no edge. Edges have no
+    direction. The text or the `Path` of
     a file in the form of DIMACS or PACE will also do. The other keywords are as for `Problem`.
 
     >>> Graph([("a", "b"), ("b", "c")], vertices=["d"], pieces=2)
@@ -197,7 +202,7 @@ class Cover(Solvable[int]):
     An option with no primary item is in no solution.
 
     The text or the `Path` of a file will also do, in a form that `cover_format` may name. With `cover_format="matrix"`
-    the options may be rows of 0s and 1s, such as a NumPy array.
+    the options may be rows of 0s and 1s, such as a NumPy array. For options whose only items are 0 and 1, give sets.
 
     >>> Cover([["a", "b"], ["c"], {"c": None, "van": "north"}], secondary=["van"])
     <Cover: an exact cover of 4 items by 3 options>
@@ -217,12 +222,15 @@ class Cover(Solvable[int]):
             raise ValueError(
                 "a file or a matrix declares its own items; leave out `secondary` and `times`"
             )
+        if isinstance(options, str) and re.fullmatch(r"\S*[/\\.][A-Za-z]\w*", options):
+            # As a cover's text it would be one item that no option covers.
+            raise ValueError(f"a string is the text of the cover; for the file, give Path({options!r})")
         if isinstance(options, _files.FILES):
             source = options
         elif cover_format == "matrix":
             source = _files.matrix(options)
         elif cover_format is None:
-            entries = _files.entries(options)
+            entries = _files.entries(options, could_be_matrix=not (secondary or times))
             # A file has no way to write an empty option.
             self._positions = [position for position, option in enumerate(entries) if option]
             source, cover_format = _files.cover(entries, secondary, times or {})

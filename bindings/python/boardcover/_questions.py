@@ -15,6 +15,7 @@ from ._command import (
     Record,
     Stopped,
     flags,
+    is_on,
     records,
     search_flags,
     text,
@@ -31,10 +32,9 @@ def _answers(
     """The records of a command, of which the last is its result. That also has the bounds of a stopped run."""
     if not isinstance(problem, Solvable):
         raise TypeError(f"expected a problem, such as Problem('queens', 8), but got {problem!r}")
-    is_optimum = own.get("ask", command) in ("max", "min")
-    call = problem._call(
-        command, "--format=json", *search_flags(options), *flags(own), is_optimum=is_optimum
-    )
+    question = str(own.get("ask", command)).lower()
+    goal = question if question in ("max", "min") else None
+    call = problem._call(command, "--format=json", *search_flags(options), *flags(own), goal=goal)
     result: Record = {}
     try:
         with closing(records(call)) as printed:
@@ -71,7 +71,7 @@ def count(problem: Solvable[Any], *, by_size: bool = False, **options: Unpack[Op
 def solve(
     problem: Solvable[Part], *, random: bool = False, **options: Unpack[Options]
 ) -> Placement[Part] | None:
-    """One solution, or `None`. With `random` it is drawn uniformly, as `seed` decides."""
+    """One solution, or `None`. With `random` it is drawn uniformly, by `seed` or else by a fresh one."""
     return _first(problem, "solve", options, random=random)
 
 
@@ -87,7 +87,7 @@ def solutions(
     The search goes on only while the next solution is waited for, and ends when the generator is closed or dropped.
     More `threads` than one would search ahead.
     """
-    if random and limit is None:
+    if is_on("random", random) and limit is None:
         raise ValueError("random draws never end; say how many with `limit`")
     options = {"threads": 1, **options}
     with closing(
@@ -97,7 +97,7 @@ def solutions(
 
 
 def maximum(problem: Solvable[Part], **options: Unpack[Options]) -> Placement[Part] | None:
-    """A solution with the most pieces, or `None`. The problem's own `pieces` and symmetry play no part."""
+    """A solution with the most pieces, or `None`. The problem may have no number of `pieces`, and no `invariant`."""
     return _first(problem, "max", options)
 
 

@@ -56,7 +56,30 @@ def test_a_board_has_many_forms(board):
 
 def test_a_skipped_line_is_not_passed_over_in_silence():
     with pytest.warns(UserWarning, match="skipped line 1"):
-        assert count(Problem("rooks", board="about 1,1\n1,1\n1,1", pieces=1)) == 4
+        assert count(Problem("rooks", board="My small board\n1,1\n1,1", pieces=1)) == 4
+
+
+@pytest.mark.parametrize(
+    "ask, message",
+    [
+        (lambda: count(Graph([(1, 1), (1, 2)])), "from a vertex to itself"),
+        (lambda: count(Problem("queens", 4), engine="dlx", amo="product"), "--amo has no effect"),
+        (lambda: count(Problem("queens", 4), engine="dlx", sat_solver="x"), "--sat-solver has no"),
+        (lambda: count(Cover("My matrix of two\n1,0\n0,1")), "as a title"),
+    ],
+)
+def test_whatever_is_not_used_is_warned_of(ask, message):
+    with pytest.warns(UserWarning, match=message):
+        ask()
+
+
+def test_what_settles_a_doubt_is_taken():
+    assert count(Tiling("dominoes", board=numpy.zeros((2, 3)), legend="0=open")) == 3
+    assert count(Cover([{0}, {1}, {0, 1}])) == 2
+    assert count(Cover([[0], [1], [0, 1]])) == 2
+    assert count(Problem("queens", 8, unique=numpy.True_)) == 12
+    assert len(maximum(Problem("queens", 4, piece_attackers=3, blocking=False))) == 6
+    assert count(Graph(networkx.path_graph(3).edges)) == 1
 
 
 def test_a_path_is_read_once(tmp_path):
@@ -71,7 +94,7 @@ def test_a_path_is_read_once(tmp_path):
 def test_no_first_row_is_taken_for_a_size(rows, columns):
     for cells in itertools.product([0, 1], repeat=min(rows * columns, 4)):
         board = numpy.resize(cells, (rows, columns))
-        assert count(Problem("kings", board=board, pieces=1)) == board.sum()
+        assert count(Problem("kings", board=board, pieces=1, legend="0=hole")) == board.sum()
 
 
 def test_the_keywords_are_the_commands_options():
@@ -208,6 +231,29 @@ def test_empty_problems_have_the_empty_solution():
         (lambda: Problem("queens", board=[[1, float("nan")]]), "row 0: nan"),
         (lambda: Problem("queens", board=[[1, 1], ["", "1 1"]]), "row 1: ''"),
         (lambda: Problem("queens", board=[1, 1]), "row 0 is 1; give a list"),
+        (lambda: Problem("queens", board=numpy.zeros((4, 4))), "'0=open'"),
+        (lambda: Tiling("dominoes", board=numpy.zeros((2, 2), dtype=bool)), "'0=open'"),
+        (lambda: Tiling("dominoes", board=["##", "##"]), "'#=open'"),
+        (lambda: Problem("queens", board=[[1, ","], [1, ","]]), "','"),
+        (lambda: Problem("queens", board={"..", ".*"}), "no order"),
+        (lambda: Problem("kings", regions=numpy.array([[1, 1], [numpy.nan] * 2])), "missing value"),
+        (lambda: Problem("kings", regions=[[1, 1], [None, None]]), "missing value"),
+        (lambda: Problem("kings", regions=[[1, 1], [pandas.NA] * 2]), "missing value"),
+        (lambda: Problem("queens", 8, unique="no"), "True or False"),
+        (lambda: Tiling("dominoes", 4, shifts="False"), "True or False"),
+        (lambda: Problem("queens", 8, pieces=False), "takes a value"),
+        (lambda: Problem("queens", 8, pieces="min"), "dominating"),
+        (lambda: Problem("queens", 4, piece_attackers=3), "blocking"),
+        (lambda: Problem("queens", 4, piece_attackers=3, blocking=True), "blocking"),
+        (lambda: Tiling("pentominoes", 5, pieces=5), "all 12"),
+        (lambda: Graph(networkx.DiGraph([(1, 2)]).edges), "direction"),
+        (lambda: Graph(networkx.DiGraph([(1, 2)]).in_edges([2])), "direction"),
+        (lambda: Graph(networkx.empty_graph(3).edges), "G.nodes"),
+        (lambda: Graph(numpy.array([[1, numpy.nan]])), "missing value"),
+        (lambda: Cover(numpy.eye(2)), "cover_format='matrix'"),
+        (lambda: Cover([[True, False], [False, True]]), "cover_format='matrix'"),
+        (lambda: Cover(pandas.DataFrame([[2, 3], [4]])), "missing value"),
+        (lambda: Cover("no/such/queens.dlx"), "give Path("),
         (lambda: Problem("dominoes", 4), "use Tiling"),
         (lambda: Tiling("queens", 4), "use Problem"),
         (lambda: Sudoku([[1, 2], [2, 1]]), "side"),

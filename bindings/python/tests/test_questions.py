@@ -70,9 +70,20 @@ def test_no_solution_is_none():
     assert list(solutions(Problem("queens", 3))) == []
 
 
-def test_an_optimum_ignores_the_number_of_pieces():
-    problem = Problem("queens", 5, pieces=2, unique=True)
+def test_an_optimum_is_the_same_up_to_symmetry():
+    problem = Problem("queens", 5, pieces="any", unique=True)
     assert [len(maximum(problem)), len(minimum(problem)), verify(problem, ask="min")] == [5, 3, 3]
+
+
+@pytest.mark.parametrize("keyword", [{"pieces": 2}, {"invariant": "half-turn"}])
+@pytest.mark.parametrize("ask", [maximum, minimum, lambda problem: verify(problem, ask="max")])
+def test_an_optimum_refuses_what_it_cannot_keep(ask, keyword):
+    with pytest.raises(ValueError, match="cannot keep"):
+        ask(Problem("queens", 5, **keyword))
+
+
+def test_draws_without_a_seed_differ():
+    assert len({solve(Problem("queens", 8), random=True) for _ in range(12)}) > 1
 
 
 def test_a_seed_decides_the_draws():
