@@ -2,7 +2,7 @@
 
 import { Board } from "./board.js";
 import { answerOf, boundsOf, byId, download, judge, say, showTimes, showViewer } from "./display.js";
-import { DEFAULTS, MOST_MARKS, asMarks, boardFile, call, commandLine, fromAddress, ownPieces, toAddress, toggled } from "./problem.js";
+import { DEFAULTS, MOST_MARKS, asMarks, boardFile, call, commandLine, fromAddress, ownPieces, toAddress, toggled, unknownField } from "./problem.js";
 import { Runner, records, remarks } from "./runner.js";
 
 /** @typedef {import("./problem.js").Problem} Problem */
@@ -18,6 +18,8 @@ let problem = DEFAULTS;
 let survey = null;
 /** @type {import("./board.js").Placement | null} */
 let solution = null;
+/** Why the link states no problem. It holds until something on the page is changed. */
+let linkFault = "";
 /** How many searches have been started. */
 let searches = 0;
 
@@ -55,6 +57,7 @@ const change = (fields) => guarded(async () => {
   }
   remember(fields);
   solution = null;
+  linkFault = "";
   for (const name of FIELDS) {
     const field = /** @type {HTMLElement} */ (byId(name));
     // A link may name a piece that the list has not, such as `leaper:1,3`.
@@ -100,6 +103,7 @@ function showIdle() {
  * @param {string[]} [hidden] @param {Record<string, string>} [files]
  */
 async function search(command, options, hidden = [], files = {}) {
+  if (linkFault) throw new RangeError(linkFault);
   const own = call(command, problem, [...options, ...hidden]);
   const [started, number] = [performance.now(), ++searches];
   /** @type {import("./runner.js").Progress | null} */
@@ -132,7 +136,7 @@ async function ask(question, options = []) {
   const ran = await search(question, options, JSON_LINES);
   if (!ran) return;
   const results = records(ran).filter((it) => it.type === "result");
-  say({ remarks: [...remarks(ran, "warning"), ...remarks(ran, "note").slice(-1)].join("\n") });
+  say({ remarks: [...remarks(ran, "omission"), ...remarks(ran, "note").slice(-1)].join("\n") });
   if (question === "compare") return showTimes(results);
   say({ answer: answerOf(results[0]) });
   solution = records(ran).find((it) => it.type === "placement") ?? null;
@@ -160,13 +164,15 @@ function savePicture() {
 async function paste() {
   const [text, legend] = [byId("text").value, byId("legend").value.trim()];
   if (text.length > MOST_MARKS) throw new RangeError(`the paste is past the page's limit of ${MOST_MARKS} characters; use the command`);
-  const words = ["survey", "--board=the paste", ...(legend ? [`--legend=${legend}`] : []), "--", problem.piece];
+  // Under this rule, the two cases of a letter may be two armies.
+  const rule = problem.rule === "peaceable" ? ["--rule=peaceable"] : [];
+  const words = ["survey", "--board=the paste", ...rule, ...(legend ? [`--legend=${legend}`] : []), "--", problem.piece];
   const ran = await reader.run({ words, files: { "the paste": text } });
   if (!ran) return;
   if (ran.status !== 0) return say({ error: remarks(ran, "error").join("\n") });
   const { rows, columns, grid } = records(ran)[0].problem;
   await change({ rows: String(rows), columns: String(columns), marks: asMarks(grid ?? []) });
-  say({ remarks: [...remarks(ran, "warning"), ...remarks(ran, "note")].join("\n") });
+  say({ remarks: [...remarks(ran, "omission"), ...remarks(ran, "note")].join("\n") });
 }
 
 /** @type {Record<string, () => Promise<unknown> | void>} */
@@ -187,8 +193,12 @@ const BUTTONS = {
 };
 
 async function followAddress() {
+  const unknown = unknownField(location.hash);
   await change(fromAddress(location.hash));
-  if (problem.step) await guarded(explain);
+  if (unknown !== undefined) {
+    linkFault = `the link has the unknown field "${unknown.slice(0, 60)}"; its fields are ${Object.keys(DEFAULTS).join(", ")}`;
+    say({ error: linkFault, ...REFUSED });
+  } else if (problem.step) await guarded(explain);
 }
 
 async function start() {

@@ -18,6 +18,9 @@ export function fromAddress(hash) {
   return /** @type {Problem} */ (Object.fromEntries(Object.entries(DEFAULTS).map(([name, usual]) => [name, fields.get(name) ?? usual])));
 }
 
+/** A field that this page does not know may be part of the problem. @param {string} hash */
+export const unknownField = (hash) => [...new URLSearchParams(hash.slice(1)).keys()].find((name) => !Object.hasOwn(DEFAULTS, name));
+
 /** @param {Problem} problem */
 export function toAddress(problem) {
   const changed = Object.entries(problem).filter(([name, value]) => value !== DEFAULTS[/** @type {keyof Problem} */ (name)]);
@@ -74,12 +77,13 @@ export function call(command, problem, options = []) {
   const values = [
     ["board", hasFile && "board.txt"],
     ["legend", /[+?]/.test(marks) && "+=target,?=exempt"],
-    ["rule", rule !== DEFAULTS.rule && rule],
+    // The command takes `min` only with a rule, and here the rule is always in view.
+    ["rule", (rule !== DEFAULTS.rule || (asksForAll && pieces.trim().toLowerCase() === "min")) && rule],
     ["pieces", asksForAll && pieces.trim()],
     ["topology", topology !== DEFAULTS.topology && topology],
   ];
   const flags = values.flatMap(([name, value]) => (value ? [`--${name}=${value}`] : []));
-  if (unique === "yes" && asksForAll && command !== "explain" && command !== "export") flags.push("--unique");
+  if (unique === "yes" && asksForAll && command !== "explain") flags.push("--unique");
   const named = hasFile ? [piece] : [piece, rows === columns ? rows : `${rows}x${columns}`];
   // A link must not be able to pass a flag as a name.
   const words = named.some((word) => word.startsWith("-")) ? [...flags, ...options, "--", ...named] : [...named, ...flags, ...options];

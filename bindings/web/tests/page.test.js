@@ -146,14 +146,14 @@ test("a bad paste and a problem that is too large get the command's message, and
 
 test("a link that was typed by hand means what it says, or is refused", async (t) => {
   const page = await visit(t);
-  const counts = [["unique=no", "2 placements"], ["unique=yes", "1 placement"], ["marks=+/+/+/+", "0 placements"], ["piece=rook+bishop&pieces=1", "16 placements"]];
+  const counts = [["unique=no", "2 placements"], ["unique=yes", "1 placement"], ["marks=+/+/+/+", "0 placements"], ["piece=rook+bishop&pieces=1", "16 placements"], ["pieces=min", "1 placement"]];
   for (const [fields, expected] of counts) {
     await page.goto(`${home}#rows=4&columns=4&${fields}`);
     await page.reload();
     await shows(page, "subject", "4x4");
     assert.equal(await answer(page, "count"), expected, fields);
   }
-  for (const [fields, error] of [["rows=4..6&columns=4..6", "4..6"], ["unique=false", "yes or no"], ["marks=title/*", "title"], ["rule=nope", "nope"]]) {
+  for (const [fields, error] of [["rows=4..6&columns=4..6", "4..6"], ["unique=false", "yes or no"], ["marks=title/*", "title"], ["rule=nope", "nope"], ["size=10", "unknown field"]]) {
     await page.goto(`${home}#${fields}`);
     await shows(page, "error", error);
     await page.click("#count");
