@@ -289,6 +289,8 @@ fn a_cover_with_two_readings_is_refused() {
     ] {
         assert_fault(read_cover(text), line, hint);
     }
+    assert!(read_cover("a,b,c").unwrap_err().to_string().contains("no options"));
+    assert_eq!(read_cover("One, of, mine\nu,v,w\n1E+00,0,1\n0,1,0").unwrap().value.item_count(), 3);
     let two_forms = "1 0\n1 0\n0 1\n0 1";
     assert!(read_cover(two_forms).unwrap_err().to_string().contains("--cover-format"));
     assert_eq!(read_cover_as(two_forms, CoverFormat::Matrix).unwrap().value.option_count(), 4);
@@ -321,6 +323,11 @@ fn a_sudoku_keeps_its_symbols_or_is_refused() {
     assert_fault(read_sudokus("1-----2--3-----4\n".repeat(4)), 1, "a dash");
     assert_fault(read_sudokus("1...\n....\n....\n\n....\n"), 5, "another Sudoku");
     assert_fault(read_sudokus("easy 1000002003000004\n1000002003000004"), 1, "a title or");
+    let padded = "My grid,,,\n,,,\n1,0,0,0\n0,0,0,0\n0,0,0,0\n0,0,0,0\n,,,";
+    assert_eq!(
+        read_sudoku(padded).unwrap().value,
+        read_sudoku("1,,,\n,,,\n,,,\n,,,").unwrap().value
+    );
     let numbered = format!("Puzzle 100\n{}", ".........\n".repeat(9)).repeat(2);
     assert_eq!(read_sudokus(numbered).unwrap().value.len(), 2);
 }

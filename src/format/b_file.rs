@@ -54,7 +54,11 @@ pub(crate) fn read_b_file(bytes: &[u8]) -> Result<Reading<BFile>> {
     limits::B_FILE_BYTES.check("the b-file", bytes.len() as u64)?;
     let text = &text::decode(bytes)?;
     let mut lines = text::lines(text).filter(|line| words(line.text).next().is_some());
-    let is_prose = |line: &Line| !words(line.text).take(1).any(is_integer);
+    let is_prose = |line: &Line| {
+        !words(line.text)
+            .take(1)
+            .any(|word| word.starts_with(|first: char| first.is_ascii_digit() || first == '-'))
+    };
     let titles = lines.take_while_ref(is_prose).map(|line| line.text);
     // `a(1) = 2` and `n=1 2` are terms, but `Terms up to 20` and `n,count` are not.
     let could_be_term = |line: &str| {

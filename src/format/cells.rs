@@ -57,8 +57,8 @@ pub(super) fn symbol_of(cell: &str) -> Option<char> {
         "True" | "true" | "TRUE" => Some('1'),
         "False" | "false" | "FALSE" => Some('0'),
         number => {
-            let has_point = number.get(1..).is_some_and(|rest| rest.starts_with('.'));
-            let value: f64 = number.parse().ok().filter(|_| has_point)?;
+            let is_decimal = number.get(1..).is_some_and(|rest| rest.starts_with(['.', 'e', 'E']));
+            let value: f64 = number.parse().ok().filter(|_| is_decimal)?;
             ('0'..='9').zip(0..).find(|&(_, digit)| value == f64::from(digit)).map(|pair| pair.0)
         }
     }

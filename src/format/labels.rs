@@ -66,6 +66,10 @@ impl Notation for Labels<'_> {
         )
     }
 
+    fn takes_any_word(&self) -> bool {
+        true
+    }
+
     fn is_one_cell(&self, _row: &str) -> bool {
         self.columns == 1
     }

@@ -63,6 +63,7 @@ pub(super) fn is_likely(text: &str) -> bool {
 pub(super) fn read(text: &str) -> Result<Reading<Cover>> {
     let mut grid = Grid::find(text, &Bits)?;
     let heading = grid.column_labels.or_else(|| take_heading(&mut grid));
+    grid.column_labels = heading;
     let Some(&first_row) = grid.rows.first() else {
         let usage = "expected a row of 0s and 1s on each line, or lists as in [[1, 0], [0, 1]]";
         let last = grid.size_line.map(|size| size.line).or(grid.titles.last().copied());

@@ -88,6 +88,11 @@ impl CoverFormat {
 pub fn read_cover(bytes: impl AsRef<[u8]>) -> Result<Reading<Cover>> {
     let text = &text::decode(bytes.as_ref())?;
     let reading = read_in_its_form(text)?;
+    if CoverFormat::Matrix.is_mistaken_in(&reading.value) {
+        return Err(Error::input(
+            "this has no options, and its items look like a matrix; add the rows, or remove the comments from a file of JSON",
+        ));
+    }
     require_no_comment(text, &reading.value)?;
     require_intact_names(text, &reading.value).map(|()| reading)
 }
@@ -113,9 +118,6 @@ fn read_in_its_form(text: &str) -> Result<Reading<Cover>> {
         {
             Err(knuth)
         }
-        (_, Ok(other)) if CoverFormat::Matrix.is_mistaken_in(&other.value) => Err(Error::input(
-            "this has no options, and its items look like a matrix; remove the comments from a file of JSON",
-        )),
         (_, other) => Ok(other?.noting([format!("read in the form `{form}`")])),
     }
 }

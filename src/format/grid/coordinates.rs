@@ -98,7 +98,8 @@ impl Coordinates {
                 labels_of(line).count() <= 2 || !is_spaced(line) && found.has_digits(rows);
             is_short && labels_of(line).all(|label| text::number(label).is_some())
         };
-        (found.left || found.right || !column_labels.iter().any(is_doubtful)).then_some(found)
+        let could_be_row = notation.takes_any_word() || column_labels.iter().any(is_doubtful);
+        (found.left || found.right || !could_be_row).then_some(found)
     }
 
     fn has_digits(self, rows: &[&str]) -> bool {

@@ -29,6 +29,11 @@ pub(super) trait Notation {
     /// Why a word is no cell, and how to mend that.
     fn unknown(&self, word: &str) -> String;
 
+    /// Whether a word that is no cell so far could still be one, as a new region's label could.
+    fn takes_any_word(&self) -> bool {
+        false
+    }
+
     /// Whether a row that has no separator is one cell, and not a cell for each symbol.
     fn is_one_cell(&self, _row: &str) -> bool {
         false
@@ -51,7 +56,7 @@ pub(super) struct Grid<'a> {
     /// The lines above the size line, or above the rows.
     pub titles: Vec<&'a str>,
     pub size_line: Option<SizeLine<'a>>,
-    /// The coordinates above the columns.
+    /// The line that names the columns.
     pub column_labels: Option<&'a str>,
     /// Each is a slice of the text, without its coordinates or brackets.
     pub rows: Vec<&'a str>,
@@ -296,14 +301,15 @@ impl<'a> Grid<'a> {
     fn skip_titles(&self) -> Result<Vec<String>> {
         let is_cell = |word: &str| self.notation.is_cell(word);
         let form = self.row_form(&is_cell);
+        // A title may also be like a row with its coordinates.
         let is_labelled_alike = |line: &str| {
-            let has_label =
-                fields(line).take(1).any(|word| text::number(word).is_some() || word.len() == 1);
-            has_label && fields(line).count() == fields(form.line).count()
+            let has_label = fields(line).take(1).any(|word| text::number(word).is_some());
+            self.has_coordinates && has_label && fields(line).count() == fields(form.line).count()
         };
         let could_be_data = |line: &str| match self.size_line {
             _ if self.is_nested => is_data(line, self.notation) || line.contains(']'),
-            None => form.could_be_row(line) || self.has_coordinates && is_labelled_alike(line),
+            None if self.column_labels.is_some() => form.has_row_in(line),
+            None => form.could_be_row(line) || is_labelled_alike(line),
             // With a row above it, the size line could be a row too.
             Some(size) => {
                 self.has_only_cells(size.line)

@@ -67,7 +67,10 @@ fn is_prose(line: Line) -> bool {
 
 fn read(text: &str, wanted: Wanted) -> Result<Reading<Vec<Sudoku>>> {
     let text = &text.replace('…', "...");
-    let mut lines = text::lines(text).filter(|line| !cells(line.text).is_empty());
+    let is_padding = |line: &Line| fields(line.text).next().is_none();
+    let drops_padding = text::lines(text).any(|line| is_padding(&line)) && writes_every_blank(text);
+    let mut lines = text::lines(text)
+        .filter(|line| !(cells(line.text).is_empty() || drops_padding && is_padding(line)));
     let mut all = Vec::new();
     let mut titles = Vec::new();
     let mut size_line = None;
@@ -124,6 +127,13 @@ fn read(text: &str, wanted: Wanted) -> Result<Reading<Vec<Sudoku>>> {
     let fix = |_: &str| "remove it, or write only cells on it".to_owned();
     let notes = title::skip(text, titles, could_be_data, ("a part of a Sudoku", fix))?;
     Ok(Reading::of(all).skipping(notes))
+}
+
+/// Whether the blanks have a symbol, so that a spreadsheet's row of empty cells is no row of blanks.
+fn writes_every_blank(text: &str) -> bool {
+    let rows = super::cells::lines(text).filter(|&line| !is_prose(line));
+    let mut all = rows.flat_map(|line| cells(line.text));
+    all.clone().any(|cell| cell == "0" || cell == ".") && all.all(|cell| !cell.is_empty())
 }
 
 /// Whether a title could be like a `line` that has so many cells of a Sudoku.
