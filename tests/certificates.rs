@@ -48,6 +48,7 @@ fn every_kind_of_tampering_is_rejected() {
             "sed 's/\\[\\[\\[1, 2, 3, 4, 5, 6\\], \\[7,/[[[1, 2, 3, 4, 5, 7], [6,/'",
             "grouping",
         ),
+        ("queens", "certificate.toml", r"sed '/^rides/s/0, 1/0, 1, 7/'", "a list of 2"),
         ("bishops", "lines.txt", "sed 1d", "no line covers"),
         ("bishops", "lines.txt", "sed 1p", "room for more"),
         ("kings", "placements.txt", "cut -d ' ' -f 2-", "is not the formula"),
@@ -64,6 +65,30 @@ fn every_kind_of_tampering_is_rejected() {
             .exits(1)
             .prints("")
             .says(why);
+    }
+}
+
+/// Each of these is the same formula to our reader of DIMACS, but perhaps not to another.
+#[test]
+fn a_stored_formula_may_differ_only_in_its_line_ends() {
+    let shell = Shell::new();
+    shell.run("boardcover verify queens 5 --certificate c --proof drat; cp c/count.cnf f").exits(0);
+    let check = |edit: &str| {
+        shell.run(&format!("sed '{edit}' f > c/count.cnf; boardcover check --certificate c"))
+    };
+    check(r"s/$/\r/").exits(3).says("all holds but");
+    for (edit, line) in [
+        // drat-trim takes this comment for the formula, which any proof refutes.
+        ("1i c p cnf 1 2 1 0 -1 0", 1),
+        ("2i c 1 0 -1 0", 2),
+        // C reads a leading zero as octal.
+        ("1s/cnf /cnf 0/", 1),
+        ("3s/-/-0/", 3),
+        (r"2s/ /\xc2\xa0/", 2),
+        (r"1s/^/\xef\xbb\xbf/", 1),
+        (r"2{N;s/\n/\r/}", 2),
+    ] {
+        check(edit).exits(1).prints("").says(&format!("count.cnf, line {line}:"));
     }
 }
 

@@ -15,7 +15,7 @@ use crate::{
     instance::{Instance, OwnedInstance, Solvable},
     limits, prove,
     solve::{Outcome, Question, Solver, Strategy},
-    sumcheck::{self, Sumcheck},
+    sumcheck::{self, StatedPuzzle, Statement, Sumcheck},
 };
 
 /// What a certificate establishes.
@@ -55,14 +55,14 @@ pub fn check_certificate(folder: impl AsRef<Path>) -> Result<Certified> {
 
 /// Returns what is proved, and the problem that it is about.
 pub(crate) fn check(folder: &Path, budget: &Budget) -> Flow<(Certified, OwnedInstance)> {
-    let manifest = file::read(&folder.join(MANIFEST))?;
+    let bytes = file::read(&folder.join(MANIFEST))?;
     let any_format = || {
-        let manifest = text::decode(&manifest).map_err(|error| error.in_file(MANIFEST))?;
+        let manifest = text::decode(&bytes).map_err(|error| error.in_file(MANIFEST))?;
         match stored::version(&manifest, sumcheck::GENERAL_FORMAT)
             .map_err(|it| it.in_file(MANIFEST))?
         {
             sumcheck::FORMAT_VERSION | sumcheck::GENERAL_FORMAT => {
-                check_sumcheck(folder, manifest.into(), budget)
+                check_sumcheck(folder, &bytes, budget)
             }
             _ => listed::check(folder, &manifest, budget),
         }
@@ -77,14 +77,14 @@ pub(crate) fn check(folder: &Path, budget: &Budget) -> Flow<(Certified, OwnedIns
 
 fn check_sumcheck(
     folder: &Path,
-    statement: String,
+    statement: &[u8],
     budget: &Budget,
 ) -> Flow<(Certified, OwnedInstance)> {
     let rounds = file::read(&folder.join(sumcheck::ROUNDS))?;
-    let rounds = text::decode(&rounds).map_err(|error| error.in_file(sumcheck::ROUNDS))?.into();
-    let (statement, conclusion) = Sumcheck { statement, rounds }.check(budget)?;
-    let (question, owned): (Question, _) =
-        (statement.question.parse()?, prove::stated_instance(&statement)?);
+    limits::require_memory("reading this proof", 3 * (statement.len() + rounds.len()) as u64)?;
+    let (statement, conclusion) = Sumcheck::decode(statement, &rounds)?.check(budget)?;
+    let question: Question = statement.question.parse()?;
+    let owned = instance_of(statement)?;
     let certified = Certified {
         question,
         subject: question.full_subject(owned.borrowed()),
@@ -93,6 +93,20 @@ fn check_sumcheck(
         unchecked: Vec::new(),
     };
     Ok((certified, owned))
+}
+
+/// The problem of a statement that has passed its check.
+fn instance_of(mut statement: Statement) -> Result<OwnedInstance> {
+    let as_stated = prove::stated_instance(&statement);
+    let (Err(_), Some(StatedPuzzle::Tiling(tiling))) = (&as_stated, &mut statement.puzzle) else {
+        return as_stated;
+    };
+    // Names mean nothing to a proof, so they may be any text. Those that we cannot show give way to numbers.
+    tiling.name = "tiles".into();
+    for (number, (name, _)) in (1..).zip(&mut tiling.tiles) {
+        *name = format!("{number}");
+    }
+    prove::stated_instance(&statement)
 }
 
 impl Proof {

@@ -15,16 +15,17 @@ use super::{
 use crate::{
     board::{NOTHING, Placement},
     budget::{Budget, Flow},
+    cnf::Cnf,
     count::Count,
     error::{Error, Result, quoted},
     format::{
-        self, file, stored,
+        self, file,
         text::{self, Line},
     },
     instance::{Instance, OwnedInstance},
     model::{Choice, Goal, Pieces, Size, Solution},
     solve::Question,
-    verify,
+    sumcheck, verify,
 };
 
 /// Returns what is proved, and the problem that it is about.
@@ -33,7 +34,8 @@ pub(super) fn check(
     manifest: &str,
     budget: &Budget,
 ) -> Flow<(Certified, OwnedInstance)> {
-    let manifest: Manifest = stored::read(manifest).map_err(|error| error.in_file(MANIFEST))?;
+    let manifest: Manifest =
+        sumcheck::read_toml(manifest).map_err(|error| error.in_file(MANIFEST))?;
     let checker = Checker { folder, manifest: &manifest, budget, unchecked: Vec::new() };
     let owned =
         match format::tables::instance_of(&manifest.problem, &manifest.graph, &manifest.puzzle)? {
@@ -147,9 +149,10 @@ impl Checker<'_> {
     fn check_claim(&mut self, instance: Instance, claim: Claim, listed: &[Solution]) -> Flow {
         let cnf = general::formula(instance, claim, &self.manifest.groupings, listed, self.budget)?;
         let (name, proof) = (claim.cnf_file(), self.manifest.proof.parse()?);
-        if self.read(&name, |bytes| format::read_clauses(&text::decode(bytes)?))? != cnf {
+        if let Some(line) = first_difference(&cnf, &file::read(&self.folder.join(&name))?) {
             return Err(Error::Rejected(format!(
-                "{name} is not the formula that the problem and {PLACEMENTS} give"
+                "{name}, line {line}: this is not the formula that the problem and {PLACEMENTS} \
+                 give; it must be as it was written, with no comments"
             ))
             .into());
         }
@@ -164,6 +167,17 @@ impl Checker<'_> {
         }
         Ok(())
     }
+}
+
+/// The number of the first line at which a `stored` file is not the formula. Only its line ends are free,
+/// since outside checkers differ on all else: drat-trim takes a header from inside a comment.
+fn first_difference(cnf: &Cnf, stored: &[u8]) -> Option<usize> {
+    let header = format!("p cnf {} {}", cnf.variables, cnf.clauses.len());
+    let clauses = cnf.clauses().map(|clause| clause.chain([0]).join(" "));
+    let stored = String::from_utf8_lossy(stored);
+    let mut pairs = [header].into_iter().chain(clauses).zip_longest(stored.lines());
+    let position = pairs.position(|pair| pair.both().is_none_or(|(ours, theirs)| ours != theirs));
+    position.map(|position| position + 1)
 }
 
 /// Reads solutions, one a line, each of which must be legal and new.

@@ -52,10 +52,13 @@ impl<'a> Arena<'a> {
     pub fn of_graph(stated: &StatedGraph, is_peaceable: bool) -> Result<Self> {
         limits::VERTICES.check("the graph", stated.vertices.into())?;
         let mut neighbours = vec![Vec::new(); stated.vertices as usize];
-        for line in stated.edges.lines() {
+        for line in stated.edges.split_terminator('\n') {
             let Some((Some(a), Some(b))) = line.split(' ').map(number::<usize>).collect_tuple()
             else {
-                return Err(wrong("edges", "each line must have two numbers"));
+                return Err(wrong(
+                    "edges",
+                    "each line must have two numbers, with one space between",
+                ));
             };
             if !(0 < a && a < b && b <= neighbours.len()) {
                 return Err(wrong(
@@ -170,7 +173,7 @@ fn regions(text: &str, grid: &Grid) -> Result<Vec<usize>> {
     let side = grid.rows as usize;
     let region = |word| number::<usize>(word)?.checked_sub(1).filter(|&it| it < side);
     let rows: Option<Vec<Vec<usize>>> =
-        text.lines().map(|line| line.split(' ').map(region).collect()).collect();
+        text.split_terminator('\n').map(|line| line.split(' ').map(region).collect()).collect();
     let is_sound = |rows: &Vec<Vec<usize>>| {
         rows.len() == side
             && rows.iter().all(|it| it.len() == side)

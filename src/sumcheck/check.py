@@ -34,6 +34,10 @@ PIECE: Table = {"piece": str, "plural": str, "leaps": list, "rides": list, "rule
 SYMMETRIES = ["identity", "mirror-columns", "mirror-rows", "half-turn", "diagonal",
               "quarter-turn", "three-quarter-turn", "antidiagonal"]
 
+# TOML's four kinds of string, a comment, or the start of an inline table.
+TOKENS = "|".join([r'"""(?:[^\\"]+|\\.|"(?!""))*"{3,5}', r'"(?:[^\\"]+|\\.)*"',
+                   "'''.*?'{3,5}", "'[^']*'", "#[^\n]*", "{"])
+
 
 class Fact(NamedTuple):
     name: Hashable
@@ -54,7 +58,7 @@ class Step(NamedTuple):
 
 def require(holds: object, field: str, why: str, status: int = 1) -> None:
     if not holds:
-        place = field if field.startswith("rounds") else f"certificate.toml, `{field}`"
+        place = field if "." in field else f"certificate.toml, `{field}`"
         print(f"{'rejected' if status == 1 else 'not checked'}: {place}: {why}", file=sys.stderr)
         sys.exit(status)
 
@@ -71,6 +75,31 @@ def number(word: str, field: str, most: int) -> int:
     is_plain = len(word) <= most.bit_length() // 3 + 1 and re.fullmatch("0|[1-9][0-9]*", word)
     require(is_plain and int(word) <= most, field, f"{word[:40]!r} is no number in range")
     return int(word)
+
+
+def words_of(text: str) -> list[str]:
+    return re.findall("[^ \t\n\f\r]+", text)
+
+
+def lines_of(text: str) -> list[str]:
+    return text.removesuffix("\n").split("\n") if text else []
+
+
+def read_text(path: Path) -> str:
+    require(path.stat().st_size <= 2**28, path.name, "too large", 2)
+    return re.sub("\r\n?", "\n", path.read_bytes().decode().removeprefix("\ufeff"))
+
+
+def read_toml(text: str) -> Table:
+    """Refuses inline tables and two escapes, on which the versions of TOML differ."""
+    require(not text.startswith("\ufeff"), "format", "there is a second byte-order mark")
+    statement = tomllib.loads(text)
+    require(statement["format"] <= 5, "format", "use the check.py that came with it", 2)
+    for token in re.findall(TOKENS, text, re.DOTALL):
+        escapes = re.findall(r"\\(.)", token) if token[0] == '"' else []
+        require(token != "{" and not {"e", "x"} & set(escapes), "format",
+                r"inline tables and the escapes \e and \x are not allowed")
+    return statement
 
 
 def add(amount: int) -> Change:
@@ -110,6 +139,15 @@ def read_moves(table: Table) -> tuple[list[Point], list[Point]]:
     return leaps, rides
 
 
+def is_connected(squares: list[Point]) -> bool:
+    unreached, frontier = set(squares[1:]), squares[:1]
+    for r, c in frontier:
+        beside = unreached & {(r - 1, c), (r + 1, c), (r, c - 1), (r, c + 1)}
+        unreached -= beside
+        frontier += beside
+    return not unreached
+
+
 def motion_name(symmetry: str, swap: int, shift: Point) -> str:
     return symmetry + " swapped" * swap + f" shifted {shift[0]},{shift[1]}" * any(shift)
 
@@ -121,10 +159,12 @@ class Grid:
         require_fields(table, "board", optional, **fields, pieces=str, symmetry=str, topology=str,
                        rows=int, columns=int, grid=str)
         self.rows, self.columns = table["rows"], table["columns"]
-        grid = table["grid"].removesuffix("\n").split("\n") if table["grid"] else []
+        grid = lines_of(table["grid"])
         require(len(grid) == self.rows and self.columns >= 0, "grid", "it must have `rows` lines")
         require(all(len(row) == self.columns and set(row) <= set(symbols) for row in grid),
                 "grid", f"a line must have `columns` symbols from {symbols}")
+        require(max(self.rows, self.columns) <= 10**7 and self.rows * self.columns <= 10**8,
+                "grid", "too large", 2)
         self.cells = {(r, c): it for r, row in enumerate(grid) for c, it in enumerate(row)}
         joins = {"plane": (False, False), "cylinder": (False, True), "torus": (True, True)}
         require(table["topology"] in joins, "topology", "no such topology")
@@ -225,7 +265,7 @@ class Board(Grid):
 class Game:
     """A board or a graph in format 5, with any rules."""
 
-    def __init__(self, table: Table, is_graph: bool) -> None:
+    def __init__(self, table: Table, is_graph: bool, steps: int) -> None:
         rules = {"nonattacking": [(0, 0), ANY], "dominating": [ANY, (1, ENDLESS)],
                  "independent-dominating": [(0, 0), (1, ENDLESS)],
                  "total-dominating": [(1, ENDLESS)] * 2, "peaceable": [ANY, ANY]}
@@ -238,7 +278,7 @@ class Game:
         self.motions: dict[str, Callable[[Piece], Piece]] = {"identity": lambda piece: piece}
         optional = {} if self.is_peaceable else ranges
         if is_graph:
-            self.read_graph(table, optional)
+            self.read_graph(table, optional, steps)
         else:
             on_boards = {"quota": int, "regions": str, "with": list}
             self.read_board(table, optional and optional | on_boards)
@@ -263,12 +303,15 @@ class Game:
         require(len(ends) <= 2 and least <= most, field, "expected a range such as 2, 1..3 or 1..")
         return least, most
 
-    def read_graph(self, table: Table, optional: Table) -> None:
+    def read_graph(self, table: Table, optional: Table, steps: int) -> None:
         require_fields(table, "graph", optional, rule=str, pieces=str, vertices=int, edges=str)
-        require(0 <= table["vertices"] <= 4_000_000, "vertices", "too many", 2)
+        require(0 <= table["vertices"] <= steps, "order", "it must name each step once")
+        edges = lines_of(table["edges"])
+        require(table["vertices"] <= 4_000_000 and len(edges) <= 20_000_000, "graph",
+                "too large", 2)
         self.columns, self.cells = 0, {(0, it): "." for it in range(table["vertices"])}
         neighbours = {vertex: set[Point]() for vertex in self.cells}
-        for line in table["edges"].splitlines():
+        for line in edges:
             a, b = (number(word, "edges", len(neighbours)) - 1 for word in line.split(" "))
             require(0 <= a < b, "edges", "an edge has two vertices in ascending order")
             neighbours[0, a].add((0, b))
@@ -292,13 +335,17 @@ class Game:
 
         self.attacked_by = attacked_by
         regions = {(r, c): number(word, "regions", grid.rows)
-                   for r, line in enumerate(table.get("regions", "").splitlines())
+                   for r, line in enumerate(lines_of(table.get("regions", "")))
                    for c, word in enumerate(line.split(" "))}
         require("regions" not in table or "quota" in table and regions.keys() == self.cells.keys()
                 and set(regions.values()) == set(range(1, grid.rows + 1)),
                 "regions", "expected a quota, and each number from 1 to `rows` on the squares")
         if "quota" in table:
             require(grid.rows == grid.columns, "quota", "the board must be square")
+            require(not regions or grid.rows <= 2000, "regions", "too many", 2)
+            others = sum(other["count"] for other in table.get("with", []))
+            require(0 <= table["quota"] < 2**32 and others <= table["quota"] * grid.rows, "quota",
+                    "it is out of range, or leaves no room for the further kinds")
             for square in self.cells:
                 self.zones[square] = [("row", square[0]), ("column", square[1])]
                 self.zones[square] += [("region", regions[square])] if regions else []
@@ -383,7 +430,8 @@ class Cover:
         colours: dict[str, dict[str, int]] = {name: {"": 1} for name in table["secondary"]}
         require(len(bounds | colours) == len(table["primary"] + table["secondary"])
                 and all(re.fullmatch("[^:|]+", name) for name in bounds | colours)
-                and all(type(a) is type(b) is int and 0 <= a <= b > 0 for a, b in bounds.values()),
+                and all(type(a) is type(b) is int and 0 <= a <= b and 0 < b < 2**32
+                        for a, b in bounds.values()),
                 "primary", "an item is declared twice, or has a bad name or bounds")
         self.options = {}
         for at, words in enumerate(table["options"]):
@@ -423,7 +471,8 @@ class Cover:
 class Puzzle:
     """A tiling or a Sudoku in format 5, as items that are covered so often, and options."""
 
-    def __init__(self, kind: str, table: Table) -> None:
+    def __init__(self, kind: str, table: Table, steps: int) -> None:
+        self.most_options = 4 * steps  # No orbit of the first claim is longer than 4.
         self.wanted: dict[Hashable, int] = {}
         self.numbers: dict[frozenset[Hashable], int] = {}  # The first option that has these items.
         self.motions: dict[str, Callable[[Any], Hashable]] = {"identity": lambda item: item}
@@ -434,7 +483,7 @@ class Puzzle:
 
     def read_sudoku(self, table: Table) -> None:
         require_fields(table, "sudoku", grid=str)
-        rows = table["grid"].removesuffix("\n").split("\n")
+        rows = lines_of(table["grid"])
         side, values = len(rows), "123456789ABCDEFGHIJKLMNOP"[: len(rows)]
         require(side in (4, 9, 16, 25)
                 and all(len(it) == side and set(it) <= {".", *values} for it in rows),
@@ -461,10 +510,17 @@ class Puzzle:
 
         squares = {square for square, symbol in grid.cells.items() if symbol == "."}
         self.wanted, poses = dict.fromkeys(squares, 1), dict[tuple[Point, ...], int]()
-        for at, (_, drawing) in enumerate(table["tiles"]):  # A tile's item is its number.
+        require(table["tiles"], "tiles", "there is no tile")
+        require(len(table["tiles"]) <= 2000, "tiles", "too many", 2)
+        for at, entry in enumerate(table["tiles"]):  # A tile's item is its number.
+            require(type(entry) is list and list(map(type, entry)) == [str, str], "tiles",
+                    "expected a name and a drawing")
+            drawing = entry[1]
+            require(drawing.count("#") <= 400, "tiles", "too large", 2)
             require(re.fullmatch("[./]*#[#./]*", drawing), "tiles", "a tile is drawn with # . /")
             drawn = [(r, c) for r, row in enumerate(drawing.split("/"))
                      for c, it in enumerate(row) if it == "#"]
+            require(is_connected(drawn), "tiles", "the squares must be joined edge to edge")
             tile = poses.get(posed("identity", drawn), at)
             poses |= {posed(SYMMETRIES[turn], drawn): tile for turn in turns}
             if copies:
@@ -474,14 +530,21 @@ class Puzzle:
             covered = {grid.landing(first, step, 1) for step in pose} & squares
             if len(covered) == len(pose):
                 self.numbers.setdefault(frozenset({*covered, poses[pose]}), at)
+                require(len(self.numbers) <= self.most_options, "order", "steps are missing")
+
+        tiles = {symmetry: {tile: poses.get(posed(symmetry, pose)) for pose, tile in poses.items()}
+                 for symmetry in grid.symmetries}
+
+        def motion(symmetry: str, shift: Point) -> Callable[[Any], Hashable]:
+            return lambda item: (tiles[symmetry][item] if type(item) is int
+                                 else grid.landing(grid.image(symmetry, item), shift, 1))
 
         for shift, symmetry in product(grid.shifts(table), grid.symmetries):
-            images: dict[Any, Any] = {it: grid.landing(grid.image(symmetry, it), shift, 1)
-                                      for it in squares}
-            images |= {tile: poses.get(posed(symmetry, pose)) for pose, tile in poses.items()}
-            if all(b is not None and self.wanted.get(a) == self.wanted.get(b)
-                   for a, b in images.items()):
-                self.motions[motion_name(symmetry, 0, shift)] = images.__getitem__
+            image = motion(symmetry, shift)
+            if all((moved := image(item)) is not None
+                   and self.wanted.get(item) == self.wanted.get(moved)
+                   for item in [*tiles[symmetry], *squares]):
+                self.motions[motion_name(symmetry, 0, shift)] = image
 
     def steps(self, symmetry: str, order: list[int]) -> Iterator[Step]:
         """A step for each orbit of options, from the last to the first."""
@@ -506,7 +569,8 @@ class Proof:
 
     def __init__(self, statement: str, rounds: str) -> None:
         numbered = enumerate(rounds.split("\n"), 1)
-        self.lines = ((f"rounds.txt, line {at}", it.split()) for at, it in numbered if it.strip())
+        self.lines = ((f"rounds.txt, line {at}", words) for at, line in numbered
+                      if (words := words_of(line)))
         self.digest = bytes(32)
         self.hash("statement", statement.rstrip("\n"))
         while True:  # Miller and Rabin's test, on numbers of 124 bits that are 3 modulo 4.
@@ -531,10 +595,10 @@ class Proof:
 
     def check(self, problem: Board | Game | Puzzle | Cover, claim: Table) -> dict[int, int]:
         """Checks a claim, and returns its counts by size. With `all` there is one, under 0."""
-        order = [number(word, "order", 2**63) for word in claim["order"].split()]
+        order = [number(word, "order", 2**63) for word in words_of(claim["order"])]
         require(len(order) <= 4_000_000, "order", "too many steps", 2)
         most = 1 << len(order)
-        counts = [number(word, "counts", most) for word in claim["counts"].split()]
+        counts = [number(word, "counts", most) for word in words_of(claim["counts"])]
         least, size_facts, p = 0, [], self.prime
         if claim["sizes"] in ("all", "each"):
             fits = len(counts) == 1 if claim["sizes"] == "all" else counts[-1:] != [0]
@@ -576,15 +640,20 @@ def answer(statement: Table, proof: Proof) -> str:
     kind = next((it for it in kinds if it in statement), "board")
     fields: dict[str, type] = {"format": int, "question": str, "answer": str, "claims": list}
     require_fields(statement, "format", **fields, **{kind: dict})
-    table = statement[kind]
+    table, claims = statement[kind], statement["claims"]
+    require(claims, "claims", "there is none")
+    for claim in claims:
+        require_fields(claim, "claims", symmetry=str, sizes=str, counts=str, order=str)
+    # Vertices and options are not spelled out, so no more are set up than the claims have steps for.
+    steps = len(words_of(claims[0]["order"]))
     if kind == "puzzle":
         [(kind, table)] = table.items()
-        problem: Board | Game | Puzzle | Cover = Puzzle(kind, table)
+        problem: Board | Game | Puzzle | Cover = Puzzle(kind, table, steps)
     elif statement["format"] == 5:
-        problem = Game(table, kind == "graph")
+        problem = Game(table, kind == "graph", steps)
     else:
         problem = Board(table) if kind == "board" else Cover(table)
-    question, claims = statement["question"], statement["claims"]
+    question = statement["question"]
     require(question in ("count", "by-size", "max", "min"), "question", "no such question")
     implied = question if question in ("max", "min") else "any"
     pieces = table.get("pieces", implied)
@@ -599,8 +668,6 @@ def answer(statement: Table, proof: Proof) -> str:
     terms = {"none": ["identity"], **classes, **turns}.get(symmetry, [])
     require(terms, "symmetry", "the problem has no such symmetry")
     needed = ["identity", *terms] if pieces in ("max", "min") and symmetry in turns else terms
-    for claim in claims:
-        require_fields(claim, "claims", symmetry=str, sizes=str, counts=str, order=str)
     require([it["symmetry"] for it in claims] == needed, "claims", f"expected {needed}")
     tables = [(claim["sizes"], proof.check(problem, claim)) for claim in claims]
     for place, _ in proof.lines:
@@ -634,11 +701,10 @@ def main() -> None:
     sys.set_int_max_str_digits(0)
     folder = Path(sys.argv[1]) if len(sys.argv) > 1 else Path(__file__).parent
     try:
-        text = (folder / "certificate.toml").read_text("utf-8-sig")
-        statement = tomllib.loads(text)
-        require(statement["format"] <= 5, "format", "use the check.py that came with it", 2)
+        text = read_text(folder / "certificate.toml")
+        statement = read_toml(text)
         require(statement["format"] in (2, 5), "format", "this script checks formats 2 and 5")
-        proved = answer(statement, Proof(text, (folder / "rounds.txt").read_text("utf-8-sig")))
+        proved = answer(statement, Proof(text, read_text(folder / "rounds.txt")))
     except (OSError, ValueError, TypeError, LookupError, AttributeError, RecursionError) as error:
         sys.exit(f"rejected: certificate.toml or rounds.txt is damaged: {error!r}")
     require(proved == statement["answer"], "answer", f"the claims give {proved[:80]!r}")

@@ -79,7 +79,9 @@ impl<'a> Game<'a> {
         let rules = Rules::new(&stated.rule, &stated.piece_attackers, &stated.empty_attackers)?;
         let others = stated.with.iter().flatten().map(|it| it.count as usize).collect_vec();
         let quota = stated.quota.map(|it| it as usize);
-        if rules.is_peaceable && (quota.is_some() || stated.with.is_some())
+        let other_pieces: u64 = others.iter().map(|&count| count as u64).sum();
+        if quota.is_some_and(|quota| other_pieces > quota as u64 * u64::from(stated.rows))
+            || rules.is_peaceable && (quota.is_some() || stated.with.is_some())
             || quota.map_or(stated.regions.is_some(), |_| stated.rows != stated.columns)
         {
             return Err(wrong("quota", "it does not go with the rest of the board"));
@@ -106,7 +108,8 @@ impl<'a> Game<'a> {
         let sites = (0..arena.symbols.len()).filter(|&it| arena.is_site(it)).count();
         let this = Self { arena, rules, others, quota, sites };
         let counters = this.others.iter().copied().chain(quota).map(|it| this.exactly(it));
-        let watches = b".?+".iter().filter_map(|&it| this.watch(it)).map(|it| it.fact);
+        let symbols = this.arena.symbols.iter().unique();
+        let watches = symbols.filter_map(|&symbol| this.watch(symbol)).map(|watch| watch.fact);
         let values = counters.chain(watches).chain(this.balance()).map(|it| it.values);
         limits::FACT_VALUES
             .check("a count of pieces or attackers", values.max().unwrap_or(0) as u64)?;

@@ -20,6 +20,7 @@ mod geometry;
 mod puzzle;
 mod rounds;
 mod statement;
+mod syntax;
 mod system;
 mod transcript;
 
@@ -33,12 +34,13 @@ pub(crate) use self::{
         Claim, Sizes, StatedBoard, StatedCover, StatedGraph, StatedKind, StatedPuzzle,
         StatedTiling, Statement,
     },
+    syntax::read_toml,
     system::System,
     transcript::Transcript,
 };
 use crate::{
     budget::{Budget, Flow},
-    error::Error,
+    error::{Error, Result},
 };
 
 pub(crate) const FORMAT_VERSION: u32 = 2;
@@ -58,6 +60,14 @@ pub(crate) struct Sumcheck {
 }
 
 impl Sumcheck {
+    /// From the bytes of the two files.
+    pub fn decode(statement: &[u8], rounds: &[u8]) -> Result<Self> {
+        Ok(Self {
+            statement: syntax::decode(statement).map_err(|error| error.in_file(STATEMENT))?,
+            rounds: syntax::decode(rounds).map_err(|error| error.in_file(ROUNDS))?,
+        })
+    }
+
     /// Returns what is proved. A false or damaged proof gives [`Error::Rejected`].
     pub fn check(&self, budget: &Budget) -> Flow<(Statement, Conclusion)> {
         let statement = Statement::read(&self.statement)?;

@@ -47,6 +47,16 @@ fn posed(symmetry: &str, squares: &[Point]) -> Pose {
     images.iter().map(|it| (it.0 - images[0].0, it.1 - images[0].1)).collect()
 }
 
+fn is_connected(pose: &[Point]) -> bool {
+    let mut unreached: BTreeSet<Point> = pose[1..].iter().copied().collect();
+    let mut frontier = vec![pose[0]];
+    while let Some((row, column)) = frontier.pop() {
+        let beside = [(row - 1, column), (row + 1, column), (row, column - 1), (row, column + 1)];
+        frontier.extend(beside.into_iter().filter(|square| unreached.remove(square)));
+    }
+    unreached.is_empty()
+}
+
 impl<'a> Puzzle<'a> {
     pub fn new(stated: &'a StatedPuzzle) -> Result<Self> {
         let (wanted, options, numbers, grid, group) = Default::default();
@@ -144,6 +154,9 @@ impl<'a> Puzzle<'a> {
             return Err(wrong("copies", "expected a number from 1, or any"));
         }
         limits::TILES.check("the set of tiles", stated.tiles.len() as u64)?;
+        if stated.tiles.is_empty() {
+            return Err(wrong("tiles", "there is no tile"));
+        }
         let mut poses = BTreeMap::new();
         for (_, drawing) in &stated.tiles {
             limits::TILE_SQUARES.check("the tile", drawing.matches('#').count() as u64)?;
@@ -155,6 +168,9 @@ impl<'a> Puzzle<'a> {
                 rows.flat_map(|(row, it)| it.match_indices('#').map(move |it| (row, it.0 as i64)));
             let own =
                 turns.iter().map(|turn| posed(turn, &squares.clone().collect_vec())).collect_vec();
+            if !is_connected(&own[0]) {
+                return Err(wrong("tiles", "the squares of a tile must be joined edge to edge"));
+            }
             let tile = poses.get(&own[0]).copied().unwrap_or(self.wanted.len());
             poses.extend(own.into_iter().map(|pose| (pose, tile)));
             self.wanted.resize(self.wanted.len().max(tile + 1), None);

@@ -6,7 +6,7 @@ use itertools::Itertools;
 use num_bigint::BigUint;
 use serde::{Deserialize, Serialize};
 
-use super::{FORMAT_VERSION, GENERAL_FORMAT, STATEMENT, wrong};
+use super::{FORMAT_VERSION, GENERAL_FORMAT, STATEMENT, syntax, wrong};
 use crate::{
     error::{Error, Result, quoted},
     limits,
@@ -157,15 +157,21 @@ impl fmt::Display for Sizes {
 
 impl Statement {
     pub(super) fn read(text: &str) -> Result<Self> {
-        let placed = |error| Error::in_toml(text, &error).in_file(STATEMENT).to_string();
-        let statement: Self = toml::from_str(text).map_err(|it| Error::Rejected(placed(it)))?;
-        match statement.format {
-            FORMAT_VERSION | GENERAL_FORMAT => Ok(statement),
-            other => Err(wrong(
-                "format",
-                format!("this is {other}, not {FORMAT_VERSION} or {GENERAL_FORMAT}"),
-            )),
+        let parsed = syntax::require_plain_toml(text).and_then(|()| syntax::read_toml(text));
+        let statement: Self =
+            parsed.map_err(|error| Error::Rejected(error.in_file(STATEMENT).to_string()))?;
+        let format = statement.format;
+        if ![FORMAT_VERSION, GENERAL_FORMAT].contains(&format) {
+            let why = format!("this is {format}, not {FORMAT_VERSION} or {GENERAL_FORMAT}");
+            return Err(wrong("format", why));
         }
+        // A graph's vertices are not spelled out, so a short file could ask for the memory of millions.
+        let first_order = statement.claims.first().map_or("", |claim| &claim.order);
+        let vertices = statement.graph.as_ref().map_or(0, |graph| graph.vertices);
+        if vertices as usize > first_order.split_ascii_whitespace().count() {
+            return Err(wrong("order", "it must name each step of the problem once"));
+        }
+        Ok(statement)
     }
 
     /// The text of the file, with a line for each item and option of a cover.

@@ -10,8 +10,15 @@ use crate::sumcheck::{Fact, Sizes, Statement, Step, Sumcheck, System, Transcript
 type Weights = Vec<Vec<BigUint>>;
 
 pub(super) fn mend(statement: &Statement) -> Sumcheck {
-    let (text, system) = (statement.text(), System::of(statement).unwrap());
-    let (mut transcript, mut rounds) = (Transcript::new(&text), String::new());
+    let text = statement.text();
+    Sumcheck { rounds: rounds_for(statement, &text), statement: text }
+}
+
+/// The rounds for a statement that is spelled as this `text`.
+pub(super) fn rounds_for(statement: &Statement, text: &str) -> String {
+    let system = System::of(statement).unwrap();
+    let mut transcript = Transcript::new(text);
+    let mut rounds = String::new();
     let prime = &transcript.prime.clone();
     for claim in &statement.claims {
         let (mut steps, sizes) = (Vec::new(), claim.sizes().unwrap());
@@ -37,7 +44,7 @@ pub(super) fn mend(statement: &Statement) -> Sumcheck {
             (weights, sum) = (at(&s), lagrange(&values, &s, prime));
         }
     }
-    Sumcheck { statement: text, rounds }
+    rounds
 }
 
 /// The weights at `s`, on the line from those for skipping the step to those for taking it.

@@ -4,6 +4,7 @@
 mod auto;
 mod blocking;
 mod boards;
+mod checkers;
 mod covers;
 mod draws;
 mod encodings;

@@ -14,9 +14,9 @@ use crate::{
 };
 
 /// Checks a folder, and returns the answer as the command prints it, or why it is rejected.
-type Checker = fn(&Path) -> Result<String, String>;
+pub(super) type Checker = fn(&Path) -> Result<String, String>;
 
-fn ours(folder: &Path) -> Result<String, String> {
+pub(super) fn ours(folder: &Path) -> Result<String, String> {
     match check_certificate(folder) {
         Ok(certified) => Ok(shown(&certified.claimed, certified.by_size)),
         Err(Error::Rejected(why)) => Err(why),
@@ -24,7 +24,7 @@ fn ours(folder: &Path) -> Result<String, String> {
     }
 }
 
-fn script(folder: &Path) -> Result<String, String> {
+pub(super) fn script(folder: &Path) -> Result<String, String> {
     let ran = Command::new("python3").arg("-I").arg(folder.join(SCRIPT.0)).output().unwrap();
     let [stdout, stderr] = [ran.stdout, ran.stderr].map(|it| String::from_utf8(it).unwrap());
     match ran.status.code() {
