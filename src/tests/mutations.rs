@@ -1,6 +1,7 @@
-//! No reader panics on damaged input, and damage to a stored folder never changes its answer.
+//! No reader panics on damaged input, and damage to a stored folder never gives a false answer.
 
 use std::{
+    cell::Cell,
     fs,
     path::{Path, PathBuf},
     sync::Mutex,
@@ -13,8 +14,10 @@ use num_bigint::BigUint;
 use tempfile::TempDir;
 
 use crate::{
-    Board, Count, Graph, Piece, Problem, Result, Rule, Solver, Tiling, certificate,
+    Board, Count, Graph, Piece, Problem, Result, Rule, Solver, Tiling,
+    certificate::{self, Certified},
     format::{self, Exported, Legend},
+    instance::OwnedInstance,
     job::{ledger::Ledger, plan::Plan, work},
     model::Family,
 };
@@ -241,12 +244,10 @@ fn no_reader_panics_on_mutated_input() {
     }
 }
 
-/// A scratch copy of a released folder, and what it answers when it is whole.
+/// A scratch copy of a released folder.
 struct Folder {
     copy: TempDir,
     files: Vec<(PathBuf, Vec<u8>)>,
-    read: fn(&Path) -> Option<Count>,
-    answer: Count,
 }
 
 fn entries(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
@@ -254,40 +255,117 @@ fn entries(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
 }
 
 impl Folder {
-    fn all() -> Vec<Self> {
+    /// The examples of every format of `certificates` or of `jobs`.
+    fn all(kind: &str) -> Vec<Self> {
         let fixtures = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures");
-        let certificates =
-            entries(&fixtures.join("certificates-1")).map(|it| Self::new(&it, proved));
-        let sumchecks = entries(&fixtures.join("certificates-2")).map(|it| Self::new(&it, proved));
-        let jobs = ["jobs-1", "jobs-2"].into_iter().flat_map(|it| entries(&fixtures.join(it)));
-        certificates.chain(sumchecks).chain(jobs.map(|it| Self::new(&it, merged))).collect()
+        let is_of_kind =
+            |path: &PathBuf| path.file_name().unwrap().to_str().unwrap().starts_with(kind);
+        let originals = entries(&fixtures).filter(is_of_kind).flat_map(|format| entries(&format));
+        let folders = originals.map(|original| Self::new(&original)).collect_vec();
+        assert!(folders.len() > 10);
+        folders
     }
 
-    fn new(original: &Path, read: fn(&Path) -> Option<Count>) -> Self {
+    fn new(original: &Path) -> Self {
         let copy = tempfile::tempdir().unwrap();
         let file =
             |path: PathBuf| (copy.path().join(path.file_name().unwrap()), fs::read(path).unwrap());
         let files = entries(original).map(file).collect_vec();
         files.iter().for_each(|(path, bytes)| fs::write(path, bytes).unwrap());
-        Self { answer: read(copy.path()).expect("it is whole"), copy, files, read }
+        Self { copy, files }
     }
 
-    /// Whether the folder still gives an answer with one file replaced.
-    fn survives(&self, file: usize, bytes: &[u8]) -> bool {
+    /// Shows the folder to `survives` with one file replaced.
+    fn with_file(&self, file: usize, bytes: &[u8], survives: impl Fn(&Path) -> bool) -> bool {
         let (path, original) = &self.files[file];
         fs::write(path, bytes).unwrap();
-        let answer = (self.read)(self.copy.path());
+        let has_survived = survives(self.copy.path());
         fs::write(path, original).unwrap();
-        // A certificate's own file may come to state another problem, with its true answer.
-        let may_differ = path.ends_with("certificate.toml");
-        assert!(may_differ || answer.iter().all(|answer| *answer == self.answer));
-        answer.is_some()
+        has_survived
+    }
+
+    /// Mutates one file at a time. The folder must survive some of that, but far from all.
+    fn damage(&self, survives: impl Fn(&Path) -> bool) {
+        let survived = (0..120).filter(|&seed| {
+            let mut random = Rng::with_seed(seed);
+            let file = random.usize(..self.files.len());
+            println!("seed {seed}: {}", self.files[file].0.display());
+            self.with_file(file, &mutate(&self.files[file].1, &mut random), &survives)
+        });
+        assert!((1..95).contains(&survived.count()), "the mutations are too wild or too tame");
     }
 }
 
-fn proved(folder: &Path) -> Option<Count> {
+/// What a certificate proves, and of which problem, unless it is refused.
+fn checked(folder: &Path) -> Option<(Certified, OwnedInstance)> {
     let solver = Solver::new().time_limit(Duration::from_secs(10));
-    certificate::check(folder, &solver.budget()).ok()?.0.proved()?.clone()
+    certificate::check(folder, &solver.budget()).ok()
+}
+
+/// Answers the question again by a search, which shares no code with a checker.
+fn assert_true(certified: &Certified, problem: &OwnedInstance) {
+    let outcome = Solver::new().threads(1).ask(problem.borrowed(), certified.question).unwrap();
+    assert_eq!(certified.by_size, outcome.by_size, "{}", certified.subject);
+    assert_eq!(certified.proved(), Some(&outcome.exact().unwrap()), "{}", certified.subject);
+}
+
+/// The text with each number, square and keyword changed in turn to another that makes sense there.
+fn sensible_edits(text: &str) -> Vec<String> {
+    const ALIKE: [&[&str]; 8] = [
+        &[".", "*", "#", "@"],
+        &["count", "max", "min", "any"],
+        &["nonattacking", "dominating", "independent-dominating", "total-dominating", "peaceable"],
+        &["plane", "cylinder", "torus"],
+        &["none", "unique", "half-turn"],
+        &["free", "one-sided", "fixed"],
+        &["true", "false"],
+        &["leaps", "rides"],
+    ];
+    let is_in_word = |symbol: &u8| symbol.is_ascii_alphanumeric() || *symbol == b'-';
+    let mut edits = Vec::new();
+    let mut start = 0;
+    for token in text.as_bytes().chunk_by(|left, right| is_in_word(left) && is_in_word(right)) {
+        let end = start + token.len();
+        let old = &text[start..end];
+        let others = match old.parse::<i64>() {
+            Ok(number) => vec![(number - 1).to_string(), (number + 1).to_string()],
+            Err(_) => {
+                let words = ALIKE.into_iter().find(|words| words.contains(&old)).unwrap_or(&[]);
+                words.iter().filter(|&&word| word != old).map(|&word| word.into()).collect()
+            }
+        };
+        edits.extend(others.iter().map(|new| [&text[..start], new, &text[end..]].concat()));
+        start = end;
+    }
+    edits
+}
+
+/// An edited certificate may come to state another problem, and must then have that one's true answer.
+#[test]
+fn a_damaged_certificate_is_refused_or_proves_what_is_true() {
+    let mut other_problems = 0;
+    for folder in Folder::all("certificates") {
+        let (original, problem) = checked(folder.copy.path()).expect("it is whole");
+        assert_true(&original, &problem);
+        let changed = Cell::new(0);
+        let survives = |path: &Path| {
+            let Some((certified, problem)) = checked(path) else { return false };
+            if certified != original {
+                assert_true(&certified, &problem);
+                changed.set(changed.get() + 1);
+            }
+            true
+        };
+        folder.damage(survives);
+
+        let is_manifest = |(path, _): &(PathBuf, _)| path.ends_with("certificate.toml");
+        let manifest = folder.files.iter().position(is_manifest).unwrap();
+        for edited in sensible_edits(str::from_utf8(&folder.files[manifest].1).unwrap()) {
+            folder.with_file(manifest, edited.as_bytes(), survives);
+        }
+        other_problems += changed.get();
+    }
+    assert!(other_problems > 10, "{other_problems}");
 }
 
 /// Counts whatever the journals lack, and adds it to what they have.
@@ -310,14 +388,9 @@ fn merged(folder: &Path) -> Option<Count> {
 }
 
 #[test]
-fn a_damaged_folder_is_refused_or_gives_the_true_answer() {
-    for folder in Folder::all() {
-        let survived = (0..120).filter(|&seed| {
-            let mut random = Rng::with_seed(seed);
-            let file = random.usize(..folder.files.len());
-            println!("seed {seed}: {}", folder.files[file].0.display());
-            folder.survives(file, &mutate(&folder.files[file].1, &mut random))
-        });
-        assert!((1..95).contains(&survived.count()), "the mutations are too wild or too tame");
+fn a_damaged_job_is_refused_or_gives_the_true_answer() {
+    for folder in Folder::all("jobs") {
+        let answer = merged(folder.copy.path()).expect("it is whole");
+        folder.damage(|path| merged(path).inspect(|total| assert_eq!(*total, answer)).is_some());
     }
 }
