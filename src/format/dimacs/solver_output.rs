@@ -4,6 +4,7 @@
 //! lists models prints a verdict before each, or one after all of them, and may end by saying that
 //! no more are left.
 
+use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
 use crate::{
@@ -30,36 +31,46 @@ impl SolverOutput {
         let mut models =
             Models { variables, whole: Vec::new(), open: Vec::new(), seen: FxHashSet::default() };
         // The last line that promises a model, with how many models there were by then.
-        let (mut promise, mut verdict) = (None, None);
-        let is_literal = |word: &str| word.parse::<i64>().is_ok();
-        let mut is_bare = text::lines(&text).all(|line| line.words().all(is_literal));
+        let mut promise = None;
+        let mut verdict = None;
+        let has_only_literals = |line: Line| line.words().all(|word| word.parse::<i64>().is_ok());
+        let mut is_bare = text::lines(&text).all(has_only_literals);
+        let second_verdict =
+            |line: Line| Err(line.error_at_start("a second verdict; give the output of one run"));
+        let stray_model = |line: Line| {
+            Err(line
+                .error_at_start("a model goes with no such verdict; give the output of one run"))
+        };
         for line in text::lines(&text) {
-            let mut words = line.words();
-            match (words.next().unwrap_or(""), words.next(), words.next()) {
-                (first @ "s", Some("SATISFIABLE"), _) | (first @ ("SAT" | "sat"), None, _) => {
+            match line.words().take(4).collect_vec()[..] {
+                [first @ "s", "SATISFIABLE"] | [first @ ("SAT" | "sat" | "SATISFIABLE")] => {
                     if verdict == Some(Self::Unsatisfiable) {
-                        return Err(
-                            line.error_at_start("a second verdict; give the output of one run")
-                        );
+                        return second_verdict(line);
                     }
-                    (promise, is_bare) = (Some((line, models.whole.len())), first != "s");
+                    models.close_if_full();
+                    if !models.open.is_empty() {
+                        return Err(line.error_at_start("the model above is cut short"));
+                    }
+                    promise = Some((line, models.whole.len()));
+                    is_bare = matches!(first, "SAT" | "sat");
                 }
-                ("s", Some("UNSATISFIABLE"), _)
-                | ("UNSAT" | "unsat" | "UNSATISFIABLE", None, _) => {
+                ["s", "UNSATISFIABLE"] | ["UNSAT" | "unsat" | "UNSATISFIABLE"] => {
                     // After listed models this says that none is left. Before them it is a fault.
                     if promise.is_none() && !models.whole.is_empty() {
-                        return Err(line.error_at_start(
-                            "a model goes with no such verdict; give the output of one run",
-                        ));
+                        return stray_model(line);
                     }
-                    verdict = Some(Self::Unsatisfiable);
+                    if verdict.replace(Self::Unsatisfiable) == Some(Self::Unknown) {
+                        return second_verdict(line);
+                    }
                 }
-                ("s" | "c", Some("UNKNOWN"), _)
-                | ("s", Some("INDETERMINATE"), _)
-                | ("INDET", None, _) => {
-                    verdict.get_or_insert(Self::Unknown);
+                ["s" | "c", "UNKNOWN", ..]
+                | ["s", "INDETERMINATE"]
+                | ["INDET" | "INDETERMINATE" | "unknown"] => {
+                    if verdict.replace(Self::Unknown) == Some(Self::Unsatisfiable) {
+                        return second_verdict(line);
+                    }
                 }
-                ("s", Some("SOLUTIONS"), Some(count)) => {
+                ["s", "SOLUTIONS", count] => {
                     if text::number(count) != Some(models.whole.len() as u64) {
                         let found = models.whole.len();
                         return Err(line.error(
@@ -69,28 +80,37 @@ impl SolverOutput {
                     }
                     verdict = Some(Self::Unsatisfiable);
                 }
-                ("v", ..) if verdict == Some(Self::Unsatisfiable) => {
-                    return Err(line.error_at_start(
-                        "a model goes with no such verdict; give the output of one run",
-                    ));
+                ["s", ..] => {
+                    let why = "expected `s SATISFIABLE`, `s UNSATISFIABLE` or `s UNKNOWN`";
+                    return Err(line.error_at_start(why));
                 }
-                ("v", ..) => models.read(line, line.words().skip(1))?,
-                (first, ..) if is_bare && first != "c" => models.read(line, line.words())?,
-                // Comments, and whatever else a solver likes to print.
+                ["c", ..] => {}
+                [first, ..] if first == "v" || is_bare => {
+                    if verdict == Some(Self::Unsatisfiable) {
+                        return stray_model(line);
+                    }
+                    models.read(line, line.words().skip(usize::from(first == "v")))?;
+                }
+                _ if has_only_literals(line) => {
+                    let why = "these numbers may belong to a model; start the line with `v` if so, \
+                               or else with `c`";
+                    return Err(line.error_at_start(why));
+                }
+                // Whatever else a solver likes to print.
                 _ => {}
             }
         }
-        // z3 leaves out the closing 0. A model that lacks a variable as well may be cut short.
-        if models.open.len() == variables
-            && (variables > 0 || models.whole.is_empty() && promise.is_some())
-        {
+        models.close_if_full();
+        // With no variables, z3 prints no model at all.
+        if variables == 0 && models.whole.is_empty() && promise.is_some() {
             models.close();
         }
         // clasp gives its verdict after all of its models.
         let is_owed = |before: usize| {
             models.whole.len() == before && (before == 0 || text.matches("SATISFIABLE").count() > 1)
         };
-        let cut_short = "the model is missing or cut short: it must follow, and end with 0";
+        let cut_short = "the model is missing or cut short: it must follow, and end with 0; for \
+                         MiniSat, give its result file";
         match (promise, verdict) {
             (Some((line, before)), _) if is_owed(before) || !models.open.is_empty() => {
                 Err(line.error_at_start(cut_short))
@@ -129,6 +149,13 @@ impl Models {
         Ok(())
     }
 
+    /// z3 leaves out the closing 0. A model that lacks a variable as well may be cut short.
+    fn close_if_full(&mut self) {
+        if self.variables > 0 && self.open.len() == self.variables {
+            self.close();
+        }
+    }
+
     fn close(&mut self) {
         self.seen.clear();
         self.whole.push(std::mem::take(&mut self.open));
@@ -152,4 +179,29 @@ pub(super) fn read_lit(line: Line, word: &str, variables: usize) -> Result<Lit> 
             ),
         )
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn no_line_that_could_be_a_model_or_a_verdict_is_skipped() {
+        for (output, why) in [
+            ("s SATISFIABLE\nv 1\n2\nv 3 0\n", "may belong to a model"),
+            ("UNSAT\n1 2 3 0\n", "may belong to a model"),
+            ("SAT\n1 2 3 0\nUNSAT\n-1 2 3 0\n", "no such verdict"),
+            ("s SATISFIABLE\nv 1\ns SATISFIABLE\nv 2 3 0\n", "cut short"),
+            ("s UNSATISFIABLE\ns UNKNOWN\n", "second verdict"),
+            ("c UNKNOWN\ns UNSATISFIABLE\n", "second verdict"),
+            ("UNSATISFIABLE\nINDETERMINATE\n", "second verdict"),
+            ("UNSATISFIABLE\nSATISFIABLE\n", "second verdict"),
+            ("SATISFIABLE\nUNSATISFIABLE\n", "give its result file"),
+            ("s TIMEOUT\ns UNSATISFIABLE\n", "expected `s SATISFIABLE`"),
+            ("s UNSATISFIABLE under assumptions\n", "expected `s SATISFIABLE`"),
+        ] {
+            let error = SolverOutput::read(output.as_bytes(), 3).expect_err(output);
+            assert!(error.to_string().contains(why), "{output}: {error}");
+        }
+    }
 }
