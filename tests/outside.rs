@@ -60,6 +60,31 @@ fn picosat_serves_as_a_model_counter() {
     }
 }
 
+/// It ends its list of models with `s UNSATISFIABLE`, which is no count of 0.
+#[test]
+#[ignore = "needs cryptominisat"]
+fn a_solver_that_lists_models_is_no_model_counter() {
+    run("boardcover verify queens 6 --engines dlx --model-counter 'cryptominisat5 --maxsol 100'")
+        .exits(2)
+        .says("no line");
+}
+
+#[test]
+#[ignore = "needs cadical"]
+fn a_formula_that_has_lost_its_shuffle_is_not_decoded() {
+    let shell = common::Shell::new();
+    for problem in ["queens 6", "trominoes 3x4 --amo sequential"] {
+        let export = format!("boardcover export {problem} --to dimacs --shuffle -o f");
+        shell.run(&format!("{export}; cadical -q f > out; boardcover decode f out")).exits(0);
+        for edit in ["/^c shuffled/d", "/^c shuffled/p"] {
+            shell
+                .run(&format!("sed '{edit}' f | boardcover decode - out"))
+                .exits(2)
+                .says("comment");
+        }
+    }
+}
+
 #[test]
 #[ignore = "needs miniexact"]
 fn miniexact_reads_a_plain_matrix() {
@@ -70,12 +95,58 @@ fn miniexact_reads_a_plain_matrix() {
 #[test]
 #[ignore = "needs clasp and minisat+"]
 fn pseudo_boolean_solvers_count_every_opb_export() {
-    for (problem, count) in PROBLEMS {
+    for (problem, count) in PROBLEMS.into_iter().chain(AWKWARD) {
         let export = format!("boardcover export {problem} --to opb");
         run(&format!("{export} > f; minisat+ f -A -v0 | grep -c '^c MODEL'")).prints(count);
         // clasp reads only the first half of the header.
         let models = "sed '1s/ #equal=.*//' | clasp 0 -q | awk '$2 == \"Models\" { print $4 }'";
         run(&format!("{export} | {models}")).prints(count);
+    }
+}
+
+/// Problems in which some variables are in no constraint, or there are none, and one with a long comment.
+const AWKWARD: [(&str, &str); 6] = [
+    ("knights 3 -k any", "94"),
+    ("knights 2 -k any", "16"),
+    ("knights 3 -k any --invariant half-turn", "14"),
+    ("queens 0", "1"),
+    ("queens 0 -k 1", "0"),
+    ("dominoes 1x300", "1"),
+];
+
+#[test]
+fn a_linear_export_has_short_comments_and_every_variable_in_a_constraint() {
+    let shell = common::Shell::new();
+    for (problem, _) in AWKWARD {
+        let export = |to| shell.run(&format!("boardcover export {problem} --to {to}")).stdout;
+        let opb = export("opb");
+        let (comments, rows): (Vec<_>, Vec<_>) =
+            opb.lines().partition(|line| line.starts_with('*'));
+        let words = rows.iter().flat_map(|row| row.split(' '));
+        let variables = words.filter(|word| word.starts_with('x')).unique().count();
+        let header = format!("* #variable= {variables} #constraint= {} ", rows.len());
+        assert!(comments[0].starts_with(&header), "{opb}");
+        assert!(export("lp").lines().chain(comments).all(|line| line.len() <= 255), "{problem}");
+    }
+}
+
+#[test]
+#[ignore = "needs Python with pyscipopt"]
+fn scip_counts_every_linear_export() {
+    let count_solutions = "import sys, pyscipopt
+model = pyscipopt.Model()
+model.hideOutput()
+model.readProblem(sys.argv[1])
+model.setParamsCountsols()
+model.count()
+print(model.getNCountedSols())";
+    let shell = common::Shell::new();
+    for (problem, count) in PROBLEMS.into_iter().chain(AWKWARD) {
+        // In LP, the most or the fewest pieces are an objective and no constraint.
+        for to in if AWKWARD.contains(&(problem, count)) { &["opb", "lp"][..] } else { &["opb"] } {
+            let export = format!("boardcover export {problem} --to {to} -o f.{to}");
+            shell.run(&format!("{export} && python3 -c '{count_solutions}' f.{to}")).answers(count);
+        }
     }
 }
 
@@ -114,7 +185,7 @@ fn highs_solves_every_lp_export() {
     for (problem, optimum) in OPTIMA {
         solve(problem).answers(optimum);
     }
-    for (problem, count) in PROBLEMS.into_iter().chain([("queens 0", "1")]) {
+    for (problem, count) in PROBLEMS.into_iter().chain(AWKWARD) {
         let ran = solve(problem);
         assert_eq!(ran.exits(0).stdout == "no solution\n", count == "0", "{ran:#?}");
     }

@@ -1,6 +1,6 @@
 //! What every writer of a formula is handed.
 
-use std::io::{self, Write};
+use std::io;
 
 use super::dimacs::key::write_key;
 use crate::{cnf::Lit, encode::Formula, instance::Instance, model::Goal};
@@ -15,10 +15,13 @@ pub(crate) struct Sheet<'a> {
 }
 
 impl Sheet<'_> {
-    /// Writes the comments and the key, each line after `mark`.
-    pub(super) fn write_comments(&self, mark: char, out: &mut dyn Write) -> io::Result<()> {
-        self.comments.iter().try_for_each(|comment| writeln!(out, "{mark} {comment}"))?;
-        write_key(self.instance, &self.formula, mark, out)
+    /// Hands each comment to `write`, and then each line of the key.
+    pub(super) fn write_comments(
+        &self,
+        write: &mut dyn FnMut(&str) -> io::Result<()>,
+    ) -> io::Result<()> {
+        self.comments.iter().try_for_each(|comment| write(comment))?;
+        write_key(self.instance, &self.formula, write)
     }
 
     /// The inputs that add to the size.

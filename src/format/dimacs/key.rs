@@ -2,7 +2,7 @@
 //!
 //! It is a stored format, which `docs/formats.md` defines.
 
-use std::io::{self, Write};
+use std::io;
 
 use itertools::{Itertools, iproduct};
 
@@ -36,61 +36,52 @@ pub(super) fn version(instance: Instance) -> u32 {
     if is_first { 1 } else { 2 }
 }
 
-/// Writes comments, each after `mark`, that say what the input variables stand for.
+/// Hands `write` the comments that say what the input variables stand for.
 pub(in crate::format) fn write_key(
     instance: Instance,
     formula: &Formula,
-    mark: char,
-    out: &mut dyn Write,
+    write: &mut dyn FnMut(&str) -> io::Result<()>,
 ) -> io::Result<()> {
     let (problem, board) = match instance {
         Instance::Board(problem) => (problem, problem.board()),
         Instance::Graph(graph) => {
             let kinds = instance.family().kinds();
-            writeln!(
-                out,
-                "{mark} With N vertices, variable kN + i is true if vertex i holds a piece of kind k."
-            )?;
-            return writeln!(out, "{mark} vertices {} {kinds}", graph.vertex_count());
+            write("With N vertices, variable kN + i is true if vertex i holds a piece of kind k.")?;
+            return write(&format!("vertices {} {kinds}", graph.vertex_count()));
         }
         Instance::Tiling(_) | Instance::Sudoku(_) => {
             let stated = serde_json::to_string(&puzzle::stated(instance))?;
-            writeln!(out, "{mark} puzzle {stated}")?;
-            writeln!(out, "{mark} The line `choice V NAME` says what variable V stands for.")?;
-            let names = formula.choices.iter().map(|&choice| instance.family().name_of(choice));
-            return (1..)
-                .zip(names)
-                .try_for_each(|(var, it)| writeln!(out, "{mark} choice {var} {it}"));
+            write(&format!("puzzle {stated}"))?;
+            write("The line `choice V NAME` says what variable V stands for.")?;
+            for (var, &choice) in (1..).zip(&formula.choices) {
+                write(&format!("choice {var} {}", instance.family().name_of(choice)))?;
+            }
+            return Ok(());
         }
         Instance::Cover(cover) => {
-            writeln!(out, "{mark} Variable i is true if option i is chosen.")?;
-            return writeln!(out, "{mark} options {}", cover.option_count());
+            write("Variable i is true if option i is chosen.")?;
+            return write(&format!("options {}", cover.option_count()));
         }
     };
-    writeln!(
-        out,
-        "{mark} The line `square V R C` says: variable V is true if row R, column C holds a piece."
-    )?;
-    let (rows, columns) = (board.rows(), board.columns());
-    writeln!(out, "{mark} board {rows} {columns} {}", problem.piece().symbol())?;
+    write("The line `square V R C` says: variable V is true if row R, column C holds a piece.")?;
+    write(&format!("board {} {} {}", board.rows(), board.columns(), problem.piece().symbol()))?;
     for cell in [Cell::Wall, Cell::Target] {
-        board
-            .all(cell)
-            .try_for_each(|it| writeln!(out, "{mark} {cell} {} {}", it.row + 1, it.column + 1))?;
+        for square in board.all(cell) {
+            write(&format!("{cell} {} {}", square.row + 1, square.column + 1))?;
+        }
     }
     for row in problem.variants.regions.iter().flat_map(Regions::lines) {
-        writeln!(out, "{mark} regions {row}")?;
+        write(&format!("regions {row}"))?;
     }
     let first_kind = formula.choices.iter().take_while(|choice| choice.is_counted());
     for (var, square) in (1..).zip(first_kind.map(|&choice| board.square_of(choice))) {
-        writeln!(out, "{mark} square {var} {} {}", square.row + 1, square.column + 1)?;
+        write(&format!("square {var} {} {}", square.row + 1, square.column + 1))?;
     }
     for (kind, piece) in problem.pieces_of_kinds().enumerate().skip(1) {
-        writeln!(
-            out,
-            "{mark} The next variables are the same squares again, for a piece of kind {kind}."
-        )?;
-        writeln!(out, "{mark} kind {}", piece.symbol())?;
+        write(&format!(
+            "The next variables are the same squares again, for a piece of kind {kind}."
+        ))?;
+        write(&format!("kind {}", piece.symbol()))?;
     }
     Ok(())
 }
@@ -107,21 +98,33 @@ pub(super) struct Key {
 
 impl Key {
     pub fn read(text: &str) -> Result<Self> {
-        let (version, mut found) = (read_version(text)?, Found::default());
+        let stated_version = read_version(text)?;
+        let mut found = Found::default();
         for line in comments(text) {
             let damaged =
                 || line.error_at_start("this comment is damaged; export the formula again");
-            found.add(line, version)?.ok_or_else(damaged)?;
+            found.add(line, stated_version)?.ok_or_else(damaged)?;
         }
         let (shuffled, size) = (found.shuffled.take(), found.size);
         let (picture, choices) = found.inputs()?;
         let key = Self { picture, choices, shuffled, size };
-        // The projection names every input, so it shows if the last comments were lost.
+        // Format 2 is written for a problem of format 1 only if it is shuffled or has cubes.
+        let lacks_shuffle = stated_version > version(key.picture.borrowed())
+            && key.shuffled.is_none()
+            && key.size.is_none();
+        (!lacks_shuffle && key.names_every_input(text)).then_some(key).ok_or_else(missing)
+    }
+
+    /// The projection and the shuffle each list the inputs, so they show if comments were lost.
+    fn names_every_input(&self, text: &str) -> bool {
+        let count = self.choices.len();
+        let inputs = self.shuffled.clone().unwrap_or_else(|| (1..=count as u32).collect());
+        let is_projected = |line: Line| {
+            let wanted = inputs.iter().copied().sorted().chain([0]).map(u64::from).map(Some);
+            line.words().skip(3).map(text::number).eq(wanted)
+        };
         let projection = text::lines(text).find(|line| line.words().take(3).eq(["c", "p", "show"]));
-        let is_whole = projection.is_none_or(|line| line.words().count() == key.choices.len() + 4);
-        let is_whole =
-            is_whole && key.shuffled.as_ref().is_none_or(|it| it.len() == key.choices.len());
-        is_whole.then_some(key).ok_or_else(missing)
+        inputs.len() == count && projection.is_none_or(is_projected)
     }
 }
 
@@ -172,14 +175,14 @@ impl<'t> Found<'t> {
             ["c", "target", row, column] => self.mark(row, column, Cell::Target).map(drop),
             ["c", "kind", symbol] => self.add_kind(symbol),
             ["c", "regions", ..] => self.board.as_ref().map(|_| self.regions.push(line)),
-            ["c", "shuffled", ..] => {
+            ["c", "shuffled", ..] if self.shuffled.is_none() => {
                 let variables = line.words().skip(2).map(number).collect::<Option<_>>();
                 variables.map(|it| self.shuffled = Some(it))
             }
-            ["c", "size", variables, clauses] => {
+            ["c", "size", variables, clauses] if self.size.is_none() => {
                 text::number(variables).zip(text::number(clauses)).map(|it| self.size = Some(it))
             }
-            ["c", "vertices" | "puzzle" | "target" | "kind" | "size", ..] => None,
+            ["c", "vertices" | "puzzle" | "target" | "kind" | "shuffled" | "size", ..] => None,
             _ => Some(()),
         })
     }

@@ -74,16 +74,16 @@ pub(crate) fn read_clauses(text: &str) -> Result<Cnf> {
 
 /// With the `size` that its header lacks, the file may also be iCNF. Its cubes are skipped.
 fn read_sized(text: &str, size: Option<(u64, u64)>) -> Result<Cnf> {
-    let is_skipped = |word: &str| word == "c" || word == "a" && size.is_some();
-    let mut lines = text::lines(text).filter(|line| !line.words().next().is_some_and(is_skipped));
+    let mut lines = text::lines(text).filter(|line| line.words().next() != Some("c"));
     let header = lines
         .next()
         .ok_or_else(|| Error::input("the line `p cnf VARIABLES CLAUSES` is missing"))?;
+    let has_cubes = header.words().eq(["p", "inccnf"]);
     let sizes = match header.words().collect_tuple() {
         Some(("p", "cnf", variables, clauses)) => {
             text::number(variables).zip(text::number(clauses))
         }
-        _ => size.filter(|_| header.words().eq(["p", "inccnf"])),
+        _ => size.filter(|_| has_cubes),
     };
     let (variables, promised) =
         sizes.ok_or_else(|| header.error_at_start("expected `p cnf VARIABLES CLAUSES`"))?;
@@ -91,7 +91,7 @@ fn read_sized(text: &str, size: Option<(u64, u64)>) -> Result<Cnf> {
     limits::require_memory("reading this formula", 4 * text.len() as u64 + 2 * variables)?;
     let (mut cnf, mut clause) =
         (Cnf { variables: variables as usize, ..Cnf::default() }, Vec::new());
-    for line in lines {
+    for line in lines.filter(|line| !has_cubes || line.words().next() != Some("a")) {
         for word in line.words() {
             match word {
                 "0" => cnf.clauses.push(clause.drain(..)),

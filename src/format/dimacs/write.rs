@@ -53,7 +53,7 @@ pub(crate) fn write_dimacs(sheet: &Sheet, budget: &Budget, out: &mut dyn Write) 
     let constraints = &sheet.formula.constraints;
     let size = CnfSize::of(constraints, budget)?;
     writeln!(out, "c boardcover cnf {}\nc t pmc", version(sheet.instance))?;
-    sheet.write_comments('c', out)?;
+    sheet.write_comments(&mut |comment| writeln!(out, "c {comment}"))?;
     writeln!(out, "p cnf {} {}", size.variables, size.clauses)?;
     write_projection(&constraints.input_lits().map(Lit::var).collect_vec(), out)?;
     write_blocks(constraints, "", budget, out).map(|()| size)
@@ -79,7 +79,7 @@ pub(crate) fn write_rearranged(
     let cubes = most_cubes.map(|most| cubes(&cnf, &inputs, most, budget)).transpose()?;
 
     writeln!(out, "c boardcover cnf 2{}", if cubes.is_some() { "" } else { "\nc t pmc" })?;
-    sheet.write_comments('c', out)?;
+    sheet.write_comments(&mut |comment| writeln!(out, "c {comment}"))?;
     if let Some(seed) = seed {
         writeln!(
             out,
@@ -108,7 +108,7 @@ pub(crate) fn write_wcnf(sheet: &Sheet, budget: &Budget, out: &mut dyn Write) ->
     let (inputs, maximises) = (sheet.counted().count(), sheet.objective == Some(Goal::Max));
     let offset = if maximises { format!("{inputs} minus ") } else { String::new() };
     writeln!(out, "c The optimum is {offset}the least cost.")?;
-    sheet.write_comments('c', out)?;
+    sheet.write_comments(&mut |comment| writeln!(out, "c {comment}"))?;
     write_blocks(&sheet.formula.constraints, "h ", budget, out)?;
     for lit in sheet.counted() {
         writeln!(out, "1 {} 0", if maximises { lit } else { !lit }.number())?;

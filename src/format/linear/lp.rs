@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use itertools::Itertools;
 
-use super::system;
+use super::{system, write_comment};
 use crate::{
     budget::{Budget, Flow},
     cnf::{CnfSize, Var},
@@ -12,7 +12,7 @@ use crate::{
     model::Goal,
 };
 
-/// Some readers take no line past 255 characters.
+/// With the largest numbers, a line of this many is still within [`LONGEST_LINE`](super::LONGEST_LINE).
 const TERMS_A_LINE: usize = 10;
 
 fn write_terms(terms: &[(i64, Var)], out: &mut dyn Write) -> io::Result<()> {
@@ -32,8 +32,8 @@ fn write_terms(terms: &[(i64, Var)], out: &mut dyn Write) -> io::Result<()> {
 /// Streams a formula. In the result, each constraint counts as a clause.
 pub(crate) fn write_lp(sheet: &Sheet, budget: &Budget, out: &mut dyn Write) -> Flow<CnfSize> {
     let (variables, rows) = system(&sheet.formula.constraints);
-    sheet.write_comments('\\', out)?;
-    // A reader may know only the variables that it has met, so the objective names them all.
+    sheet.write_comments(&mut |comment| write_comment('\\', comment, out))?;
+    // The objective names every variable, since readers number them as they first come.
     let counted = sheet.objective.map_or(0, |_| sheet.counted().count());
     let objective = (0..variables).map(|at| (i64::from(at < counted), Var::new(at))).collect_vec();
     let sense = if sheet.objective == Some(Goal::Max) { "Maximize" } else { "Minimize" };

@@ -3,9 +3,27 @@
 pub(super) mod lp;
 pub(super) mod opb;
 
+use std::io::{self, Write};
+
 use itertools::{Itertools, iproduct};
 
 use crate::cnf::{Constraints, Kind, Lit, Var};
+
+/// In bytes. Some readers of LP take no longer line, and Gurobi hangs on a long comment in OPB.
+const LONGEST_LINE: usize = 255;
+
+/// Writes a comment on as many lines as it needs, each after `mark`. It breaks at spaces where it can.
+fn write_comment(mark: char, comment: &str, out: &mut dyn Write) -> io::Result<()> {
+    const ROOM: usize = LONGEST_LINE - "* ".len();
+    let mut rest = comment;
+    while rest.len() > ROOM {
+        let fitting = &rest[..rest.floor_char_boundary(ROOM)];
+        let line = fitting.rsplit_once(' ').map_or(fitting, |(words, _)| words);
+        writeln!(out, "{mark} {line}")?;
+        rest = rest[line.len()..].trim_start_matches(' ');
+    }
+    writeln!(out, "{mark} {rest}")
+}
 
 /// The sum of some variables times their factors is at least the `bound`, or exactly that.
 struct Row {
@@ -51,16 +69,21 @@ impl Row {
     }
 }
 
-/// The number of variables, and the rows. Neither format can do without a variable or a row, so where one is
-/// lacking a further variable is fixed as a stand-in.
+/// The number of variables, and the rows.
+///
+/// SCIP knows only the variables that occur, and would count too few solutions. So a variable that no
+/// constraint has gets a row that always holds. Neither format can do without a variable, so if there is none,
+/// one is added and fixed.
 fn system(constraints: &Constraints) -> (usize, impl Iterator<Item = Row>) {
-    let needs_stand_in = constraints.variables == 0 || rows(constraints).next().is_none();
-    let terms = vec![(1, Var::new(constraints.variables))];
-    let stand_in = needs_stand_in.then_some(Row { terms, is_equation: true, bound: 0 });
-    (
-        constraints.variables + usize::from(needs_stand_in),
-        stand_in.into_iter().chain(rows(constraints)),
-    )
+    let mut occurs = vec![false; constraints.variables.max(1)];
+    for (_, var) in rows(constraints).flat_map(|row| row.terms) {
+        occurs[var.index()] = true;
+    }
+    let variables = occurs.len();
+    let is_equation = constraints.variables == 0;
+    let absent = occurs.into_iter().positions(move |occurs| !occurs || is_equation);
+    let mention = move |index| Row { terms: vec![(1, Var::new(index))], is_equation, bound: 0 };
+    (variables, rows(constraints).chain(absent.map(mention)))
 }
 
 fn rows(constraints: &Constraints) -> impl Iterator<Item = Row> {
@@ -81,4 +104,20 @@ fn rows(constraints: &Constraints) -> impl Iterator<Item = Row> {
         let total = |(relation, bound)| Row::counting(block.lists.entries(), relation, bound, None);
         lists.chain(totals.into_iter().map(total)).flatten()
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_long_comment_is_broken_and_loses_only_spaces() {
+        for comment in ["word ".repeat(200), "é".repeat(400), format!(" {}", "x".repeat(600))] {
+            let mut out = Vec::new();
+            write_comment('*', &comment, &mut out).unwrap();
+            let written = String::from_utf8(out).unwrap();
+            assert!(written.lines().all(|line| line.starts_with("* ") && line.len() <= 255));
+            assert_eq!(written.replace(['*', ' ', '\n'], ""), comment.replace(' ', ""));
+        }
+    }
 }

@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use super::system;
+use super::{system, write_comment};
 use crate::{
     budget::{Budget, Flow},
     cnf::{CnfSize, Var},
@@ -36,7 +36,7 @@ pub(crate) fn write_opb(sheet: &Sheet, budget: &Budget, out: &mut dyn Write) -> 
     if sheet.objective == Some(Goal::Max) {
         writeln!(out, "* The optimum is the least value of the objective, without its sign.")?;
     }
-    sheet.write_comments('*', out)?;
+    sheet.write_comments(&mut |comment| write_comment('*', comment, out))?;
     if !objective.is_empty() {
         out.write_all(b"min: ")?;
         write_terms(&objective, out)?;
