@@ -21,8 +21,9 @@ use crate::{
 
 /// A command that runs a SAT solver, such as `cadical` or `kissat -q`.
 ///
-/// It is split into words as a shell would, but no shell runs it. The path of a DIMACS file is
-/// added as the last argument, and for MiniSat or Glucose a result file after that.
+/// It is split into words as a POSIX shell would, but no shell runs it, and on Windows a backslash is an
+/// ordinary character. The path of a DIMACS file is added as the last argument, and for MiniSat or Glucose a
+/// result file after that.
 ///
 /// ```
 /// use boardcover::{Engine, Solver};
@@ -37,7 +38,8 @@ impl FromStr for SatCommand {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        shlex::split(text).filter(|words| !words.is_empty()).map(Self).ok_or_else(|| {
+        let words = if cfg!(windows) { split_on_windows(text) } else { shlex::split(text) };
+        words.filter(|words| !words.is_empty()).map(Self).ok_or_else(|| {
             let text = quoted(text);
             Error::Invalid(format!("{text} is no command; name a program and close every quote"))
         })
@@ -46,9 +48,24 @@ impl FromStr for SatCommand {
 
 impl fmt::Display for SatCommand {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let words = self.0.iter().map(|word| shlex::try_quote(word).unwrap_or(word.into()));
+        let words = self.0.iter().map(|word| match cfg!(windows) {
+            true => quote_on_windows(word).into(),
+            false => shlex::try_quote(word).unwrap_or(word.into()),
+        });
         write!(f, "{}", words.format(" "))
     }
+}
+
+/// Backslashes separate folders on Windows, so they escape nothing. While the text is split they are
+/// hidden as NUL, which no argument can have.
+fn split_on_windows(text: &str) -> Option<Vec<String>> {
+    let words = shlex::split(&text.replace('\\', "\0"))?;
+    Some(words.iter().map(|word| word.replace('\0', "\\")).collect())
+}
+
+fn quote_on_windows(word: &str) -> String {
+    let is_plain = !word.is_empty() && !word.contains([' ', '\t', '\n', '"', '\'', '#']);
+    if is_plain { word.into() } else { format!("\"{}\"", word.replace('"', r#""'"'""#)) }
 }
 
 impl SatCommand {
@@ -170,5 +187,24 @@ impl<'a> Process<'a> {
 
     fn failure(&self, what: String) -> Error {
         Error::Solver(format!("the {} `{}` {what}", self.role, self.command))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_command_on_windows_keeps_its_backslashes() {
+        for (text, words) in [
+            (r"C:\tools\cadical.exe -q", [r"C:\tools\cadical.exe", "-q"]),
+            (r#""C:\Program Files\z3.exe" "D:\""#, [r"C:\Program Files\z3.exe", r"D:\"]),
+            (r#""\\host\O'Neil\a.exe" '"b" \c'"#, [r"\\host\O'Neil\a.exe", r#""b" \c"#]),
+        ] {
+            assert_eq!(split_on_windows(text).unwrap(), words);
+            let shown = words.map(quote_on_windows).join(" ");
+            assert_eq!(split_on_windows(&shown).unwrap(), words, "{shown}");
+        }
+        assert_eq!(split_on_windows(r#""C:\Program Files\z3.exe"#), None);
     }
 }
