@@ -1,7 +1,9 @@
 //! What goes on beside a search: the progress bar, and the wait for Ctrl-C.
 
 use std::{
+    fs,
     io::{self, IsTerminal, Write},
+    process::Command,
     sync::{
         Arc,
         atomic::{AtomicUsize, Ordering::Relaxed},
@@ -119,12 +121,48 @@ impl Watch {
 }
 
 /// A hang-up and Ctrl-\, unless they are ignored, as under `nohup`. An outside solver does not get
-/// these itself, so they are caught in order to end it. Only Linux tells what is ignored.
+/// these itself, so they are caught in order to end it.
 fn terminal_signals() -> Vec<i32> {
     const HANG_UP: i32 = 1;
     const QUIT: i32 = 3;
-    let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
-    let ignored = status.lines().find_map(|line| line.strip_prefix("SigIgn:"));
-    let ignored = ignored.and_then(|mask| u64::from_str_radix(mask.trim(), 16).ok()).unwrap_or(!0);
-    [HANG_UP, QUIT].into_iter().filter(|signal| ignored >> (signal - 1) & 1 == 0).collect()
+    if !cfg!(unix) {
+        return Vec::new();
+    }
+    let status = fs::read_to_string("/proc/self/status").unwrap_or_default();
+    let mask = status.lines().find_map(|line| line.strip_prefix("SigIgn:"));
+    match mask.and_then(|mask| u64::from_str_radix(mask.trim(), 16).ok()) {
+        Some(ignored) => {
+            [HANG_UP, QUIT].into_iter().filter(|signal| ignored >> (signal - 1) & 1 == 0).collect()
+        }
+        None => signals_trapped_by(Command::new("/bin/sh")),
+    }
+}
+
+/// Finds out without Linux's `/proc`. A shell inherits the ignored signals and may not trap them, so it sends
+/// itself both, and prints the numbers of those that arrive.
+fn signals_trapped_by(mut shell: Command) -> Vec<i32> {
+    const SCRIPT: &str =
+        "trap 'echo 1' HUP; trap 'echo 3' QUIT; kill -s HUP $$; kill -s QUIT $$; :";
+    let printed = shell.args(["-c", SCRIPT]).output().map(|ran| ran.stdout).unwrap_or_default();
+    String::from_utf8_lossy(&printed).lines().flat_map(str::parse).collect()
+}
+
+/// The options of `env` are GNU's.
+#[cfg(all(test, target_os = "linux"))]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_shell_tells_which_signals_are_not_ignored() {
+        for shell in ["sh", "bash"] {
+            let trapped = |launcher: &[&str]| {
+                let mut command = Command::new("env");
+                command.arg("--default-signal").args(launcher).arg(shell);
+                signals_trapped_by(command)
+            };
+            assert_eq!(trapped(&[]), [1, 3]);
+            assert_eq!(trapped(&["nohup"]), [3]);
+            assert_eq!(trapped(&["--ignore-signal=QUIT"]), [1]);
+        }
+    }
 }
