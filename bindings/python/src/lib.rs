@@ -5,6 +5,7 @@ use std::{
     ffi::OsString,
     io::{self, Write},
     path::PathBuf,
+    process,
     sync::{
         Mutex,
         mpsc::{Receiver, RecvTimeoutError, Sender, SyncSender, channel, sync_channel},
@@ -83,6 +84,24 @@ impl Reader {
 struct Run {
     cancel: CancelToken,
     running: Mutex<Option<(Reader, JoinHandle<String>)>>,
+    /// The process that has the command's threads.
+    process_id: u32,
+}
+
+impl Run {
+    /// A child of `fork` has this value, but none of the threads. It must not wait for them, or for any lock
+    /// that one of them held.
+    fn is_inherited(&self) -> bool {
+        self.process_id != process::id()
+    }
+}
+
+impl Drop for Run {
+    fn drop(&mut self) {
+        if self.is_inherited() {
+            std::mem::forget(std::mem::take(&mut self.running));
+        }
+    }
 }
 
 #[pymethods]
@@ -94,12 +113,18 @@ impl Run {
         let (cancel, pipe) = (call.cancel.clone(), Pipe { output: sender, go_on: receiver });
         let thread = thread::Builder::new().stack_size(STACK_BYTES).spawn(|| call.run(pipe))?;
         let reader = Reader { output, go_on, is_paused: false };
-        Ok(Self { cancel, running: Mutex::new(Some((reader, thread))) })
+        Ok(Self { cancel, running: Mutex::new(Some((reader, thread))), process_id: process::id() })
     }
 
     /// Waits for more of what it prints, which is empty once it has ended.
     fn read(&self, python: Python) -> PyResult<Vec<u8>> {
         loop {
+            if self.is_inherited() {
+                return Err(PyRuntimeError::new_err(
+                    "this search was started before a fork, and goes on only in the parent; \
+                     start another in this process",
+                ));
+            }
             let read = || match &mut *self.running.lock().expect("nothing panics with the lock") {
                 Some((reader, _)) => reader.read(),
                 None => Some(Vec::new()),
@@ -113,6 +138,9 @@ impl Run {
 
     /// Stops it if it has not ended, waits for its threads, and returns its status and remarks as JSON.
     fn close(&self, python: Python) -> PyResult<String> {
+        if self.is_inherited() {
+            return Ok(r#"{"status": 0, "remarks": []}"#.into());
+        }
         self.cancel.cancel();
         let ending = python.detach(|| {
             let (reader, thread) = self.running.lock().ok()?.take()?;
