@@ -78,6 +78,7 @@ if (!data.isCut) climbTo(0);
 function drawBoard() {
   const picture = byId("board").querySelector("svg");
   byId("board").hidden = !picture;
+  byId("panels").classList.toggle("no-board", !picture);
   byId("attacked-key").hidden = !data.attacked;
   byId("attacked-key").append(`${data.attacked} by 2`);
   byId("given-key").hidden = !moves.some((move) => move.isGiven);
@@ -107,8 +108,12 @@ function drawBoard() {
     }
   }
 
-  /** @param {Place[]} places */
-  const tally = (places) => [...Map.groupBy(places, String).values()];
+  /** Puts the places that are equal in one list. @param {Place[]} places @returns {Place[][]} */
+  function tally(places) {
+    const groups = new Map(places.map((place) => [String(place), /** @type {Place[]} */ ([])]));
+    for (const place of places) groups.get(String(place))?.push(place);
+    return [...groups.values()];
+  }
 
   return (/** @type {Visit} */ node) => {
     layer.replaceChildren();
@@ -132,6 +137,7 @@ function drawBoard() {
 
 function drawMatrix() {
   byId("matrix").hidden = byId("meanings").hidden = !data.matrix;
+  byId("panels").classList.toggle("no-matrix", !data.matrix);
   if (!data.matrix) return () => {};
   const { items, options, key } = data.matrix;
   for (const meaning of key) add(byId("meanings"), "li", {}, meaning);
@@ -268,7 +274,7 @@ function show(step) {
   byId("position").textContent = `step ${step + 1} of ${steps.length}`;
   byId("slider").value = String(step);
   // A button that is really disabled would lose the focus.
-  for (const [id, , goal] of controls) byId(id).ariaDisabled = String(goal() === step || !(goal() in steps));
+  for (const [id, , goal] of controls) byId(id).setAttribute("aria-disabled", String(goal() === step || !(goal() in steps)));
   // Browsers limit how often an address may change. A page that has this one in a frame keeps the step too.
   clearTimeout(addressTimer);
   addressTimer = setTimeout(() => {
