@@ -160,7 +160,8 @@ class Grid:
                        rows=int, columns=int, grid=str)
         self.rows, self.columns = table["rows"], table["columns"]
         grid = lines_of(table["grid"])
-        require(len(grid) == self.rows and self.columns >= 0, "grid", "it must have `rows` lines")
+        require(len(grid) == self.rows, "grid", "it must have `rows` lines")
+        require(0 <= self.columns < 2**32, "columns", "it is out of range")
         require(all(len(row) == self.columns and set(row) <= set(symbols) for row in grid),
                 "grid", f"a line must have `columns` symbols from {symbols}")
         require(max(self.rows, self.columns) <= 10**7 and self.rows * self.columns <= 10**8,
