@@ -59,16 +59,18 @@ impl SolverOutput {
                     if promise.is_none() && !models.whole.is_empty() {
                         return stray_model(line);
                     }
-                    if verdict.replace(Self::Unsatisfiable) == Some(Self::Unknown) {
+                    if verdict == Some(Self::Unknown) {
                         return second_verdict(line);
                     }
+                    verdict = Some(Self::Unsatisfiable);
                 }
                 ["s" | "c", "UNKNOWN", ..]
                 | ["s", "INDETERMINATE"]
                 | ["INDET" | "INDETERMINATE" | "unknown"] => {
-                    if verdict.replace(Self::Unknown) == Some(Self::Unsatisfiable) {
+                    if verdict == Some(Self::Unsatisfiable) {
                         return second_verdict(line);
                     }
+                    verdict = Some(Self::Unknown);
                 }
                 ["s", "SOLUTIONS", count] => {
                     if text::number(count) != Some(models.whole.len() as u64) {
