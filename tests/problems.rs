@@ -123,5 +123,5 @@ fn stored_formulas_with_kinds_regions_or_vertices_decode() {
         run(&format!("cd fixtures/cnf-2 && boardcover decode {name}.cnf {name}.out"))
             .answers(solution);
     }
-    run("cd fixtures/cnf-2 && sed -i 's/boardcover cnf 2/boardcover cnf 3/' graph.cnf && boardcover decode graph.cnf graph.out").exits(2).says("upgrade");
+    run("cd fixtures/cnf-2 && sed -i 's/boardcover cnf 2/boardcover cnf 4/' graph.cnf && boardcover decode graph.cnf graph.out").exits(2).says("upgrade");
 }

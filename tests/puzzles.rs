@@ -153,3 +153,25 @@ fn stored_formulas_of_puzzles_decode() {
             .answers(solution);
     }
 }
+
+#[test]
+fn a_sudoku_in_the_symbols_from_0_is_answered_in_those() {
+    let shell = common::assert_every_command_takes("--sudoku fixtures/cnf-3/sudoku.txt", "1");
+    shell.run("gunzip fixtures/cnf-3/sudoku.cnf.gz").exits(0);
+    let solution = shell.run("tr . 0 < fixtures/cnf-3/sudoku.txt | sed '$s/^0/F/'").stdout;
+    shell.run("boardcover solve --sudoku fixtures/cnf-3/sudoku.txt").answers(solution.trim_end());
+    // The model is PicoSAT's.
+    shell
+        .run("cd fixtures/cnf-3 && boardcover decode sudoku.cnf sudoku.out")
+        .answers(solution.trim_end());
+    shell
+        .run("cd fixtures/cnf-3 && grep -v 'c symbols' sudoku.cnf | boardcover decode - sudoku.out")
+        .exits(2)
+        .says("missing");
+    for proof in ["lrat", "sumcheck"] {
+        let verify = format!(
+            "boardcover verify --sudoku fixtures/cnf-3/sudoku.txt --proof {proof} --certificate {proof}"
+        );
+        shell.run(&format!("{verify} && boardcover check --certificate {proof}")).answers("1\n1");
+    }
+}

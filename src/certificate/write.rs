@@ -44,7 +44,8 @@ pub(super) fn write(
             writer.write(Instance::Tiling(&tiling.clone().with_pieces(goal.pieces())))
         }
         (Instance::Cover(cover), _) => writer.write_cover(cover),
-        (Instance::Sudoku(_), _) | (_, None) => writer.write(instance),
+        (Instance::Sudoku(sudoku), _) => writer.write(Instance::Sudoku(&sudoku.counted_from_one())),
+        (_, None) => writer.write(instance),
     }
 }
 

@@ -20,6 +20,7 @@ use crate::{
     limits,
     model::Choice,
     rules::Rule,
+    sudoku::Symbols,
 };
 
 /// The first version that can state a problem's key.
@@ -30,6 +31,7 @@ pub(super) fn version(instance: Instance) -> u32 {
                 && problem.variants.regions.is_none()
                 && problem.board().all(Cell::Target).next().is_none()
         }
+        Instance::Sudoku(sudoku) if sudoku.symbols == Symbols::FromZero => return 3,
         Instance::Graph(_) | Instance::Tiling(_) | Instance::Sudoku(_) => false,
         Instance::Cover(_) => true,
     };
@@ -52,6 +54,9 @@ pub(in crate::format) fn write_key(
         Instance::Tiling(_) | Instance::Sudoku(_) => {
             let stated = serde_json::to_string(&puzzle::stated(instance))?;
             write(&format!("puzzle {stated}"))?;
+            if matches!(instance, Instance::Sudoku(sudoku) if sudoku.symbols == Symbols::FromZero) {
+                write("symbols 0")?;
+            }
             write("The line `choice V NAME` says what variable V stands for.")?;
             for (var, &choice) in (1..).zip(&formula.choices) {
                 write(&format!("choice {var} {}", instance.family().name_of(choice)))?;
@@ -109,10 +114,11 @@ impl Key {
         let (picture, choices) = found.inputs()?;
         let key = Self { picture, choices, shuffled, size };
         // Format 2 is written for a problem of format 1 only if it is shuffled or has cubes.
-        let lacks_shuffle = stated_version > version(key.picture.borrowed())
-            && key.shuffled.is_none()
-            && key.size.is_none();
-        (!lacks_shuffle && key.names_every_input(text)).then_some(key).ok_or_else(missing)
+        let is_rearranged = key.shuffled.is_some() || key.size.is_some();
+        let needed_version = version(key.picture.borrowed()).max(1 + u32::from(is_rearranged));
+        (stated_version <= needed_version && key.names_every_input(text))
+            .then_some(key)
+            .ok_or_else(missing)
     }
 
     /// The projection and the shuffle each list the inputs, so they show if comments were lost.
@@ -144,7 +150,7 @@ struct Found<'t> {
 }
 
 impl<'t> Found<'t> {
-    /// Gives `None` if the line is damaged. To version 1, the words of version 2 are any other comment.
+    /// Gives `None` if the line is damaged. To one version, the words of a later one are any other comment.
     fn add(&mut self, line: Line<'t>, version: u32) -> Result<Option<()>> {
         let number = |word: &str| word.parse::<u32>().ok();
         let is_first = self.options.is_none()
@@ -172,6 +178,13 @@ impl<'t> Found<'t> {
                 self.puzzle = stated.as_ref().map(puzzle::instance_of).transpose()?;
                 stated.map(drop)
             }
+            ["c", "symbols", first] if version >= 3 => match (&mut self.puzzle, first) {
+                (Some(OwnedInstance::Sudoku(sudoku)), "0") => {
+                    sudoku.symbols = Symbols::FromZero;
+                    Some(())
+                }
+                _ => None,
+            },
             ["c", "target", row, column] => self.mark(row, column, Cell::Target).map(drop),
             ["c", "kind", symbol] => self.add_kind(symbol),
             ["c", "regions", ..] => self.board.as_ref().map(|_| self.regions.push(line)),
@@ -251,6 +264,7 @@ fn read_version(text: &str) -> Result<u32> {
     match version.ok_or_else(missing)? {
         (_, "1") => Ok(1),
         (_, "2") => Ok(2),
+        (_, "3") => Ok(3),
         (line, version) => Err(line.error(
             version,
             format!("format {} is from a later release; upgrade boardcover", quoted(version)),

@@ -78,7 +78,8 @@ pub(crate) fn write_rearranged(
     }
     let cubes = most_cubes.map(|most| cubes(&cnf, &inputs, most, budget)).transpose()?;
 
-    writeln!(out, "c boardcover cnf 2{}", if cubes.is_some() { "" } else { "\nc t pmc" })?;
+    let version = version(sheet.instance).max(2);
+    writeln!(out, "c boardcover cnf {version}{}", if cubes.is_some() { "" } else { "\nc t pmc" })?;
     sheet.write_comments(&mut |comment| writeln!(out, "c {comment}"))?;
     if let Some(seed) = seed {
         writeln!(
