@@ -368,3 +368,35 @@ fn the_environment_caps_the_processors_level() {
     }
     count("BOARDCOVER_CPU=avx3").exits(2).says("BOARDCOVER_CPU").says("choose from portable");
 }
+
+/// The release that wrote these took its defaults for granted. The command line that made each is now refused.
+#[test]
+#[cfg(all(unix, feature = "cli"))]
+fn a_stored_problem_is_never_refused_as_ambiguous() {
+    let shell = common::Shell::new();
+    let run =
+        |command: &str| shell.run(&format!("cd fixtures/now-ambiguous && boardcover {command}"));
+    run("count queens 4 --piece-attackers 3 -k 6 --blocking no --checkpoint blocking-job")
+        .answers("114");
+    for (name, count) in [
+        ("blocking", "114"),
+        ("supply", "0"),
+        ("forms", "3"),
+        ("mark", "2"),
+        ("regions", "0"),
+        ("fewest", "1"),
+    ] {
+        run(&format!("job run {name}-job")).exits(0);
+        run(&format!("job merge {name}-job")).answers(count);
+        run(&format!("job audit {name}-job")).exits(0);
+    }
+    for (name, count) in [
+        ("blocking-lrat", "36"),
+        ("blocking-sumcheck", "36"),
+        ("supply-lrat", "0"),
+        ("mark-lrat", "2"),
+        ("forms-lrat", "3"),
+    ] {
+        run(&format!("check --certificate {name}")).answers(count);
+    }
+}
