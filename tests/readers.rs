@@ -45,6 +45,7 @@ fn a_board_reads_the_same_however_it_was_saved() {
         ",0,1,2,3\n0,1,1,0,1\n1,0,1,#,0\n2,1,B,1,0\n",
         "0,1,2,3\n1.0,1.0,0.0,1.0\n0,1,#,0\nTrue,B,True,False\n",
         "array([['1', '1', '0', '1'],\n       ['0', '1', '#',\n        '0'],\n       ['1', 'B', '1', '0']], dtype='<U1')",
+        "# 8x8x8\n# Board 1\n=======\n..*.\nx.#X\n.b.*",
         "3 4\n..*.\n  x.#X\n\n.b.*",
         "```..*.\nx.#X\n.b.*```",
         "Example input\n# from the lecture\n3x4\n1101\n01#0\n1B10",
@@ -100,6 +101,11 @@ fn a_mistake_in_a_board_names_its_line_and_the_fix() {
         ("board: ...\n...\n", 1, "a title or a row"),
         ("... is the top row\n...\n", 1, "a title or a row"),
         (",u,v\n0,1,1\n1,1,1\n", 1, "a title or a row"),
+        ("2 2\n1 1\n", 1, "but 1 follow"),
+        ("1 1\n2 2\n3 3\n", 2, "unknown symbol `2`"),
+        ("1 0 0 0\n1 1 1 1\n1 1 1 2\n", 3, "unknown symbol `2`"),
+        ("1 0 1\n1 1 0\n0 1 2\n", 3, "unknown symbol `2`"),
+        ("o o o\n. . . .\n", 1, "a title or a row"),
         ("1 1 1\n2 1 1\n", 2, "unknown symbol `2`"),
         ("012\n111\n111\n", 1, "unknown symbol `2`"),
         ("0 0\n0 B\n", 1, "'0=open'"),
@@ -222,6 +228,7 @@ fn an_ambiguous_placement_is_refused_with_the_cause() {
         ("b4 d3 a2 c1\nc4 a3 d2 b1\n", 2, "second placement"),
         ("1 2\n2 4\n", 2, "rows and columns"),
         ("XY..\n...X\nX...\n..X.", 1, "unknown symbol"),
+        ("1,2 2,4", 1, "rows and columns"),
         ("1 3 0 4", 1, "from 0 to 3"),
         ("1Q2/3Q/Q3/2Q2", 1, "not for a board of 4x4"),
         ("1Q2/3Q/Q3/2Q1\n2Q1/Q3/3Q/1Q2", 2, "second placement"),
@@ -285,12 +292,17 @@ fn a_cover_with_two_readings_is_refused() {
         ("u,v,w\n1,0,\n0,1,", 1, "a title or a row"),
         ("4 3\n1 0 0 1\n0 1 0 1\n0 0 1 1", 1, "4 columns and 3 rows"),
         ("a b | x y\n1,0,1\n0,1,0", 1, "name the columns"),
+        ("| one\na b\na\nb\n| two\nb a\na", 6, "second cover"),
         ("a b\na\nb\n\na b\na b", 5, "second cover"),
     ] {
         assert_fault(read_cover(text), line, hint);
     }
     assert!(read_cover("a,b,c").unwrap_err().to_string().contains("no options"));
     assert_eq!(read_cover("One, of, mine\nu,v,w\n1E+00,0,1\n0,1,0").unwrap().value.item_count(), 3);
+    assert_eq!(
+        read_cover("2 0\n1 1\n0 1").unwrap().value,
+        read_cover("[[1, 1], [0, 1]]").unwrap().value
+    );
     let two_forms = "1 0\n1 0\n0 1\n0 1";
     assert!(read_cover(two_forms).unwrap_err().to_string().contains("--cover-format"));
     assert_eq!(read_cover_as(two_forms, CoverFormat::Matrix).unwrap().value.option_count(), 4);
@@ -306,6 +318,7 @@ fn a_graph_is_read_as_dimacs_has_it() {
     ] {
         assert_eq!(read_graph(text).unwrap().value, path);
     }
+    assert_fault(read_graph("p ds 4 4\n1 2\n3 4"), 1, "promises 4");
     assert_fault(read_graph("n 1 5\np edge 2 1\ne 1 2"), 1, "weights");
     assert_fault(read_graph("p edge 2 1\nv 1 5\ne 1 2"), 2, "weights");
     assert_fault(read_graph("p edge 2 1\na 1 2"), 2, "direction");
@@ -328,8 +341,33 @@ fn a_sudoku_keeps_its_symbols_or_is_refused() {
         read_sudoku(padded).unwrap().value,
         read_sudoku("1,,,\n,,,\n,,,\n,,,").unwrap().value
     );
+    assert_fault(read_sudoku("[[1,0,0,0],[0,2,0],[0,3,0,0,0],[0,0,0,4]]"), 1, "this group");
+    assert_fault(read_sudokus("1000002003000004\nNA\n1000002003000004"), 2, "a title or");
+    assert_fault(read_sudokus("4\n1000002003000004\n1000002003000004"), 1, "number of Sudokus");
+    for text in [
+        "1\t\t\t\n\t\t2\t\n\t\t\t\n\t\t\t4",
+        "A,B,C,D\n1,0,0,0\n0,0,2,0\n0,0,0,0\n0,0,0,4",
+        "0,1,2,3\n1,0,0,0\n0,0,2,0\n0,0,0,0\n0,0,0,4",
+        ",0,1,2,3\n0,1,,,\n1,,,2,\n2,,,,\n3,,,,4",
+        "  12 34\nA 1.|..\nB ..|2.\n  --+--\nC ..|..\nD ..|.4",
+    ] {
+        assert_eq!(
+            read_sudoku(text).expect(text).value,
+            read_sudoku("1000002000000004").unwrap().value
+        );
+    }
     let numbered = format!("Puzzle 100\n{}", ".........\n".repeat(9)).repeat(2);
     assert_eq!(read_sudokus(numbered).unwrap().value.len(), 2);
+}
+
+#[test]
+fn regions_may_have_coordinates() {
+    for text in ["a b c\nA A B\nA C B\nC C B", "  A B C\n1 A A B\n2 A C B\n3 C C B"] {
+        assert_eq!(
+            read_regions(text).expect(text).value,
+            read_regions("AAB\nACB\nCCB").unwrap().value
+        );
+    }
 }
 
 #[test]

@@ -34,6 +34,9 @@ fn what_has_two_likely_readings_is_refused_with_what_settles_it() {
         ("01", "check kings 1x2 --placement -", "list of columns"),
         (r"1 1\n1 1", "check knights 2 -k any --placement -", "line"),
         (r"AA\n**", "check dominoes 2 --placement -", "a hole or a tile"),
+        (r".xx.\nxxxx", "count dominoes --board - --legend x=open", ".=hole"),
+        (r".X\n..", "check queens 2 -k 1 --legend X=hole --placement -", "marks a hole"),
+        (r"a(1)=2\n2 5", "verify kings 1..2 -k any --b-file -", "a title or a term"),
         (r"a(1) = 2\n2 5", "verify kings 1..2 -k any --b-file -", "a title or a term"),
     ] {
         let ran = shell.run(&format!("printf '{input}' | boardcover {arguments} --quiet"));
@@ -121,6 +124,8 @@ fn check_reads_all_that_solve_writes() {
         "bishops --board encodings/masked.txt -k max",
         "leaper:1,3 5",
         "kings 1x9 -k 3",
+        "kings 1x4 -k 0",
+        "bishops 1x2 -k 1",
     ] {
         for format in ["text", "squares", "fen", "json", "latex", "svg"] {
             run(&format!("boardcover solve {problem} --format {format} | boardcover check {problem} --placement -"))

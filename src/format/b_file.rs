@@ -60,12 +60,16 @@ pub(crate) fn read_b_file(bytes: &[u8]) -> Result<Reading<BFile>> {
             .any(|word| word.starts_with(|first: char| first.is_ascii_digit() || first == '-'))
     };
     let titles = lines.take_while_ref(is_prose).map(|line| line.text);
-    // `a(1) = 2` and `n=1 2` are terms, but `Terms up to 20` and `n,count` are not.
+    // `a(1) = 2` and `| 1 | 2 |` are terms, but `Terms up to 20` and `n,count` are not.
     let could_be_term = |line: &str| {
-        let words = words(line).filter(|&word| word != "=").collect_vec();
-        let has_index =
-            |word: &str| words.len() == 2 || word.contains(|symbol: char| symbol.is_ascii_digit());
-        matches!(words[..], [.., index, value] if is_integer(value) && has_index(index))
+        let uncommented = line.split('#').next().unwrap_or_default();
+        let parts = uncommented
+            .split(|symbol: char| !symbol.is_alphanumeric())
+            .filter(|part| !part.is_empty())
+            .collect_vec();
+        let numbers = parts.iter().filter(|part| text::number(part).is_some()).count();
+        parts.last().is_some_and(|last| text::number(last).is_some())
+            && (numbers > 1 || parts.len() <= 2)
     };
     let fix = |_: &str| "start a title with #, or write the term as in `8 92`".to_owned();
     let notes = title::skip(text, titles, could_be_term, ("a term", fix))?;
@@ -89,14 +93,15 @@ fn words(line: &str) -> impl Iterator<Item = &str> {
     fields(line.split('#').next().unwrap_or_default())
 }
 
-fn is_integer(word: &str) -> bool {
-    text::number(word.strip_prefix('-').unwrap_or(word)).is_some()
-}
-
 fn read_term(line: Line) -> Result<(i64, Term)> {
     let usage = || line.error_at_start("expected a size and its value, as in `8 92`");
     let (index, term) = match words(line.text).take(4).collect_vec()[..] {
         [index, "no", "solution"] => (index, Term::NoSolution),
+        [_, value] if value.len() > 1 && value.starts_with('0') => {
+            return Err(
+                line.error(value, "a comma or a space ends the size; write thousands without one")
+            );
+        }
         [index, value] => match value.strip_prefix('-') {
             Some(digits) => (index, Term::Negative(text::count(line, digits)?)),
             None => (index, Term::Count(text::count(line, value)?)),

@@ -124,7 +124,7 @@ impl Notation for Symbols<'_> {
             let symbol = quoted(&symbol.to_string());
             format!(
                 "unknown symbol {shown}; write . for an open square, * for a hole, # for a wall and {} for a \
-                 piece, or say what it means, as in --legend '{}=hole'",
+                 piece, or say what it means with --legend '{}=…', which takes open, hole, wall or placed",
                 self.shown,
                 symbol.trim_matches('`')
             )
@@ -231,7 +231,8 @@ impl<'t> Drawing<'t> {
             Purpose::Pieces { kinds: [own, others @ ..], is_peaceable } => {
                 self.require_first_kind(*own, others, is_peaceable, grid, symbols.legend)
             }
-            Purpose::Pieces { .. } | Purpose::Tiles => Ok(()),
+            Purpose::Pieces { .. } => Ok(()),
+            Purpose::Tiles => self.require_one_shape(grid, symbols.legend),
         }
     }
 
@@ -246,7 +247,7 @@ impl<'t> Drawing<'t> {
             let why = "some cells are empty and none is open; write . for an open square";
             return Err(grid.error(line, why));
         }
-        let draws_shape = matches!(purpose, Purpose::Tiles) && self.symbols.len() == 1;
+        let draws_shape = matches!(purpose, Purpose::Tiles) && self.first('*').is_none();
         let suspects = if draws_shape { "0#xX" } else { "0" };
         let is_suspect =
             |&&(symbol, _): &&(char, &str)| suspects.contains(symbol) && !legend.names(symbol);
@@ -255,6 +256,16 @@ impl<'t> Drawing<'t> {
                 "no square is open, so `{symbol}` could mean an open square or a closed one; say which, with \
                  --legend '{symbol}=open' or --legend '{symbol}=hole'"
             ))),
+            None => Ok(()),
+        }
+    }
+
+    /// A legend that opens a symbol leaves `.` open too. But a shape is often drawn on a ground of dots.
+    fn require_one_shape(&self, grid: &Grid, legend: &Legend) -> Result<()> {
+        let opens_another =
+            legend.symbols_for(Cell::Open).any(|symbol| self.first(symbol).is_some());
+        match self.first('.').filter(|_| opens_another && !legend.names('.')) {
+            Some(dot) => Err(grid.error(dot, "`.` could be open too, or lie outside the shape; add .=open or .=hole to the legend")),
             None => Ok(()),
         }
     }

@@ -49,6 +49,15 @@ pub(super) fn margin(row: &str) -> &str {
     &row[..row.len() - row.trim_start_matches(is_separator).len()]
 }
 
+/// Whether R, pandas or a spreadsheet writes this for a value that it lacks.
+pub(super) fn is_missing(word: &str) -> bool {
+    const WORDS: [&str; 12] = [
+        "NA", "<NA>", "N/A", "NaN", "nan", "None", "null", "#N/A", "#VALUE!", "#REF!", "#NAME?",
+        "#DIV/0!",
+    ];
+    WORDS.contains(&word)
+}
+
 /// The symbol that a cell stands for. NumPy and pandas also write `'#'`, `True`, `1.` or `1.000e+00`.
 pub(super) fn symbol_of(cell: &str) -> Option<char> {
     let unquoted = cell.strip_prefix('\'').and_then(|rest| rest.strip_suffix('\''));

@@ -20,6 +20,9 @@ use crate::{
 };
 
 const HEADER: &str = "`p edge VERTICES EDGES`";
+/// The second word of a header.
+const DIMACS: [&str; 3] = ["edge", "edges", "col"];
+const PACE: [&str; 3] = ["ds", "td", "tw"];
 const NO_WEIGHTS: &str = "vertices have no weights here; remove the lines that give them";
 
 /// Reads a graph in the form of DIMACS or of PACE. Its vertices count from 1 there, and from 0 here.
@@ -58,10 +61,11 @@ pub fn read_graph(bytes: impl AsRef<[u8]>) -> Result<Reading<Graph>> {
     let (listed, loops) =
         (edges.len() as u64, edges.iter().filter(|it| it.0 == it.1).count() as u64);
     let graph = Graph::new(vertices as u32, edges)?;
-    // Some files list each edge in both directions and count it once, and others do the opposite.
+    // Some files list each edge in both directions and count it once, and some of DIMACS's own do the opposite.
     let distinct = graph.edge_count() as u64;
     let is_counted_once = (promised, listed) == (distinct, 2 * distinct);
-    let is_counted_twice = (promised, listed) == (2 * distinct, distinct);
+    let is_dimacs = fields(header.text).nth(1).is_some_and(|form| has_name(form, &DIMACS));
+    let is_counted_twice = is_dimacs && (promised, listed) == (2 * distinct, distinct);
     if promised != listed && !is_counted_once && !is_counted_twice {
         return Err(header.error_at_start(format!(
             "this promises {promised} edges, but {listed} follow; add the rest, or correct the number"
@@ -86,6 +90,10 @@ fn is_comment(line: Line) -> bool {
         || letter_of(line.text) == Some('c')
 }
 
+fn has_name(word: &str, names: &[&str]) -> bool {
+    names.iter().any(|name| name.eq_ignore_ascii_case(word))
+}
+
 fn is_header(line: Line) -> bool {
     letter_of(line.text) == Some('p')
 }
@@ -104,7 +112,7 @@ fn ends(line: Line<'_>) -> impl Iterator<Item = &str> {
 fn read_header(line: Line) -> Result<(u64, u64)> {
     let expected = || line.error_at_start(format!("expected {HEADER}, as in `p edge 10 15`"));
     let (_, form, vertices, edges) = fields(line.text).collect_tuple().ok_or_else(expected)?;
-    if !["edge", "edges", "col", "ds", "td", "tw"].iter().any(|it| it.eq_ignore_ascii_case(form)) {
+    if !has_name(form, &DIMACS) && !has_name(form, &PACE) {
         return Err(
             line.error(form, format!("{} is no form of graph; write edge or ds", quoted(form)))
         );
@@ -126,7 +134,7 @@ fn read_edge(line: Line, vertices: u64) -> Result<(u32, u32)> {
         (_, Some((a, b))) => {
             return Ok((read_vertex(line, a, vertices)?, read_vertex(line, b, vertices)?));
         }
-        (_, None) => "expected an edge, as in `e 1 2` or `1 2`, with no weight",
+        (_, None) => "expected an edge, as in `e 1 2` or `1 2`, with no weight or comment after it",
     };
     Err(line.error_at_start(why))
 }

@@ -10,9 +10,6 @@ use super::{
 };
 use crate::error::{Result, quoted};
 
-/// What R, pandas and spreadsheets write for a value that is missing.
-const MISSING: [&str; 8] = ["NA", "<NA>", "N/A", "#N/A", "NaN", "nan", "None", "null"];
-
 /// The labels that a grid uses. Only they tell a row from a title.
 pub(super) struct Labels<'a> {
     used: FxHashSet<&'a str>,
@@ -40,7 +37,7 @@ impl<'a> Labels<'a> {
     pub fn read<'t>(text: &str, grid: &Grid<'t>) -> Result<Vec<Vec<&'t str>>> {
         grid.rows.iter().try_for_each(|row| text::require_intact(text, row))?;
         let rows = grid.rows.iter().map(|row| grid.cells(row).collect_vec()).collect_vec();
-        match rows.iter().flatten().find(|label| MISSING.contains(label)) {
+        match rows.iter().flatten().find(|label| cells::is_missing(label)) {
             Some(label) => {
                 let why = format!(
                     "{} could be a label or a missing value; write another label",

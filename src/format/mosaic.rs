@@ -49,6 +49,9 @@ pub(crate) fn read_places(line: Line, tiling: &Tiling) -> Result<Solution> {
 /// Reads one tiling, in any form that `solve` writes.
 pub(crate) fn read_solution(bytes: &[u8], tiling: &Tiling) -> Result<Reading<Drawn>> {
     let text = text::decode(bytes)?;
+    if text::lines(&text).next().is_none() && tiling.board.sites().next().is_none() {
+        return Ok(Reading::of(Ok(Solution::default())));
+    }
     let last =
         text::lines(&text).last().filter(|it| it.text.contains(':') || it.text.trim() == NOTHING);
     let listed = match records::squares_in_svg(&text).transpose()? {

@@ -29,7 +29,8 @@ pub fn read_regions(bytes: impl AsRef<[u8]>) -> Result<Reading<Regions>> {
     let labels = Labels::of(text, side, side);
     let grid = Grid::find(text, &labels)?;
     limits::REGIONS.check("the grid", grid.rows.len().max(grid.width()) as u64)?;
-    if let Some(row) = first_row_of_a_square(&grid.titles) {
+    let above = grid.titles.iter().copied().chain(grid.column_labels).collect_vec();
+    if let Some(row) = first_row_of_a_square(&above) {
         return Err(grid.error(row, "this could start a title or another grid; give one grid"));
     }
     grid.require_stated_size()?;

@@ -26,7 +26,7 @@ pub(super) struct RowForm<'a> {
 impl RowForm<'_> {
     /// Whether a line could be a row with a slip in it, or with a word beside it.
     pub fn could_be_row(&self, line: &str) -> bool {
-        self.has_as_many_cells(line) || self.has_row_in(line)
+        self.has_as_many_cells(line) || self.has_row_in(line) || is_drawn(line)
     }
 
     /// The line is split as the rows are split.
@@ -82,6 +82,16 @@ impl RowForm<'_> {
     }
 }
 
+/// Whether a line is two or three symbols over and over, like a row in another notation. A ruler has no letter.
+fn is_drawn(line: &str) -> bool {
+    let kinds = symbols(line).unique().take(4).count();
+    let is_one_run = !cells::is_spaced(line) || fields(line).count() == symbols(line).count();
+    is_one_run
+        && kinds < 4
+        && symbols(line).count() > kinds + 1
+        && line.contains(char::is_alphanumeric)
+}
+
 /// Whether a line above a list has one of its entries, as `Solution: 1` does.
 pub(super) fn has_entry(line: &str, is_entry: impl Fn(&str) -> bool) -> bool {
     line.split(|symbol: char| !symbol.is_alphanumeric())
@@ -101,7 +111,7 @@ pub(super) fn skip<'a>(
     let mut notes = Vec::new();
     let mut count = 0;
     for line in titles {
-        if could_be_data(line) {
+        if could_be_data(line) || cells::is_missing(line.trim_matches(is_separator)) {
             let message = format!("this line could be a title or {data}; {}", fix(line));
             return Err(text::error_at(text, line, message));
         }

@@ -74,20 +74,20 @@ pub(super) fn read(text: &str, has_slashes: bool) -> Result<Reading<Cover>> {
     Ok(options.finish())
 }
 
-/// Refuses a text that repeats its line of items after a blank line, as two files that were joined do.
+/// Refuses a text that repeats its line of items after a blank line or a comment, as two files that were joined do.
 pub(super) fn require_one_cover(text: &str) -> Result<()> {
-    let pairs = text::lines(text).tuple_windows();
-    let follows_blank_line = |(above, line): &(Line, Line)| line.number > above.number + 1;
     let mut statements = text::lines(text).filter(|line| !is_comment(line));
-    let Some((items, first_option)) = statements.next_tuple() else { return Ok(()) };
-    if pairs.clone().all(|pair| follows_blank_line(&pair)) {
+    let Some(items) = statements.next() else { return Ok(()) };
+    let pairs = statements.tuple_windows();
+    let is_apart = |(above, line): &(Line, Line)| line.number > above.number + 1;
+    if pairs.clone().all(|pair| is_apart(&pair)) {
         return Ok(());
     }
-    let starts_of_blocks = pairs.filter(follows_blank_line).map(|(_, line)| line);
-    let mut later = starts_of_blocks.filter(|line| line.number > first_option.number);
-    match later.find(|line| line.words().eq(items.words())) {
+    let names = items.words().sorted().collect_vec();
+    let mut starts_of_blocks = pairs.filter(is_apart).map(|(_, line)| line);
+    match starts_of_blocks.find(|line| line.words().sorted().eq(names.iter().copied())) {
         Some(line) => Err(line.error_at_start(
-            "this could be an option, or the items of a second cover; give one cover, or remove the blank line above",
+            "this could be an option, or the items of a second cover; give one cover, or --cover-format knuth",
         )),
         None => Ok(()),
     }

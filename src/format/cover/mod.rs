@@ -136,7 +136,8 @@ pub fn read_cover_as(bytes: impl AsRef<[u8]>, form: CoverFormat) -> Result<Readi
 fn require_no_comment(text: &str, cover: &Cover) -> Result<()> {
     const MARKS: [&str; 3] = ["#", "%", "//"];
     let bare = cover.item_names().filter(|name| MARKS.contains(name));
-    let is_marked = |name: &&str| MARKS.iter().any(|mark| name.starts_with(mark));
+    let is_marked =
+        |name: &&str| MARKS.iter().chain(&[";", "--"]).any(|mark| name.starts_with(mark));
     match bare.chain(cover.uncoverable_items().into_iter().filter(is_marked)).next() {
         Some(name) => Err(text::error_at(
             text,

@@ -2,8 +2,6 @@
 //!
 //! Labels are a plain run, such as `a b c`, `0 1 2` or `8 7 6`. A run that could be cells is cells.
 
-use itertools::Itertools;
-
 use super::Notation;
 use crate::format::{
     cells::{self, fields, is_separator, is_spaced},
@@ -20,7 +18,7 @@ pub(super) struct Coordinates {
 }
 
 /// `a b c`, `A B C`, `0 1 2` or `1 2 3`.
-fn ascends<'a>(labels: impl Iterator<Item = &'a str> + Clone) -> bool {
+pub(in crate::format) fn ascends<'a>(labels: impl Iterator<Item = &'a str> + Clone) -> bool {
     let counts_from =
         |first: u64| labels.clone().zip(first..).all(|(label, n)| text::number(label) == Some(n));
     let spells = |letters: std::ops::RangeInclusive<char>| {
@@ -53,53 +51,81 @@ fn last_field(row: &str) -> &str {
 impl Coordinates {
     /// Those of a grid on these lines, if it has any.
     pub fn of(lines: &[&str], notation: &dyn Notation) -> Option<Self> {
-        let is_foreign = |label: &str| !notation.is_cell(label);
-        let names_columns =
-            |line: &str| ascends(labels_of(line)) && labels_of(line).any(is_foreign);
-        let above = lines.len() > 1 && (names_columns(lines[0]) || is_header_of_pandas(lines));
-        let rows = &lines[usize::from(above)..];
+        let has_stranger = |line: &str| labels_of(line).any(|label| !notation.is_cell(label));
+        let names_columns = |line: &str| ascends(labels_of(line)) && has_stranger(line);
+        let above = lines.len() > 1 && (names_columns(lines[0]) || overhangs(lines[0], lines[1]));
+        let (top, rows) = lines.split_at(usize::from(above));
         let below = rows.len() > 1 && names_columns(rows[rows.len() - 1]);
-        let rows = &rows[..rows.len() - usize::from(below)];
-        let column_labels = [above.then(|| lines[0]), below.then(|| lines[lines.len() - 1])];
-        let column_labels = column_labels.into_iter().flatten().collect_vec();
+        let (rows, bottom) = rows.split_at(rows.len() - usize::from(below));
+        let left = names_rows(rows, first_field);
+        let right = names_rows(rows, last_field);
+        let possible = Self { above, below, left, right };
 
-        let names_rows = |label: fn(&str) -> &str| {
-            let labels = rows.iter().map(|row| label(row));
-            let descends =
-                || text::number(label(rows[0])).is_some() && ascends(labels.clone().rev());
-            !rows.is_empty()
-                && rows.iter().all(|row| is_spaced(row))
-                && (ascends(labels.clone()) || descends())
+        let found = match [top, bottom].concat()[..] {
+            [] => possible.beside_only(rows, notation),
+            ref column_labels => possible.as_wide_as(column_labels, rows[0])?,
         };
-        let sides =
-            Self { above, below, left: names_rows(first_field), right: names_rows(last_field) };
-        if column_labels.is_empty() {
-            let is_sure = |label: fn(&str) -> &str| {
-                rows.len() > 1 && rows.iter().any(|row| is_foreign(label(row)))
-            };
-            let left = sides.left && is_sure(first_field);
-            let right = sides.right && is_sure(last_field);
-            let found = Self { left, right, ..sides };
-            let is_doubtful = rows.len() == 2 && found.has_digits(rows);
-            return Some(found).filter(|_| (left || right) && !is_doubtful);
+        let has_cells = rows.iter().all(|row| fields(found.inside(row)).next().is_some());
+        let runs = found.runs(lines);
+        // Labels on two sides confirm each other.
+        let is_sure =
+            runs.len() > 1 || runs.iter().any(|run| !found.could_be_slip(run, lines, rows));
+        (is_sure && has_cells).then_some(found)
+    }
+
+    /// With nothing above or below, a side has labels only if one of them is no cell.
+    fn beside_only(self, rows: &[&str], notation: &dyn Notation) -> Self {
+        let has_stranger = |label: fn(&str) -> &str| {
+            rows.len() > 1 && rows.iter().any(|row| !notation.is_cell(label(row)))
+        };
+        Self {
+            left: self.left && has_stranger(first_field),
+            right: self.right && has_stranger(last_field),
+            ..self
         }
+    }
 
-        // The labels of the columns tell how wide the grid is, and so which sides have labels too.
-        let choices = [(false, false), (true, false), (false, true), (true, true)];
-        let choices =
-            choices.into_iter().filter(|&(left, right)| left <= sides.left && right <= sides.right);
-        let found = choices.map(|(left, right)| Self { left, right, ..sides }).find(|choice| {
-            let width = labels_of(choice.inside(rows[0])).count();
+    /// The labels of the columns tell how wide a `row` is, and so which sides have labels too.
+    fn as_wide_as(self, column_labels: &[&str], row: &str) -> Option<Self> {
+        let sides = [(false, false), (true, false), (false, true), (true, true)];
+        let possible =
+            sides.into_iter().filter(|&(left, right)| left <= self.left && right <= self.right);
+        possible.map(|(left, right)| Self { left, right, ..self }).find(|choice| {
+            let width = labels_of(choice.inside(row)).count();
             column_labels.iter().all(|line| labels_of(line).count() == width)
-        })?;
-        // `1 2` could be a size, and `012` a row with a symbol that needs a legend.
-        let is_doubtful = |line: &&str| {
-            let is_short =
-                labels_of(line).count() <= 2 || !is_spaced(line) && found.has_digits(rows);
-            is_short && labels_of(line).all(|label| text::number(label).is_some())
-        };
-        let could_be_row = notation.takes_any_word() || column_labels.iter().any(is_doubtful);
-        (found.left || found.right || !could_be_row).then_some(found)
+        })
+    }
+
+    /// The first few labels on each side that has some.
+    fn runs<'a>(self, lines: &[&'a str]) -> Vec<Vec<&'a str>> {
+        const ENOUGH: usize = 4;
+        let rows = &lines[usize::from(self.above)..lines.len() - usize::from(self.below)];
+        let along = |line: &'a str| labels_of(line).take(ENOUGH).collect();
+        let beside =
+            |label: fn(&str) -> &str| rows.iter().map(|row| label(row)).take(ENOUGH).collect();
+        let runs = [
+            self.above.then(|| along(lines[0])),
+            self.below.then(|| along(lines[lines.len() - 1])),
+            self.left.then(|| beside(first_field)),
+            self.right.then(|| beside(last_field)),
+        ];
+        runs.into_iter().flatten().collect()
+    }
+
+    /// Whether the only `run` of a grid could be a size, or cells with a digit that lacks its legend.
+    fn could_be_slip(self, run: &[&str], lines: &[&str], rows: &[&str]) -> bool {
+        let is_beside = self.left || self.right;
+        let is_packed =
+            !is_beside && !is_spaced(lines[if self.above { 0 } else { lines.len() - 1 }]);
+        match run {
+            _ if text::number(run[0]).is_none() => false,
+            [_] | [_, _] if !is_beside => true,
+            _ if !self.has_digits(rows) => false,
+            // pandas puts these above and on the left.
+            ["0", "1", "2"] => self.below || self.right || is_packed,
+            [_, _] | ["2", "1", "0"] => true,
+            _ => is_packed,
+        }
     }
 
     fn has_digits(self, rows: &[&str]) -> bool {
@@ -128,10 +154,20 @@ impl Coordinates {
     }
 }
 
-/// Its numbers may all be cells, as in `,0,1`. But the line lacks the field above the numbers of the rows.
-fn is_header_of_pandas(lines: &[&str]) -> bool {
-    let (header, row) = (lines[0], lines[1]);
-    [header, row].map(first_field) == ["0", "0"]
+/// Whether one field of each row counts the rows, from the top or from the bottom.
+fn names_rows(rows: &[&str], label: fn(&str) -> &str) -> bool {
+    let labels = rows.iter().map(|row| label(row));
+    let are_numbers = rows.first().is_some_and(|row| text::number(label(row)).is_some());
+    let is_run = ascends(labels.clone()) || are_numbers && ascends(labels.rev());
+    !rows.is_empty() && is_run && rows.iter().all(|row| is_spaced(row))
+}
+
+/// The labels of a `header` may all be cells, as in `,0,1`. But it lacks the field above the number of the `row`.
+fn overhangs(header: &str, row: &str) -> bool {
+    let counts_from_zero = [header, row].map(first_field) == ["0", "0"];
+    let has_letters =
+        text::number(first_field(header)).is_none() && text::number(first_field(row)).is_some();
+    (counts_from_zero || has_letters)
         && ascends(fields(header))
         && cells::margin(header).len() > cells::margin(row).len()
         && fields(header).count() + 1 == fields(row).count()

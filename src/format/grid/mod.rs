@@ -10,7 +10,7 @@ mod shape;
 mod size;
 
 use self::coordinates::Coordinates;
-pub(super) use self::size::SizeLine;
+pub(super) use self::{coordinates::ascends, size::SizeLine};
 use super::{
     Reading,
     cells::{self, fields, symbols},
@@ -88,13 +88,12 @@ pub(super) fn is_data(line: &str, notation: &dyn Notation) -> bool {
 
 /// Whether a line has too many cells to be a title, even if it is no proper row.
 fn is_mostly_data(line: &str, notation: &dyn Notation) -> bool {
-    let cells_among = |is_spaced| {
-        let words = cells::split(line, is_spaced);
-        (words.clone().filter(|word| notation.is_cell(word)).count(), words.count())
-    };
-    let (cell_symbols, symbols) = cells_among(false);
-    let (cell_words, words) = cells_among(true);
-    2 * cell_symbols >= symbols || 2 * cell_words > words || coordinates::is_run(line)
+    let known = symbols(line).filter(|symbol| notation.is_cell(symbol)).count();
+    let unknown = symbols(line).count() - known;
+    let known_words = fields(line).filter(|word| word.len() > 1 && notation.is_cell(word)).count();
+    // Half is enough for one word, but `# 8x8` is a title.
+    let has_known_symbols = known > unknown || known == unknown && !cells::is_spaced(line);
+    has_known_symbols || 2 * known_words > fields(line).count() || coordinates::is_run(line)
 }
 
 impl<'a> Grid<'a> {
@@ -172,7 +171,10 @@ impl<'a> Grid<'a> {
     fn size_line_of(&self, lines: &[&'a str]) -> Option<SizeLine<'a>> {
         let (&first, below) = lines.split_first()?;
         let size = SizeLine::of(first)?;
-        if Coordinates::of(lines, self.notation).is_some_and(|found| found.above) {
+        // It may also name the columns, or be a row such as `3 101` with its label.
+        if Coordinates::of(lines, self.notation)
+            .is_some_and(|found| found.above || size.columns >= 100)
+        {
             return None;
         }
         let next_width = below.first().map(|row| self.width_of(row));
@@ -181,8 +183,7 @@ impl<'a> Grid<'a> {
             && self.notation.allows(size);
         let could_be_row = self.has_only_cells(first)
             && next_width.is_none_or(|width| width == self.width_of(first));
-        let is_labelled_row = || Coordinates::of(lines, self.notation).is_some();
-        (fits || !could_be_row && !is_labelled_row()).then_some(size)
+        (fits || !could_be_row).then_some(size)
     }
 
     fn is_spaced(&self, row: &str) -> bool {
@@ -308,7 +309,9 @@ impl<'a> Grid<'a> {
         };
         let could_be_data = |line: &str| match self.size_line {
             _ if self.is_nested => is_data(line, self.notation) || line.contains(']'),
-            None if self.column_labels.is_some() => form.has_row_in(line),
+            None if self.column_labels.is_some() && !self.notation.takes_any_word() => {
+                form.has_row_in(line)
+            }
             None => form.could_be_row(line) || is_labelled_alike(line),
             // With a row above it, the size line could be a row too.
             Some(size) => {

@@ -66,13 +66,22 @@ pub(super) fn read_marks(
     Ok(reading.map(|drawing| drawing.board))
 }
 
-/// Reads a grid whose pieces are all one other letter, or 1 among 0s or dots, if it is one.
-pub(super) fn read_with_other_mark(text: &str, problem: &Problem) -> Option<Reading<Placement>> {
+/// Reads a grid whose pieces are all one other letter, or 1 among 0s or dots, if it is one. That mark may not
+/// be in the `legend`.
+pub(super) fn read_with_other_mark(
+    text: &str,
+    problem: &Problem,
+    legend: &Legend,
+) -> Option<Reading<Placement>> {
     let is_mark = |symbol: &char| symbol.is_alphabetic() || ('♔'..='♟').contains(symbol);
     // A title, or the coordinates of the columns, have several letters.
     let only_letter = |line: &str| line.chars().filter(is_mark).all_equal_value().ok();
     let letter = text.lines().rev().find_map(only_letter);
-    letter.into_iter().chain(['1']).find_map(|mark| read_with_mark(text, problem, mark))
+    letter
+        .into_iter()
+        .chain(['1'])
+        .filter(|&mark| !legend.names(mark))
+        .find_map(|mark| read_with_mark(text, problem, mark))
 }
 
 fn read_with_mark(text: &str, problem: &Problem, mark: char) -> Option<Reading<Placement>> {

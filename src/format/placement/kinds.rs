@@ -19,15 +19,19 @@ use crate::{
 };
 
 /// How people also write two peaceable armies.
-const WHITE_AND_BLACK: [char; 2] = ['W', 'B'];
+const WHITE_AND_BLACK: [[char; 2]; 2] = [['W', 'B'], ['w', 'b']];
 
 /// Reads a grid, or squares such as `N:b4`.
 pub(super) fn read(text: &str, problem: &Problem, legend: &Legend) -> Result<Reading<Placement>> {
     let usual = read_in(&problem.symbols(), text, problem.board(), legend);
-    if usual.is_err() && problem.rules.is_peaceable() && text.contains('W') {
-        return read_in(&WHITE_AND_BLACK, text, problem.board(), legend).or(usual);
+    if usual.is_ok() || !problem.rules.is_peaceable() {
+        return usual;
     }
-    usual
+    let in_use = WHITE_AND_BLACK.iter().filter(|[white, _]| text.contains(*white));
+    in_use
+        .map(|symbols| read_in(symbols, text, problem.board(), legend))
+        .find(Result::is_ok)
+        .unwrap_or(usual)
 }
 
 /// The same, with one of the `symbols` for each kind.

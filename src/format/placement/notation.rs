@@ -39,7 +39,7 @@ pub(super) fn read_square(line: Line, word: &str, board: &Board) -> Result<Squar
 }
 
 pub(super) fn no_placement(line: Line, word: &str) -> Error {
-    let forms = "write a grid, or only squares such as a1, or only a column's number for each row";
+    let forms = "write a grid of known symbols (see --legend), or only squares such as a1, or only a column's number for each row";
     line.error(word, format!("{} does not belong in a placement; {forms}", quoted(word)))
 }
 

@@ -61,7 +61,7 @@ pub(crate) fn read_placement_with(
     }
     require_room(text)?;
     let usual = || match problem.symbols().len() {
-        1 => read_any_form(text, problem),
+        1 => read_any_form(text, problem, legend),
         _ => or_fen(
             kinds::read(text, problem, &Legend::default().for_placement_on(problem.board())),
             text,
@@ -106,24 +106,19 @@ fn or_fen(
         (Err(_), Some(fen)) if fen.is_ok() || text.contains('/') => fen.map(Reading::of),
         // Squares are written in lower case.
         (Ok(_), Some(Ok(fen))) if text.contains(char::is_uppercase) => Ok(Reading::of(fen)),
-        (Ok(usual), Some(Ok(fen)))
-            if usual.value != fen && wants_none && problem.check(&fen).is_ok() =>
-        {
-            Err(Error::input(
-                "this could be a column, or FEN for an empty row; write a square such as d1, or - for none",
-            ))
-        }
+        (Ok(_), Some(Ok(fen))) if wants_none && problem.check(&fen).is_ok() => Ok(Reading::of(fen)),
         (usual, _) => usual,
     }
 }
 
-fn read_any_form(text: &str, problem: &Problem) -> Result<Reading<Placement>> {
+/// No mark is taken for a piece against the `legend`.
+fn read_any_form(text: &str, problem: &Problem, legend: &Legend) -> Result<Reading<Placement>> {
     if text.trim_start_matches(text::is_space).starts_with(['[', '(', '{']) {
         // A title may start with a bracket too.
-        return read_plain(text, problem)
-            .or_else(|_| read_plain(&unbracketed(text, problem.board()), problem));
+        return read_plain(text, problem, legend)
+            .or_else(|_| read_plain(&unbracketed(text, problem.board()), problem, legend));
     }
-    or_fen(read_plain(text, problem), text, problem)
+    or_fen(read_plain(text, problem, legend), text, problem)
 }
 
 /// A program's list as plain text. Its inner lists, or its strings of a row's length, are rows.
@@ -141,10 +136,10 @@ fn unbracketed(text: &str, board: &Board) -> String {
 }
 
 /// A grid, or a list of squares or columns.
-fn read_plain(text: &str, problem: &Problem) -> Result<Reading<Placement>> {
+fn read_plain(text: &str, problem: &Problem, legend: &Legend) -> Result<Reading<Placement>> {
     let as_grid = || {
         let usual = drawn::read(text, problem, &Legend::default());
-        usual.or_else(|error| drawn::read_with_other_mark(text, problem).ok_or(error))
+        usual.or_else(|error| drawn::read_with_other_mark(text, problem, legend).ok_or(error))
     };
     let Some(listed) = read_list(text, problem) else { return as_grid() };
     let is_binary = || {
@@ -197,6 +192,9 @@ fn read_list(text: &str, problem: &Problem) -> Option<Result<Reading<Placement>>
     }
 
     let read = || {
+        // Nothing is missing from a list that has a column for each row.
+        let could_go_on = is_column(first_word) && words.clone().count() < board.rows() as usize;
+        let is_entry = |word: &str| is_square(word) || could_go_on && is_column(word);
         let titles = title::skip_above_list(text, titles, is_entry)?;
         if !is_column(first_word) {
             return Ok(Reading::of(read_listed_squares(lines, board)?).skipping(titles));
@@ -210,10 +208,20 @@ fn read_list(text: &str, problem: &Problem) -> Option<Result<Reading<Placement>>
     Some(read())
 }
 
-/// Fewer numbers could also be a row and a column, or count the squares. That matters only if fewer pieces will do.
+/// Numbers could also be rows and columns, or count the squares. That matters only if fewer pieces will do.
 fn require_every_row(placement: &Placement, problem: &Problem, line: Line) -> Result<()> {
     let rows = u64::from(problem.board().rows());
-    if placement.pieces() == rows || problem.pieces() == Pieces::Exactly(rows) {
+    let is_in_pairs =
+        line.words().nth(1).is_some() && line.words().all(|word| fields(word).count() == 2);
+    if is_in_pairs
+        || problem.pieces() == Pieces::Exactly(rows / 2)
+            && placement.pieces() == rows
+            && rows % 2 == 0
+    {
+        return Err(line.error_at_start(
+            "these could be rows and columns, or only columns; write squares such as a1",
+        ));
+    } else if placement.pieces() == rows || problem.pieces() == Pieces::Exactly(rows) {
         return Ok(());
     }
     Err(line.error_at_start(format!(

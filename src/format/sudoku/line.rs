@@ -5,7 +5,7 @@ use itertools::Itertools;
 use crate::{
     error::Result,
     format::{
-        cells::{DELIMITERS, is_separator},
+        cells::{DELIMITERS, fields, is_separator, symbols},
         text::{self, Line},
     },
     sudoku::SIDES,
@@ -62,6 +62,32 @@ pub(super) fn require_plain_dashes(line: Line, cells: usize) -> Result<()> {
         Some(dash) => Err(line.error(
             dash,
             "a dash could be a blank or a rule between boxes; write . or 0 for a blank",
+        )),
+        None => Ok(()),
+    }
+}
+
+/// A whole Sudoku on one line may show its rows. If one is short and another long, the cells between have moved.
+pub(super) fn require_even_groups(line: Line) -> Result<()> {
+    let has_rules =
+        line.text.trim_matches(|symbol| is_rule(symbol) || is_separator(symbol)).contains(is_rule);
+    let words = line
+        .text
+        .split(|symbol| is_rule(symbol) || is_separator(symbol))
+        .filter(|word| !word.is_empty());
+    let is_spaced_out = words.count() == cells(line.text).len();
+    if !has_rules && is_spaced_out {
+        return Ok(());
+    }
+    let size_of =
+        |group: &str| if is_spaced_out { fields(group).count() } else { symbols(group).count() };
+    let groups =
+        line.text.split(|symbol| if has_rules { is_rule(symbol) } else { is_separator(symbol) });
+    match groups.filter(|group| size_of(group) > 0).dedup_by(|a, b| size_of(a) == size_of(b)).nth(1)
+    {
+        Some(group) => Err(line.error(
+            group,
+            "this group has another number of cells than the one before; make them agree",
         )),
         None => Ok(()),
     }

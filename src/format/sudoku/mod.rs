@@ -1,5 +1,6 @@
 //! Sudokus as people type and save them: as a grid, or on one line.
 
+mod coordinates;
 mod line;
 
 use itertools::Itertools;
@@ -66,11 +67,12 @@ fn is_prose(line: Line) -> bool {
 }
 
 fn read(text: &str, wanted: Wanted) -> Result<Reading<Vec<Sudoku>>> {
-    let text = &text.replace('…', "...");
-    let is_padding = |line: &Line| fields(line.text).next().is_none();
-    let drops_padding = text::lines(text).any(|line| is_padding(&line)) && writes_every_blank(text);
-    let mut lines = text::lines(text)
-        .filter(|line| !(cells(line.text).is_empty() || drops_padding && is_padding(line)));
+    let mut text = text.replace('…', "...");
+    if wanted != Wanted::Several {
+        text = coordinates::without_coordinates(&text).unwrap_or(text);
+    }
+    let text = &text;
+    let mut lines = lines_with_cells(text);
     let mut all = Vec::new();
     let mut titles = Vec::new();
     let mut size_line = None;
@@ -112,11 +114,15 @@ fn read(text: &str, wanted: Wanted) -> Result<Reading<Vec<Sudoku>>> {
             .last()
             .map_or(Error::input(why), |line| text::error_at(text, line, why)));
     };
-    if let Some(size) =
-        size_line.filter(|size| ![(side, side), (all.len(), all.len())].contains(&size.sides()))
-    {
-        let why =
-            format!("this is neither the side, {side}, nor the number of Sudokus, {}", all.len());
+    // Above several Sudokus, a number is their number.
+    let is_right = |size: &SizeLine| {
+        size.sides() == (all.len(), all.len()) || size.sides() == (side, side) && all.len() == 1
+    };
+    if let Some(size) = size_line.filter(|size| !is_right(size)) {
+        let why = format!(
+            "this is not the number of Sudokus, {}, or the side of just one, {side}",
+            all.len()
+        );
         return Err(text::error_at(text, size.line, why));
     }
     let could_be_data = |title: &str| {
@@ -129,11 +135,20 @@ fn read(text: &str, wanted: Wanted) -> Result<Reading<Vec<Sudoku>>> {
     Ok(Reading::of(all).skipping(notes))
 }
 
-/// Whether the blanks have a symbol, so that a spreadsheet's row of empty cells is no row of blanks.
-fn writes_every_blank(text: &str) -> bool {
+/// A spreadsheet's row of empty cells is a row of blanks, unless the blanks have a symbol.
+fn lines_with_cells(text: &str) -> impl Iterator<Item = Line<'_>> + Clone {
+    let is_empty_row = |line: &str| fields(line).next().is_none() && !cells(line).is_empty();
     let rows = super::cells::lines(text).filter(|&line| !is_prose(line));
-    let mut all = rows.flat_map(|line| cells(line.text));
-    all.clone().any(|cell| cell == "0" || cell == ".") && all.all(|cell| !cell.is_empty())
+    let mut all = rows.clone().flat_map(|line| cells(line.text));
+    let has_empty_rows = text.lines().any(is_empty_row);
+    let is_padded =
+        has_empty_rows && all.clone().any(|cell| cell == "0" || cell == ".") && !all.contains(&"");
+    let has_tabs = has_empty_rows && rows.into_iter().any(|row| row.text.contains('\t'));
+    let is_row_of_blanks = move |line: &str| !is_padded && (has_tabs || line.contains([',', ';']));
+    let lines = (1..).zip(text.lines()).map(|(number, text)| Line { number, text });
+    lines.filter(move |line| {
+        !cells(line.text).is_empty() && (!is_empty_row(line.text) || is_row_of_blanks(line.text))
+    })
 }
 
 /// Whether a title could be like a `line` that has so many cells of a Sudoku.
@@ -171,7 +186,9 @@ fn require_one_sudoku(text: &str, rows: &[Line], sudoku: &Sudoku) -> Result<()> 
         above.is_some_and(|above| above.chars().all(text::is_space))
     };
     let band = rows.len().isqrt();
-    let breaks = (1..rows.len()).filter(|&at| follows_blank_line(&rows[at])).collect_vec();
+    let breaks = (1..rows.len())
+        .filter(|&at| rows[at].number > rows[at - 1].number + 1 && follows_blank_line(&rows[at]))
+        .collect_vec();
     if let Some(&at) = breaks.iter().find(|&&at| at % band != 0 && breaks.len() + 1 < rows.len()) {
         let why = "after the blank line, this could be another Sudoku or more rows of the same; add the rows that \
                    are missing, or remove the blank line";
@@ -192,7 +209,9 @@ fn sudoku(lines: &[Line], side: usize, wanted: Wanted) -> Result<Sudoku> {
     for &line in lines {
         let cells = cells(line.text);
         line::require_plain_dashes(line, cells.len())?;
-        if lines.len() > 1 && cells.len() != side {
+        if lines.len() == 1 {
+            line::require_even_groups(line)?;
+        } else if cells.len() != side {
             let why = format!(
                 "this row has {} cells, but the first has {side}; make them agree",
                 cells.len()
@@ -203,7 +222,7 @@ fn sudoku(lines: &[Line], side: usize, wanted: Wanted) -> Result<Sudoku> {
     }
     if all.len() != side * side {
         let why = format!(
-            "this starts a Sudoku of {side} rows, but there are {}; add the rest",
+            "this starts a Sudoku of {side} rows, but there are {}; add the rest, or for one on each line give --cases",
             lines.len()
         );
         return Err(lines[0].error_at_start(why));
