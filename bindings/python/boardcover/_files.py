@@ -4,7 +4,7 @@ import operator
 import os
 import re
 from collections import Counter
-from collections.abc import Callable, Hashable, Iterable, Mapping, Set
+from collections.abc import Callable, Collection, Hashable, Iterable, Mapping, Set
 from numbers import Number
 from pathlib import Path
 from typing import Any, Final
@@ -115,7 +115,9 @@ def regions(source: Grid | None) -> File | None:
 
     def name(label: Hashable) -> str:
         if label is None or (isinstance(label, str) and not label.strip()):
-            raise ValueError(f"the regions have the missing value {label!r}; give each cell a label")
+            raise ValueError(
+                f"the regions have the missing value {label!r}; give each cell a label"
+            )
         return f"r{labels.setdefault(_present('the regions', label), len(labels))}"
 
     return grid("the regions", source, name)
@@ -158,23 +160,25 @@ def graph(edges: Iterable[Any], vertices: list[Hashable]) -> tuple[str, list[Has
     return "\n".join([f"p edge {len(numbers)} {len(lines)}", *lines]), list(numbers)
 
 
-def _is_matrix(options: list[Any]) -> bool:
+def _is_matrix(options: list[Collection[Any]]) -> bool:
     """Whether the options are equally long rows of 0s and 1s."""
     if any(isinstance(option, Mapping | Set) for option in options):
         return False
     cells = [cell for option in options for cell in option]
-    is_binary = all(isinstance(cell, Number) and cell in (0, 1) for cell in cells)
+    is_binary = all(isinstance(cell, Number) for cell in cells) and set(cells) <= {0, 1}
     return bool(cells) and is_binary and len(set(map(len, options))) == 1
 
 
 def entries(options: Iterable[Any], could_be_matrix: bool) -> list[Entries]:
-    def listed(at: int, option: object) -> Any:
+    def listed(at: int, option: object) -> Collection[Any]:
         return option if isinstance(option, Mapping | Set) else _listed(f"option {at}", option)
 
-    def of(at: int, option: Any) -> Entries:
+    def of(at: int, option: Collection[Any]) -> Entries:
         what = f"option {at}"
         if isinstance(option, Mapping):
-            return [(_present(what, item), _present(what, colour)) for item, colour in option.items()]
+            return [
+                (_present(what, item), _present(what, colour)) for item, colour in option.items()
+            ]
         items = [_present(what, item) for item in option]
         if len(set(items)) < len(items):
             [(item, _)] = Counter(items).most_common(1)

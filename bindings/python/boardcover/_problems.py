@@ -224,7 +224,9 @@ class Cover(Solvable[int]):
             )
         if isinstance(options, str) and re.fullmatch(r"\S*[/\\.][A-Za-z]\w*", options):
             # As a cover's text it would be one item that no option covers.
-            raise ValueError(f"a string is the text of the cover; for the file, give Path({options!r})")
+            raise ValueError(
+                f"a string is the text of the cover; for the file, give Path({options!r})"
+            )
         if isinstance(options, _files.FILES):
             source = options
         elif cover_format == "matrix":
