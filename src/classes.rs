@@ -80,13 +80,13 @@ impl Solver {
         &self,
         problem: &impl Solvable,
     ) -> Result<Outcome<Vec<(SymmetryClass, Count)>>> {
-        let (problem, board) = (problem.instance(), problem.instance().board());
+        let problem = self.admit(problem)?;
         let is_plain = match problem {
             Instance::Board(it) => !it.shifts && it.invariant.is_none() && !it.rules.is_peaceable(),
             Instance::Tiling(it) => !it.shifts && it.invariant.is_none(),
             Instance::Graph(_) | Instance::Sudoku(_) | Instance::Cover(_) => false,
         };
-        let Some(board) = board.filter(|_| is_plain) else {
+        let Some(board) = problem.board().filter(|_| is_plain) else {
             return Err(Error::Invalid(
                 "--by-symmetry sorts all solutions by a board's rotations and reflections alone, so it \
                  needs a board, and no --shifts, --invariant or peaceable armies".into(),

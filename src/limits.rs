@@ -1,6 +1,6 @@
 //! The stated limits on the size of a problem. `docs/limits.md` lists them for users.
 
-use std::{fs, path::Path, sync::LazyLock};
+use std::{env, fs, path::Path, sync::LazyLock};
 
 use itertools::Itertools;
 
@@ -93,7 +93,7 @@ pub(crate) fn default_memory() -> u64 {
         let installed = number_in("/proc/meminfo", "MemTotal:").map(|kibibytes| kibibytes << 10);
         let groups = fs::read_to_string("/proc/self/cgroup").unwrap_or_default();
         let of_groups = group_limit(&groups, Path::new("/sys/fs/cgroup"));
-        [installed, *ADDRESS_SPACE, of_groups].into_iter().flatten().min()
+        [installed, usable_address_space(), of_groups].into_iter().flatten().min()
     });
     MOST.map_or(4 << 30, |bytes| bytes / 2).min(1 << (usize::BITS - 2))
 }
@@ -106,10 +106,46 @@ static ADDRESS_SPACE: LazyLock<Option<u64>> = LazyLock::new(|| {
         .min()
 });
 
-/// How many threads fit in a quarter of the address space. Each has a stack, and the allocator sets
-/// 64 MiB aside for it, which no table can use afterwards.
+/// glibc's allocator sets an *arena* of this size aside for each thread, even one that only sleeps. That costs
+/// no memory, but it counts as address space, which no large table can use afterwards.
+const ARENA_BYTES: u64 = 64 << 20;
+const STACK_BYTES: u64 = 2 << 20;
+/// The threads beside a search: the alarm, the progress bar, and one that waits for input or for the answer.
+const IDLE_THREADS: u64 = 3;
+/// No more engines than this wait for their turns at once, even with one portfolio inside another.
+const MOST_WAITING_ENGINES: u64 = 16;
+/// The variable that makes threads share arenas. glibc reads it only when a process starts.
+pub(crate) const ARENA_VARIABLE: &str = "MALLOC_ARENA_MAX";
+
+/// The number of arenas that fit in an eighth of the address space, if this process may make more.
+pub(crate) fn missing_arena_cap() -> Option<u64> {
+    let cap = ((*ADDRESS_SPACE)? / 8 / ARENA_BYTES).max(1);
+    let present = env::var(ARENA_VARIABLE).ok().and_then(|value| value.parse().ok());
+    let is_capped = present.is_some_and(|present| (1..=cap).contains(&present));
+    (cfg!(target_env = "gnu") && !is_capped).then_some(cap)
+}
+
+/// The address space that the arenas of the idle threads leave. The allocator does without an arena
+/// that does not fit, so some is always left.
+fn usable_address_space() -> Option<u64> {
+    let arenas = if missing_arena_cap().is_some() { IDLE_THREADS * ARENA_BYTES } else { 0 };
+    ADDRESS_SPACE.map(|bytes| bytes.saturating_sub(arenas).max(bytes / 4))
+}
+
+/// How many threads fit in a quarter of the address space, each with a stack and an arena.
 pub(crate) fn most_threads() -> usize {
-    ADDRESS_SPACE.map_or(usize::MAX, |bytes| (bytes / 4 / (66 << 20)).max(1) as usize)
+    ADDRESS_SPACE
+        .map_or(usize::MAX, |bytes| (bytes / 4 / (STACK_BYTES + ARENA_BYTES)).max(1) as usize)
+}
+
+/// How many threads each engine of a portfolio may keep while it waits for its turn. It may be none.
+pub(crate) fn threads_per_waiting_engine() -> usize {
+    let Some(bytes) = *ADDRESS_SPACE else { return usize::MAX };
+    let threads_of_all = match missing_arena_cap() {
+        Some(_) => most_threads() as u64,
+        None => bytes / 8 / STACK_BYTES,
+    };
+    (threads_of_all / MOST_WAITING_ENGINES) as usize
 }
 
 /// The least memory limit of this process's control groups and those above them. That is how Slurm

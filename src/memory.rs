@@ -4,15 +4,15 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use crate::budget::{Budget, Stop};
 
-/// The bytes that the threads of a sweep may still take.
+/// The bytes that the threads of a sweep have taken.
 pub(crate) struct Memory<'a> {
-    left: AtomicU64,
+    taken: AtomicU64,
     pub budget: &'a Budget,
 }
 
 impl<'a> Memory<'a> {
     pub fn new(budget: &'a Budget) -> Self {
-        Self { left: budget.memory.into(), budget }
+        Self { taken: AtomicU64::new(0), budget }
     }
 
     /// Empties a vector and makes room for `len` elements in it.
@@ -44,8 +44,9 @@ impl<'a> Memory<'a> {
     /// Makes room for `len` elements in all.
     pub fn reserve<T>(&self, vector: &mut Vec<T>, len: usize) -> Result<(), Stop> {
         if let Some(lacking @ 1..) = len.checked_sub(vector.capacity()) {
-            let take = |left: u64| left.checked_sub((lacking * size_of::<T>()) as u64);
-            self.left.fetch_update(Relaxed, Relaxed, take).map_err(|_| Stop::MemoryLimit)?;
+            let bytes = lacking as u64 * size_of::<T>() as u64;
+            let take = |taken: u64| self.budget.hold(taken + bytes).ok().map(|()| taken + bytes);
+            self.taken.fetch_update(Relaxed, Relaxed, take).map_err(|_| Stop::MemoryLimit)?;
             vector.try_reserve_exact(len - vector.len()).map_err(|_| Stop::MemoryLimit)?;
         }
         self.budget.check()

@@ -84,8 +84,6 @@ pub(crate) const HOPELESS_SECONDS: f64 = 1e5;
 pub(crate) const ENDLESS_SECONDS: f64 = 1e15;
 /// It is not dropped before it has done this much, since its first forecasts can be wildly high.
 pub(crate) const SECONDS_TO_BE_HOPELESS: f64 = 0.1;
-/// An engine with tables of a fixed size gets the memory over this if another is running already.
-pub(crate) const MEMORY_DIVISOR: u64 = 8;
 /// How long a count runs to show which engine is likely to finish it.
 pub(crate) const SECONDS_A_SAMPLE: f64 = 0.03;
 

@@ -26,20 +26,17 @@ pub use self::{
     question::Question,
 };
 use crate::{
-    budget::{Budget, CancelToken, Progress},
+    budget::{Budget, CancelToken, MOST_THREADS, Progress},
     cnf::{Amo, Cardinality},
     count::Count,
     encode::CardinalityOrder,
     engine::{Cpu, Engine, Method, Settings},
-    error::Result,
-    instance::Solvable,
+    error::{Error, Result},
+    instance::{Instance, Solvable},
     limits,
     model::{Goal, Solution},
     process::SatCommand,
 };
-
-/// More threads than this are not started, however many are asked for.
-const MOST_THREADS: usize = 1024;
 
 /// Answers questions about a [`Problem`](crate::Problem), or anything else that is [`Solvable`].
 ///
@@ -69,6 +66,8 @@ pub struct Solver {
     pub(crate) cancel: CancelToken,
     pub(crate) progress: Progress,
     pub(crate) settings: Settings,
+    /// Why every call is refused, if the environment names no known level of processor.
+    pub(crate) cpu_refusal: Option<String>,
     /// Whether to do without independent parts and Burnside's lemma.
     pub(crate) plain: bool,
     /// A solution from which the search for an optimum starts. The judge sees it again.
@@ -86,7 +85,11 @@ impl Default for Solver {
 
 impl Solver {
     /// A solver that picks its own engine, uses every core and has no time limit.
+    ///
+    /// It reads the variable `BOARDCOVER_CPU`. If that names no known level of processor, each of the
+    /// solver's calls gives [`Error::Invalid`].
     pub fn new() -> Self {
+        let cpu = Cpu::requested();
         Self {
             engine: Engine::Auto,
             threads: std::thread::available_parallelism().map_or(1, NonZeroUsize::get),
@@ -95,10 +98,8 @@ impl Solver {
             memory_limit: limits::default_memory(),
             cancel: CancelToken::new(),
             progress: Progress::default(),
-            settings: Settings {
-                cpu: Cpu::requested().unwrap_or(Cpu::Portable),
-                ..Settings::default()
-            },
+            cpu_refusal: cpu.as_ref().err().map(Error::to_string),
+            settings: Settings { cpu: cpu.unwrap_or_default(), ..Settings::default() },
             plain: false,
             head_start: None,
             #[cfg(test)]
@@ -125,8 +126,9 @@ impl Solver {
         Self { time_limit: Some(limit), ..self }
     }
 
-    /// Keeps an engine's tables within about this many bytes. The default is half of the memory. Under
-    /// `auto`, two engines may each take that much, and the others an eighth.
+    /// Keeps the engines' tables within about this many bytes. The default is half of the memory. Under
+    /// `auto` the limit is for all the engines together, and one that does not fit beside the others takes its
+    /// turns alone.
     #[must_use]
     pub fn memory_limit(self, bytes: u64) -> Self {
         Self { memory_limit: bytes, ..self }
@@ -211,6 +213,14 @@ impl Solver {
         engine.method()
     }
 
+    /// Every public call starts here: refuses what no question about a problem could get past.
+    pub(crate) fn admit<'a>(&self, problem: &'a impl Solvable) -> Result<Instance<'a>> {
+        match &self.cpu_refusal {
+            Some(reason) => Err(Error::Invalid(reason.clone())),
+            None => Ok(problem.instance()),
+        }
+    }
+
     /// Starts the clock.
     pub(crate) fn budget(&self) -> Budget {
         let (cancel, progress) = (self.cancel.clone(), self.progress.clone());
@@ -226,7 +236,7 @@ impl Solver {
 
     /// Counts the solutions.
     pub fn count(&self, problem: &impl Solvable) -> Result<Outcome<Count>> {
-        Strategy::new(self).on(problem.instance().family(), Strategy::count)
+        Strategy::new(self).on(self.admit(problem)?.family(), Strategy::count)
     }
 
     /// Counts the placements of each number of pieces, from 0 to the largest that has one. The
@@ -240,7 +250,7 @@ impl Solver {
     /// # Ok::<(), boardcover::Error>(())
     /// ```
     pub fn count_by_size(&self, problem: &impl Solvable) -> Result<Outcome<Vec<Count>>> {
-        Strategy::new(self).on(problem.instance().family(), Strategy::count_by_size)
+        Strategy::new(self).on(self.admit(problem)?.family(), Strategy::count_by_size)
     }
 
     /// Finds one solution, or shows that there is none.
@@ -255,7 +265,7 @@ impl Solver {
     /// # Ok::<(), boardcover::Error>(())
     /// ```
     pub fn solve<P: Solvable>(&self, problem: &P) -> Result<Outcome<Option<P::Solution>>> {
-        let instance = problem.instance();
+        let instance = self.admit(problem)?;
         Ok(Strategy::new(self)
             .on(instance.family(), Strategy::find_one)?
             .map(|found| found.map(|it| P::unwrap(instance, it))))
@@ -282,7 +292,7 @@ impl Solver {
         problem: &P,
         mut visit: impl FnMut(P::Solution) -> ControlFlow<()>,
     ) -> Result<Outcome<Count>> {
-        let instance = problem.instance();
+        let instance = self.admit(problem)?;
         let visit = &mut |it| visit(P::unwrap(instance, it));
         Strategy::new(self).on(instance.family(), |strategy, it| strategy.list(it, visit))
     }
@@ -306,7 +316,7 @@ impl Solver {
         problem: &P,
         draws: usize,
     ) -> Result<Outcome<Vec<P::Solution>>> {
-        let instance = problem.instance();
+        let instance = self.admit(problem)?;
         let outcome =
             Strategy::new(self).on(instance.family(), |strategy, it| strategy.sample(it, draws))?;
         Ok(outcome.map(|drawn| drawn.into_iter().map(|it| P::unwrap(instance, it)).collect()))
@@ -340,7 +350,7 @@ impl Solver {
         problem: &P,
         goal: Goal,
     ) -> Result<Outcome<Option<P::Solution>>> {
-        let instance = problem.instance();
+        let instance = self.admit(problem)?;
         let outcome = Strategy::new(self)
             .on(instance.family(), |strategy, it| strategy.optimise(it, goal))?;
         Ok(outcome.map(|best| best.map(|it| P::unwrap(instance, it))))

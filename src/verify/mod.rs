@@ -50,7 +50,7 @@ impl Solver {
     ///
     /// With no `engines` given, they are picked by the problem's size, and a sum-check proof
     /// ([`Proof::Sumcheck`](crate::Proof::Sumcheck)) confirms what only a sweep can count. The
-    /// time limit applies to each engine. Where there are at most 10,000 solutions, engines also
+    /// time limit applies to each engine. Where there are at most 10,000 solutions and they take little memory, engines also
     /// list them, each one is judged, and the lists are compared.
     ///
     /// ```
@@ -66,7 +66,7 @@ impl Solver {
         question: Question,
         engines: &[Engine],
     ) -> Result<Verification> {
-        self.cross_check(problem.instance(), question, Request::of(engines))
+        self.cross_check(self.admit(problem)?, question, Request::of(engines))
     }
 
     pub(crate) fn cross_check(

@@ -114,9 +114,12 @@ impl<'a> Tables<'a> {
             sets.get_mut(set.index()).copy_from_slice(&rivals);
         }
         let is_free = !is_exact && !cover.items().any(can_fill_up);
+        let bytes_of_pairs = (cover.option_count() as u64).pow(2) / 8;
         let has_pairs = cover.items().all(|item| !is_counted(item) || shape.counter == Some(item))
-            && (cover.option_count() as u64).pow(2) / 8
-                <= MOST_BYTES_OF_PAIRS.min(budget.memory / 8);
+            && bytes_of_pairs <= MOST_BYTES_OF_PAIRS.min(budget.memory / 8);
+        if has_pairs {
+            budget.hold(bytes_of_pairs)?;
+        }
         let needing = |is_enough: fn(u32) -> bool| {
             let mut items = vec![0; cover.bounds.len().div_ceil(64)];
             cover

@@ -40,9 +40,6 @@ named!(Cpu, "level of processor":
 impl Cpu {
     /// What the environment asks for.
     pub fn requested() -> Result<Self> {
-        if env::var_os("BOARDCOVER_PORTABLE").is_some_and(|value| value == "1") {
-            return Ok(Self::Portable);
-        }
         let value = env::var_os("BOARDCOVER_CPU").filter(|value| !value.is_empty());
         let cpu = value.map_or(Ok(Self::default()), |value| value.to_string_lossy().parse());
         cpu.map_err(|why| Error::Invalid(format!("BOARDCOVER_CPU: {why}")))

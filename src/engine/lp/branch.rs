@@ -7,7 +7,7 @@ use itertools::Itertools;
 
 use super::{bound::Bound, symmetry::Permutation};
 use crate::{
-    budget::{Flow, Stop},
+    budget::{Budget, Flow},
     engine::{
         meter::Work,
         pool::Worker,
@@ -60,13 +60,14 @@ pub(super) struct Tree<'a> {
     /// For leaving a variable and for taking it: over all variables, and for each.
     overall: [Rise; 2],
     rises: Vec<[Rise; 2]>,
-    most_nodes: usize,
+    bytes_per_node: u64,
+    budget: &'a Budget,
     /// A guess at the fraction of the tree that has been searched.
     pub finished: f64,
 }
 
 impl<'a> Tree<'a> {
-    pub fn new(program: &'a Program, goal: Goal, purpose: Purpose<'a>, memory: u64) -> Self {
+    pub fn new(program: &'a Program, goal: Goal, purpose: Purpose<'a>, budget: &'a Budget) -> Self {
         let variables = program.variable_count();
         let root = Node {
             fixed: vec![None; variables],
@@ -89,7 +90,8 @@ impl<'a> Tree<'a> {
             overall: [Rise { total: 1.0, count: 1.0 }; 2],
             rises: vec![Default::default(); variables],
             finished: 0.0,
-            most_nodes: memory as usize / (200 + 5 * variables + 4 * program.rows.len()),
+            bytes_per_node: (200 + 5 * variables + 4 * program.rows.len()) as u64,
+            budget,
         }
     }
 
@@ -109,9 +111,7 @@ impl<'a> Tree<'a> {
         let (fraction, waiting) = (node.fraction, self.stack.len());
         *worker.stats.nodes.get_or_insert(0) += 1;
         let found = self.visit(node, cutoff, worker)?;
-        if self.stack.len() > self.most_nodes {
-            return Err(Stop::MemoryLimit.into());
-        }
+        self.budget.hold(self.stack.len() as u64 * self.bytes_per_node)?;
         let seconds = tuning::SECONDS_A_RESTRICTED_ENTRY * self.program.entries() as f64;
         let finished = if self.stack.len() > waiting { 0.0 } else { fraction };
         self.finished += finished;

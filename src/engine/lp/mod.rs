@@ -53,11 +53,11 @@ impl Method for Lp {
         let Some(mut lowered) = Lowered::new(case, run.budget)? else { return Ok(()) };
         let goal = case.optimal.expect("the case fits");
         let cutoff = goal.most_cost(case.size) - goal.sign() * lowered.forced.len() as i64;
-        let memory = run.budget.memory;
+        let budget = run.budget;
         run.meter.inspect(|meter| meter.restart());
         run.alone(|worker| {
             cliques::strengthen(&mut lowered.program, worker)?;
-            let mut tree = Tree::new(&lowered.program, goal, Purpose::All, memory);
+            let mut tree = Tree::new(&lowered.program, goal, Purpose::All, budget);
             while !tree.is_finished() {
                 let found = tree.step(cutoff, worker)?.map(|taken| lowered.solution(taken));
                 found

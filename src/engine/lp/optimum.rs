@@ -92,12 +92,12 @@ struct Part<'a> {
 }
 
 impl<'a> Part<'a> {
-    fn new(component: &'a Rest, group: &'a [symmetry::Permutation], context: &Context) -> Self {
+    fn new(component: &'a Rest, group: &'a [symmetry::Permutation], context: &Context<'a>) -> Self {
         let (program, goal) = (&component.program, context.bracket.goal);
         Self {
             component,
             goal,
-            tree: Tree::new(program, goal, Purpose::Best(group), context.budget.memory),
+            tree: Tree::new(program, goal, Purpose::Best(group), context.budget),
             local: LocalSearch::new(program, context.settings.seed),
             best: None,
             cutoff: goal.most_cost(Size::at_most(program.variable_count() as u64)),

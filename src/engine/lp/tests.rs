@@ -174,7 +174,9 @@ fn the_tree_has_each_solution_within_its_cutoff_once() {
     for_programs(5, any_row, |program, random, worker| {
         let goal = if random.bool() { Goal::Max } else { Goal::Min };
         let cutoff = goal.sign() * random.i64(0..=program.variable_count() as i64);
-        let (mut tree, mut own) = (Tree::new(program, goal, Purpose::All, u64::MAX), Vec::new());
+        let budget = Budget::endless();
+        let mut tree = Tree::new(program, goal, Purpose::All, &budget);
+        let mut own = Vec::new();
         while !tree.is_finished() {
             own.extend(tree.step(cutoff, worker)?);
         }

@@ -1,5 +1,7 @@
 //! What a run may spend, and how it is told to stop.
 
+mod holding;
+
 use std::{
     cmp, fmt, io,
     sync::{
@@ -10,11 +12,17 @@ use std::{
 
 use web_time::{Duration, Instant};
 
+pub(crate) use self::holding::Holding;
 use crate::{
     alarm::Alarm,
     error::{Error, Result},
     limits::{self, show_bytes},
 };
+
+/// More threads than this are not started, however many are asked for.
+pub(crate) const MOST_THREADS: usize = 1024;
+/// Beside other engines, the copies for an engine's further threads get the free memory over this.
+const FURTHER_THREADS_DIVISOR: u64 = 8;
 
 /// Stops a run from another thread. Clones share one flag.
 ///
@@ -168,7 +176,9 @@ impl Progress {
 #[derive(Clone, Debug)]
 pub(crate) struct Budget {
     pub threads: usize,
+    /// The limit, which other engines share if there is a `holding`.
     pub memory: u64,
+    pub holding: Option<Arc<Holding>>,
     pub progress: Progress,
     pub cancel: CancelToken,
     pub alarm: Alarm,
@@ -189,7 +199,7 @@ impl Budget {
         progress: Progress,
     ) -> Self {
         let threads = threads.min(limits::most_threads());
-        Self { threads, memory, progress, cancel, alarm: Alarm::after(time) }
+        Self { threads, memory, holding: None, progress, cancel, alarm: Alarm::after(time) }
     }
 
     /// Two loads, cheap enough for every node of a search.
@@ -223,21 +233,37 @@ impl Budget {
         Ok(self.check().map(|()| list.sort_by(order))?)
     }
 
+    /// For an engine that grows: stops it unless it may have so many `bytes` in all.
+    pub fn hold(&self, bytes: u64) -> Result<(), Stop> {
+        let has_room = bytes <= self.memory
+            && self.holding.as_ref().is_none_or(|holding| holding.raise_to(bytes, self.memory));
+        has_room.then_some(()).ok_or(Stop::MemoryLimit)
+    }
+
     /// Refuses `subject` if its `bytes` are past the memory limit.
     pub fn require_memory(&self, subject: &str, bytes: u64) -> Result<()> {
-        self.threads_within(subject, bytes, 0).map(drop)
+        self.hold(bytes).map_err(|_| {
+            Error::Limit(format!(
+                "{subject} needs about {}, past the memory limit of {}; raise --memory-limit",
+                show_bytes(bytes),
+                show_bytes(self.memory)
+            ))
+        })
     }
 
     /// How many threads fit in memory if `subject` needs `shared` bytes once and `each` bytes for
     /// every thread. It is refused if not even one does.
     pub fn threads_within(&self, subject: &str, shared: u64, each: u64) -> Result<usize> {
-        match self.memory.checked_sub(shared).map(|left| left / each.max(1)) {
-            Some(fitting @ 1..) => Ok(fitting.min(self.threads as u64) as usize),
-            _ => Err(Error::Limit(format!(
-                "{subject} needs about {}, past the memory limit of {}; raise --memory-limit",
-                show_bytes(shared.saturating_add(each)),
-                show_bytes(self.memory)
-            ))),
+        let for_one_thread = shared.saturating_add(each);
+        self.require_memory(subject, for_one_thread)?;
+        let mut spare = self.memory - for_one_thread;
+        if let Some(holding) = &self.holding {
+            spare = spare.saturating_sub(holding.bytes_of_others()) / FURTHER_THREADS_DIVISOR;
         }
+        let further_threads = (spare / each.max(1)).min(MOST_THREADS as u64);
+        // Room is held for all that fit, even if fewer run. So the number of threads cannot change which
+        // engine is crowded, nor with that the order of the solutions.
+        self.require_memory(subject, for_one_thread + further_threads * each)?;
+        Ok(self.threads.min(1 + further_threads as usize))
     }
 }

@@ -1,18 +1,23 @@
 //! Shares the time among several engines, until one of them finishes a task.
 //!
 //! One engine runs at a time, and after each of its reports `standing` says which goes on. No work is
-//! repeated, unless an engine was short of memory beside the others and starts again alone.
+//! repeated while the engines fit in the memory limit together.
 //!
 //! Time is reckoned from work, so an engine that lists solutions gets the same turns on every run and
 //! any number of threads. The first engine runs on the calling thread. Each other one gets a thread of
 //! its own when its first turn comes, which only serves to keep its place while it waits.
 //!
-//! A browser has no threads, so there an engine cannot keep its place. It *gives way*: it ends, and starts afresh
-//! when its turn comes again. Each attempt is at least twice as long as the last, which bounds the waste.
+//! An engine that is crowded out of the memory starts again, and from then on *runs alone*. So does every
+//! engine where there are no threads to wait on, as in a browser. Before and after such a turn, those that are
+//! under way *give way*: they end, and start afresh when their turn comes again. Each attempt is at least twice as
+//! long as the last, which bounds the waste.
 
 use std::{
     cell::RefCell,
-    sync::mpsc::{Receiver, Sender, channel, sync_channel},
+    sync::{
+        Arc,
+        mpsc::{Receiver, Sender, channel, sync_channel},
+    },
     thread::{self, Scope, ScopedJoinHandle},
     time::Duration,
 };
@@ -22,7 +27,7 @@ use rustc_hash::FxHashSet;
 use super::{Solver, Strategy, standing::Standing, strategy::Accounts};
 use crate::{
     alarm::Alarm,
-    budget::{Budget, Flow, Halt, Progress, Stop},
+    budget::{Budget, Flow, Halt, Holding, Progress, Stop},
     engine::{Cost, Engine, Meter, Report, Visitor, tuning},
     limits,
     model::Solution,
@@ -51,7 +56,7 @@ enum News {
 enum State<'scope, T> {
     Unstarted,
     OnThisThread,
-    /// It is on this thread, and has been told to end so that another can start.
+    /// It has been told to end so that another can start.
     GivingWay,
     Waiting {
         turns: Sender<()>,
@@ -67,8 +72,9 @@ struct Entrant<'scope, T> {
     /// The choices in the solutions that it has listed.
     listed: u64,
     progress: Progress,
-    /// It got only a fraction of the memory, or no thread, so it may try again when the others are out.
-    may_retry_alone: bool,
+    holding: Arc<Holding>,
+    /// No other entrant may be under way while it is, for want of memory or of a thread.
+    runs_alone: bool,
     state: State<'scope, T>,
     ended: Option<Ended<T>>,
 }
@@ -76,6 +82,23 @@ struct Entrant<'scope, T> {
 impl<T> Entrant<'_, T> {
     fn is_running(&self) -> bool {
         matches!(self.state, State::OnThisThread | State::Waiting { .. })
+    }
+
+    /// For an entrant that has ended, and is to have another attempt.
+    fn start_over(&mut self) {
+        self.standing.give_up();
+        self.state = State::Unstarted;
+    }
+
+    /// Keeps what its latest attempt has left, and what the answer may still owe to an earlier one.
+    fn keep(&mut self, mut ended: Ended<T>) {
+        self.holding.release();
+        if let Some(earlier) = self.ended.take().filter(|earlier| earlier.accounts.has_contributed)
+        {
+            ended.accounts.has_contributed = true;
+            ended.accounts.relied.extend(earlier.accounts.relied);
+        }
+        self.ended = Some(ended);
     }
 }
 
@@ -124,12 +147,18 @@ impl Strategy<'_> {
     ) -> (Flow, T) {
         let solver = self.solver;
         let owner = Owner { solver, budget: &self.budget, attempt };
+        // If this strategy is itself an entrant, its engines share the limit with those of the outer portfolio.
+        let outer_holding = self.budget.holding.clone().unwrap_or_default();
+        outer_holding.release();
+        let keeps_places =
+            solver.settings.thresholds.keeps_places && limits::threads_per_waiting_engine() > 0;
         let entrant = |(engine, cost): (Engine, Cost)| Entrant {
             engine,
             standing: Standing::new(cost, solver.settings.thresholds.setup_factor),
             listed: 0,
             progress: Progress::default(),
-            may_retry_alone: false,
+            holding: Arc::new(outer_holding.beside()),
+            runs_alone: !keeps_places,
             state: State::Unstarted,
             ended: None,
         };
@@ -149,6 +178,9 @@ impl Strategy<'_> {
                     portfolio.borrow_mut().give_turn(own);
                     continue;
                 }
+                if !portfolio.borrow().has_room_for(own) {
+                    portfolio.borrow_mut().clear_the_way();
+                }
                 let (engine, budget) = portfolio.borrow_mut().prepare(own);
                 portfolio.borrow_mut().entrants[own].state = State::OnThisThread;
                 let hear = |report| portfolio.borrow_mut().hear_and_wait(own, report);
@@ -166,32 +198,52 @@ impl Strategy<'_> {
 impl<T: Send> Portfolio<'_, '_, '_, '_, T> {
     /// The entrant whose turn it is.
     fn next(&self) -> Option<usize> {
-        let is_idle = !self.entrants.iter().any(Entrant::is_running);
-        let may_run = |it: &Entrant<T>| {
-            !matches!(it.state, State::Over) && (is_idle || it.is_running() || !it.may_retry_alone)
+        // After a fresh start an entrant would show its solutions again.
+        let mut running = self.entrants.iter().filter(|entrant| entrant.is_running());
+        let leader = self.cheapest(|at| self.entrants[at].is_running());
+        let may_clear_the_way = running.all(|entrant| entrant.listed == 0)
+            && leader.is_some_and(|leader| self.entrants[leader].standing.is_worth_giving_up());
+        let may_run = |at: usize| {
+            !matches!(self.entrants[at].state, State::Over)
+                && (may_clear_the_way || self.has_room_for(at))
         };
-        let all = self.entrants.iter().enumerate().filter(|(_, it)| may_run(it));
+        self.cheapest(may_run).filter(|_| self.verdict.is_none())
+    }
+
+    /// The entrant with the lowest expected cost, among the candidates.
+    fn cheapest(&self, is_candidate: impl Fn(usize) -> bool) -> Option<usize> {
         // Whoever asks for solutions may want only some, so the forecast for all of them is not held
         // against the entrant that has listed most.
-        let most_listed = self.entrants.iter().map(|it| it.listed).max().filter(|&most| most > 0);
-        let cost = |it: &Entrant<T>| match Some(it.listed) == most_listed {
-            true => it.standing.hopeful_cost(),
-            false => it.standing.expected_cost(),
+        let listed = self.entrants.iter().map(|entrant| entrant.listed);
+        let most_listed = listed.max().filter(|&most| most > 0);
+        let cost = |at: usize| {
+            let Entrant { listed, standing, .. } = &self.entrants[at];
+            if Some(*listed) == most_listed {
+                standing.hopeful_cost()
+            } else {
+                standing.expected_cost()
+            }
         };
-        let cheapest = all.min_by(|(_, a), (_, b)| cost(a).total_cmp(&cost(b)));
-        cheapest.map(|(at, _)| at).filter(|_| self.verdict.is_none())
+        let candidates = (0..self.entrants.len()).filter(|&at| is_candidate(at));
+        candidates.min_by(|&a, &b| cost(a).total_cmp(&cost(b)))
+    }
+
+    /// Whether an entrant can take a turn while the others keep their places.
+    fn has_room_for(&self, at: usize) -> bool {
+        let own = &self.entrants[at];
+        let mut running = self.entrants.iter().filter(|other| other.is_running());
+        own.is_running() || running.all(|other| !own.runs_alone && !other.runs_alone)
     }
 
     /// The budget of an entrant that is about to start.
     fn prepare(&mut self, at: usize) -> (Engine, Budget) {
-        let has_company = self.entrants.iter().any(Entrant::is_running);
-        let (entrant, mut budget) = (&mut self.entrants[at], self.owner.budget.clone());
+        let entrant = &self.entrants[at];
+        let mut budget = self.owner.budget.clone();
         budget.progress = entrant.progress.clone();
-        if has_company {
-            budget.memory /= if entrant.standing.cost.grows { 1 } else { tuning::MEMORY_DIVISOR };
-            budget.threads = budget.threads.min(limits::most_threads() / 4).max(1);
+        budget.holding = Some(entrant.holding.clone());
+        if !entrant.runs_alone {
+            budget.threads = budget.threads.min(limits::threads_per_waiting_engine());
         }
-        entrant.may_retry_alone = budget.memory < self.owner.budget.memory;
         let (engine, seconds) = (entrant.engine, entrant.standing.cost.setup);
         self.pass_on(seconds);
         if self.verdict.is_some() {
@@ -208,13 +260,8 @@ impl<T: Send> Portfolio<'_, '_, '_, '_, T> {
             if other == own {
                 return Ok(());
             }
-            if !self.owner.solver.settings.thresholds.keeps_places {
-                // After a fresh start it would show its solutions again.
-                let Entrant { standing, listed, state, .. } = &mut self.entrants[own];
-                if *listed > 0 || !standing.is_worth_giving_up() {
-                    return Ok(());
-                }
-                *state = State::GivingWay;
+            if !self.has_room_for(other) {
+                self.clear_the_way();
                 break;
             }
             self.give_turn(other);
@@ -275,7 +322,7 @@ impl<T: Send> Portfolio<'_, '_, '_, '_, T> {
             owner.run(engine, budget, &hear, &mut |solution| send(News::Solution(solution)))
         });
         // Where there are no threads, it must wait until the calling one is free.
-        self.entrants[at].may_retry_alone |= started.is_err();
+        self.entrants[at].runs_alone |= started.is_err();
         if let Ok(thread) = started {
             self.entrants[at].state = State::Waiting { turns, news, thread };
         }
@@ -313,46 +360,60 @@ impl<T: Send> Portfolio<'_, '_, '_, '_, T> {
 
     fn call_off(&mut self, at: usize) {
         if let Some(ended) = self.join(at) {
-            self.entrants[at].ended = Some(ended);
+            self.entrants[at].keep(ended);
+        }
+    }
+
+    /// Has every entrant that is under way give way.
+    fn clear_the_way(&mut self) {
+        for at in 0..self.entrants.len() {
+            if self.entrants[at].is_running() {
+                let ended = self.join(at);
+                self.entrants[at].state = State::GivingWay;
+                // The one on this thread ends once its report has returned.
+                if let Some(ended) = ended {
+                    self.end(at, ended);
+                }
+            }
         }
     }
 
     /// An entrant that is past a limit of its own leaves the task to the others. But if those would
     /// never finish a count, the user had better hear that more memory could.
     fn end(&mut self, at: usize, mut ended: Ended<T>) {
-        let is_endless = |it: &Entrant<T>| {
-            !it.is_running() || it.standing.left.is_none_or(|it| it > tuning::ENDLESS_SECONDS)
+        let is_endless = |entrant: &Entrant<T>| {
+            matches!(entrant.state, State::Over)
+                || entrant.standing.left.is_none_or(|left| left > tuning::ENDLESS_SECONDS)
         };
         let state = std::mem::replace(&mut self.entrants[at].state, State::Over);
-        if let Some(earlier) =
-            self.entrants[at].ended.take().filter(|it| it.accounts.has_contributed)
-        {
-            ended.accounts.has_contributed = true;
-            ended.accounts.relied.extend(earlier.accounts.relied);
-        }
         let is_last_hope = matches!(ended.ending, Err(Halt::Stopped(Stop::MemoryLimit)))
             && self.entrants[at].standing.cost.grows
             && self.entrants.iter().all(is_endless);
+        let entrant = &mut self.entrants[at];
+        let lacks_room = ended.ending.as_ref().is_err_and(Halt::is_for_want_of_room);
+        let was_crowded = entrant.holding.take_crowded() && lacks_room;
+        // What it has listed as the only one left is not remembered, and would be shown twice.
+        let can_restart = entrant.listed < self.owner.solver.settings.thresholds.choices_to_lead;
         match &ended.ending {
-            Err(Halt::Enough) if matches!(state, State::GivingWay) => {
-                self.entrants[at].standing.give_up();
-                (self.entrants[at].state, self.entrants[at].may_retry_alone) =
-                    (State::Unstarted, false);
-            }
+            Err(Halt::Enough) if matches!(state, State::GivingWay) => entrant.start_over(),
             Err(Halt::Enough) => {}
-            Err(halt) if halt.is_for_want_of_room() && !is_last_hope => {
-                // What it has listed as the only one left is not remembered, and would be shown twice.
-                let most = self.owner.solver.settings.thresholds.choices_to_lead;
-                if self.entrants[at].may_retry_alone && self.entrants[at].listed < most {
-                    self.entrants[at].state = State::Unstarted;
-                }
+            _ if was_crowded && !entrant.runs_alone && can_restart => {
+                entrant.runs_alone = true;
+                entrant.start_over();
             }
-            _ => drop(
-                self.verdict
-                    .get_or_insert((std::mem::replace(&mut ended.ending, Ok(())), Some(at))),
-            ),
+            _ if lacks_room && !was_crowded && !is_last_hope => {}
+            _ => {
+                // Alone here, it was crowded by an outer portfolio's entrants, so only that can make room.
+                if let Some(outer_holding) = &self.owner.budget.holding
+                    && was_crowded
+                {
+                    outer_holding.mark_crowded();
+                }
+                let ending = std::mem::replace(&mut ended.ending, Ok(()));
+                self.verdict.get_or_insert((ending, Some(at)));
+            }
         }
-        self.entrants[at].ended = Some(ended);
+        entrant.keep(ended);
     }
 
     /// Picks the entrant that speaks for all.
@@ -396,42 +457,4 @@ impl<T: Send> Portfolio<'_, '_, '_, '_, T> {
 }
 
 #[cfg(test)]
-mod tests {
-    use itertools::Itertools;
-
-    use super::*;
-    use crate::model::Choice;
-
-    /// One engine never finishes. The other lists `length` solutions, and then wants all the memory.
-    fn list_short_of_memory(length: usize) -> (Flow, Vec<Solution>) {
-        let (solver, mut shown) = (Solver::new().memory_limit(800), Vec::new());
-        let (endless, lister) = Engine::real().next_tuple().unwrap();
-        let attempt = |one: &mut Strategy, visit: &mut Visitor| {
-            if one.engine == endless {
-                (0..1000).try_for_each(|_| one.meter.unwrap().report(1.0, None))?;
-                return Err(Stop::MemoryLimit.into());
-            }
-            (0..length).try_for_each(|it| visit([Choice::new(it)].into_iter().collect()))?;
-            if one.budget.memory < 800 { Err(Stop::MemoryLimit.into()) } else { Ok(()) }
-        };
-        let cost = Cost::new(0.0, tuning::MAIN_TREE_SHARE);
-        let (ending, ()) = Strategy::new(&solver).share_time(
-            vec![(endless, cost), (lister, cost)],
-            &mut |solution| {
-                shown.push(solution);
-                Ok(())
-            },
-            &|one, visit| (attempt(one, visit), ()),
-        );
-        (ending, shown)
-    }
-
-    #[test]
-    fn an_engine_that_runs_short_of_memory_shows_no_solution_twice() {
-        let (ending, few) = list_short_of_memory(10);
-        assert!(ending.is_ok() && few.len() == 10);
-        let (ending, many) = list_short_of_memory(10_000);
-        assert!(matches!(ending, Err(Halt::Stopped(Stop::MemoryLimit))));
-        assert!(many.len() == 10_000 && many.iter().all_unique());
-    }
-}
+mod tests;
