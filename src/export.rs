@@ -100,7 +100,7 @@ impl Solver {
         to: Export,
         mut out: impl Write,
     ) -> Result<Outcome<()>> {
-        self.export_with(problem.instance(), to, Extras::default(), &mut out)
+        self.export_with(self.admit(problem)?, to, Extras::default(), &mut out)
     }
 
     pub(crate) fn export_with(
@@ -140,7 +140,8 @@ impl Solver {
     /// # Ok::<(), boardcover::Error>(())
     /// ```
     pub fn encode<P: Solvable>(&self, problem: &P) -> Result<Outcome<Encoding<P::Solution>>> {
-        let (instance, mut strategy) = (problem.instance(), Strategy::new(self));
+        let instance = self.admit(problem)?;
+        let mut strategy = Strategy::new(self);
         let ending = self.sheet(instance, None, &mut strategy).and_then(|sheet| {
             let (Formula { constraints, choices }, budget) = (sheet.formula, &strategy.budget);
             let size = CnfSize::of(&constraints, budget)?;

@@ -173,7 +173,7 @@ impl Solver {
         proof: Proof,
         folder: impl AsRef<Path>,
     ) -> Result<Outcome<Option<Count>>> {
-        let instance = problem.instance();
+        let instance = self.admit(problem)?;
         let folder = require_certifiable(instance, question, proof, folder.as_ref())?;
         if proof == Proof::Sumcheck {
             let (outcome, sumcheck) = self.prove(instance, question, None)?;
