@@ -31,7 +31,30 @@ use crate::{
 
 /// Runs the command that the process was started with.
 pub fn main() -> ExitCode {
+    #[cfg(unix)]
+    restart_with_fewer_arenas();
     run(env::current_exe().unwrap_or_else(|_| "boardcover".into()), env::args_os()).into()
+}
+
+/// Under `ulimit -v`, the allocator's arenas for a few threads can fill the address space. Only a new process
+/// can be told to make fewer, so this one is replaced before it has read or written anything. If that
+/// fails it goes on, and makes do with fewer threads and less memory.
+#[cfg(unix)]
+fn restart_with_fewer_arenas() {
+    use std::{os::unix::process::CommandExt, process::Command};
+
+    use crate::limits::{ARENA_VARIABLE, missing_arena_cap};
+
+    let Some(cap) = missing_arena_cap() else { return };
+    let mut arguments = env::args_os();
+    // An executable of another name may be a loader, which would not take these arguments.
+    if let Some(name) = arguments.next()
+        && let Ok(program) = env::current_exe()
+        && program.file_name() == Path::new(&name).file_name()
+    {
+        let mut again = Command::new(program);
+        let _ = again.arg0(name).args(arguments).env(ARENA_VARIABLE, cap.to_string()).exec();
+    }
 }
 
 /// Runs a command line, whose first word is skipped, and returns its exit status. `program` is the path of
