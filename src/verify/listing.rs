@@ -14,6 +14,8 @@ use crate::{
 
 /// Solutions are listed only if there are at most this many.
 const MOST_LISTED: u64 = 10_000;
+/// A list may take the memory limit over this, since two of them are kept while an engine uses the rest.
+const LIST_MEMORY_DIVISOR: u64 = 32;
 
 pub(super) struct Listings<'a> {
     instance: Instance<'a>,
@@ -44,19 +46,23 @@ impl<'a> Listings<'a> {
         let show = |solution: &Solution| format!("[{}]", instance.family().line_of(solution));
         let (mut list, mut fault) = (BTreeSet::new(), None);
         let listing = solver.clone().time_limit(solver.time_limit.unwrap_or(ALLOWANCE));
+        let mut bytes = 0;
+        let is_too_large = |bytes: u64| bytes > solver.memory_limit / LIST_MEMORY_DIVISOR;
         let outcome = listing.for_each(&instance, |solution| {
+            bytes += size_of_val(solution.choices()) as u64;
             fault = match instance.case().judge(&solution) {
                 Err(why) => Some(format!("{engine} lists {}, but {why}", show(&solution))),
                 Ok(()) => list
                     .replace(solution)
                     .map(|twice| format!("{engine} lists {} twice", show(&twice))),
             };
-            let is_over = fault.is_some() || list.len() as u64 > MOST_LISTED;
+            let is_over = fault.is_some() || list.len() as u64 > MOST_LISTED || is_too_large(bytes);
             if is_over { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
         });
         let whole = match outcome {
             // The whole board can be past a limit that its parts were not.
             Err(Error::Limit(_)) => None,
+            Ok(_) if is_too_large(bytes) => None,
             outcome => Some(outcome?).filter(|it| it.exact_answer().is_some() && fault.is_none()),
         };
         let listed = list.len() as u64;
