@@ -1,24 +1,21 @@
 //! Goes through a plan's decisions, and counts the ways to each state.
 
-use std::mem;
-
 use num_bigint::BigUint;
-use rustc_hash::FxHashMap;
 
-use super::plan::{ClassId, Crossed, FINISHED, Plan};
+use super::{
+    layer::{self, Layer, Taken},
+    plan::{ClassId, Crossed, FINISHED, Plan},
+};
 use crate::{
-    budget::{Flow, Stop},
+    budget::Flow,
     engine::{Run, tuning::SECONDS_A_CENSUS_MOVE},
     model::Size,
     stats::Stats,
 };
 
-/// What a state takes in its table, besides its classes and its count.
-const BYTES_A_STATE: u64 = 160;
-
 /// How many lines of each class are taken, in the order of the classes and without the zeros.
-#[derive(Clone, Default, PartialEq, Eq, Hash)]
-struct State(Vec<(ClassId, u32)>);
+#[derive(Clone, Default)]
+struct State(Vec<Taken>);
 
 impl State {
     fn taken(&self, class: ClassId) -> u32 {
@@ -51,46 +48,46 @@ impl State {
 /// The solutions of each size that the plan wants, and 0 for those below; or only their total.
 pub(super) fn by_size(plan: &Plan, run: &mut Run) -> Flow<Vec<BigUint>> {
     let Size { least, most } = plan.sizes.unwrap_or(Size::ANY);
-    let mut states = FxHashMap::from_iter([(State::default(), BigUint::from(1u8))]);
-    let mut old_bytes = 0;
+    let mut layer = Layer::first();
     for (later, decision) in (0..plan.decisions.len() as u64).rev().zip(&plan.decisions) {
-        run.tally.stats.absorb(Stats { states: Some(states.len() as u64), ..Stats::default() });
-        let (seconds, mut bytes) = (SECONDS_A_CENSUS_MOVE * (1 + decision.len()) as f64, 0);
+        let states = layer.states as u64;
+        run.tally.stats.absorb(Stats { states: Some(states), ..Stats::default() });
+        let seconds = SECONDS_A_CENSUS_MOVE * (1 + decision.len()) as f64;
         // The plan's bound can be far too high, but seldom by more than its own square root.
-        let left = (seconds * (states.len() as u64 * (later + 1)) as f64)
+        let left = (seconds * (states * (later + 1)) as f64)
             .max(SECONDS_A_CENSUS_MOVE * plan.moves.sqrt());
-        for (state, count) in mem::take(&mut states) {
-            let mut add = |state: State, ways: BigUint| {
-                let size = BYTES_A_STATE + size_of_val(&state.0[..]) as u64 + ways.bits() / 8;
-                *states.entry(state).or_insert_with(|| {
-                    bytes += size;
-                    BigUint::ZERO
-                }) += ways;
-            };
-            let (pieces, next) = (state.pieces(), state.after(decision, plan));
+        let free_squares = |crossed: &Crossed, taken: u32| {
+            u64::from(crossed.lines - taken) * u64::from(crossed.times)
+        };
+        let all_squares: u64 = decision.iter().map(|crossed| free_squares(crossed, 0)).sum();
+        let mut next_layer = layer.next(1 + all_squares);
+        for (state, count) in layer.iter() {
+            let state = State(state.to_vec());
+            let pieces = state.pieces();
+            let next = state.after(decision, plan);
             for crossed in decision.iter().filter(|_| pieces < most) {
-                let squares = u64::from(crossed.lines - state.taken(crossed.class))
-                    * u64::from(crossed.times);
+                let squares = free_squares(crossed, state.taken(crossed.class));
                 if squares > 0 {
-                    add(next.clone().with(crossed.next, 1, plan), &count * squares);
+                    next_layer.add(&next.clone().with(crossed.next, 1, plan).0, count, squares);
                 }
             }
             if pieces + later >= least {
-                add(next, count);
+                next_layer.add(&next.0, count, 1);
             }
-            if old_bytes + bytes > run.budget.memory {
-                return Err(Stop::MemoryLimit.into());
-            }
+            run.budget.hold(layer.bytes + next_layer.bytes)?;
             run.budget.check()?;
             run.meter.map_or(Ok(()), |meter| meter.report(seconds, Some(left)))?;
         }
-        old_bytes = bytes;
+        layer = next_layer;
         run.budget.progress.advance(1.0 / plan.decisions.len() as f64);
     }
     let mut counts = Vec::new();
-    for (state, count) in states.into_iter().filter(|(state, _)| state.pieces() >= least) {
-        counts.resize(counts.len().max(state.pieces() as usize + 1), BigUint::ZERO);
-        counts[state.pieces() as usize] = count;
+    for (state, count) in layer.iter() {
+        let pieces = State(state.to_vec()).pieces() as usize;
+        if pieces as u64 >= least {
+            counts.resize(counts.len().max(pieces + 1), BigUint::ZERO);
+            counts[pieces] = layer::number_of(count);
+        }
     }
     Ok(counts)
 }

@@ -5,12 +5,13 @@
 //! needs only how many of a class are taken. With the shortest diagonals first, an open board has one class.
 //! Holes and walls split classes.
 //!
-//! `crossings` finds the lines, `plan` their classes in a good order, and `count` goes through the states. Where
+//! `crossings` finds the lines, `plan` their classes in a good order, and `count` goes through each `layer` of states. Where
 //! nearly all lines cross, as for rooks with a few holes, it is the gaps that are counted, and inclusion and
 //! exclusion gives the rest.
 
 mod count;
 mod crossings;
+mod layer;
 mod plan;
 
 use num_bigint::{BigInt, BigUint};
