@@ -1,5 +1,7 @@
 //! Covers conflicts with cliques, each of which has at most one chosen member.
 
+use std::cmp;
+
 use itertools::Itertools;
 
 use crate::{
@@ -27,14 +29,20 @@ pub(crate) fn covering_cliques(
             if covered[first][at] {
                 continue;
             }
+            // A further member is next to both ends. Looking among the fewer neighbours spares a hub
+            // a pass over all of its own for each of its edges.
+            let candidates =
+                cmp::min_by_key(&neighbours[first], &neighbours[second], |list| list.len());
             let mut clique = vec![first, second];
-            for &other in &neighbours[first] {
+            for &other in candidates {
                 if clique.iter().all(|&member| place(member, other).is_some()) {
+                    budget.check()?;
                     clique.push(other);
                 }
             }
-            for (&from, &to) in clique.iter().cartesian_product(&clique) {
-                if let Some(at) = place(from, to) {
+            for &from in &clique {
+                budget.check()?;
+                for at in clique.iter().filter_map(|&to| place(from, to)) {
                     covered[from][at] = true;
                 }
             }
