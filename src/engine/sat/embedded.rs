@@ -23,11 +23,19 @@ use crate::{
     stats::Stats,
 };
 
+/// varisat looks through a clause from its start each time that it needs a new literal to watch. That is
+/// quadratic, and makes no conflict at which it could be stopped. So a longer clause than this is cut into links
+/// of the second length, each of which hands over to the next by a new variable.
+const LONGEST_CLAUSE: usize = 2048;
+const LITERALS_PER_LINK: usize = 64;
+
 pub(super) struct Embedded<'a> {
     solver: Solver<'a>,
     variables: usize,
     guard: Guard<'a>,
     clause: Vec<varisat::Lit>,
+    /// A proof that is to be checked must be about the very clauses of the formula.
+    may_cut_clauses: bool,
     conflicts: Conflicts,
 }
 
@@ -107,7 +115,7 @@ pub(super) fn refute(
 }
 
 fn solve_once<'a>(solver: Solver<'a>, cnf: &Cnf, guard: Guard<'a>) -> Flow<bool> {
-    let mut loaded = Embedded::load(solver, cnf, &[], guard)?;
+    let mut loaded = Embedded::load(solver, cnf, &[], guard, false)?;
     let is_refuted = loaded.solve(&mut Stats::default())?.is_none();
     loaded.solver.close_proof().map_err(|error| loaded.halt(error))?;
     Ok(is_refuted)
@@ -129,16 +137,23 @@ impl<'a> Embedded<'a> {
         let (mut solver, guard) = (Solver::new(), Guard::new(signal, meter));
         let conflicts = Conflicts::default();
         solver.write_proof(guard.tripwire(conflicts.clone()), ProofFormat::Varisat);
-        Ok(Self { conflicts, ..Self::load(solver, cnf, units, guard)? })
+        Ok(Self { conflicts, ..Self::load(solver, cnf, units, guard, true)? })
     }
 
-    fn load(mut solver: Solver<'a>, cnf: &Cnf, units: &[Lit], guard: Guard<'a>) -> Flow<Self> {
+    fn load(
+        mut solver: Solver<'a>,
+        cnf: &Cnf,
+        units: &[Lit],
+        guard: Guard<'a>,
+        may_cut_clauses: bool,
+    ) -> Flow<Self> {
         // A variable that is in no clause would be missing from the models.
         for _ in 0..cnf.variables {
             solver.new_var();
         }
         let (clause, conflicts) = Default::default();
-        let mut this = Self { solver, variables: cnf.variables, guard, clause, conflicts };
+        let mut this =
+            Self { solver, variables: cnf.variables, guard, clause, may_cut_clauses, conflicts };
         for clause in units.chunks(1).chain(cnf.clauses.iter()) {
             this.guard.spend(SECONDS_A_LITERAL / 8.0 * clause.len() as f64)?;
             this.add_clause(clause);
@@ -155,9 +170,18 @@ impl<'a> Embedded<'a> {
 
 impl Backend for Embedded<'_> {
     fn add_clause(&mut self, clause: &[Lit]) {
+        let is_cut = self.may_cut_clauses && clause.len() > LONGEST_CLAUSE;
         self.clause.clear();
-        self.clause
-            .extend(clause.iter().map(|lit| varisat::Lit::from_dimacs(lit.number() as isize)));
+        for lit in clause {
+            if is_cut && self.clause.len() == LITERALS_PER_LINK {
+                let rest_is_true = self.solver.new_lit();
+                self.clause.push(rest_is_true);
+                self.solver.add_clause(&self.clause);
+                self.clause.clear();
+                self.clause.push(!rest_is_true);
+            }
+            self.clause.push(varisat::Lit::from_dimacs(lit.number() as isize));
+        }
         self.solver.add_clause(&self.clause);
     }
 
@@ -168,8 +192,38 @@ impl Backend for Embedded<'_> {
         solved.map_err(|error| self.halt(error))?;
         Ok(self.solver.model().map(|lits| {
             let mut model = vec![false; self.variables];
-            lits.into_iter().for_each(|lit| model[lit.index()] = lit.is_positive());
+            for lit in lits.into_iter().filter(|lit| lit.index() < self.variables) {
+                model[lit.index()] = lit.is_positive();
+            }
             model
         }))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use itertools::Itertools;
+
+    use super::*;
+    use crate::cnf::Var;
+
+    #[test]
+    fn a_clause_that_is_cut_is_satisfied_by_any_one_of_its_literals() {
+        let budget = Budget::endless();
+        let variables = LONGEST_CLAUSE + 1;
+        let cnf = Cnf { variables, ..Cnf::default() };
+        let clause = (0..variables).map(|number| Var::new(number).lit()).collect_vec();
+        let model_with_only = |free: Option<usize>| {
+            let others = clause.iter().filter(|lit| Some(lit.var().index()) != free);
+            let units = others.map(|&lit| !lit).collect_vec();
+            let mut solver = Embedded::new(&cnf, &units, Signal::solitary(&budget), None).unwrap();
+            solver.add_clause(&clause);
+            solver.solve(&mut Stats::default()).unwrap()
+        };
+        assert_eq!(model_with_only(None), None);
+        for free in [0, LITERALS_PER_LINK - 1, LITERALS_PER_LINK, 1000, variables - 1] {
+            let wanted = (0..variables).map(|number| number == free).collect_vec();
+            assert_eq!(model_with_only(Some(free)), Some(wanted));
+        }
     }
 }
