@@ -1,10 +1,9 @@
 //! Whether a board's sites have two colours, so that a piece only ever attacks the other one.
 
-use std::collections::VecDeque;
-
 use super::{Problem, Step, Topology};
+use crate::budget::{Budget, Flow};
 
-pub(super) fn has_two(problem: &Problem) -> bool {
+pub(super) fn has_two(problem: &Problem, budget: &Budget) -> Flow<bool> {
     let (board, piece) = (problem.board(), problem.piece());
     // The chessboard's own colours, or stripes, do for most leapers.
     let changes = |(by_row, by_column): (i32, i32)| {
@@ -23,30 +22,33 @@ pub(super) fn has_two(problem: &Problem) -> bool {
         }
     };
     let is_striped = [(1, 1), (1, 0), (0, 1)].into_iter().any(|it| changes(it) && wraps_evenly(it));
-    board.require_searchable("the board").is_ok()
-        && (is_striped && piece.rides().is_empty() || can_colour(problem))
+    Ok(board.require_searchable("the board").is_ok()
+        && (is_striped && piece.rides().is_empty() || can_colour(problem, budget)?))
 }
 
-/// Breadth first, so that it soon meets a short cycle of odd length if there is one.
-fn can_colour(problem: &Problem) -> bool {
+/// Depth first, so that it heads straight round joined edges, where the only cycles of odd length may be.
+/// It looks at every attack of a square that it visits, and so soon meets a short cycle too.
+fn can_colour(problem: &Problem, budget: &Budget) -> Flow<bool> {
     let board = problem.board();
     // 0 is no colour yet.
-    let (mut colours, mut queue) = (vec![0i8; board.area() as usize], VecDeque::new());
+    let mut colours = vec![0i8; board.area() as usize];
+    let mut pending = Vec::new();
     for start in board.sites() {
         if colours[board.index(start)] == 0 {
             colours[board.index(start)] = 1;
-            queue.push_back(start);
+            pending.push(start);
         }
-        while let Some(from) = queue.pop_front() {
+        while let Some(from) = pending.pop() {
+            budget.check()?;
             let own = colours[board.index(from)];
             for to in problem.attacks(from) {
                 match std::mem::replace(&mut colours[board.index(to)], -own) {
-                    0 => queue.push_back(to),
-                    old if old == own => return false,
+                    0 => pending.push(to),
+                    old if old == own => return Ok(false),
                     _ => {}
                 }
             }
         }
     }
-    true
+    Ok(true)
 }

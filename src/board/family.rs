@@ -82,8 +82,8 @@ impl Family for Problem {
         self.kinds() == 1 && for_formula::is_linear(self.rules, self.board.has_marks())
     }
 
-    fn has_two_sides(&self) -> bool {
-        self.has_only_conflicts() && colours::has_two(self)
+    fn has_two_sides(&self, budget: &Budget) -> Flow<bool> {
+        Ok(self.has_only_conflicts() && colours::has_two(self, budget)?)
     }
 
     /// An attacked square can take no piece and is dominated already, just as a hole is.

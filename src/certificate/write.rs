@@ -152,7 +152,10 @@ impl Writer<'_, '_> {
 
     /// Says whether pairs prove the maximum.
     fn write_pairs(&self, problem: Option<&Problem>) -> Flow<bool> {
-        let Some(problem) = problem.filter(|it| it.has_two_sides()) else { return Ok(false) };
+        let Some(problem) = problem else { return Ok(false) };
+        if !problem.has_two_sides(&self.strategy.budget)? {
+            return Ok(false);
+        }
         let pairing = Pairing::find(problem, &self.strategy.budget)?;
         pairing.iter().try_for_each(|pairing| self.save(PAIRS, pairs::write(problem, pairing)))?;
         Ok(pairing.is_some())

@@ -137,6 +137,12 @@ pub(crate) trait Method: Sync {
         Ok(())
     }
 
+    /// The same during a run, for an engine that must look at the whole problem to tell. If the run is to
+    /// stop it takes the task, and stops as soon as it starts.
+    fn fits_within(&self, case: Case, task: Task, _: &Budget) -> Result<(), Misfit> {
+        self.fits(case, task)
+    }
+
     /// Counts or lists the solutions of a case that fits.
     fn search(&self, case: Case, run: &mut Run) -> Flow;
 

@@ -175,6 +175,11 @@ impl Engine {
         self.entry().map_or(Ok(()), |(method, _)| method.fits(case, task))
     }
 
+    /// The same [during a run](Method::fits_within), which may have to stop meanwhile.
+    pub(crate) fn fits_within(self, case: Case, task: Task, budget: &Budget) -> Result<(), Misfit> {
+        self.entry().map_or(Ok(()), |(method, _)| method.fits_within(case, task, budget))
+    }
+
     /// Refuses this engine if `test` finds a misfit, and then names the real engines that pass.
     pub(crate) fn require(self, test: impl Fn(Self) -> Result<(), Misfit>) -> Result<()> {
         test(self).map_err(|reason| Error::Unsuitable {

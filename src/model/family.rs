@@ -100,8 +100,8 @@ pub(crate) trait Family: Any + Debug + Send + Sync {
     }
 
     /// Whether there are only conflicts, and each is between two sides.
-    fn has_two_sides(&self) -> bool {
-        false
+    fn has_two_sides(&self, _: &Budget) -> Flow<bool> {
+        Ok(false)
     }
 
     /// The same problem without the choices that its forced ones rule out, if it has any. The other

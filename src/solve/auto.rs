@@ -16,13 +16,13 @@ impl Strategy<'_> {
     /// The engine for a task, unless that takes a portfolio.
     pub(super) fn settled_engine(&self, case: Case, task: Task) -> Option<Engine> {
         let is_clear_choice = |engine: &Engine| {
-            engine.fits(case, task).is_ok()
+            engine.fits_within(case, task, &self.budget).is_ok()
                 && engine.method().is_clear_choice(case, task, &self.budget, &self.solver.settings)
         };
         match self.engine {
             // The later engines are the more specialised.
             Engine::Auto => Engine::real().rev().find(is_clear_choice),
-            engine if engine.fits(case, task).is_ok() => Some(engine),
+            engine if engine.fits_within(case, task, &self.budget).is_ok() => Some(engine),
             engine => Some(engine.method().helper()).filter(|&helper| helper != Engine::Auto),
         }
     }
@@ -40,7 +40,7 @@ impl Strategy<'_> {
     /// The engines that share the time for a task.
     pub(super) fn portfolio_for(&self, case: Case, task: Task) -> Vec<(Engine, Cost)> {
         let with_cost = |engine: Engine| {
-            engine.fits(case, task).ok()?;
+            engine.fits_within(case, task, &self.budget).ok()?;
             Some((engine, engine.method().cost(case, task, &self.budget, &self.solver.settings)?))
         };
         Engine::real().filter(|it| !self.barred.contains(it)).filter_map(with_cost).collect()

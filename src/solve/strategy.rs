@@ -116,7 +116,7 @@ impl<'a> Strategy<'a> {
 
     /// Refuses a task that the engine that was asked for does not take.
     pub fn require(&self, case: Case, task: Task) -> Result<()> {
-        self.engine.require(|engine| engine.fits(case, task))
+        self.engine.require(|engine| engine.fits_within(case, task, &self.budget))
     }
 
     /// Calls an engine, and enters that in the accounts. Also returns the solutions that it counted.

@@ -33,9 +33,13 @@ fn largest(case: Case, budget: &Budget) -> Flow<Option<(Solution, Solution)>> {
 
 impl Method for ByMatching {
     fn fits(&self, case: Case, task: Task) -> Result<(), Misfit> {
+        self.fits_within(case, task, &Budget::endless())
+    }
+
+    fn fits_within(&self, case: Case, task: Task, budget: &Budget) -> Result<(), Misfit> {
         if !matches!(task, Task::Optimum(Goal::Max) | Task::FindOne) || !case.is_unrestricted() {
             Err("finds only the most pieces, or one placement")
-        } else if with_lines(case).is_some() || case.problem.has_two_sides() {
+        } else if with_lines(case).is_some() || case.problem.has_two_sides(budget).unwrap_or(true) {
             Ok(())
         } else {
             Err("takes only non-attacking pieces that ride in two directions, such as bishops, or \
