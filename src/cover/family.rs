@@ -37,7 +37,7 @@ impl Family for Cover {
     fn lower(&self, _: Lowering, budget: &Budget) -> Flow<Model<'_>> {
         let size = self.item_count() + self.option_count() + self.options.entries().len();
         budget.require_memory("the constraints of the cover", 40 * size as u64)?;
-        let model = self.model();
+        let model = self.model(Shape::of(self, budget)?);
         Ok(budget.check().map(|()| model)?)
     }
 
@@ -99,8 +99,8 @@ fn id(option: OptionId) -> ChoiceId {
 
 impl Cover {
     /// Every option is in the model, even one that is never chosen, so that all keep their numbers.
-    fn model(&self) -> Model<'_> {
-        let (uses, shape) = (self.uses(), Shape::of(self));
+    fn model(&self, shape: Shape) -> Model<'_> {
+        let uses = self.uses();
         let options_of = |item: ItemId| uses[item].iter().map(|&(option, _)| id(option));
         let name = |items: Vec<ItemId>| move |set: usize| self.names[items[set]].clone();
 

@@ -11,6 +11,7 @@ use std::{cmp::Reverse, collections::BinaryHeap};
 use itertools::Itertools;
 
 use super::{Cover, Entry, ItemId};
+use crate::budget::{Budget, Flow};
 
 /// The counter of a matrix, and the packings that bound it.
 #[derive(Clone, Debug, Default)]
@@ -34,10 +35,12 @@ impl Shape {
         everywhere.min_by_key(|&item| cover.bounds[item].most)
     }
 
-    pub fn of(cover: &Cover) -> Self {
+    pub fn of(cover: &Cover, budget: &Budget) -> Flow<Self> {
         let counter = Self::counter_of(cover);
         let is_needy = counter.is_some_and(|counter| cover.bounds[counter].least >= 2);
-        Self { counter, packings: if is_needy { packings(cover) } else { Vec::new() } }
+        let packings = if is_needy { packings(cover, budget) } else { Vec::new() };
+        budget.check()?;
+        Ok(Self { counter, packings })
     }
 }
 
@@ -50,7 +53,8 @@ fn exclusive_items(cover: &Cover) -> Vec<bool> {
     exclusive
 }
 
-fn packings(cover: &Cover) -> Vec<Vec<ItemId>> {
+/// They are of no use if the run is to stop.
+fn packings(cover: &Cover, budget: &Budget) -> Vec<Vec<ItemId>> {
     let exclusive = exclusive_items(cover);
     // People and programs write options in a regular order, such as row, column, diagonal.
     let at_position = |position: usize| -> Option<Vec<ItemId>> {
@@ -61,9 +65,9 @@ fn packings(cover: &Cover) -> Vec<Vec<ItemId>> {
         let items: Option<Vec<ItemId>> = cover.usable_options().map(pick).collect();
         Some(items?.into_iter().sorted().dedup().collect())
     };
-    let mut found = (0..POSITIONS).map_while(at_position).collect_vec();
-    if !found.is_empty() {
-        found.push(greedy_packing(cover, &exclusive));
+    let mut found = budget.watch(0..POSITIONS).map_while(at_position).collect_vec();
+    if !found.is_empty() && budget.check().is_ok() {
+        found.push(greedy_packing(cover, &exclusive, budget));
     }
     found.sort_by_key(Vec::len);
     let smallest = found.first().map_or(0, Vec::len);
@@ -71,13 +75,15 @@ fn packings(cover: &Cover) -> Vec<Vec<ItemId>> {
 }
 
 /// Keeps taking the item with the most options that no taken item has, the first among equals.
-fn greedy_packing(cover: &Cover, exclusive: &[bool]) -> Vec<ItemId> {
+fn greedy_packing(cover: &Cover, exclusive: &[bool], budget: &Budget) -> Vec<ItemId> {
     let uses = cover.uses();
     let mut reached = vec![false; cover.option_count()];
     let candidates = cover.items().filter(|item| exclusive[item.index()]);
     let mut queue: BinaryHeap<_> = candidates.map(|it| (uses[it].len(), Reverse(it))).collect();
     let mut packing = Vec::new();
-    while let Some((stale_gain @ 1.., Reverse(item))) = queue.pop() {
+    while let Some((stale_gain @ 1.., Reverse(item))) = queue.pop()
+        && budget.check().is_ok()
+    {
         let gain = uses[item].iter().filter(|&&(option, _)| !reached[option]).count();
         if gain < stale_gain {
             queue.push((gain, Reverse(item)));

@@ -64,7 +64,7 @@ pub(super) fn bytes_needed(cover: &Cover) -> (u64, u64) {
 
 impl<'a> Tables<'a> {
     pub fn new(cover: &'a Cover, budget: &Budget) -> Flow<Self> {
-        let shape = Shape::of(cover);
+        let shape = Shape::of(cover, budget)?;
         let sizes = cover.item_sizes();
         let most_options = shape.counter.map_or(u32::MAX, |counter| cover.bounds[counter].most);
         let bounds = |item: ItemId| cover.bounds_of(item);

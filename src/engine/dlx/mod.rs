@@ -36,7 +36,7 @@ impl Method for Dlx {
                 cover.bytes(),
                 Links::bytes(cover),
             )?;
-            let shape = Shape::of(cover);
+            let shape = Shape::of(cover, run.budget)?;
             walk::search(run, threads, cover.option_count(), || Dance::new(matrix, &shape))
         })
     }
