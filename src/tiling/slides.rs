@@ -2,7 +2,7 @@
 //!
 //! This makes no use of the table of poses, except to ask for the number of a place that it has found.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
 use itertools::Itertools;
 
@@ -57,19 +57,28 @@ impl Tiling {
 
     pub(super) fn formula(&self, budget: &Budget) -> Flow<Model<'_>> {
         let unknown = || Error::Rejected("the formula has a place that the matrix lacks".into());
-        let mut places = BTreeMap::new();
+        // Each place has its choice, its tile, and the number of its list of squares.
+        let mut places = Vec::new();
+        let mut squares_of = Lists::default();
         for (id, tile) in self.stock.ids().zip(&self.stock.tiles) {
             let drawn = tile.shape.steps().iter().map(|it| (it.down.into(), it.right.into()));
             for points in turned(drawn.collect(), self.tiles.turns) {
                 for squares in self.board.squares().filter_map(|it| self.under(&points, it)) {
                     budget.check()?;
-                    places.insert(self.place_of(id, &squares).ok_or_else(unknown)?, (id, squares));
+                    let choice = self.place_of(id, &squares).ok_or_else(unknown)?;
+                    places.push((choice, id, squares_of.len()));
+                    squares_of.push(squares);
                 }
             }
         }
+        budget.sort_by(&mut places, &Ord::cmp)?;
+        places.dedup_by_key(|&mut (choice, ..)| choice);
         let open = self.board.sites().collect_vec();
         let position = |square: &Square| open.partition_point(|it| it < square);
-        let numbered = || places.values().zip((0..).map(ChoiceId::new));
+        let numbered = || {
+            let laid = places.iter().map(|&(_, tile, list)| (tile, squares_of.get(list)));
+            budget.watch(laid).zip((0..).map(ChoiceId::new))
+        };
         let of_squares = Lists::grouped(open.len(), || {
             numbered()
                 .flat_map(|((_, squares), id)| squares.iter().map(move |it| (position(it), id)))
@@ -80,8 +89,10 @@ impl Tiling {
         // Of the tiles that start on one square, a tiling has at most one.
         let starting =
             Lists::grouped(open.len(), || numbered().map(|(it, id)| (position(&it.1[0]), id)));
+        budget.check()?;
         let groups = starting.iter().filter(|it| !it.is_empty()).map(|it| it.iter().copied());
-        let model = self.model(places.keys().copied().collect(), of_squares, &of_tiles);
+        let choices = places.iter().map(|&(choice, ..)| choice).collect();
+        let model = self.model(choices, of_squares, &of_tiles);
         Ok(Model { implied_partition: Some(groups.collect()), ..model })
     }
 }
