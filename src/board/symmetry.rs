@@ -121,7 +121,7 @@ pub(crate) struct Motion {
     /// Where the shift takes the top left corner.
     pub shift: Square,
     pub swaps: bool,
-    /// Unless this is the identity, the motion stands for the group of the two isometries. It then goes round
+    /// Unless this is the identity, the motion stands for the group of two reflections. It then goes round
     /// each of that group's orbits, and so leaves just those placements unchanged that the whole group does.
     pub second: Isometry,
 }
@@ -178,12 +178,13 @@ impl Motion {
         if self.second == Isometry::IDENTITY {
             return map(self, start);
         }
-        let mut orbit = vec![start];
-        for isometry in [self.isometry, self.second].repeat(2) {
-            let alone = Self { isometry, ..Self::default() };
-            orbit.extend(orbit.iter().map(|&it| map(alone, it)).collect_vec());
+        // Two reflections in turn go through every member of their group.
+        let mut orbit = [start; Isometry::ALL.len()];
+        for (at, isometry) in (1..orbit.len()).zip([self.isometry, self.second].into_iter().cycle())
+        {
+            orbit[at] = map(Self { isometry, ..Self::default() }, orbit[at - 1]);
         }
-        let next = orbit.iter().filter(|&&it| it > start).min().or(orbit.iter().min());
+        let next = orbit.iter().filter(|&&image| image > start).min().or(orbit.iter().min());
         *next.expect("the start is in its orbit")
     }
 

@@ -28,10 +28,10 @@ pub(super) fn add(
     budget.require_memory("breaking this symmetry", 6 * literals)?;
     let mut clauses = Lists::default();
     for &symmetry in &group[1..] {
-        budget.check()?;
         let image = |&choice| choices.binary_search(&case.problem.image(symmetry, choice));
-        let images =
-            choices.iter().map(|it| image(it).expect("a symmetry keeps the choices")).collect_vec();
+        let images = budget.watch(choices.iter()).map(image);
+        let images = images.map(|found| found.expect("a symmetry keeps the choices")).collect_vec();
+        budget.check()?;
         // An input that stays decides nothing, and nor does the second of two that change places.
         let telling = images.iter().enumerate().filter(|&(at, &to)| at < to || images[to] != at);
         let pairs = telling.map(|(at, &to)| (Var::new(at).lit(), Var::new(to).lit())).collect_vec();

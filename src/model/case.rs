@@ -81,7 +81,7 @@ impl<'a> Case<'a> {
             let commutes = |it| image(problem.image(own, it)) == problem.image(own, image(it));
             keeps(self.taken)
                 && keeps(self.refused)
-                && (own == Symmetry::IDENTITY || problem.choices().all(commutes))
+                && (own == Symmetry::IDENTITY || budget.watch(problem.choices()).all(commutes))
         };
         let group = budget.watch(problem.group().into_iter()).filter(keeps_case).collect();
         Ok(budget.check().map(|()| group)?)

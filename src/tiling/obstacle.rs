@@ -28,8 +28,10 @@ const MOST_COLOURS: usize = 8;
 /// Why there is no tiling, if some weights show that for both the matrix and the formula.
 pub(super) fn find(tiling: &Tiling, budget: &Budget) -> Flow<Option<String>> {
     let matrix = tiling.lower(Lowering::Matrix, budget)?;
-    let [of_squares, with_tiles] = [false, true].map(|it| Scales::new(&matrix, it));
+    let of_squares = Scales::new(&matrix, false, budget)?;
+    let with_tiles = Scales::new(&matrix, true, budget)?;
     for (reason, is_marked) in markings(tiling) {
+        budget.check()?;
         let marks = is_marked.iter().map(|&it| i64::from(it)).collect_vec();
         let hits = of_squares.weigh(&marks).collect_vec();
         let mut tries = vec![(false, marks.clone())];
@@ -47,7 +49,7 @@ pub(super) fn find(tiling: &Tiling, budget: &Budget) -> Flow<Option<String>> {
         for (has_tiles, weights) in tries {
             budget.check()?;
             if (if has_tiles { &with_tiles } else { &of_squares }).refute(&weights)
-                && Scales::new(&tiling.lower(Lowering::Formula, budget)?, has_tiles)
+                && Scales::new(&tiling.lower(Lowering::Formula, budget)?, has_tiles, budget)?
                     .refute(&weights)
             {
                 return Ok(Some(reason));
@@ -104,7 +106,7 @@ struct Pan {
 
 impl Scales {
     /// Takes the squares, and perhaps also the tiles.
-    fn new(model: &Model, has_tiles: bool) -> Self {
+    fn new(model: &Model, has_tiles: bool, budget: &Budget) -> Flow<Self> {
         let blocks = if has_tiles { &model.blocks[..] } else { &model.blocks[..1] };
         let wanted = |block: &Block| match block.kind {
             Kind::Between(size) if size.least == size.most => vec![size.least; block.sets.len()],
@@ -112,12 +114,16 @@ impl Scales {
         };
         let wanted = blocks.iter().flat_map(wanted).collect_vec();
         let sets_of = Lists::grouped(model.choices.len(), || {
-            let sets = blocks.iter().flat_map(|block| block.sets.iter()).enumerate();
+            let sets = budget.watch(blocks.iter().flat_map(|block| block.sets.iter())).enumerate();
             sets.flat_map(|(set, members)| members.iter().map(move |id| (id.index(), set)))
         });
         let mut links = Links::new(wanted.len());
-        sets_of.iter().for_each(|sets| sets.iter().for_each(|&set| links.join(sets[0], set)));
-        Self { sets_of, leaders: (0..wanted.len()).map(|set| links.leader(set)).collect(), wanted }
+        for sets in sets_of.iter() {
+            budget.check()?;
+            sets.iter().for_each(|&set| links.join(sets[0], set));
+        }
+        let leaders = (0..wanted.len()).map(|set| links.leader(set)).collect();
+        Ok(Self { sets_of, wanted, leaders })
     }
 
     /// The weight of each choice, given that of each set.

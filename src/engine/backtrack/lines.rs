@@ -77,6 +77,7 @@ impl<'a> Tables<'a> {
         let mut line_of = vec![None; squares.len()];
         let mut is_seen = vec![false; squares.len()];
         for &first in &squares {
+            run.budget.check()?;
             if is_seen[site(first)] {
                 continue;
             }
@@ -108,7 +109,8 @@ impl<'a> Tables<'a> {
         let placed = squares.iter().copied().filter(|&it| is_placed(it)).map(site).collect_vec();
         let is_impossible = placed.iter().any(|&it| is_in(case.refused, squares[it]));
         let case = if is_impossible { case.with_size(Size::exactly(0)) } else { case };
-        let orbits = squares.iter().map(orbit).collect();
+        let orbits = run.budget.watch(squares.iter()).map(orbit).collect();
+        run.budget.check()?;
         Ok(Self { case, problem, squares, attacks, placed, lines, orbits, deadlines })
     }
 }

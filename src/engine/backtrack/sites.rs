@@ -8,7 +8,7 @@
 use itertools::{Itertools, iproduct};
 
 use crate::{
-    budget::Flow,
+    budget::{Budget, Flow},
     engine::{
         Run,
         tree::{Glimpse, Node, Tree},
@@ -37,8 +37,7 @@ pub(super) fn search(
         8 * entries as u64,
         60 * choices as u64,
     )?;
-    let tables = Tables::new(case, arena, attackers);
-    run.budget.check()?;
+    let tables = Tables::new(case, arena, attackers, run.budget)?;
     walk::search(run, threads, choices, || Search::new(&tables))
 }
 
@@ -64,13 +63,19 @@ struct Tables<'a> {
 }
 
 impl<'a> Tables<'a> {
-    fn new(case: Case, arena: &'a Arena, attackers: &'a [Lists<ChoiceId>]) -> Self {
+    fn new(
+        case: Case,
+        arena: &'a Arena,
+        attackers: &'a [Lists<ChoiceId>],
+        budget: &Budget,
+    ) -> Flow<Self> {
         let (sites, rules) = (&arena.sites[..], arena.rules);
         let zones = arena.quota.iter().flat_map(|it| &it.zones).flat_map(|it| it.2.iter());
         let members = |kind: usize| attackers[kind].iter().chain(zones.clone());
         let adds_to = |kind| {
             Lists::grouped(sites.len(), || {
-                members(kind)
+                budget
+                    .watch(members(kind))
                     .zip(0..)
                     .flat_map(|(all, tally)| all.iter().map(move |it| (it.index(), tally)))
             })
@@ -100,7 +105,7 @@ impl<'a> Tables<'a> {
         let size = if is_impossible { Size::NONE } else { case.size };
         let others = arena.others.iter().map(|&count| Size::exactly(count));
         let kinds = 0..attackers.len();
-        Self {
+        let tables = Self {
             sites,
             attackers,
             is_peaceable: rules.is_peaceable(),
@@ -115,9 +120,13 @@ impl<'a> Tables<'a> {
                 .collect(),
             placed: placed.into_iter().map(piece_of).collect(),
             orbits: kinds
-                .map(|kind| sites.iter().map(|it| orbit(it.of_kind(kind))).collect())
+                .map(|kind| {
+                    budget.watch(sites.iter()).map(|site| orbit(site.of_kind(kind))).collect()
+                })
                 .collect(),
-        }
+        };
+        budget.check()?;
+        Ok(tables)
     }
 }
 

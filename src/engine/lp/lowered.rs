@@ -25,11 +25,14 @@ impl Lowered {
     pub fn new(case: Case, budget: &Budget) -> Flow<Option<Self>> {
         let model = case.with_size(Size::ANY).lower(Lowering::Formula, budget)?;
         let whole = program(&model, budget)?;
+        budget.check()?;
         let mut fixed = vec![None; model.choices.len()];
         if !whole.propagate(&mut fixed, whole.row_ids().collect()) {
             return Ok(None);
         }
+        budget.check()?;
         let Rest { program, variables, .. } = whole.rest(&fixed);
+        budget.check()?;
         let choices = variables.into_iter().map(|it| model.choices[it]).collect();
         let forced = fixed.iter().positions(|&it| it == Some(true)).map(|it| model.choices[it]);
         Ok(Some(Self { program, choices, forced: forced.collect() }))

@@ -42,7 +42,8 @@ pub(super) fn close(context: &Context, worker: &mut Worker) -> Flow {
         let choices: Option<Vec<_>> =
             variables.iter().map(|it| lowered.choices.get(it.index()).copied()).collect();
         let choices = choices.filter(|it| it.len() >= settings.thresholds.variables_for_symmetry);
-        choices.map_or(Vec::new(), |choices| symmetry::group(case.problem, program, &choices))
+        choices
+            .map_or(Vec::new(), |choices| symmetry::group(case.problem, program, &choices, budget))
     };
     let groups = budget.watch(components.iter()).map(group).collect_vec();
     budget.check()?;

@@ -4,6 +4,7 @@ use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::{
+    budget::Budget,
     engine::program::{Program, Var},
     model::{Choice, Family},
 };
@@ -12,11 +13,12 @@ use crate::{
 pub(super) type Permutation = Vec<Var>;
 
 /// Those of the problem's symmetries, apart from the identity, that take each row of a program to a row.
-/// `choices` has what its variables stand for.
+/// `choices` has what its variables stand for. The result is of no use if the run is to stop.
 pub(super) fn group(
     problem: &dyn Family,
     program: &Program,
     choices: &[Choice],
+    budget: &Budget,
 ) -> Vec<Permutation> {
     let symmetries = problem.group();
     if symmetries.len() == 1 {
@@ -24,12 +26,14 @@ pub(super) fn group(
     }
     let variables: FxHashMap<Choice, Var> =
         choices.iter().copied().zip(program.variables()).collect();
-    let rows: FxHashSet<_> = program.rows.iter().zip(program.members.iter()).collect();
+    let rows: FxHashSet<_> =
+        budget.watch(program.rows.iter().zip(program.members.iter())).collect();
     let permutation = |&symmetry| -> Option<Permutation> {
-        choices.iter().map(|&it| variables.get(&problem.image(symmetry, it)).copied()).collect()
+        let image = |&choice: &Choice| variables.get(&problem.image(symmetry, choice)).copied();
+        budget.watch(choices.iter()).map(image).collect()
     };
     let keeps_rows = |images: &Permutation| {
-        rows.iter().all(|&(row, members)| {
+        budget.watch(rows.iter()).all(|&(row, members)| {
             let members = members.iter().map(|&it| images[it]).sorted_unstable().collect_vec();
             rows.contains(&(row, &members[..]))
         })

@@ -42,12 +42,13 @@ pub(super) fn decisions(case: Case, budget: &Budget) -> Flow<(Decisions, Lists<C
     // By rows, by columns, and along each diagonal.
     let positions =
         orbits.iter().map(|it| case.problem.position(model.choices[it[0]])).collect_vec();
-    let by_position = [(1, 0), (0, 1), (1, 1), (1, -1)].map(|(down, right): (i64, i64)| {
-        let key = |&vertex: &Vertex| down * positions[vertex].0 + right * positions[vertex].1;
-        order::vertices(&graph).sorted_by_key(key).collect_vec()
-    });
+    let by_position =
+        [(1, 0), (0, 1), (1, 1), (1, -1)].into_iter().map(|(down, right): (i64, i64)| {
+            let key = |&vertex: &Vertex| down * positions[vertex].0 + right * positions[vertex].1;
+            order::vertices(&graph).sorted_by_key(key).collect_vec()
+        });
     let mut rated = Vec::new();
-    for order in by_position.into_iter().chain(order::greedy(&graph)) {
+    for order in by_position.chain(order::greedy(&graph)) {
         rated.push((order::states(&graph, &order, case.size.most, budget)?, order));
     }
     let (states, order) = rated
