@@ -3,11 +3,25 @@
 
 mod common;
 
+use std::{env, io, ops::ControlFlow, time::Duration};
+
+use boardcover::{Board, Error, Export, Piece, Pieces, Problem, Proof, Question, Solver};
 use common::{Ran, run};
 
 /// Runs a command with an address space of 1 GB.
 fn capped(command: &str) -> Ran {
     run(&format!("ulimit -v 1000000; {command}"))
+}
+
+/// Whether this process was started after the shell's `setting`. If not, it runs the `test` in one that is.
+fn is_in_a_process_with(setting: &str, test: &str) -> bool {
+    if env::var_os("IS_INNER_TEST").is_some() {
+        return true;
+    }
+    let tests = env::current_exe().unwrap();
+    let again = format!("IS_INNER_TEST=1 '{}' --exact {test} --test-threads 1", tests.display());
+    run(&format!("{setting}; {again}")).exits(0).shows("1 passed");
+    false
 }
 
 #[test]
@@ -86,6 +100,69 @@ fn a_hint_is_given_only_if_it_would_help() {
 #[test]
 fn many_threads_share_the_address_space() {
     capped("boardcover count knights 200 -k 5 --engine dlx --threads 16 --time-limit 2s").exits(3);
+}
+
+#[test]
+fn a_small_address_space_ends_no_run() {
+    for (mebibytes, arguments) in [
+        (300, "count kings 40 -k any"),
+        (300, "count knights 400 -k 5 --engine dlx"),
+        (350, "max queens 30 --rule peaceable"),
+        (400, "verify knights 24 --ask min --engines auto,sweep"),
+        (550, "min queens 24"),
+    ] {
+        let limit = format!("ulimit -v {}", mebibytes * 1024);
+        run(&format!("{limit}; boardcover {arguments} --time-limit 1s")).exits(3);
+    }
+    let restarted = "ulimit -v 307200; printf '..\\n..\\n' | boardcover count rooks --board -";
+    run(restarted).answers("2");
+}
+
+/// A library cannot restart its process, so its threads have an arena each.
+#[test]
+fn the_library_keeps_within_a_small_address_space() {
+    if is_in_a_process_with("ulimit -v 409600", "the_library_keeps_within_a_small_address_space") {
+        let kings = |side| {
+            Problem::new(Piece::king(), Board::square(side).unwrap()).with_pieces(Pieces::Any)
+        };
+        let hasty = Solver::new().time_limit(Duration::from_secs(2));
+        assert!(hasty.count(&kings(40)).unwrap().exact().is_err());
+        assert_eq!(Solver::new().count(&kings(8)).unwrap().exact().unwrap(), 1_355_115_601);
+    }
+}
+
+#[test]
+fn every_call_of_the_library_refuses_an_unknown_level_of_processor() {
+    let test = "every_call_of_the_library_refuses_an_unknown_level_of_processor";
+    if is_in_a_process_with("export BOARDCOVER_CPU=avx3", test) {
+        let solver = Solver::new();
+        let queens = Problem::queens(6).unwrap();
+        for error in [
+            solver.count(&queens).err(),
+            solver.count_by_size(&queens).err(),
+            solver.count_by_symmetry(&queens).err(),
+            solver.solve(&queens).err(),
+            solver.for_each(&queens, |_| ControlFlow::Continue(())).err(),
+            solver.sample(&queens, 1).err(),
+            solver.max(&queens).err(),
+            solver.min(&queens).err(),
+            solver.verify(&queens, Question::Count, &[]).err(),
+            solver.export(&queens, Export::Dimacs, io::sink()).err(),
+            solver.encode(&queens).err(),
+            solver.certify(&queens, Question::Count, Proof::Sumcheck, "proof").err(),
+        ] {
+            assert!(matches!(error, Some(Error::Invalid(why)) if why.contains("BOARDCOVER_CPU")));
+        }
+    }
+}
+
+#[test]
+fn verify_keeps_no_list_that_would_fill_the_memory() {
+    let verify = "boardcover verify queens 9 --engines dlx,backtrack";
+    run(verify).answers("352").says("judged");
+    assert!(
+        !run(&format!("{verify} --memory-limit 512KiB")).answers("352").stderr.contains("judged")
+    );
 }
 
 #[test]

@@ -6,8 +6,9 @@ use std::cell::Cell;
 
 use super::{boards, pick};
 use crate::{
-    Answer, Board, Count, Engine, Error, Export, Pieces, Problem, Proof, Question, Solver, Stop,
-    instance::Instance,
+    Answer, Board, Count, Engine, Error, Export, Graph, Pieces, Problem, Proof, Question, Solver,
+    Stop, Tiling, Topology, budget::Budget, encode::covering_cliques, instance::Instance,
+    model::Family,
 };
 
 thread_local! {
@@ -66,6 +67,46 @@ fn phases_with_no_search_check_in_step_with_their_size() {
             alone(Engine::Auto).certify(&kings, Question::Count, Proof::Sumcheck, &folder);
         certified.unwrap().exact().is_ok()
     });
+}
+
+/// With a pass over the hub's neighbours for each of its edges, the large star would take hours.
+#[test]
+fn the_cliques_of_a_hub_are_found_edge_by_edge() {
+    let star = |leaves: u32| Graph::new(leaves + 1, (1..=leaves).map(|leaf| (0, leaf))).unwrap();
+    let cliques_of = |graph: &Graph| covering_cliques(&graph.neighbours, false, &Budget::endless());
+    assert_eq!(cliques_of(&star(500_000)).unwrap().len(), 500_000);
+    let small_star = star(1000);
+    assert_stops(3 * 1000, || cliques_of(&small_star).is_ok());
+}
+
+#[test]
+fn orbits_are_found_square_by_square() {
+    let kings = problem("kings", 30, 30).with_pieces(Pieces::Exactly(0));
+    let subgroups = 10;
+    let passes = 3;
+    assert_stops(subgroups * passes * 30 * 30, || {
+        alone(Engine::Backtrack).count_by_symmetry(&kings).unwrap().exact().is_ok()
+    });
+}
+
+#[test]
+fn a_colouring_of_the_squares_can_stop_and_goes_straight_round_an_odd_torus() {
+    let dabbabas = problem("leaper:0,2", 40, 40);
+    assert_stops(40 * 40, || dabbabas.has_two_sides(&Budget::endless()).is_ok());
+    assert_stops(5 * 40 * 40, || alone(Engine::Matching).max(&dabbabas).unwrap().exact().is_ok());
+
+    let torus = Board::square(301).unwrap().with_topology(Topology::Torus).unwrap();
+    let knights = Problem::new("knights".parse().unwrap(), torus);
+    let (has_two, checks) = with_checks(u64::MAX, || knights.has_two_sides(&Budget::endless()));
+    assert!(!has_two.unwrap() && checks < 10 * 301, "{checks} squares");
+}
+
+#[test]
+fn an_obstacle_to_a_tiling_is_sought_place_by_place() {
+    let dominoes = Tiling::new("dominoes".parse().unwrap(), Board::square(21).unwrap()).unwrap();
+    let places = 2 * 20 * 21;
+    let passes = 12;
+    assert_stops(passes * places, || dominoes.obstacle(&Budget::endless()).is_ok());
 }
 
 #[test]
