@@ -15,6 +15,12 @@ impl<'a> Memory<'a> {
         Self { taken: AtomicU64::new(0), budget }
     }
 
+    /// Counts so many more `bytes` as taken, unless that passes the limit.
+    pub fn take(&self, bytes: u64) -> Result<(), Stop> {
+        let more = |taken: u64| self.budget.hold(taken + bytes).ok().map(|()| taken + bytes);
+        self.taken.fetch_update(Relaxed, Relaxed, more).map(drop).map_err(|_| Stop::MemoryLimit)
+    }
+
     /// Empties a vector and makes room for `len` elements in it.
     pub fn renew<T>(&self, vector: &mut Vec<T>, len: usize) -> Result<(), Stop> {
         vector.clear();
@@ -44,9 +50,7 @@ impl<'a> Memory<'a> {
     /// Makes room for `len` elements in all.
     pub fn reserve<T>(&self, vector: &mut Vec<T>, len: usize) -> Result<(), Stop> {
         if let Some(lacking @ 1..) = len.checked_sub(vector.capacity()) {
-            let bytes = lacking as u64 * size_of::<T>() as u64;
-            let take = |taken: u64| self.budget.hold(taken + bytes).ok().map(|()| taken + bytes);
-            self.taken.fetch_update(Relaxed, Relaxed, take).map_err(|_| Stop::MemoryLimit)?;
+            self.take(lacking as u64 * size_of::<T>() as u64)?;
             vector.try_reserve_exact(len - vector.len()).map_err(|_| Stop::MemoryLimit)?;
         }
         self.budget.check()

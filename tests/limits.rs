@@ -107,6 +107,7 @@ fn a_small_address_space_ends_no_run() {
     for (mebibytes, arguments) in [
         (300, "count kings 40 -k any"),
         (300, "count knights 400 -k 5 --engine dlx"),
+        (300, "count knights 450 -k any --engine sweep"),
         (350, "max queens 30 --rule peaceable"),
         (400, "verify knights 24 --ask min --engines auto,sweep"),
         (550, "min queens 24"),

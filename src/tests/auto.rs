@@ -103,6 +103,27 @@ fn the_same_solutions_come_on_any_number_of_threads() {
     }
 }
 
+/// With so little memory, the engines crowd each other out.
+#[test]
+fn a_tight_memory_limit_changes_no_answer_and_threads_no_solution() {
+    let kings = problem("kings", (14, 14), Rule::Nonattacking, "any");
+    let knights = problem("knights", (7, 7), Rule::Dominating, "min");
+    let mut swept = 0;
+    for kibibytes in [64, 96, 128, 192, 256, 384, 512] {
+        let tight = patient().memory_limit(kibibytes << 10);
+        let by_sweep = tight.clone().engine(Engine::Sweep).count(&kings);
+        if let Some(count) = by_sweep.ok().and_then(|outcome| outcome.exact().ok()) {
+            assert_eq!(tight.count(&kings).unwrap().exact().unwrap(), count);
+            swept += 1;
+        }
+        let fewest =
+            |threads| answer(tight.clone().threads(threads).min(&knights)).flatten().unwrap();
+        assert_eq!(fewest(1), fewest(4));
+        assert_eq!(fewest(1).pieces(), 10);
+    }
+    assert!((1..7).contains(&swept), "the limits should lie on both sides of the sweep's need");
+}
+
 /// The comparisons with brute force would say little if one engine won every small case.
 #[test]
 fn with_low_thresholds_several_engines_win_some_small_case() {

@@ -59,6 +59,7 @@ fn sweep_keys<const W: usize, V: Values>(
 ) -> Flow<bool> {
     let crew = &Crew::new(run.budget.threads, run.settings.thresholds.states_a_piece);
     let memory = &Memory::new(run.budget);
+    memory.take(plan.bytes())?;
     let (moved, merged, borders) = Default::default();
     let mut frontier =
         Frontier::<W> { keys: vec![Key([0; W])], moved, merged, borders, crew, memory };

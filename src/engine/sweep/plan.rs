@@ -15,6 +15,8 @@ use crate::{
 pub(super) const MOST_WORDS: usize = 16;
 /// Roughly what a square, an item or an option costs while a sweep is planned.
 pub(super) const BYTES_A_DECISION: u64 = 700;
+/// What a move keeps of that, besides its facts.
+const BYTES_PER_MOVE: u64 = 200;
 
 index_type! {
     /// One thing that a state remembers, from the first decision that mentions it to the last.
@@ -113,6 +115,12 @@ pub(super) struct Plan<'a> {
 }
 
 impl<'a> Plan<'a> {
+    /// Roughly what the plan and its decisions take, for as long as the sweep lasts.
+    pub fn bytes(&self) -> u64 {
+        let moves = self.decisions.iter().flatten();
+        moves.map(|one| BYTES_PER_MOVE + (size_of::<FactId>() * one.facts().count()) as u64).sum()
+    }
+
     pub fn compile(decisions: &'a Decisions, budget: &Budget) -> Flow<Self> {
         let too_wide = || {
             Error::Limit(format!(
