@@ -30,6 +30,7 @@ pub(super) fn restate(model: &mut Model, budget: &Budget) -> Flow<Lists<ChoiceId
     }
     let mut places = vec![0; model.choices.len()];
     for orbit in orbits.iter() {
+        budget.check()?;
         let first = orbit.iter().map(|&id| model.choices[id].index()).min().unwrap_or(0);
         orbit.iter().for_each(|&id| places[id] = first);
     }
@@ -49,6 +50,7 @@ pub(super) fn restate(model: &mut Model, budget: &Budget) -> Flow<Lists<ChoiceId
         }
     }
     for orbit in orbits.iter().filter(|orbit| orbit.len() > 1) {
+        budget.check()?;
         let off = helpers.add(orbit[0]);
         orbit.iter().for_each(|&id| helpers.ties.push(vec![id, off]));
     }
@@ -60,6 +62,7 @@ pub(super) fn restate(model: &mut Model, budget: &Budget) -> Flow<Lists<ChoiceId
     model.blocks.push(ties.named(|tie| format!("T{}", tie + 1)));
     model.blocks.extend(counts);
     model.images.clear();
+    budget.check()?;
     Ok(model.ids().sorted_by_key(|&id| places[id]).map(|id| [id]).collect())
 }
 
