@@ -107,7 +107,6 @@ fn a_small_address_space_ends_no_run() {
     for (mebibytes, arguments) in [
         (300, "count kings 40 -k any"),
         (300, "count knights 400 -k 5 --engine dlx"),
-        (300, "count knights 450 -k any --engine sweep"),
         (350, "max queens 30 --rule peaceable"),
         (400, "verify knights 24 --ask min --engines auto,sweep"),
         (550, "min queens 24"),
@@ -117,6 +116,12 @@ fn a_small_address_space_ends_no_run() {
     }
     let restarted = "ulimit -v 307200; printf '..\\n..\\n' | boardcover count rooks --board -";
     run(restarted).answers("2");
+}
+
+#[test]
+fn a_sweeps_plan_and_its_states_share_the_memory() {
+    let sweep = "boardcover count knights 450 -k any --engine sweep";
+    run(&format!("ulimit -v 307200; {sweep}")).exits(3).says("memory limit");
 }
 
 /// A library cannot restart its process, so its threads have an arena each.
