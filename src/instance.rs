@@ -7,6 +7,7 @@ use std::ops::Deref;
 use crate::{
     board::{Board, Placement, Problem, Turn},
     cover::{Cover, Selection},
+    error::{Error, Result},
     graph::{Graph, Vertices},
     model::{Case, Family, Solution},
     sudoku::Sudoku,
@@ -24,6 +25,12 @@ pub trait Solvable: Sealed<Self::Solution> {
 pub trait Sealed<S> {
     #[doc(hidden)]
     fn instance(&self) -> Instance<'_>;
+
+    /// Refuses a problem that has two likely meanings. An [`Instance`] was settled when it was read or stored.
+    #[doc(hidden)]
+    fn require_settled(&self) -> Result<()> {
+        Ok(())
+    }
 
     /// Gives a solution of an instance of this type the form that users know.
     #[doc(hidden)]
@@ -108,6 +115,18 @@ impl<'a> Instance<'a> {
         self.is_basic() && self.problem().is_none_or(is_known)
     }
 
+    /// An optimum is taken over all solutions, so it would not be the one that an invariant problem suggests.
+    pub(crate) fn require_no_invariant(self) -> Result<()> {
+        let invariant = match self {
+            Self::Board(problem) => problem.invariant,
+            Self::Tiling(tiling) => tiling.invariant,
+            Self::Graph(_) | Self::Sudoku(_) | Self::Cover(_) => None,
+        };
+        let why = "an optimum is taken over all solutions, and not only the invariant ones; leave the turn out, or \
+                   see which sizes have an invariant solution by counting by size";
+        invariant.map_or(Ok(()), |_| Err(Error::Invalid(why.into())))
+    }
+
     /// What the problem asks for, with any size standing in for an optimum.
     pub(crate) fn case(self) -> Case<'a> {
         Case::asked(self.family())
@@ -121,6 +140,10 @@ impl Solvable for Problem {
 impl Sealed<Placement> for Problem {
     fn instance(&self) -> Instance<'_> {
         Instance::Board(self)
+    }
+
+    fn require_settled(&self) -> Result<()> {
+        self.require_blocking_stated()
     }
 
     fn unwrap(instance: Instance, solution: Solution) -> Placement {
@@ -149,6 +172,10 @@ impl Solvable for Tiling {
 impl Sealed<Mosaic> for Tiling {
     fn instance(&self) -> Instance<'_> {
         Instance::Tiling(self)
+    }
+
+    fn require_settled(&self) -> Result<()> {
+        self.require_number_in_supply()
     }
 
     fn unwrap(instance: Instance, solution: Solution) -> Mosaic {
@@ -198,7 +225,7 @@ impl Sealed<Solution> for Instance<'_> {
     }
 }
 
-// With these, `solver.max(&boxed)` compiles as it would if `max` took a `&Problem`.
+// With these, a solver takes a `&&Problem` or a `&Box<Problem>`, as a function of a `&Problem` would.
 impl<P: Deref<Target: Solvable>> Solvable for P {
     type Solution = <P::Target as Solvable>::Solution;
 }
@@ -206,6 +233,10 @@ impl<P: Deref<Target: Solvable>> Solvable for P {
 impl<S, P: Deref<Target: Sealed<S>>> Sealed<S> for P {
     fn instance(&self) -> Instance<'_> {
         (**self).instance()
+    }
+
+    fn require_settled(&self) -> Result<()> {
+        (**self).require_settled()
     }
 
     fn unwrap(instance: Instance, solution: Solution) -> S {

@@ -125,3 +125,18 @@ fn stored_formulas_with_kinds_regions_or_vertices_decode() {
     }
     run("cd fixtures/cnf-2 && sed -i 's/boardcover cnf 2/boardcover cnf 4/' graph.cnf && boardcover decode graph.cnf graph.out").exits(2).says("upgrade");
 }
+
+#[test]
+fn the_library_refuses_what_the_command_refuses() {
+    use boardcover::{Board, Error, Pieces, Problem, Question, Solver, Tiling, Turn};
+    let says = |error: Error, words: &str| assert!(error.to_string().contains(words), "{error}");
+    let symmetric = Problem::queens(6).unwrap().invariant_under(Turn::Half).unwrap();
+    says(Solver::new().max(&symmetric).unwrap_err(), "invariant");
+    says(Solver::new().verify(&symmetric, Question::Min, &[]).unwrap_err(), "invariant");
+    let pentominoes =
+        Tiling::new("pentominoes".parse().unwrap(), Board::square(5).unwrap()).unwrap();
+    says(
+        Solver::new().count(&Box::new(pentominoes.with_pieces(Pieces::Exactly(5)))).unwrap_err(),
+        "all 12",
+    );
+}

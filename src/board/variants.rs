@@ -72,8 +72,8 @@ impl Problem {
         Self { blocking: self.depends_on_blocking().then_some(Blocking::No), ..self }
     }
 
-    /// Refuses a problem that has two meanings.
-    pub(crate) fn require_settled(&self) -> Result<()> {
+    /// Refuses a problem that depends on blocking and does not say which it means.
+    pub(crate) fn require_blocking_stated(&self) -> Result<()> {
         if self.blocking.is_some() || !self.depends_on_blocking() {
             return Ok(());
         }

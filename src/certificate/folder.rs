@@ -175,6 +175,7 @@ impl Solver {
     ) -> Result<Outcome<Option<Count>>> {
         let instance = self.admit(problem)?;
         let folder = require_certifiable(instance, question, proof, folder.as_ref())?;
+        question.goal().map_or(Ok(()), |_| instance.require_no_invariant())?;
         if proof == Proof::Sumcheck {
             let (outcome, sumcheck) = self.prove(instance, question, None)?;
             return sumcheck.map_or(Ok(()), |it| write_sumcheck(&it, folder)).map(|()| outcome);

@@ -121,7 +121,7 @@ impl ProblemOptions {
             variants: variants.clone(),
             ..Problem::new(piece.clone(), Board::square(0)?)
         };
-        unplaced.require_settled()?;
+        unplaced.require_blocking_stated()?;
         let purpose =
             Purpose::Pieces { kinds: &unplaced.symbols(), is_peaceable: rules.is_peaceable() };
         let boards = self.boards(purpose, &piece, &variants, console)?;
@@ -177,7 +177,7 @@ impl ProblemOptions {
                 invariant,
                 ..tiling.with_pieces(self.pieces.unwrap_or(Pieces::Any))
             };
-            tiling.require_settled()?;
+            tiling.require_number_in_supply()?;
             Ok(Subject { owned: OwnedInstance::Tiling(tiling.checked()?), index })
         })))
     }

@@ -217,7 +217,7 @@ impl Solver {
     pub(crate) fn admit<'a>(&self, problem: &'a impl Solvable) -> Result<Instance<'a>> {
         match &self.cpu_refusal {
             Some(reason) => Err(Error::Invalid(reason.clone())),
-            None => Ok(problem.instance()),
+            None => problem.require_settled().map(|()| problem.instance()),
         }
     }
 
@@ -323,10 +323,11 @@ impl Solver {
     }
 
     /// Finds a placement with the most pieces, or `None` if there is no placement at all. The
-    /// problem's own number of pieces and use of symmetry are ignored, so [`Problem::check`](crate::Problem::check) accepts
-    /// the result only under [`Pieces::Max`](crate::Pieces::Max) or the right number. For a cover it finds the most
-    /// options.
+    /// problem's own number of pieces is ignored, so [`Problem::check`](crate::Problem::check) accepts the result only
+    /// under [`Pieces::Max`](crate::Pieces::Max) or the right number. A problem that is
+    /// [invariant under a turn](crate::Problem::invariant_under) is refused. For a cover it finds the most options.
     pub fn max<P: Solvable>(&self, problem: &P) -> Result<Outcome<Option<P::Solution>>> {
+        problem.instance().require_no_invariant()?;
         self.optimise(problem, Goal::Max)
     }
 
@@ -342,6 +343,7 @@ impl Solver {
     /// # Ok::<(), boardcover::Error>(())
     /// ```
     pub fn min<P: Solvable>(&self, problem: &P) -> Result<Outcome<Option<P::Solution>>> {
+        problem.instance().require_no_invariant()?;
         self.optimise(problem, Goal::Min)
     }
 

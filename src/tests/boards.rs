@@ -12,7 +12,7 @@ use super::{
 };
 use crate::{
     Count, Engine, Export, Pieces, Problem, Proof, Question, Solver, Square, check_certificate,
-    format,
+    format, model::Goal,
 };
 
 /// The engines that take every question about every board.
@@ -80,9 +80,10 @@ fn every_engine_finds_the_optima_of_brute_force() {
         let sizes = || legal.iter().map(Points::len);
         for &engine in Engine::ALL {
             let solver = solver(engine, random);
-            for (found, best) in
-                [(solver.max(problem), sizes().max()), (solver.min(problem), sizes().min())]
-            {
+            for (found, best) in [
+                (solver.optimise(problem, Goal::Max), sizes().max()),
+                (solver.optimise(problem, Goal::Min), sizes().min()),
+            ] {
                 let Some(found) = answers.note(engine, answer(found)) else { continue };
                 let found = found.as_ref().map(points);
                 assert_eq!(found.as_ref().map(Points::len), best, "{engine}");

@@ -65,7 +65,8 @@ impl File {
         let cell = random.usize(..cells.len());
         match random.u8(u8::from(self.has_free_rows)..6) {
             0 => drop(cells.remove(cell)),
-            1 => before.insert_str(0, *pick(&["board: ", "solution ", "start:", "next,"], random)),
+            1 => before
+                .insert_str(0, pick::<&str>(&["board: ", "solution ", "start:", "next,"], random)),
             2 => *after += *pick(&[" first", " <- look here", ", unsure"], random),
             3 if !(self.has_free_rows || self.has_free_symbols && self.gap.is_empty()) => cells
                 .iter_mut()
@@ -264,7 +265,8 @@ fn a_graph_is_never_misread() {
                 .chain([a, b].map(|end| (end + 1).to_string()))
                 .collect()
         };
-        let mut file = File::of(edges.iter().map(row).collect(), *pick(&[" ", "\t", ","], random));
+        let mut file =
+            File::of(edges.iter().map(row).collect(), pick::<&str>(&[" ", "\t", ","], random));
         file.above.extend(random.bool().then(|| "cFILE: mine.col".to_owned()));
         file.above.push(format!("p {form} {vertices} {}", edges.len()));
         (Graph::new(vertices, edges).unwrap(), file.with_title(random))

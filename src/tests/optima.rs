@@ -10,6 +10,7 @@ use super::{Answers, answer, pick, solver, stops::with_checks};
 use crate::{
     Board, Cell, Engine, Pieces, Placement, Problem, Question, Rule, Solver, Square, Topology,
     Verdict,
+    model::Goal,
     model::{Case, Choice, Size},
     solve::Strategy,
 };
@@ -82,9 +83,9 @@ fn every_method_finds_and_counts_the_optima_of_a_plain_search() {
             }
             let solver = solver(engine, random);
             let found = if problem.pieces() == Pieces::Max {
-                solver.max(problem)
+                solver.optimise(problem, Goal::Max)
             } else {
-                solver.min(problem)
+                solver.optimise(problem, Goal::Min)
             };
             if let Some(found) = sizes.note(engine, answer(found)) {
                 assert_eq!(found.as_ref().map(Placement::pieces), size, "{engine}");

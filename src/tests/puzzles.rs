@@ -12,7 +12,7 @@ use super::{
 };
 use crate::{
     Count, Engine, Export, Pieces, Proof, Question, Solver, Topology, check_certificate, format,
-    instance::Instance, model::Solution,
+    instance::Instance, model::Goal, model::Solution,
 };
 
 /// Calls `test` with each of some random puzzles and its solutions of every size.
@@ -101,9 +101,10 @@ fn every_engine_finds_the_optima_and_tables_of_brute_force() {
     for_puzzles(200, |puzzle, instance, legal, random| {
         for &engine in Engine::ALL {
             let (solver, sizes) = (solver(engine, random), || legal.iter().map(Laying::len));
-            for (found, best) in
-                [(solver.max(&instance), sizes().max()), (solver.min(&instance), sizes().min())]
-            {
+            for (found, best) in [
+                (solver.optimise(&instance, Goal::Max), sizes().max()),
+                (solver.optimise(&instance, Goal::Min), sizes().min()),
+            ] {
                 let Some(found) = answers.note(engine, answer(found)) else { continue };
                 let found = found.map(|it| puzzle.laying(instance, &it));
                 assert_eq!(found.as_ref().map(Laying::len), best, "{engine}");
@@ -121,7 +122,8 @@ fn every_engine_finds_the_optima_and_tables_of_brute_force() {
 fn the_judges_accept_exactly_the_legal_layings() {
     for_puzzles(500, |puzzle, instance, legal, random| {
         let (family, choices) = (instance.family(), instance.family().choices().collect_vec());
-        let found = answer(Solver::new().max(&instance)).unwrap().unwrap_or_default();
+        let found =
+            answer(Solver::new().optimise(&instance, Goal::Max)).unwrap().unwrap_or_default();
         for _ in 0..if choices.is_empty() { 0 } else { 30 } {
             let (kept, added) =
                 (found.choices().len().saturating_sub(random.usize(..3)), random.usize(..3));

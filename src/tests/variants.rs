@@ -14,6 +14,7 @@ use super::{
 use crate::{
     Count, Engine, Export, Pieces, Proof, Question, Rule, Solver, check_certificate, format,
     instance::Instance,
+    model::Goal,
     model::{Choice, Solution, SymmetryUse},
 };
 
@@ -102,9 +103,10 @@ fn every_engine_finds_the_optima_and_tables_of_brute_force() {
     for_games(800, |game, instance, legal, random| {
         for &engine in Engine::ALL {
             let (solver, sizes) = (solver(engine, random), || legal.iter().map(size));
-            for (found, best) in
-                [(solver.max(&instance), sizes().max()), (solver.min(&instance), sizes().min())]
-            {
+            for (found, best) in [
+                (solver.optimise(&instance, Goal::Max), sizes().max()),
+                (solver.optimise(&instance, Goal::Min), sizes().min()),
+            ] {
                 let Some(found) = answers.note(engine, answer(found)) else { continue };
                 let found = found.as_ref().map(filling);
                 assert_eq!(found.as_ref().map(size), best, "{engine}");

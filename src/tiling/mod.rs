@@ -143,7 +143,7 @@ impl Tiling {
     }
 
     /// Refuses a number of tiles that the supply rules out. Its author most likely wants to choose among the tiles.
-    pub(crate) fn require_settled(&self) -> Result<()> {
+    pub(crate) fn require_number_in_supply(&self) -> Result<()> {
         let supply: Option<u64> = self.stock.tiles.iter().map(|tile| tile.wanted).sum();
         match (supply, self.pieces) {
             (Some(supply), Pieces::Exactly(asked)) if asked != supply => {

@@ -66,7 +66,9 @@ impl Solver {
         question: Question,
         engines: &[Engine],
     ) -> Result<Verification> {
-        self.cross_check(self.admit(problem)?, question, Request::of(engines))
+        let instance = self.admit(problem)?;
+        question.goal().map_or(Ok(()), |_| instance.require_no_invariant())?;
+        self.cross_check(instance, question, Request::of(engines))
     }
 
     pub(crate) fn cross_check(
