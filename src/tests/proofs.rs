@@ -2,6 +2,7 @@
 
 use std::{fs, path::Path, process::Command};
 
+use fastrand::Rng;
 use itertools::Itertools;
 use num_bigint::BigUint;
 
@@ -9,6 +10,7 @@ use super::{answer, boards, covers, forger, oracle::Points, pick, puzzles, varia
 use crate::{
     Board, Count, Error, Piece, Pieces, Problem, Proof, Question, Rule, Solvable, Solver, Stop,
     check_certificate,
+    instance::Instance,
     instance::Sealed,
     sumcheck::{ROUNDS, SCRIPT, STATEMENT, Statement, Sumcheck, Transcript},
 };
@@ -50,10 +52,18 @@ fn certified(problem: &impl Solvable, question: Question, check: Checker) -> Str
     check(folder.path()).map(|it| if it == "0 0" { "0".into() } else { it }).unwrap()
 }
 
+/// One that the problem can be asked. An invariant one has no optimum.
+fn any_question(instance: Instance, random: &mut Rng) -> Question {
+    use Question::{BySize, Count, Max, Min};
+    let has_optimum = instance.require_no_invariant().is_ok();
+    let question = *pick(&[Count, Count, Count, BySize, Max, Min], random);
+    if question.goal().is_none() || has_optimum { question } else { Count }
+}
+
 fn proves_what_brute_force_finds(check: Checker, samples: u64) {
+    use Question::{BySize, Max, Min};
     boards::for_samples(samples, |sample, problem, legal, random| {
-        use Question::{BySize, Count, Max, Min};
-        let question = *pick(&[Count, Count, Count, BySize, Max, Min], random);
+        let question = any_question(Instance::Board(problem), random);
         let table = super::table(sample.wanted(legal, Pieces::Any).iter().map(Points::len));
         let wanted = match question {
             Max => legal.iter().map(Points::len).max(),
@@ -66,15 +76,13 @@ fn proves_what_brute_force_finds(check: Checker, samples: u64) {
         assert_eq!(certified(problem, question, check), wanted, "{question}");
     });
     variants::for_games(samples, |game, instance, legal, random| {
-        use Question::{BySize, Count, Max, Min};
-        let question = *pick(&[Count, Count, Count, BySize, Max, Min], random);
+        let question = any_question(instance, random);
         let table = (question == BySize).then(|| variants::table(game, legal));
         let wanted = shown(&variants::answer_to(question, game, legal), table);
         assert_eq!(certified(&instance, question, check), wanted, "{question}");
     });
     puzzles::for_puzzles(samples / 3, |puzzle, instance, legal, random| {
-        use Question::{BySize, Count, Max, Min};
-        let question = *pick(&[Count, Count, Count, BySize, Max, Min], random);
+        let question = any_question(instance, random);
         let table = (question == BySize).then(|| puzzles::table(puzzle, legal));
         let wanted = shown(&puzzles::answer_to(question, puzzle, legal), table);
         assert_eq!(certified(&instance, question, check), wanted, "{question}");

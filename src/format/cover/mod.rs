@@ -136,8 +136,11 @@ pub fn read_cover_as(bytes: impl AsRef<[u8]>, form: CoverFormat) -> Result<Readi
 fn require_no_comment(text: &str, cover: &Cover) -> Result<()> {
     const MARKS: [&str; 3] = ["#", "%", "//"];
     let bare = cover.item_names().filter(|name| MARKS.contains(name));
-    let is_marked =
-        |name: &&str| MARKS.iter().chain(&[";", "--"]).any(|mark| name.starts_with(mark));
+    // `#items` may start one too, unless the text shows that it knows how to write a comment, as our exports do.
+    let has_own_comments = text::lines(text).any(|line| knuth::is_comment(&line));
+    let is_marked = |name: &&str| {
+        !has_own_comments && MARKS.iter().chain(&[";", "--"]).any(|mark| name.starts_with(mark))
+    };
     match bare.chain(cover.uncoverable_items().into_iter().filter(is_marked)).next() {
         Some(name) => Err(text::error_at(
             text,
