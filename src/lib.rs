@@ -32,86 +32,56 @@
 // Some internals serve only the command.
 #![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
-mod alarm;
-mod bipartite;
-mod board;
-mod budget;
-mod catalogue;
-mod certificate;
-mod classes;
+mod base;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;
-mod cnf;
-#[cfg(feature = "cli")]
-mod compare;
-mod count;
-mod cover;
-mod crew;
 mod encode;
 mod engine;
-mod error;
-#[cfg(feature = "cli")]
-mod estimate;
-#[cfg(feature = "cli")]
-mod explain;
-mod export;
 pub mod format;
-mod frozen;
-mod graph;
-mod index;
-mod instance;
-#[cfg(feature = "cli")]
-mod job;
-mod limits;
-mod memory;
 mod model;
-mod named;
-mod process;
-#[cfg(feature = "cli")]
-mod program;
-mod prove;
+mod problem;
+mod proof;
 #[cfg(feature = "cli")]
 mod report;
-mod rules;
-mod shards;
 mod solve;
-mod stats;
-#[cfg(feature = "cli")]
-mod stress;
-mod sudoku;
-mod sumcheck;
+mod task;
 #[cfg(test)]
 mod tests;
-mod tiling;
-mod verify;
 
 pub use crate::{
-    board::{
-        Board, Cell, Copies, Piece, PieceSet, Placement, Problem, Regions, Square, Tiles, Topology,
-        Turn, Violation,
+    base::{
+        budget::{CancelToken, Stop},
+        count::Count,
+        error::{Error, InputError, Result},
+        process::SatCommand,
+        stats::Stats,
     },
-    budget::{CancelToken, Stop},
-    catalogue::{Published, published},
-    certificate::{Certified, Proof, check_certificate},
-    classes::SymmetryClass,
-    cnf::{Amo, Cardinality, Cnf},
-    count::Count,
-    cover::{Cover, CoverBuilder, OptionId, Selection},
-    encode::{CardinalityOrder, Encoding},
+    encode::{
+        CardinalityOrder, Encoding,
+        cnf::{Amo, Cardinality, Cnf},
+    },
     engine::Engine,
-    error::{Error, InputError, Result},
-    export::Export,
-    graph::{Graph, Vertices},
-    instance::Solvable,
     model::Pieces,
-    process::SatCommand,
-    rules::{Blocking, Rule},
-    solve::{Answer, Outcome, Question, Solver, Stopped},
-    stats::Stats,
-    sudoku::Sudoku,
-    tiling::{Mosaic, Tiling},
-    verify::{Trial, Verdict, Verification},
+    problem::{
+        board::{
+            Board, Cell, Copies, Piece, PieceSet, Placement, Problem, Regions, Square, Tiles,
+            Topology, Turn, Violation,
+        },
+        cover::{Cover, CoverBuilder, OptionId, Selection},
+        graph::{Graph, Vertices},
+        instance::Solvable,
+        rules::{Blocking, Rule},
+        sudoku::Sudoku,
+        tiling::{Mosaic, Tiling},
+    },
+    proof::check::{Certified, Proof, check_certificate},
+    solve::{Answer, Outcome, Question, Solver, Stopped, classes::SymmetryClass},
+    task::{
+        catalogue::{Published, published},
+        export::Export,
+        verify::{Trial, Verdict, Verification},
+    },
 };
 
 /// The README's example runs as a test.

@@ -143,7 +143,9 @@ fn stored_sumchecks_pass_the_script_that_came_with_them_and_todays() {
     let shell = Shell::new();
     for (name, _, answer) in SUMCHECKS {
         let folder = format!("fixtures/certificates-2/{name}");
-        for script in ["fixtures/certificates-2/kings/check.py", "$PROJECT/src/sumcheck/check.py"] {
+        for script in
+            ["fixtures/certificates-2/kings/check.py", "$PROJECT/src/proof/check/sumcheck/check.py"]
+        {
             shell.run(&format!(r#"python3 -I "{script}" {folder}"#)).answers(answer);
         }
     }
@@ -287,8 +289,10 @@ fn stored_sumchecks_of_any_rules_check() {
 fn stored_sumchecks_of_any_rules_pass_the_script_that_came_with_them_and_todays() {
     let shell = Shell::new();
     for (name, answer) in WIDER_SUMCHECKS {
-        for script in ["fixtures/certificates-5/tiling/check.py", "$PROJECT/src/sumcheck/check.py"]
-        {
+        for script in [
+            "fixtures/certificates-5/tiling/check.py",
+            "$PROJECT/src/proof/check/sumcheck/check.py",
+        ] {
             shell
                 .run(&format!(r#"python3 -I "{script}" fixtures/certificates-5/{name}"#))
                 .answers(answer);

@@ -2,11 +2,9 @@
 
 use super::{Status, console::Console, subject::Subject};
 use crate::{
-    board::Board,
-    count::Count,
-    error::Result,
+    base::{count::Count, error::Result},
     format::stored,
-    instance::Instance,
+    problem::{board::Board, instance::Instance},
     report::{self, json::ResultRecord},
     solve::{Answer, Outcome, Question},
 };

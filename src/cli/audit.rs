@@ -12,9 +12,9 @@ use super::{
     options::SearchOptions,
 };
 use crate::{
+    base::error::Result,
     engine::{Engine, Reliances},
-    error::Result,
-    job::{audit::Audit, plan::Plan},
+    task::job::{audit::Audit, plan::Plan},
 };
 
 #[derive(Serialize)]

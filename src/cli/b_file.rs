@@ -8,9 +8,9 @@ use super::{
     console::Console, input::Input, problem::ProblemOptions, sizes::Sizes, subject::Subject,
 };
 use crate::{
-    error::{Error, Result},
+    base::error::{Error, Result},
     format::{self, BFile, Term},
-    verify::{self, Verdict, Verification},
+    task::verify::{self, Verdict, Verification},
 };
 
 pub(super) struct Expected {

@@ -8,14 +8,14 @@ use super::{
     options::{self, one_of},
 };
 use crate::{
-    cnf::{Amo, Cardinality},
-    compare::Candidate,
-    encode::CardinalityOrder,
+    base::{error::Result, process::SatCommand},
+    encode::{
+        CardinalityOrder,
+        cnf::{Amo, Cardinality},
+    },
     engine::Engine,
-    error::Result,
-    process::SatCommand,
-    program,
     solve::{Question, Solver},
+    task::{compare::Candidate, program},
 };
 
 #[derive(Args)]

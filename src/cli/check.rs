@@ -10,19 +10,20 @@ use super::{
     unused::Uses,
 };
 use crate::{
-    board::Violation,
-    budget::Halt,
-    certificate::{self, Certified},
-    error::Result,
+    base::{budget::Halt, error::Result},
     format::{self, Legend},
-    instance::{Instance, OwnedInstance},
     model::{Goal, Pieces, Solution},
+    problem::{
+        board::Violation,
+        instance::{Instance, OwnedInstance},
+    },
+    proof::check::{self as certificate, Certified},
     report::{
         self,
         json::{self, ResultRecord},
     },
     solve::{Answer, Question},
-    verify,
+    task::verify,
 };
 
 /// Judge a placement, or check a certificate

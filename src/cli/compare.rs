@@ -18,11 +18,11 @@ use super::{
     subject::Subject,
 };
 use crate::{
-    compare::{Comparison, Contest, Repeats, Run},
-    error::{Error, Result},
-    format::file::NewFile,
-    instance::Instance,
-    program,
+    base::{
+        error::{Error, Result},
+        file::NewFile,
+    },
+    problem::instance::Instance,
     report::{
         self,
         comparison::{self, SizedComparison, TimingRecord},
@@ -30,6 +30,10 @@ use crate::{
         plot::{self, Quantity},
     },
     solve::{Question, Solver},
+    task::{
+        compare::{Comparison, Contest, Repeats, Run},
+        program,
+    },
 };
 
 /// Time engines, encodings and your own programs side by side

@@ -6,7 +6,7 @@ use clap::{Args, Command};
 use clap_complete::Shell;
 
 use super::{Status, console::Console};
-use crate::error::Result;
+use crate::base::error::Result;
 
 /// Print a script that completes commands and options in a shell
 #[derive(Args)]

@@ -16,7 +16,7 @@ use super::{
     output::{Format, OutputOptions},
 };
 use crate::{
-    error::{Error, Result},
+    base::error::{Error, Result},
     report::json,
 };
 

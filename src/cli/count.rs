@@ -13,12 +13,11 @@ use super::{
     subject::Subject,
 };
 use crate::{
-    count,
-    error::Result,
-    instance::Instance,
-    job::{self, Ran},
+    base::{count, error::Result},
+    problem::instance::Instance,
     report::json::ResultRecord,
     solve::{Question, Solver},
+    task::job::{self, Ran},
 };
 
 /// Count the placements, or the solutions of an exact cover

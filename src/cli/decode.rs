@@ -11,9 +11,9 @@ use super::{
     solutions::{self, Printer},
 };
 use crate::{
-    board::Board,
-    error::{Error, Result},
+    base::error::{Error, Result},
     format::Exported,
+    problem::board::Board,
     report::json::ResultRecord,
     solve::Question,
 };

@@ -23,9 +23,11 @@ use super::{
     queries::Query,
 };
 use crate::{
-    budget::{CancelToken, Progress},
-    error::{Error, Result},
-    format::file::{self, NewFile},
+    base::{
+        budget::{CancelToken, Progress},
+        error::{Error, Result},
+        file::{self, NewFile},
+    },
     report::json,
     solve::Solver,
 };

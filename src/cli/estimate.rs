@@ -8,10 +8,10 @@ use super::{
     unused::Uses,
 };
 use crate::{
-    error::Result,
-    estimate::{self, Figure},
+    base::error::Result,
     report,
     solve::{Answer, Question},
+    task::estimate::{self, Figure},
 };
 
 /// Estimate the nodes, the solutions and the time of a search, in about a second

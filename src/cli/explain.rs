@@ -8,14 +8,16 @@ use super::{
     Status, console::Console, options::SearchOptions, problem::ProblemOptions, unused::Uses,
 };
 use crate::{
-    budget::{Flow, Halt},
+    base::{
+        budget::{Flow, Halt},
+        error::{Error, Result},
+    },
     engine::{Engine, Task},
-    error::{Error, Result},
-    explain::{Clauses, Matrix, stage::Stage, trace::Trace},
-    instance::Instance,
     model::{Case, Goal},
+    problem::instance::Instance,
     report::{explanation, viewer},
     solve::{Question, Solver, Strategy},
+    task::explain::{Clauses, Matrix, stage::Stage, trace::Trace},
 };
 
 /// Show a problem's exact-cover matrix and formula, or step through its search

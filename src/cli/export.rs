@@ -17,12 +17,14 @@ use super::{
     unused::Uses,
 };
 use crate::{
-    error::{Error, Result},
-    export::{Export as To, Extras},
-    format::file::NewFile,
+    base::{
+        error::{Error, Result},
+        file::NewFile,
+    },
     model::{Goal, Pieces},
     report::{self, json::ResultRecord},
     solve::{Answer, Outcome, Question},
+    task::export::{Export as To, Extras},
 };
 
 /// Write a problem's formulation for other solvers

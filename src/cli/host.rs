@@ -7,7 +7,10 @@ use std::{
 
 use serde::Serialize;
 
-use crate::{error::Result, format::file::NewFile, solve::Solver};
+use crate::{
+    base::{error::Result, file::NewFile},
+    solve::Solver,
+};
 
 /// What a line beside the answer is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]

@@ -6,15 +6,17 @@ use itertools::Itertools;
 
 use super::console::Console;
 use crate::{
-    board::{Board, Cell, Piece, PieceSet, Regions, Violation},
-    cover::Cover,
-    error::{Result, quoted},
+    base::error::{Result, quoted},
     format::{self, CoverFormat, Legend, Purpose, Reading},
-    graph::Graph,
-    instance::Instance,
     model::Solution,
+    problem::{
+        board::{Board, Cell, Piece, PieceSet, Regions, Violation},
+        cover::Cover,
+        graph::Graph,
+        instance::Instance,
+        sudoku::Sudoku,
+    },
     report,
-    sudoku::Sudoku,
 };
 
 /// A file, or standard input.

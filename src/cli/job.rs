@@ -17,16 +17,18 @@ use super::{
     problem::{ProblemOptions, SymmetryOptions},
 };
 use crate::{
-    error::{Error, Result},
-    format::file::NewFile,
-    job::{
+    base::{
+        error::{Error, Result},
+        file::NewFile,
+    },
+    report::{self, job},
+    solve::Question,
+    task::job::{
         Shard,
         ledger::Ledger,
         plan::Plan,
         planner::{self, Units},
     },
-    report::{self, job},
-    solve::Question,
 };
 
 /// Split a long count into units, to run anywhere and add up later
@@ -141,7 +143,8 @@ impl Job {
                 let announce = |plan: &Plan, ledger: &Ledger, units| {
                     ledger::announce(plan, ledger, units, console)
                 };
-                let ran = crate::job::run(&plan, shard.unwrap_or(Shard::ALL), &solver, &announce)?;
+                let ran =
+                    crate::task::job::run(&plan, shard.unwrap_or(Shard::ALL), &solver, &announce)?;
                 let status = ran
                     .stop
                     .map_or(Ok(Status::Answered), |it| stopped(it.into(), "the run", console))?;

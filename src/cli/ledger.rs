@@ -4,14 +4,13 @@ use serde::Serialize;
 
 use super::{Status, console::Console};
 use crate::{
-    budget::Halt,
-    error::Result,
-    job::{
+    base::{budget::Halt, error::Result},
+    report::{job, json::ResultRecord},
+    solve::Question,
+    task::job::{
         ledger::{Ledger, MOST_NAMED},
         plan::Plan,
     },
-    report::{job, json::ResultRecord},
-    solve::Question,
 };
 
 /// Reads a job's journals, and refuses them if they contradict each other or the plan.

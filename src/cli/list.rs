@@ -8,14 +8,14 @@ use serde::Serialize;
 
 use super::{Status, console::Console, input};
 use crate::{
-    board::{Piece, Tiles},
-    catalogue::{self, Sequence},
+    base::error::Result,
     engine::Engine,
-    error::Result,
+    problem::board::{Piece, Tiles},
     report::{
         json,
         table::{Align, Table},
     },
+    task::catalogue::{self, Sequence},
 };
 
 /// List the engines, the pieces, the tiles or the published sequences

@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 use clap::{Args, Command};
 
 use super::{Status, console::Console};
-use crate::{
+use crate::base::{
     error::{Error, Result, quoted},
-    format::file::NewFile,
+    file::NewFile,
 };
 
 /// Print a man page, or write them all to a folder

@@ -50,8 +50,8 @@ pub use self::embedded::Call;
 pub use self::terminal::{main, run};
 use self::{console::Console, output::OutputOptions};
 #[cfg(target_family = "wasm")]
-pub use crate::alarm::on_tick;
-use crate::{engine::Cpu, error::Result, model::Goal};
+pub use crate::base::alarm::on_tick;
+use crate::{base::error::Result, engine::Cpu, model::Goal};
 
 /// Count, solve and verify chessboard placement problems by exact cover, SAT and backtracking.
 #[derive(Parser)]

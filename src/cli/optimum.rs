@@ -11,7 +11,7 @@ use super::{
     solutions::{self, Printer},
 };
 use crate::{
-    error::Result,
+    base::error::Result,
     model::Goal,
     solve::{Answer, Question},
 };

@@ -10,11 +10,12 @@ use clap::{
 
 use super::{console::Console, unused::Uses};
 use crate::{
-    cnf::{Amo, Cardinality},
-    encode::CardinalityOrder,
+    base::{error::Error, process::SatCommand},
+    encode::{
+        CardinalityOrder,
+        cnf::{Amo, Cardinality},
+    },
     engine::Engine,
-    error::Error,
-    process::SatCommand,
     solve::{Question, Solver},
 };
 

@@ -6,11 +6,13 @@ use clap::Args;
 
 use super::{options::one_of, sizes::Sizes};
 use crate::{
-    board::{Copies, Piece, Topology, Turn},
-    error::{Error, Result},
+    base::error::{Error, Result},
     format::{CoverFormat, Legend},
     model::{Goal, Pieces},
-    rules::{Attackers, Blocking, Rule, Rules},
+    problem::{
+        board::{Copies, Piece, Topology, Turn},
+        rules::{Attackers, Blocking, Rule, Rules},
+    },
     solve::Question,
 };
 

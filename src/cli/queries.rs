@@ -14,13 +14,17 @@ use super::{
     subject::Subject,
 };
 use crate::{
-    board::{Cell, Piece, PieceSet, Placement, Problem, Topology},
-    error::{Error, Result},
-    format::{self, Legend, text},
-    limits,
+    base::{
+        error::{Error, Result},
+        limits, text,
+    },
+    format::{self, Legend},
     model::Pieces,
+    problem::{
+        board::{Cell, Piece, PieceSet, Placement, Problem, Topology},
+        rules::Rule,
+    },
     report::{diagram, json::ProblemRecord},
-    rules::Rule,
     solve::Question,
 };
 

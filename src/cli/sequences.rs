@@ -7,16 +7,18 @@ use serde::Serialize;
 
 use super::{Status, console::Console};
 use crate::{
-    catalogue::{self, Sequence},
-    error::{Error, Result, quoted},
+    base::error::{Error, Result, quoted},
     report::table::{
         Align::{Left, Right},
         Table,
     },
     solve::Solver,
-    verify::{
-        self, Verdict,
-        sequence::{Term, recompute},
+    task::{
+        catalogue::{self, Sequence},
+        verify::{
+            self, Verdict,
+            sequence::{Term, recompute},
+        },
     },
 };
 

@@ -4,10 +4,9 @@ use std::{iter::StepBy, ops::RangeInclusive, str::FromStr};
 
 use itertools::Itertools;
 
-use crate::{
+use crate::base::{
     error::{Error, Result},
-    format::text,
-    limits,
+    limits, text,
 };
 
 const USAGE: &str =

@@ -4,21 +4,22 @@ use itertools::Itertools;
 
 use super::{console::Console, output::Format};
 use crate::{
-    board::{NOTHING, Placement, Problem},
-    budget::Halt,
-    cover::Selection,
+    base::{budget::Halt, error::Result},
     engine::{Engine, LineCover},
-    error::Result,
     format,
-    instance::Instance,
     model::{Pieces, Solution},
+    problem::{
+        board::{NOTHING, Placement, Problem},
+        cover::Selection,
+        instance::Instance,
+        tiling::Mosaic,
+    },
     report::{
         diagram::{self, Panel},
         json::SolutionRecord,
         picture, puzzles,
     },
     solve::Solver,
-    tiling::Mosaic,
 };
 
 /// The formats of any solution, besides text and JSON.

@@ -15,8 +15,7 @@ use super::{
     unused::Uses,
 };
 use crate::{
-    count::Count,
-    error::Result,
+    base::{count::Count, error::Result},
     solve::{Answer, Outcome, Question, Solver},
 };
 

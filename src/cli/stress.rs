@@ -16,15 +16,20 @@ use super::{
     sizes::Sizes,
 };
 use crate::{
-    board::Board,
-    budget::{Flow, Halt},
-    error::{Error, Result},
-    format::file::{NewFile, NewFolder},
-    limits,
-    process::SatCommand,
-    program, report,
+    base::{
+        budget::{Flow, Halt},
+        error::{Error, Result},
+        file::{NewFile, NewFolder},
+        limits,
+        process::SatCommand,
+    },
+    problem::board::Board,
+    report,
     solve::Question,
-    stress::{self, Failure, Shape},
+    task::{
+        program,
+        stress::{self, Failure, Shape},
+    },
 };
 
 /// Try your own program on boards with holes, or write tests for a judge
@@ -181,7 +186,7 @@ fn report_failure(
     let how = if stress.confirm(&board, &answer)? { "which is verified" } else { "by one engine" };
     if console.is_json() {
         let verdict = reply.answer().map_or(reply.status(), |_| "wrong");
-        let [input, expected] = [input, crate::verify::show(&answer)].map(Some);
+        let [input, expected] = [input, crate::task::verify::show(&answer)].map(Some);
         let answer = reply.answer().map(String::from);
         console.print_json(&StressRecord { verdict, trials, input, expected, answer })?;
     } else {

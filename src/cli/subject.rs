@@ -12,14 +12,16 @@ use super::{
     sizes::Sizes,
 };
 use crate::{
-    board::{Board, Piece, PieceSet, Problem, Tiles, Variants},
-    error::{Error, Result},
+    base::error::{Error, Result},
     format::Purpose,
-    graph::Graph,
-    instance::{Instance, OwnedInstance},
     model::Pieces,
-    rules::Rule,
-    tiling::Tiling,
+    problem::{
+        board::{Board, Piece, PieceSet, Problem, Tiles, Variants},
+        graph::Graph,
+        instance::{Instance, OwnedInstance},
+        rules::Rule,
+        tiling::Tiling,
+    },
 };
 
 /// One of those problems.

@@ -24,8 +24,10 @@ use super::{
     watch::Watch,
 };
 use crate::{
-    error::{Error, Result},
-    format::file::{self, NewFile},
+    base::{
+        error::{Error, Result},
+        file::{self, NewFile},
+    },
     solve::Solver,
 };
 
@@ -43,7 +45,7 @@ pub fn main() -> ExitCode {
 fn restart_with_fewer_arenas() {
     use std::{os::unix::process::CommandExt, process::Command};
 
-    use crate::limits::{ARENA_VARIABLE, missing_arena_cap};
+    use crate::base::limits::{ARENA_VARIABLE, missing_arena_cap};
 
     let Some(cap) = missing_arena_cap() else { return };
     let mut arguments = env::args_os();

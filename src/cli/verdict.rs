@@ -5,15 +5,16 @@ use serde::Serialize;
 
 use super::{Status, console::Console, subject::Subject};
 use crate::{
-    count::Count,
-    error::Result,
-    program::Reply,
+    base::{count::Count, error::Result},
     report::{
         self,
         json::{self, ResultRecord},
     },
     solve::{Answer, Outcome, Question},
-    verify::{self, Proved, Trial, Verdict, Verification},
+    task::{
+        program::Reply,
+        verify::{self, Proved, Trial, Verdict, Verification},
+    },
 };
 
 #[derive(Serialize)]

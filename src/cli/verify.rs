@@ -15,19 +15,23 @@ use super::{
     verdict,
 };
 use crate::{
-    budget::Stop,
-    certificate::{self, Proof},
-    count::Count,
+    base::{
+        budget::Stop,
+        count::Count,
+        error::{Error, Result},
+        file::NewFolder,
+        limits,
+        process::SatCommand,
+    },
     engine::Engine,
-    error::{Error, Result},
-    format::file::NewFolder,
-    instance::Instance,
-    limits,
-    process::SatCommand,
-    program::{self, Reply},
+    problem::instance::Instance,
+    proof::check::{self as certificate, Proof},
     report,
     solve::{Answer, Question, Solver},
-    verify::{Proved, Request, Verdict, Verification},
+    task::{
+        program::{self, Reply},
+        verify::{Proved, Request, Verdict, Verification},
+    },
 };
 
 /// Cross-check an answer with independent engines, or prove it

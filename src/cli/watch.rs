@@ -16,7 +16,7 @@ use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 use signal_hook::consts::{SIGINT, SIGTERM};
 
 use crate::{
-    budget::{CancelToken, Progress},
+    base::budget::{CancelToken, Progress},
     report,
     solve::Solver,
 };

@@ -5,8 +5,10 @@ use std::cmp;
 use itertools::Itertools;
 
 use crate::{
-    budget::{Budget, Flow},
-    index::Lists,
+    base::{
+        budget::{Budget, Flow},
+        index::Lists,
+    },
     model::ChoiceId,
 };
 

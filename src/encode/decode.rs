@@ -1,10 +1,10 @@
 //! A formula in memory, with the way back from its models.
 
 use crate::{
-    cnf::{Cnf, Lit},
-    error::{Error, Result},
-    instance::{Instance, OwnedInstance},
+    base::error::{Error, Result},
+    encode::cnf::{Cnf, Lit},
     model::{Choice, Solution},
+    problem::instance::{Instance, OwnedInstance},
 };
 
 /// A formula, and the choice that each of its first variables stands for.

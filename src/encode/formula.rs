@@ -4,9 +4,11 @@ use itertools::Itertools;
 
 use super::{CardinalityOrder, groups::fewest_groups, leaders};
 use crate::{
-    budget::{Budget, Flow},
-    cnf::{self, Amo, Cardinality, Constraints, Lit, Var},
-    index::Lists,
+    base::{
+        budget::{Budget, Flow},
+        index::Lists,
+    },
+    encode::cnf::{self, Amo, Cardinality, Constraints, Lit, Var},
     model::{Block, Case, Choice, ChoiceId, Kind, Lowering, Model, Size, Solution},
 };
 

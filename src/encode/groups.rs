@@ -6,9 +6,11 @@
 use itertools::Itertools;
 
 use crate::{
-    bipartite::{Left, Matching, Right},
-    budget::{Budget, Flow},
-    index::Lists,
+    base::{
+        bipartite::{Left, Matching, Right},
+        budget::{Budget, Flow},
+        index::Lists,
+    },
     model::{ChoiceId, Kind, Model},
 };
 

@@ -7,9 +7,11 @@
 use itertools::Itertools;
 
 use crate::{
-    budget::{Budget, Flow},
-    index::Lists,
-    limits,
+    base::{
+        budget::{Budget, Flow},
+        index::Lists,
+        limits,
+    },
     model::{Block, Choice, ChoiceId, Kind, Model, Size},
 };
 

@@ -6,10 +6,12 @@
 use itertools::Itertools;
 
 use crate::{
-    budget::{Budget, Flow},
-    cnf::{Constraints, Kind, Lit, Var},
-    index::Lists,
-    limits,
+    base::{
+        budget::{Budget, Flow},
+        index::Lists,
+        limits,
+    },
+    encode::cnf::{Constraints, Kind, Lit, Var},
     model::{Case, Choice},
 };
 

@@ -9,11 +9,13 @@ use itertools::Itertools;
 
 use super::{cliques::covering_cliques, helpers};
 use crate::{
-    budget::{Budget, Flow},
-    cover::{Bounds, ColourId, Cover, Entry, ItemId, OptionId},
-    error::Error,
-    index::Lists,
+    base::{
+        budget::{Budget, Flow},
+        error::Error,
+        index::Lists,
+    },
     model::{Case, Choice, ChoiceId, Family, Kind, Lowering, Model, Size, Solution},
+    problem::cover::{Bounds, ColourId, Cover, Entry, ItemId, OptionId},
 };
 
 /// An exact cover, and the choices that each of its options stands for.

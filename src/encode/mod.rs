@@ -3,6 +3,7 @@
 //! The two share no code, and each asks the family for a lowering of its own.
 
 mod cliques;
+pub(crate) mod cnf;
 mod decode;
 mod formula;
 mod groups;

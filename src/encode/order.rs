@@ -6,9 +6,9 @@
 use itertools::Itertools;
 
 use crate::{
-    cnf::{Constraints, Kind, Lit},
+    base::named::named,
+    encode::cnf::{Constraints, Kind, Lit},
     model::{Choice, Family},
-    named::named,
 };
 
 /// The order of the pieces in a formula's count.

@@ -3,16 +3,21 @@
 use num_bigint::BigUint;
 
 use super::{
-    Bracket, Cpu, Engine, Meter, tree,
+    Bracket, Cpu, Engine, Meter,
+    search::tree,
     tuning::{SECONDS_A_CALL, Share, Thresholds},
 };
 use crate::{
-    budget::{Budget, Flow},
-    cnf::{Amo, Cardinality},
-    encode::{CardinalityOrder, Recipe},
+    base::{
+        budget::{Budget, Flow},
+        process::SatCommand,
+        stats::Tally,
+    },
+    encode::{
+        CardinalityOrder, Recipe,
+        cnf::{Amo, Cardinality},
+    },
     model::{Case, Goal, Lowering, Solution},
-    process::SatCommand,
-    stats::Tally,
 };
 
 /// What is wanted of an engine.

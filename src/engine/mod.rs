@@ -1,48 +1,27 @@
 //! The engines, one module each, behind the trait in `method` and listed in `registry`.
 
-mod armies;
-mod backtrack;
-mod bits;
-mod bitset;
-mod bracket;
-mod census;
-mod construct;
-mod cpu;
-mod dlx;
-mod ferrers;
-mod fit;
-mod gauge;
-pub(crate) mod join;
-mod lp;
-mod matching;
-mod meter;
+mod general;
+mod lines;
 mod method;
-mod pool;
-pub(crate) mod probe;
-mod program;
+pub(crate) mod queens;
 mod registry;
-mod relaxation;
 mod reliance;
-mod repair;
-mod riders;
-mod sat;
-pub(crate) mod simd;
-mod split;
-mod sweep;
-mod threads;
-pub(crate) mod tree;
+pub(crate) mod search;
 pub(crate) mod tuning;
-mod walk;
 
 pub use self::registry::Engine;
 pub(crate) use self::{
-    bracket::{Bracket, Known},
-    cpu::Cpu,
-    matching::{LineCover, Pairing},
-    meter::{Meter, Report},
+    general::{
+        sat::refute,
+        sweep::{Order as SweepOrder, order as sweep_order},
+    },
+    lines::matching::{LineCover, Pairing},
     method::{Cost, Explorer, Method, Misfit, Reach, Run, Settings, Task, Visitor},
     reliance::{Reliance, Reliances},
-    sat::refute,
-    split::{Split, split},
-    sweep::{Order as SweepOrder, order as sweep_order},
+    search::{
+        bracket::{Bracket, Known},
+        cpu::Cpu,
+        meter::{Meter, Report},
+        split::{Split, split},
+    },
 };

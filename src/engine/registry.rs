@@ -1,16 +1,20 @@
 //! The list of engines. A new one is a variant of [`Engine`] and an entry in [`Engine::entry`].
 
 use super::{
-    Explorer, Method, Misfit, Reliance, Reliances, Run, Settings, Task, armies, backtrack, bitset,
-    census, construct, dlx, ferrers, join, lp, matching, repair, riders, sat, simd, sweep,
+    Explorer, Method, Misfit, Reliance, Reliances, Run, Settings, Task,
+    general::{backtrack, bitset, dlx, lp, sat, sweep},
+    lines::{armies, census, ferrers, matching, repair, riders},
+    queens::{construct, join, simd},
 };
 use crate::{
-    budget::{Budget, Flow},
-    cover::{Cover, Shape},
+    base::{
+        budget::{Budget, Flow},
+        error::{Error, Result},
+        named::named,
+    },
     encode::Matrix,
-    error::{Error, Result},
     model::{Case, Lowering},
-    named::named,
+    problem::cover::{Cover, Shape},
 };
 
 /// A method of search. `docs/engines.md` says how each one works and what it takes.

@@ -4,16 +4,12 @@ use std::{collections::BTreeMap, fmt};
 
 use itertools::Itertools;
 
-use super::{
-    Reading,
-    cells::fields,
-    text::{self, Line},
-    title,
-};
-use crate::{
+use super::{Reading, cells::fields, title};
+use crate::base::{
     count::Count,
     error::{Error, Result},
     limits,
+    text::{self, Line},
 };
 
 /// For each index its value, and the number of its line.

@@ -9,12 +9,13 @@ use super::{
     cells::{self, symbols},
     csplib,
     grid::{Grid, Notation, SizeLine},
-    text,
 };
 use crate::{
-    board::{Board, Cell, Piece},
-    error::{Error, Result, quoted},
-    limits,
+    base::{
+        error::{Error, Result, quoted},
+        limits, text,
+    },
+    problem::board::{Board, Cell, Piece},
 };
 
 /// What a board is read for, which decides what else its symbols could mean.

@@ -7,12 +7,14 @@ use super::{
     board::{Purpose, Symbols},
     cells,
     grid::{self, Grid, Notation, SizeLine},
-    text, title,
+    title,
 };
 use crate::{
-    board::{Board, Piece},
-    error::{Error, Result},
-    limits,
+    base::{
+        error::{Error, Result},
+        limits, text,
+    },
+    problem::board::{Board, Piece},
 };
 
 /// Reads several boards, each after its size line. Their number may come first, and a size of 0 last. Symbols are

@@ -2,7 +2,7 @@
 
 use itertools::Either;
 
-use super::text::{self, Line, is_space};
+use crate::base::text::{self, Line, is_space};
 
 /// The separators that a spreadsheet writes once between fields, so that two of them enclose an empty field.
 pub(super) const DELIMITERS: [char; 3] = [',', ';', '\t'];

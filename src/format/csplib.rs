@@ -5,10 +5,12 @@
 
 use std::iter::Peekable;
 
-use super::text::{self, Line, is_space};
 use crate::{
-    board::{Board, Cell, Square},
-    error::{Error, Result, quoted},
+    base::{
+        error::{Error, Result, quoted},
+        text::{self, Line, is_space},
+    },
+    problem::board::{Board, Cell, Square},
 };
 
 pub(super) fn is_csplib(text: &str) -> bool {

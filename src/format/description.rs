@@ -4,7 +4,7 @@ use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use super::{graph, stored};
-use crate::{
+use crate::problem::{
     board::{Board, Cell, Piece, PieceSet, Step, Tiles},
     cover::{Cover, Entry},
     instance::Instance,

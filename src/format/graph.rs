@@ -8,15 +8,19 @@ use super::{
     Reading,
     cells::{self, fields},
     placement::{notation::require_one_placement, records},
-    text::{self, Line},
     title,
 };
 use crate::{
-    board::NOTHING,
-    error::{Error, Result, quoted},
-    graph::{ARMIES, Graph},
-    limits,
+    base::{
+        error::{Error, Result, quoted},
+        limits,
+        text::{self, Line},
+    },
     model::{Choice, Solution},
+    problem::{
+        board::NOTHING,
+        graph::{ARMIES, Graph},
+    },
 };
 
 const HEADER: &str = "`p edge VERTICES EDGES`";

@@ -6,9 +6,11 @@ use rustc_hash::FxHashSet;
 use super::{
     cells::{self, is_spaced},
     grid::{Grid, Notation, SizeLine},
+};
+use crate::base::{
+    error::{Result, quoted},
     text,
 };
-use crate::error::{Result, quoted};
 
 /// The labels that a grid uses. Only they tell a row from a title.
 pub(super) struct Labels<'a> {

@@ -6,8 +6,8 @@ use itertools::Itertools;
 
 use super::cells::is_separator;
 use crate::{
-    board::{Board, Cell, Piece},
-    error::{Error, Result, quoted},
+    base::error::{Error, Result, quoted},
+    problem::board::{Board, Cell, Piece},
 };
 
 /// The meaning of a grid's symbols.

@@ -12,7 +12,6 @@ mod cover;
 mod csplib;
 mod description;
 mod dimacs;
-pub(crate) mod file;
 pub(crate) mod graph;
 mod grid;
 mod labels;
@@ -27,7 +26,6 @@ mod sheet;
 pub(crate) mod stored;
 pub(crate) mod sudoku;
 pub(crate) mod tables;
-pub(crate) mod text;
 mod title;
 
 pub(crate) use self::{
@@ -68,9 +66,11 @@ pub use self::{
     sudoku::{read_sudoku, read_sudokus},
 };
 use crate::{
-    board::PieceSet,
-    error::{Error, Result},
-    limits,
+    base::{
+        error::{Error, Result},
+        limits, text,
+    },
+    problem::board::PieceSet,
 };
 
 /// Reads the sides of square boards: whole numbers, with white space or commas between them.

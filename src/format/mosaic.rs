@@ -7,16 +7,20 @@ use super::{
     grid::Grid,
     labels::Labels,
     placement::{notation::parse_square, records},
-    text::{self, Line},
 };
 use crate::{
-    bipartite::{Left, Matching, Right},
-    board::{Board, Cell, NOTHING, Square},
-    budget::Budget,
-    error::{Result, quoted},
-    index::{Links, Lists},
+    base::{
+        bipartite::{Left, Matching, Right},
+        budget::Budget,
+        error::{Result, quoted},
+        index::{Links, Lists},
+        text::{self, Line},
+    },
     model::{Choice, Solution},
-    tiling::{Tiling, beside},
+    problem::{
+        board::{Board, Cell, NOTHING, Square},
+        tiling::{Tiling, beside},
+    },
 };
 
 /// What a text draws, or why that is no set of tiles.

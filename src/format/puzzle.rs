@@ -4,11 +4,13 @@ use itertools::Itertools;
 
 use super::{stored, sudoku};
 use crate::{
-    board::{Tiles, Turn},
-    error::Result,
-    instance::{Instance, OwnedInstance},
-    sumcheck::{StatedPuzzle, StatedTiling},
-    tiling::Tiling,
+    base::error::Result,
+    problem::{
+        board::{Tiles, Turn},
+        instance::{Instance, OwnedInstance},
+        tiling::Tiling,
+    },
+    proof::check::sumcheck::{StatedPuzzle, StatedTiling},
 };
 
 /// How a statement names a use of symmetry.

@@ -6,12 +6,13 @@ use super::{
     Reading, cells,
     grid::Grid,
     labels::{Labels, labels_of},
-    text,
 };
 use crate::{
-    board::Regions,
-    error::{Error, Result},
-    limits,
+    base::{
+        error::{Error, Result},
+        limits, text,
+    },
+    problem::board::Regions,
 };
 
 /// Reads a square grid of labels, with one region for each. A label is one character, or any word if the

@@ -3,7 +3,11 @@
 use std::io;
 
 use super::dimacs::key::write_key;
-use crate::{cnf::Lit, encode::Formula, instance::Instance, model::Goal};
+use crate::{
+    encode::{Formula, cnf::Lit},
+    model::Goal,
+    problem::instance::Instance,
+};
 
 /// A formula, and what a file must say about it.
 pub(crate) struct Sheet<'a> {

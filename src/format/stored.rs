@@ -9,11 +9,15 @@ use sha2::{Digest, Sha256};
 
 use super::graph;
 use crate::{
-    board::{Board, Cell, Piece, Problem, Regions, Square, Step, Variants},
-    error::{Error, Result},
-    graph::Graph,
-    limits,
-    rules::{Blocking, Rules},
+    base::{
+        error::{Error, Result},
+        limits,
+    },
+    problem::{
+        board::{Board, Cell, Piece, Problem, Regions, Square, Step, Variants},
+        graph::Graph,
+        rules::{Blocking, Rules},
+    },
 };
 
 const SYMBOLS: [(char, Cell); 6] = [

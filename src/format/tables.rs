@@ -5,9 +5,9 @@ use super::{
     stored::{StoredGraph, StoredProblem},
 };
 use crate::{
-    error::{Error, Result},
-    instance::{Instance, OwnedInstance},
-    sumcheck::StatedPuzzle,
+    base::error::{Error, Result},
+    problem::instance::{Instance, OwnedInstance},
+    proof::check::sumcheck::StatedPuzzle,
 };
 
 /// The tables `problem`, `graph` and `puzzle`. A cover has none of them, but a file of its own.

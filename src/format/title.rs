@@ -6,11 +6,11 @@
 
 use itertools::Itertools;
 
-use super::{
-    cells::{self, fields, is_separator, symbols},
+use super::cells::{self, fields, is_separator, symbols};
+use crate::base::{
+    error::{Result, quoted},
     text,
 };
-use crate::error::{Result, quoted};
 
 /// What the rows of a table look like.
 pub(super) struct RowForm<'a> {

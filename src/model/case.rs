@@ -7,7 +7,7 @@ use super::{
     Block, Choice, ChoiceId, Family, Goal, Kind, Lowering, Model, Pieces, Size, Solution, Symmetry,
     SymmetryUse,
 };
-use crate::{
+use crate::base::{
     budget::{Budget, Flow},
     error::Error,
 };

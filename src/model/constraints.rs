@@ -1,7 +1,7 @@
 //! A problem as lists of constraints.
 
 use super::{Choice, Size};
-use crate::index::{Lists, index_type};
+use crate::base::index::{Lists, index_type};
 
 index_type! {
     /// A choice, by its position in a model.

@@ -3,7 +3,7 @@
 use std::{any::Any, fmt::Debug, iter::Sum};
 
 use super::{Choice, Goal, Model, Pieces, Size, Solution};
-use crate::{
+use crate::base::{
     budget::{Budget, Flow},
     index::Lists,
 };

@@ -2,7 +2,7 @@
 
 use std::{fmt, str::FromStr};
 
-use crate::{
+use crate::base::{
     error::{Error, quoted},
     limits,
 };

@@ -11,8 +11,8 @@ use super::{
     three_figures,
 };
 use crate::{
-    compare::{Comparison, Entry, Run, Spread},
     solve::Question,
+    task::compare::{Comparison, Entry, Run, Spread},
 };
 
 /// A comparison, and the size of its board as text.

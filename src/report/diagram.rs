@@ -7,9 +7,9 @@ use super::{
     svg::{self, COLOURS},
 };
 use crate::{
-    board::{Board, Cell, Placement, Problem, Regions, Square, Step},
+    base::error::{Error, Result},
     engine::LineCover,
-    error::{Error, Result},
+    problem::board::{Board, Cell, Placement, Problem, Regions, Square, Step},
 };
 
 /// A square's side and the room round a board, in pixels.

@@ -6,12 +6,14 @@ use itertools::Itertools;
 use serde::Serialize;
 
 use crate::{
-    board::{Board, Cell, Piece, Problem, Regions, Square, Topology},
-    cover::{Bounds, Entry, ItemId},
-    explain::{Clauses, Matrix},
     format,
-    instance::Instance,
-    tiling::Tiling,
+    problem::{
+        board::{Board, Cell, Piece, Problem, Regions, Square, Topology},
+        cover::{Bounds, Entry, ItemId},
+        instance::Instance,
+        tiling::Tiling,
+    },
+    task::explain::{Clauses, Matrix},
 };
 
 const MOST_SIDE: u32 = 26;

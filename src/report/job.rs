@@ -10,9 +10,9 @@ use super::{
     table::{Align, Table},
 };
 use crate::{
-    error::{Error, Result},
-    job::{ledger::Ledger, plan::Plan},
+    base::error::{Error, Result},
     solve::Question,
+    task::job::{ledger::Ledger, plan::Plan},
 };
 
 #[derive(Serialize)]

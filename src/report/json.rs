@@ -8,15 +8,16 @@ use serde::{Serialize, Serializer};
 
 pub(crate) use super::problem::{ProblemRecord, steps};
 use crate::{
-    board::{Board, Placement, Square},
-    count::Count,
-    cover::{OptionId, Selection},
-    instance::Instance,
+    base::{count::Count, stats::Stats},
     model::Solution,
+    problem::{
+        board::{Board, Placement, Square},
+        cover::{OptionId, Selection},
+        instance::Instance,
+        tiling::Mosaic,
+    },
     solve::{Answer, Outcome, Question, Unsettled},
-    stats::Stats,
-    tiling::Mosaic,
-    verify,
+    task::verify,
 };
 
 /// A record on one line.

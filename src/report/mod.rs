@@ -15,12 +15,11 @@ pub(crate) mod viewer;
 
 use itertools::Itertools;
 
-pub(crate) use crate::named::counted;
+pub(crate) use crate::base::named::counted;
 use crate::{
-    count::Count,
+    base::{count::Count, stats::Stats},
     solve::{Answer, Question, Stopped, Unsettled},
-    stats::Stats,
-    verify,
+    task::verify,
 };
 
 /// A time in seconds, with three figures and a fitting unit.

@@ -4,10 +4,12 @@ use anstyle::{Ansi256Color, Style};
 use itertools::Itertools;
 
 use crate::{
-    board::{Board, Cell, Placement, Problem, Square},
-    error::{Error, Result},
+    base::{
+        error::{Error, Result},
+        limits,
+    },
     format::symbol_at,
-    limits,
+    problem::board::{Board, Cell, Placement, Problem, Square},
 };
 
 pub(super) fn is_light(square: Square) -> bool {

@@ -5,13 +5,15 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 
 use crate::{
-    board::{Board, Piece, Problem, Step, Turn, Variants},
     format::{self, stored},
-    graph::Graph,
-    instance::Instance,
-    rules::{Blocking, Rules},
+    problem::{
+        board::{Board, Piece, Problem, Step, Turn, Variants},
+        graph::Graph,
+        instance::Instance,
+        rules::{Blocking, Rules},
+        tiling::Tiling,
+    },
     solve::Question,
-    tiling::Tiling,
 };
 
 /// All that defines a problem. A graph or a cover is too long for that, so it has only its fingerprint.

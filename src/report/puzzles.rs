@@ -2,10 +2,12 @@
 
 use super::diagram::{MARGIN, Panel, SIDE, backdrop, borders, centre, colour_of, labels, thick};
 use crate::{
-    board::{Board, Square, Step},
     model::{Family, Solution},
-    sudoku::Sudoku,
-    tiling::{Mosaic, Tiling},
+    problem::{
+        board::{Board, Square, Step},
+        sudoku::Sudoku,
+        tiling::{Mosaic, Tiling},
+    },
 };
 
 fn cell(square: Square, fill: &str) -> String {

@@ -4,7 +4,7 @@ use std::cell::Cell;
 
 use super::Strategy;
 use crate::{
-    budget::{Flow, Halt},
+    base::budget::{Flow, Halt},
     engine::{
         Cost, Engine, Meter, Report, Task,
         tuning::{self, Share},

@@ -8,10 +8,12 @@ use num_traits::{One, Zero};
 
 use super::{Outcome, Part, Strategy};
 use crate::{
-    budget::Flow,
-    count::Count,
+    base::{
+        budget::Flow,
+        count::Count,
+        error::{Error, Result},
+    },
     engine::{Reliance, Task, tuning},
-    error::{Error, Result},
     model::{Case, Family, Goal, Size, SymmetryUse},
 };
 

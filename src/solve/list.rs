@@ -4,10 +4,12 @@ use std::ops::ControlFlow;
 
 use super::{Outcome, Strategy};
 use crate::{
-    budget::{Flow, Halt},
-    count::Count,
+    base::{
+        budget::{Flow, Halt},
+        count::Count,
+        error::Result,
+    },
     engine::Task,
-    error::Result,
     model::{Case, Family, Goal, Solution, Symmetry, SymmetryUse},
 };
 

@@ -1,6 +1,7 @@
 //! The strategy: choosing an engine, independent parts, symmetry and finding an optimum.
 
 mod auto;
+pub(crate) mod classes;
 mod count;
 mod list;
 mod optimum;
@@ -26,16 +27,20 @@ pub use self::{
     question::Question,
 };
 use crate::{
-    budget::{Budget, CancelToken, MOST_THREADS, Progress},
-    cnf::{Amo, Cardinality},
-    count::Count,
-    encode::CardinalityOrder,
+    base::{
+        budget::{Budget, CancelToken, MOST_THREADS, Progress},
+        count::Count,
+        error::{Error, Result},
+        limits,
+        process::SatCommand,
+    },
+    encode::{
+        CardinalityOrder,
+        cnf::{Amo, Cardinality},
+    },
     engine::{Cpu, Engine, Method, Settings},
-    error::{Error, Result},
-    instance::{Instance, Solvable},
-    limits,
     model::{Goal, Solution},
-    process::SatCommand,
+    problem::instance::{Instance, Solvable},
 };
 
 /// Answers questions about a [`Problem`](crate::Problem), or anything else that is [`Solvable`].

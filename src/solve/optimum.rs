@@ -13,10 +13,12 @@ use itertools::Itertools;
 
 use super::{Outcome, Part, Strategy, outcome::Unsettled};
 use crate::{
-    budget::{Flow, Halt},
-    count::Count,
+    base::{
+        budget::{Flow, Halt},
+        count::Count,
+        error::Result,
+    },
     engine::{Bracket, Known, Meter, Reliance, Report, Task, tuning},
-    error::Result,
     model::{Case, Family, Goal, Pieces, Size, Solution},
 };
 

@@ -3,13 +3,10 @@
 use std::sync::Arc;
 
 use crate::{
-    budget::Stop,
-    count::Count,
+    base::{budget::Stop, count::Count, error::Error, stats::Stats},
     engine::{Engine, Reliance, Reliances},
-    error::Error,
-    instance::Solvable,
     model::Solution,
-    stats::Stats,
+    problem::instance::Solvable,
 };
 
 /// An answer, and how it was reached.

@@ -5,10 +5,12 @@ use rustc_hash::FxHashMap;
 
 use super::Strategy;
 use crate::{
-    budget::{Budget, Flow},
+    base::{
+        budget::{Budget, Flow},
+        index::{Links, Lists},
+        limits,
+    },
     engine::{self, Reliance, SweepOrder, Task},
-    index::{Links, Lists},
-    limits,
     model::{Case, Choice, Family, Solution},
 };
 

@@ -2,13 +2,15 @@
 
 use super::{Outcome, Solver, Strategy};
 use crate::{
-    count::Count,
+    base::{
+        count::Count,
+        error::{Error, Result},
+        named::named,
+    },
     engine::{Engine, Misfit, Task},
-    error::{Error, Result},
     format,
-    instance::Instance,
     model::{Case, Goal, Pieces, Size},
-    named::named,
+    problem::instance::Instance,
 };
 
 /// What engines are asked when they are checked against each other.

@@ -10,10 +10,12 @@ use num_traits::{ToPrimitive, Zero};
 
 use super::{Outcome, Strategy, list::least_image};
 use crate::{
-    budget::{Flow, Halt, Stop},
+    base::{
+        budget::{Flow, Halt, Stop},
+        error::{Error, Result},
+        limits,
+    },
     engine::{Engine, Task, tuning},
-    error::{Error, Result},
-    limits,
     model::{Case, Family, Solution, SymmetryUse},
 };
 

@@ -7,13 +7,15 @@ use web_time::{Duration, Instant};
 
 use super::{Answer, Outcome, Solver, Stopped, outcome::Unsettled};
 use crate::{
-    budget::{Budget, Flow, Halt},
-    count::Count,
-    cover::Cover,
+    base::{
+        budget::{Budget, Flow, Halt},
+        count::Count,
+        error::Result,
+        stats::Stats,
+    },
     engine::{Engine, Meter, Method, Reliance, Reliances, Run, Task, Visitor},
-    error::Result,
     model::{Case, Family, Solution},
-    stats::Stats,
+    problem::cover::Cover,
 };
 
 pub(crate) struct Strategy<'a> {

@@ -7,7 +7,7 @@ use itertools::Itertools;
 use super::{LOW_THRESHOLDS, answer, boards};
 use crate::{
     Board, Cover, Engine, Pieces, Problem, Question, Rule, Solver, Topology,
-    engine::tuning::SECONDS_AN_ITEM, instance::Instance, model::Case, solve::Strategy,
+    engine::tuning::SECONDS_AN_ITEM, model::Case, problem::instance::Instance, solve::Strategy,
 };
 
 fn problem(piece: &str, (rows, columns): (u32, u32), rule: Rule, pieces: &str) -> Problem {

@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use crate::{Blocking, Board, Error, Piece, Problem, Solver, rules::Attackers};
+use crate::{Blocking, Board, Error, Piece, Problem, Solver, problem::rules::Attackers};
 
 const SIDE: usize = 4;
 

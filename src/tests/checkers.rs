@@ -8,7 +8,7 @@ use super::{
     forger,
     proofs::{Checker, ours, script},
 };
-use crate::sumcheck::{ROUNDS, SCRIPT, STATEMENT, Statement};
+use crate::proof::check::sumcheck::{ROUNDS, SCRIPT, STATEMENT, Statement};
 
 const BOARD: &str = r#"format = 2
 question = "count"

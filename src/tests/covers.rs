@@ -6,7 +6,9 @@ use fastrand::Rng;
 use itertools::Itertools;
 
 use super::{answer, pick, solver};
-use crate::{Count, Cover, Engine, Export, Proof, Question, Solver, format, instance::Instance};
+use crate::{
+    Count, Cover, Engine, Export, Proof, Question, Solver, format, problem::instance::Instance,
+};
 
 const ENGINES: &[Engine] = &[Engine::Auto, Engine::Dlx, Engine::Sat, Engine::Bitset, Engine::Sweep];
 

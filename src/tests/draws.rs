@@ -7,8 +7,8 @@ use itertools::Itertools;
 use super::{LOW_THRESHOLDS, answer, games::filling, pick, puzzles, variants};
 use crate::{
     Board, Engine, Piece, Pieces, Problem, Rule, Solver, Sudoku, Tiling, format,
-    instance::{Instance, Sealed},
     model::Solution,
+    problem::instance::{Instance, Sealed},
 };
 
 /// `sweep` walks its layers backwards, and `dlx` picks from its list.

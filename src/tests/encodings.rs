@@ -6,7 +6,7 @@ use itertools::{Itertools, iproduct};
 
 use crate::{
     Amo, Cardinality, Solver,
-    cnf::{Cnf, Constraints, Kind, Lit},
+    encode::cnf::{Cnf, Constraints, Kind, Lit},
 };
 
 /// How many ways there are to give the remaining variables values.

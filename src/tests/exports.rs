@@ -7,10 +7,10 @@ use itertools::Itertools;
 use super::{answer, solver, variants::for_games};
 use crate::{
     Engine, Export, Problem, Solver,
-    export::Extras,
     format::Exported,
-    instance::Instance,
     model::{Solution, SymmetryUse},
+    problem::instance::Instance,
+    task::export::Extras,
 };
 
 fn exported(solver: &Solver, instance: Instance, to: Export, extras: Extras) -> String {

@@ -4,7 +4,7 @@
 use itertools::Itertools;
 use num_bigint::BigUint;
 
-use crate::sumcheck::{Fact, Sizes, Statement, Step, Sumcheck, System, Transcript};
+use crate::proof::check::sumcheck::{Fact, Sizes, Statement, Step, Sumcheck, System, Transcript};
 
 /// For each fact, a weight for each of its values.
 type Weights = Vec<Vec<BigUint>>;

@@ -12,8 +12,8 @@ use super::{
     pick,
 };
 use crate::{
-    Board, Cell, Graph, Pieces, Problem, Regions, Rule, Square, Topology, Turn,
-    instance::OwnedInstance, model::Solution,
+    Board, Cell, Graph, Pieces, Problem, Regions, Rule, Square, Topology, Turn, model::Solution,
+    problem::instance::OwnedInstance,
 };
 
 /// The kind on each square that has one, by the square's reading position.

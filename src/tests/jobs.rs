@@ -9,14 +9,14 @@ use num_bigint::BigUint;
 use super::{boards, covers, pick, puzzles, variants};
 use crate::{
     Count, Engine, Problem, Question, Solver,
-    instance::Instance,
-    job::{
+    problem::instance::Instance,
+    published,
+    task::job::{
         UnitId,
         plan::Plan,
         planner::{self, Units},
         work,
     },
-    published,
 };
 
 fn plan(folder: &Path, instance: Instance, units: usize, engine: Engine) -> Plan {

@@ -12,8 +12,8 @@ use super::{
 };
 use crate::{
     Board, Cell, Mosaic, Pieces, Square, Sudoku, Tiling, Topology, Turn, format,
-    instance::{Instance, OwnedInstance},
     model::Solution,
+    problem::instance::{Instance, OwnedInstance},
 };
 
 /// A tile, by the first that is equal to it, with its squares; or a value with its cell.

@@ -10,7 +10,7 @@ use super::{pick, puzzle_files::Spelling, round_trips::resave};
 use crate::{
     Board, Cell, Cover, Graph, Piece, Placement, Problem, Regions, Result, Square, Sudoku,
     format::{self, CoverFormat, Legend, Purpose},
-    instance::Instance,
+    problem::instance::Instance,
 };
 
 const SEEDS: u64 = 1500;

@@ -15,11 +15,11 @@ use tempfile::TempDir;
 
 use crate::{
     Board, Count, Graph, Piece, Problem, Result, Rule, Solver, Tiling,
-    certificate::{self, Certified},
     format::{self, Exported, Legend},
-    instance::OwnedInstance,
-    job::{ledger::Ledger, plan::Plan, work},
     model::Family,
+    problem::instance::OwnedInstance,
+    proof::check::{self as certificate, Certified},
+    task::job::{ledger::Ledger, plan::Plan, work},
 };
 
 /// Reads bytes, and uses what it has read.

@@ -10,8 +10,7 @@ use super::{Answers, answer, pick, solver, stops::with_checks};
 use crate::{
     Board, Cell, Engine, Pieces, Placement, Problem, Question, Rule, Solver, Square, Topology,
     Verdict,
-    model::Goal,
-    model::{Case, Choice, Size},
+    model::{Case, Choice, Goal, Size},
     solve::Strategy,
 };
 

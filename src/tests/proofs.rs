@@ -10,9 +10,8 @@ use super::{answer, boards, covers, forger, oracle::Points, pick, puzzles, varia
 use crate::{
     Board, Count, Error, Piece, Pieces, Problem, Proof, Question, Rule, Solvable, Solver, Stop,
     check_certificate,
-    instance::Instance,
-    instance::Sealed,
-    sumcheck::{ROUNDS, SCRIPT, STATEMENT, Statement, Sumcheck, Transcript},
+    problem::instance::{Instance, Sealed},
+    proof::check::sumcheck::{ROUNDS, SCRIPT, STATEMENT, Statement, Sumcheck, Transcript},
 };
 
 /// Checks a folder, and returns the answer as the command prints it, or why it is rejected.
@@ -41,7 +40,7 @@ fn shown(answer: &Option<Count>, by_size: Option<Vec<Count>>) -> String {
         Some(counts) => {
             counts.iter().enumerate().map(|(size, it)| format!("{size} {it}")).join("\n")
         }
-        None => crate::verify::show(answer),
+        None => crate::task::verify::show(answer),
     }
 }
 
@@ -249,12 +248,13 @@ fn wide_states_and_many_colours_are_proved() {
 #[test]
 fn a_proof_makes_do_with_little_memory_and_stops_without_any() {
     let kings = problem("kings", 19, 19, Pieces::Any);
-    let found =
-        Solver::new().ask(crate::instance::Instance::Board(&kings), Question::Count).unwrap();
+    let found = Solver::new()
+        .ask(crate::problem::instance::Instance::Board(&kings), Question::Count)
+        .unwrap();
     let within = |bytes| {
         let solver = Solver::new().memory_limit(bytes);
         solver
-            .prove(crate::instance::Instance::Board(&kings), Question::Count, Some(&found))
+            .prove(crate::problem::instance::Instance::Board(&kings), Question::Count, Some(&found))
             .unwrap()
     };
     assert_eq!(within(2_500_000).1, Some(honest(&kings, Question::Count)));

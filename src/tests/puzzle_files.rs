@@ -10,9 +10,8 @@ use super::{
 use crate::{
     Cover, Mosaic, Sudoku,
     format::{self, CoverFormat},
-    instance::Instance,
     model::Solution,
-    sudoku::Symbols,
+    problem::{instance::Instance, sudoku::Symbols},
 };
 
 const TITLES: [&str; 2] = ["", "My best puzzle of them all so far in this whole year\n"];

@@ -12,7 +12,8 @@ use super::{
 };
 use crate::{
     Count, Engine, Export, Pieces, Proof, Question, Solver, Topology, check_certificate, format,
-    instance::Instance, model::Goal, model::Solution,
+    model::{Goal, Solution},
+    problem::instance::Instance,
 };
 
 /// Calls `test` with each of some random puzzles and its solutions of every size.
@@ -48,7 +49,7 @@ fn the_samples_have_every_variant_with_solutions() {
     let mut seen = [0; 7];
     for_puzzles(900, |puzzle, instance, legal, _| {
         let tiling = instance.family().as_a::<crate::Tiling>();
-        let has_tile = |test: fn(&crate::tiling::Tile) -> bool| {
+        let has_tile = |test: fn(&crate::problem::tiling::Tile) -> bool| {
             tiling.is_some_and(|it| it.stock.tiles.iter().any(test))
         };
         let has = [
@@ -170,7 +171,7 @@ fn an_export_has_one_model_or_solution_for_each_laying() {
         let cover = format::read_cover(export(Export::Dlx)).unwrap().value;
         assert_eq!(answer(Solver::new().count(&cover)).unwrap(), wanted as u64);
         if matches!(puzzle.pieces, Pieces::Any | Pieces::Exactly(_)) {
-            assert_eq!(models(&crate::certificate::formula_with_nothing_listed(instance)), wanted);
+            assert_eq!(models(&crate::proof::check::formula_with_nothing_listed(instance)), wanted);
         }
     });
 }

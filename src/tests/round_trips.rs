@@ -8,13 +8,12 @@ use itertools::Itertools;
 use super::{answer, boards, covers, pick, puzzles, variants};
 use crate::{
     Board, Cell, Cover, Export, Placement, Problem, Solvable, Solver, Topology,
-    board::Step,
-    cnf::Cnf,
+    encode::cnf::Cnf,
     format::{
         self, Exported, Legend,
         stored::{self, StoredProblem},
     },
-    instance::Instance,
+    problem::{board::Step, instance::Instance},
 };
 
 /// The same text with random line ends, margins, blank lines and encoding.

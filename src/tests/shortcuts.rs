@@ -7,7 +7,7 @@ use num_bigint::BigUint;
 use super::{LOW_THRESHOLDS, answer, pick, solver};
 use crate::{
     Board, Cell, Count, Engine, Piece, Pieces, Problem, Question, Rule, Solvable, Solver, Square,
-    Tiling, Topology, engine::Reliance, instance::Instance,
+    Tiling, Topology, engine::Reliance, problem::instance::Instance,
 };
 
 /// A board with up to so many `marks`, each of which comes with its mirror images if it `is_symmetric`.

@@ -7,8 +7,8 @@ use std::cell::Cell;
 use super::{boards, pick};
 use crate::{
     Answer, Board, Count, Engine, Error, Export, Graph, Pieces, Problem, Proof, Question, Solver,
-    Stop, Tiling, Topology, budget::Budget, encode::covering_cliques, instance::Instance,
-    model::Family,
+    Stop, Tiling, Topology, base::budget::Budget, encode::covering_cliques, model::Family,
+    problem::instance::Instance,
 };
 
 thread_local! {
@@ -112,7 +112,7 @@ fn an_obstacle_to_a_tiling_is_sought_place_by_place() {
 #[test]
 #[cfg(feature = "cli")]
 fn planning_checks_for_each_leaf_and_leaves_nothing_when_it_stops() {
-    use crate::job::planner::{Units, create};
+    use crate::task::job::planner::{Units, create};
     let (amazons, scratch) = (problem("amazons", 14, 14), tempfile::tempdir().unwrap());
     let folder = scratch.path().join("job");
     assert_stops(1000, || {

@@ -5,13 +5,12 @@ use std::time::Duration;
 use super::Impostor;
 use crate::{
     Board, Engine, Piece, Problem, Question, Solver, Verdict,
-    budget::Flow,
-    catalogue,
+    base::budget::Flow,
     engine::{Method, Misfit, Run, Task},
-    instance::Instance,
     model::{Case, Choice, Solution},
+    problem::instance::Instance,
     published,
-    verify::Request,
+    task::{catalogue, verify::Request},
 };
 
 /// Dancing Links, with a fault.
@@ -107,7 +106,8 @@ fn tables_by_size_must_agree_in_every_entry() {
     assert_eq!(verification.verdict, Verdict::Agreed(Some(34.into())));
     let mut outcome = verification.trials[0].outcome.clone();
     outcome.by_size.as_mut().unwrap().swap(1, 2);
-    verification.add_proof(crate::verify::Proved { form: "it", outcome, sumcheck: None }, true);
+    verification
+        .add_proof(crate::task::verify::Proved { form: "it", outcome, sumcheck: None }, true);
     assert_eq!(
         verification.verdict,
         Verdict::Disagreed("for size 1, dlx says 9, but it says 18".into())

@@ -7,12 +7,12 @@ use itertools::Itertools;
 
 use super::options::{Options, Word, error_at, require_room};
 use crate::{
-    cover::{Cover, CoverBuilder},
-    error::{Error, Result},
-    format::{
-        Reading,
+    base::{
+        error::{Error, Result},
         text::{self, is_space},
     },
+    format::Reading,
+    problem::cover::{Cover, CoverBuilder},
 };
 
 const MARKS: [char; 5] = ['<', '>', '[', ']', ';'];

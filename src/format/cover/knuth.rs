@@ -4,12 +4,12 @@ use itertools::Itertools;
 
 use super::options::{Options, Word, error_at, require_room};
 use crate::{
-    cover::{Cover, CoverBuilder},
-    error::{Error, Result, quoted},
-    format::{
-        Reading,
+    base::{
+        error::{Error, Result, quoted},
         text::{self, Line, is_space},
     },
+    format::Reading,
+    problem::cover::{Cover, CoverBuilder},
 };
 
 pub(super) fn is_comment(line: &Line) -> bool {

@@ -7,15 +7,17 @@ use itertools::Itertools;
 
 use super::options::{Options, require_room};
 use crate::{
-    cover::{Cover, ItemId},
-    error::{Error, Result, quoted},
+    base::{
+        error::{Error, Result, quoted},
+        limits,
+        text::{self, is_space},
+    },
     format::{
         Reading,
         cells::{self, delimiter, fields},
         grid::{self, Grid, Notation},
-        text::{self, is_space},
     },
-    limits,
+    problem::cover::{Cover, ItemId},
 };
 
 /// This many lines show whether a text is a matrix.

@@ -8,11 +8,14 @@ mod options;
 pub(super) mod selection;
 pub(super) mod write;
 
-use super::{Reading, cells::fields, text};
+use super::{Reading, cells::fields};
 use crate::{
-    cover::Cover,
-    error::{Error, Result, quoted},
-    named::named,
+    base::{
+        error::{Error, Result, quoted},
+        named::named,
+        text,
+    },
+    problem::cover::Cover,
 };
 
 /// A way to write an exact cover. `docs/formats.md` has an example of each.

@@ -5,13 +5,13 @@ use itertools::Itertools;
 
 use super::options::{Options, Word, error_at, require_room};
 use crate::{
-    cover::Cover,
-    error::{Error, Result, quoted},
-    format::{
-        Reading,
+    base::{
+        error::{Error, Result, quoted},
+        limits,
         text::{self, Line},
     },
-    limits,
+    format::Reading,
+    problem::cover::Cover,
 };
 
 fn lines(text: &str) -> impl Iterator<Item = Line<'_>> + Clone {

@@ -1,10 +1,13 @@
 //! What the readers of all forms share: the options so far, and those that were dropped.
 
 use crate::{
-    cover::{Cover, CoverBuilder, Entry},
-    error::{Error, Result, quoted},
-    format::{Reading, text::Line},
-    limits,
+    base::{
+        error::{Error, Result, quoted},
+        limits,
+        text::Line,
+    },
+    format::Reading,
+    problem::cover::{Cover, CoverBuilder, Entry},
 };
 
 /// A word, with the line that it is on.

@@ -4,16 +4,20 @@ use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use crate::{
-    board::NOTHING,
-    cover::{Cover, OptionId},
-    error::{Error, Result, quoted},
+    base::{
+        error::{Error, Result, quoted},
+        text::{self, Line},
+    },
     format::{
         Reading,
         cells::fields,
         placement::{notation::require_one_placement, records},
-        text::{self, Line},
     },
     model::{Choice, Family, Solution},
+    problem::{
+        board::NOTHING,
+        cover::{Cover, OptionId},
+    },
 };
 
 /// Reads any form that `solve` writes.

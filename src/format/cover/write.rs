@@ -9,9 +9,11 @@ use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::{
-    budget::{Budget, Flow, Halt},
-    cover::{Bounds, Cover, Entry, OptionId},
-    error::{Error, Result, quoted},
+    base::{
+        budget::{Budget, Flow, Halt},
+        error::{Error, Result, quoted},
+    },
+    problem::cover::{Bounds, Cover, Entry, OptionId},
 };
 
 /// Knuth's programs take no longer names.

@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use crate::{format::text, stats::Stats};
+use crate::base::{stats::Stats, text};
 
 /// Takes lines such as `c conflicts: 12`, `c 12 conflicts` and `:sat-conflicts 12`. The last one holds. A
 /// rounded figure, such as `86K`, is no figure.

@@ -7,20 +7,22 @@ use std::io;
 use itertools::{Itertools, iproduct};
 
 use crate::{
-    board::{Board, Cell, Piece, Problem, Regions, Square},
-    cover::Cover,
-    encode::Formula,
-    error::{Error, Result, quoted},
-    format::{
-        puzzle,
+    base::{
+        error::{Error, Result, quoted},
+        limits,
         text::{self, Line},
     },
-    graph::Graph,
-    instance::{Instance, OwnedInstance},
-    limits,
+    encode::Formula,
+    format::puzzle,
     model::Choice,
-    rules::Rule,
-    sudoku::Symbols,
+    problem::{
+        board::{Board, Cell, Piece, Problem, Regions, Square},
+        cover::Cover,
+        graph::Graph,
+        instance::{Instance, OwnedInstance},
+        rules::Rule,
+        sudoku::Symbols,
+    },
 };
 
 /// The first version that can state a problem's key.

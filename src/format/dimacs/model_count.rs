@@ -3,9 +3,9 @@
 use itertools::Itertools;
 use num_bigint::BigUint;
 
-use crate::{
+use crate::base::{
     error::{Error, Result},
-    format::text::{self, Line},
+    text::{self, Line},
 };
 
 const FORMS: &str = "`c s exact arb int N`, `s mc N` or `s N`";

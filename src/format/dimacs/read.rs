@@ -7,13 +7,16 @@ use super::{
     solver_output::{SolverOutput, read_lit, values_of},
 };
 use crate::{
-    cnf::{Cnf, Lit, Var},
-    encode::Decoder,
-    error::{Error, Result},
-    format::text,
-    instance::OwnedInstance,
-    limits,
+    base::{
+        error::{Error, Result},
+        limits, text,
+    },
+    encode::{
+        Decoder,
+        cnf::{Cnf, Lit, Var},
+    },
     model::Solution,
+    problem::instance::OwnedInstance,
 };
 
 /// A formula that `export` wrote.

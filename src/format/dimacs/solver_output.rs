@@ -8,10 +8,12 @@ use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
 use crate::{
-    cnf::Lit,
-    error::{Error, Result, quoted},
-    format::text::{self, Line},
-    limits,
+    base::{
+        error::{Error, Result, quoted},
+        limits,
+        text::{self, Line},
+    },
+    encode::cnf::Lit,
 };
 
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -6,8 +6,8 @@ use itertools::Itertools;
 
 use super::key::version;
 use crate::{
-    budget::{Budget, Flow},
-    cnf::{Cnf, CnfSize, Constraints, Lit, Var, cubes::cubes},
+    base::budget::{Budget, Flow},
+    encode::cnf::{Cnf, CnfSize, Constraints, Lit, Var, cubes::cubes},
     format::Sheet,
     model::Goal,
 };

@@ -3,9 +3,9 @@
 //! Labels are a plain run, such as `a b c`, `0 1 2` or `8 7 6`. A run that could be cells is cells.
 
 use super::Notation;
-use crate::format::{
-    cells::{self, fields, is_separator, is_spaced},
-    text,
+use crate::{
+    base::text,
+    format::cells::{self, fields, is_separator, is_spaced},
 };
 
 /// The sides of a grid that have labels.

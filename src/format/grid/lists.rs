@@ -1,12 +1,12 @@
 //! A grid as nested lists, as JSON has it and as Python and NumPy print it.
 
 use crate::{
-    error::Result,
-    format::{
-        cells::is_separator,
+    base::{
+        error::Result,
+        limits,
         text::{self, is_space},
     },
-    limits,
+    format::cells::is_separator,
 };
 
 /// How NumPy starts an array's `repr`.

@@ -14,12 +14,11 @@ pub(super) use self::{coordinates::ascends, size::SizeLine};
 use super::{
     Reading,
     cells::{self, fields, symbols},
-    text,
     title::{self, RowForm},
 };
-use crate::{
+use crate::base::{
     error::{Error, Result},
-    limits,
+    limits, text,
 };
 
 /// What the cells of one sort of grid look like.

@@ -7,11 +7,8 @@ use itertools::Itertools;
 
 use super::Grid;
 use crate::{
-    error::Result,
-    format::{
-        cells::{self, DELIMITERS, fields},
-        text,
-    },
+    base::{error::Result, text},
+    format::cells::{self, DELIMITERS, fields},
 };
 
 const SETTLE: &str = "put a size line above the grid";

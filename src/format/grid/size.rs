@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use crate::format::{cells::fields, text};
+use crate::{base::text, format::cells::fields};
 
 /// A line that has the form of a size: `5`, `4 6` or `4x6`.
 #[derive(Clone, Copy)]

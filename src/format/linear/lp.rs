@@ -6,8 +6,8 @@ use itertools::Itertools;
 
 use super::{system, write_comment};
 use crate::{
-    budget::{Budget, Flow},
-    cnf::{CnfSize, Var},
+    base::budget::{Budget, Flow},
+    encode::cnf::{CnfSize, Var},
     format::Sheet,
     model::Goal,
 };

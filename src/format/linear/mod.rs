@@ -7,7 +7,7 @@ use std::io::{self, Write};
 
 use itertools::{Itertools, iproduct};
 
-use crate::cnf::{Constraints, Kind, Lit, Var};
+use crate::encode::cnf::{Constraints, Kind, Lit, Var};
 
 /// In bytes. Some readers of LP take no longer line, and Gurobi hangs on a long comment in OPB.
 const LONGEST_LINE: usize = 255;

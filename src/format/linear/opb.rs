@@ -4,8 +4,8 @@ use std::io::{self, Write};
 
 use super::{system, write_comment};
 use crate::{
-    budget::{Budget, Flow},
-    cnf::{CnfSize, Var},
+    base::budget::{Budget, Flow},
+    encode::cnf::{CnfSize, Var},
     format::Sheet,
     model::Goal,
 };

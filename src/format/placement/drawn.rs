@@ -3,13 +3,13 @@
 use itertools::Itertools;
 
 use crate::{
-    board::{Board, Cell, Placement, Problem, Square},
-    error::{Result, quoted},
+    base::error::{Result, quoted},
     format::{
         Legend, Reading,
         board::{Drawing, Symbols},
         grid::Grid,
     },
+    problem::board::{Board, Cell, Placement, Problem, Square},
 };
 
 /// Reads a grid whose pieces are the piece's letter, or what the legend says.

@@ -7,15 +7,17 @@ use super::{
     notation::{read_square, require_one_placement, split_name},
 };
 use crate::{
-    board::{Board, Cell, NOTHING, Piece, Placement, Problem, Square},
-    error::{Error, Result, quoted},
+    base::{
+        error::{Error, Result, quoted},
+        text::Line,
+    },
     format::{
         Legend, Reading,
         board::Symbols,
         cells::{self, fields},
-        text::Line,
         title,
     },
+    problem::board::{Board, Cell, NOTHING, Piece, Placement, Problem, Square},
 };
 
 /// How people also write two peaceable armies.

@@ -1,12 +1,12 @@
 //! Reads squares in chess notation, as [`Board::name_of`] writes them.
 
 use crate::{
-    board::{Board, Square},
-    error::{Error, Result, quoted},
-    format::{
-        cells::fields,
+    base::{
+        error::{Error, Result, quoted},
         text::{self, Line},
     },
+    format::cells::fields,
+    problem::board::{Board, Square},
 };
 
 /// The file's letters and the rank's digits, if the word has that form.

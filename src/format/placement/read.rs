@@ -8,18 +8,20 @@ use super::{
     records,
 };
 use crate::{
-    board::{Board, Cell, NOTHING, Placement, Problem, Square},
-    error::{Error, Result, quoted},
+    base::{
+        error::{Error, Result, quoted},
+        limits,
+        text::{self, Line},
+    },
     format::{
         Legend, Reading,
         board::Symbols,
         cells::{self, fields, symbols},
         grid::{self, Notation},
-        text::{self, Line},
         title,
     },
-    limits,
     model::Pieces,
+    problem::board::{Board, Cell, NOTHING, Placement, Problem, Square},
 };
 
 fn is_column(word: &str) -> bool {

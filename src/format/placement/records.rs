@@ -9,10 +9,12 @@ use serde::Deserialize;
 
 use super::notation::parse_square;
 use crate::{
-    board::{Board, Placement, Problem, Square},
-    error::{Error, Result, quoted},
-    format::text::{self, Line},
+    base::{
+        error::{Error, Result, quoted},
+        text::{self, Line},
+    },
     model::{Choice, Solution},
+    problem::board::{Board, Placement, Problem, Square},
 };
 
 const ONLY_ONE: &str = "this is a second placement; give one";

@@ -5,9 +5,11 @@ use std::io::Write;
 use itertools::Itertools;
 
 use crate::{
-    board::{Board, Cell, Placement, Problem, Square},
-    error::{Error, Result},
-    limits,
+    base::{
+        error::{Error, Result},
+        limits,
+    },
+    problem::board::{Board, Cell, Placement, Problem, Square},
 };
 
 /// Refuses a piece that is off the board, or of a kind that the problem lacks.

@@ -4,12 +4,12 @@ use itertools::Itertools;
 
 use super::line::{cells, is_complete};
 use crate::{
+    base::text,
     format::{
         cells::{DELIMITERS, fields},
         grid::ascends,
-        text,
     },
-    sudoku::SIDES,
+    problem::sudoku::SIDES,
 };
 
 /// The text with spaces in place of the coordinates, if it ends in a grid that has some. A Sudoku is square, so a

@@ -3,12 +3,12 @@
 use itertools::Itertools;
 
 use crate::{
-    error::Result,
-    format::{
-        cells::{DELIMITERS, fields, is_separator, symbols},
+    base::{
+        error::Result,
         text::{self, Line},
     },
-    sudoku::SIDES,
+    format::cells::{DELIMITERS, fields, is_separator, symbols},
+    problem::sudoku::SIDES,
 };
 
 /// No line of a Sudoku has more cells, so no more are looked at.

@@ -11,14 +11,16 @@ use super::{
     cells::{delimiter, fields, is_spaced},
     grid::SizeLine,
     placement::records,
-    text::{self, Line},
     title::{self, RowForm},
 };
 use crate::{
-    error::{Error, Result, quoted},
-    limits,
+    base::{
+        error::{Error, Result, quoted},
+        limits,
+        text::{self, Line},
+    },
     model::Solution,
-    sudoku::{SIDES, Sudoku, Symbols},
+    problem::sudoku::{SIDES, Sudoku, Symbols},
 };
 
 /// Reads a Sudoku of side 4, 9, 16 or 25, as a grid or on one line. A blank is `.` or `0`, and the values past 9

@@ -3,10 +3,9 @@
 use itertools::Itertools;
 
 use crate::{
-    budget::Stop,
-    compare::{Entry, Spread},
-    named::named,
+    base::{budget::Stop, named::named},
     report::comparison::SizedComparison,
+    task::compare::{Entry, Spread},
 };
 
 /// What is drawn against the size.

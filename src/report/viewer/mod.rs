@@ -7,18 +7,22 @@ use serde::Serialize;
 
 use super::{diagram, puzzles, svg::escape};
 use crate::{
-    board::Square,
-    cover::{Entry, ItemId},
-    engine::{Engine, tree::Node},
-    error::{Error, Result},
-    explain::{
+    base::{
+        error::{Error, Result},
+        limits,
+    },
+    engine::{Engine, search::tree::Node},
+    model::Choice,
+    problem::{
+        board::Square,
+        cover::{Entry, ItemId},
+        instance::Instance,
+    },
+    task::explain::{
         stage::{Move, MoveId, Stage},
         story::{self, Scene},
         trace::{Trace, Visit},
     },
-    instance::Instance,
-    limits,
-    model::Choice,
 };
 
 const MOST_OPTIONS: usize = 5000;

@@ -26,10 +26,12 @@ use rustc_hash::FxHashSet;
 
 use super::{Solver, Strategy, standing::Standing, strategy::Accounts};
 use crate::{
-    alarm::Alarm,
-    budget::{Budget, Flow, Halt, Holding, Progress, Stop},
+    base::{
+        alarm::Alarm,
+        budget::{Budget, Flow, Halt, Holding, Progress, Stop},
+        limits,
+    },
     engine::{Cost, Engine, Meter, Report, Visitor, tuning},
-    limits,
     model::Solution,
 };
 

@@ -1,0 +1,269 @@
+//! What a run may spend, and how it is told to stop.
+
+mod holding;
+
+use std::{
+    cmp, fmt, io,
+    sync::{
+        Arc, Mutex,
+        atomic::{AtomicBool, AtomicU64, Ordering::Relaxed},
+    },
+};
+
+use web_time::{Duration, Instant};
+
+pub(crate) use self::holding::Holding;
+use crate::base::{
+    alarm::Alarm,
+    error::{Error, Result},
+    limits::{self, show_bytes},
+};
+
+/// More threads than this are not started, however many are asked for.
+pub(crate) const MOST_THREADS: usize = 1024;
+/// Beside other engines, the copies for an engine's further threads get the free memory over this.
+const FURTHER_THREADS_DIVISOR: u64 = 8;
+
+/// Stops a run from another thread. Clones share one flag.
+///
+/// ```
+/// use boardcover::{Answer, CancelToken, Problem, Solver, Stop};
+///
+/// let (token, problem) = (CancelToken::new(), Problem::queens(20)?);
+/// let solver = Solver::new().cancel_token(token.clone());
+/// let run = std::thread::spawn(move || solver.count(&problem));
+/// token.cancel();
+/// let Answer::Stopped(stopped) = run.join().unwrap()?.answer else { panic!("it finished") };
+/// assert_eq!(stopped.reason, Stop::Cancelled);
+/// # Ok::<(), boardcover::Error>(())
+/// ```
+#[derive(Clone, Debug, Default)]
+pub struct CancelToken(pub(crate) Arc<AtomicBool>);
+
+impl CancelToken {
+    /// A token that has not been cancelled.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Asks every run that holds this token to stop with what it has proved so far.
+    pub fn cancel(&self) {
+        self.0.store(true, Relaxed);
+    }
+
+    /// Whether [`cancel`](Self::cancel) was called.
+    #[inline]
+    pub fn is_cancelled(&self) -> bool {
+        self.0.load(Relaxed)
+    }
+}
+
+/// Why a run ended without its answer.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Stop {
+    /// The time limit passed.
+    TimeLimit,
+    /// Going on would have passed the memory limit.
+    MemoryLimit,
+    /// The [`CancelToken`] was used.
+    Cancelled,
+}
+
+impl Stop {
+    /// In a word or two, for a table.
+    pub(crate) fn status(self) -> &'static str {
+        match self {
+            Self::TimeLimit => "time limit",
+            Self::MemoryLimit => "memory limit",
+            Self::Cancelled => "interrupted",
+        }
+    }
+}
+
+impl fmt::Display for Stop {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::TimeLimit => "reached the time limit",
+            Self::MemoryLimit => "reached the memory limit",
+            Self::Cancelled => "was interrupted",
+        })
+    }
+}
+
+/// Why a search returns before it has seen everything. It unwinds through `?`.
+#[derive(Debug)]
+pub(crate) enum Halt {
+    /// Whoever asked for solutions has all that they want.
+    Enough,
+    Stopped(Stop),
+    Failed(Box<Error>),
+}
+
+impl Halt {
+    /// Whether the run met the memory limit, or was refused for a limit on its size.
+    pub fn is_for_want_of_room(&self) -> bool {
+        match self {
+            Self::Failed(error) => matches!(**error, Error::Limit(_)),
+            other => matches!(other, Self::Stopped(Stop::MemoryLimit)),
+        }
+    }
+}
+
+pub(crate) type Flow<T = ()> = Result<T, Halt>;
+
+impl From<Stop> for Halt {
+    fn from(stop: Stop) -> Self {
+        Self::Stopped(stop)
+    }
+}
+
+impl From<Error> for Halt {
+    fn from(error: Error) -> Self {
+        Self::Failed(Box::new(error))
+    }
+}
+
+impl From<io::Error> for Halt {
+    fn from(error: io::Error) -> Self {
+        Error::from(error).into()
+    }
+}
+
+/// How far the current search has come, for another thread to show.
+#[derive(Clone, Debug, Default)]
+pub struct Progress {
+    share: Arc<AtomicU64>,
+    bounds: Arc<Mutex<Option<Bounds>>>,
+}
+
+/// The least and the most that an optimum can be, while one is sought, and when that search began.
+type Bounds = ([u64; 2], Instant);
+
+impl Progress {
+    /// Shares are added up in fixed point, and this is 1.
+    const WHOLE: f64 = (1u64 << 48) as f64;
+
+    pub(crate) fn restart(&self) {
+        self.share.store(0, Relaxed);
+    }
+
+    pub(crate) fn set(&self, share: f64) {
+        self.share.store((share * Self::WHOLE) as u64, Relaxed);
+    }
+
+    pub(crate) fn advance(&self, share: f64) {
+        self.share.fetch_add((share * Self::WHOLE) as u64, Relaxed);
+    }
+
+    pub(crate) fn set_bounds(&self, bounds: Option<[u64; 2]>) {
+        let mut shown = self.bounds.lock().expect("nothing panics with the lock");
+        *shown = bounds.map(|bounds| (bounds, shown.map_or_else(Instant::now, |it| it.1)));
+    }
+
+    /// Those of the optimum that is being sought, if one is.
+    pub fn bounds(&self) -> Option<Bounds> {
+        *self.bounds.lock().expect("nothing panics with the lock")
+    }
+
+    /// The finished share, from 0 to 1.
+    pub fn share(&self) -> f64 {
+        (self.share.load(Relaxed) as f64 / Self::WHOLE).min(1.0)
+    }
+}
+
+/// The time, memory and threads of one run.
+#[derive(Clone, Debug)]
+pub(crate) struct Budget {
+    pub threads: usize,
+    /// The limit, which other engines share if there is a `holding`.
+    pub memory: u64,
+    pub holding: Option<Arc<Holding>>,
+    pub progress: Progress,
+    pub cancel: CancelToken,
+    pub alarm: Alarm,
+}
+
+impl Budget {
+    /// For work that is known to be short.
+    pub fn endless() -> Self {
+        Self::start(None, u64::MAX, 1, CancelToken::new(), Progress::default())
+    }
+
+    /// Starts the clock.
+    pub fn start(
+        time: Option<Duration>,
+        memory: u64,
+        threads: usize,
+        cancel: CancelToken,
+        progress: Progress,
+    ) -> Self {
+        let threads = threads.min(limits::most_threads());
+        Self { threads, memory, holding: None, progress, cancel, alarm: Alarm::after(time) }
+    }
+
+    /// Two loads, cheap enough for every node of a search.
+    #[inline]
+    pub fn check(&self) -> Result<(), Stop> {
+        #[cfg(test)]
+        crate::tests::stops::count_check()?;
+        if self.cancel.is_cancelled() {
+            Err(Stop::Cancelled)
+        } else if self.alarm.has_rung() {
+            Err(Stop::TimeLimit)
+        } else {
+            Ok(())
+        }
+    }
+
+    /// The same items, but they end early if the run is to stop. So [`check`](Self::check) must
+    /// come before any use of what was made of them.
+    pub fn watch<I: Iterator>(&self, items: I) -> impl Iterator<Item = I::Item> {
+        items.take_while(|_| self.check().is_ok())
+    }
+
+    /// A stable sort that can stop. It sorts the halves of a long list first, which leaves only a
+    /// merge to be done at once.
+    pub fn sort_by<T>(&self, list: &mut [T], order: &impl Fn(&T, &T) -> cmp::Ordering) -> Flow {
+        if list.len() > 1 << 22 {
+            let (front, back) = list.split_at_mut(list.len() / 2);
+            self.sort_by(front, order)?;
+            self.sort_by(back, order)?;
+        }
+        Ok(self.check().map(|()| list.sort_by(order))?)
+    }
+
+    /// For an engine that grows: stops it unless it may have so many `bytes` in all.
+    pub fn hold(&self, bytes: u64) -> Result<(), Stop> {
+        let has_room = bytes <= self.memory
+            && self.holding.as_ref().is_none_or(|holding| holding.raise_to(bytes, self.memory));
+        has_room.then_some(()).ok_or(Stop::MemoryLimit)
+    }
+
+    /// Refuses `subject` if its `bytes` are past the memory limit.
+    pub fn require_memory(&self, subject: &str, bytes: u64) -> Result<()> {
+        self.hold(bytes).map_err(|_| {
+            Error::Limit(format!(
+                "{subject} needs about {}, past the memory limit of {}; raise --memory-limit",
+                show_bytes(bytes),
+                show_bytes(self.memory)
+            ))
+        })
+    }
+
+    /// How many threads fit in memory if `subject` needs `shared` bytes once and `each` bytes for
+    /// every thread. It is refused if not even one does.
+    pub fn threads_within(&self, subject: &str, shared: u64, each: u64) -> Result<usize> {
+        let for_one_thread = shared.saturating_add(each);
+        self.require_memory(subject, for_one_thread)?;
+        let mut spare = self.memory - for_one_thread;
+        if let Some(holding) = &self.holding {
+            spare = spare.saturating_sub(holding.bytes_of_others()) / FURTHER_THREADS_DIVISOR;
+        }
+        let further_threads = (spare / each.max(1)).min(MOST_THREADS as u64);
+        // Room is held for all that fit, even if fewer run. So the number of threads cannot change which
+        // engine is crowded, nor with that the order of the solutions.
+        self.require_memory(subject, for_one_thread + further_threads * each)?;
+        Ok(self.threads.min(1 + further_threads as usize))
+    }
+}

@@ -1,0 +1,245 @@
+//! Formulas in conjunctive normal form, which know nothing of chess.
+//!
+//! Every auxiliary variable is defined in both directions by the variables before it. So a
+//! formula has exactly one model for each solution, and any model counter gets the right number.
+
+mod at_most_one;
+mod cardinality;
+mod constraints;
+pub(crate) mod cubes;
+
+use std::ops::Not;
+
+use itertools::Itertools;
+
+pub(crate) use self::constraints::{Constraints, Kind};
+pub use self::{at_most_one::Amo, cardinality::Cardinality};
+use crate::base::{
+    budget::{Budget, Flow},
+    index::{Lists, index_type},
+    limits,
+    stats::Stats,
+};
+
+index_type! {
+    /// A variable.
+    pub(crate) struct Var
+}
+
+impl Var {
+    pub fn lit(self) -> Lit {
+        Lit(self.0 << 1)
+    }
+}
+
+/// A variable or its negation.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct Lit(u32);
+
+impl Lit {
+    pub fn var(self) -> Var {
+        Var(self.0 >> 1)
+    }
+
+    pub fn is_positive(self) -> bool {
+        self.0 & 1 == 0
+    }
+
+    /// The literal that files write as `number`, if it is one of the first `variables`.
+    pub fn from_number(number: i64, variables: usize) -> Option<Self> {
+        let index = usize::try_from(number.unsigned_abs()).ok()?.checked_sub(1)?;
+        let lit = (index < variables).then(|| Var::new(index).lit())?;
+        Some(if number > 0 { lit } else { !lit })
+    }
+
+    /// The literal as files write it: counted from 1, with a sign.
+    pub fn number(self) -> i32 {
+        let number = self.var().0 as i32 + 1;
+        if self.is_positive() { number } else { -number }
+    }
+
+    /// Makes the literal true, and says whether that agrees with any earlier value.
+    pub fn assign(self, values: &mut [Option<bool>]) -> bool {
+        values[self.var().index()].replace(self.is_positive()) != Some(!self.is_positive())
+    }
+
+    /// The same sign, on the variable that its own is renamed to.
+    pub fn renamed(self, names: &[Var]) -> Self {
+        Self(names[self.var().index()].lit().0 | self.0 & 1)
+    }
+
+    pub fn holds_in(self, model: &[bool]) -> bool {
+        model[self.var().index()] == self.is_positive()
+    }
+}
+
+impl Not for Lit {
+    type Output = Self;
+
+    fn not(self) -> Self {
+        Self(self.0 ^ 1)
+    }
+}
+
+/// Where clauses go: into memory, into a file, or only into a count.
+pub(crate) type ClauseSink<'a> = dyn FnMut(&[Lit]) -> Flow + 'a;
+
+/// Hands out variables, and passes clauses on to a sink.
+pub(crate) struct Clauses<'a> {
+    pub variables: usize,
+    sink: &'a mut ClauseSink<'a>,
+}
+
+impl Clauses<'_> {
+    pub fn fresh(&mut self) -> Lit {
+        self.variables += 1;
+        Var::new(self.variables - 1).lit()
+    }
+
+    pub fn add(&mut self, clause: &[Lit]) -> Flow {
+        if !clause.is_empty() {
+            return (self.sink)(clause);
+        }
+        // Some programs cannot read an empty clause, but all can read a contradiction.
+        let lit = self.fresh();
+        (self.sink)(&[lit])?;
+        (self.sink)(&[!lit])
+    }
+
+    /// Adds the clause of those literals that are there.
+    pub fn add_present<const N: usize>(&mut self, lits: [Option<Lit>; N]) -> Flow {
+        let (mut clause, mut length) = ([Lit::default(); N], 0);
+        for lit in lits.into_iter().flatten() {
+            clause[length] = lit;
+            length += 1;
+        }
+        self.add(&clause[..length])
+    }
+
+    /// A literal that is true exactly when one of `lits` is.
+    pub fn any_of(&mut self, lits: &[Lit]) -> Flow<Lit> {
+        if let &[only] = lits {
+            return Ok(only);
+        }
+        let any = self.fresh();
+        lits.iter().try_for_each(|&lit| self.add(&[!lit, any]))?;
+        self.add(&[lits, &[!any]].concat())?;
+        Ok(any)
+    }
+}
+
+/// How large a formula is.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct CnfSize {
+    pub variables: usize,
+    pub clauses: u64,
+    pub literals: u64,
+}
+
+impl CnfSize {
+    /// Encodes without keeping anything, and refuses a formula that is past the limit.
+    pub fn of(constraints: &Constraints, budget: &Budget) -> Flow<Self> {
+        let (mut clauses, mut literals) = (0, 0);
+        let variables = constraints.encode(&mut |clause| {
+            clauses += 1;
+            literals += clause.len() as u64;
+            limits::LITERALS.check("the formula", literals)?;
+            Ok(budget.check()?)
+        })?;
+        Ok(Self { variables, clauses, literals })
+    }
+
+    /// The memory for a [`Cnf`] of this size.
+    pub fn bytes(self) -> u64 {
+        4 * (self.literals + self.clauses)
+    }
+
+    pub fn stats(self) -> Stats {
+        let (variables, clauses) = (Some(self.variables as u64), Some(self.clauses));
+        Stats { variables, clauses, ..Stats::default() }
+    }
+}
+
+/// A formula in conjunctive normal form. See [`Solver::encode`](crate::Solver::encode).
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Cnf {
+    pub(crate) variables: usize,
+    pub(crate) clauses: Lists<Lit>,
+}
+
+impl Cnf {
+    /// The variables are numbered from 1 to this.
+    pub fn variable_count(&self) -> usize {
+        self.variables
+    }
+
+    /// The clauses, none of them empty. As in DIMACS, a literal is its variable's number, with a
+    /// minus sign if it is negated.
+    pub fn clauses(&self) -> impl ExactSizeIterator<Item = impl ExactSizeIterator<Item = i32>> {
+        self.clauses.iter().map(|clause| clause.iter().map(|lit| lit.number()))
+    }
+
+    pub(crate) fn of(constraints: &Constraints, budget: &Budget) -> Flow<Self> {
+        let mut clauses = Lists::default();
+        let variables = constraints.encode(&mut |clause| {
+            clauses.push(clause.iter().copied());
+            Ok(budget.check()?)
+        })?;
+        Ok(Self { variables, clauses })
+    }
+
+    /// The same formula with new `names` for its variables.
+    pub(crate) fn renamed(&self, names: &[Var]) -> Self {
+        let clauses = self.clauses.iter().map(|it| it.iter().map(|lit| lit.renamed(names)));
+        Self { variables: self.variables, clauses: clauses.collect() }
+    }
+
+    /// The same with its variables, its clauses and the literals of each in random order, and the
+    /// variables' new names.
+    pub(crate) fn shuffled(&self, seed: u64, budget: &Budget) -> Flow<(Self, Vec<Var>)> {
+        let mut random = fastrand::Rng::with_seed(seed);
+        let mut names = (0..self.variables).map(Var::new).collect_vec();
+        let mut order = (0..self.clauses.len() as u32).collect_vec();
+        random.shuffle(&mut names);
+        random.shuffle(&mut order);
+        let clauses = budget.watch(order.into_iter()).map(|at| {
+            let clause = self.clauses.get(at as usize).iter().map(|lit| lit.renamed(&names));
+            let mut clause = clause.collect_vec();
+            random.shuffle(&mut clause);
+            clause
+        });
+        let shuffled = Self { variables: self.variables, clauses: clauses.collect() };
+        Ok(budget.check().map(|()| (shuffled, names))?)
+    }
+
+    /// Turns a solver's values into a model, or gives the number, from 1, of a false clause.
+    ///
+    /// Solvers may leave variables out. Those of the first `inputs` are taken as false, and the
+    /// others get the values that the clauses force, or else false.
+    pub(crate) fn complete(
+        &self,
+        mut values: Vec<Option<bool>>,
+        inputs: usize,
+    ) -> Result<Vec<bool>, usize> {
+        /// Definitions come before their uses, so few passes are needed. The check is exact anyway.
+        const PASSES: usize = 8;
+        values[..inputs].iter_mut().for_each(|value| *value = value.or(Some(false)));
+        let passes = if values.contains(&None) { PASSES } else { 0 };
+        for _ in 0..passes {
+            for clause in self.clauses.iter() {
+                let not_false =
+                    clause.iter().filter(|lit| values[lit.var()] != Some(!lit.is_positive()));
+                let forced = not_false.exactly_one().ok().copied();
+                if let Some(forced) = forced {
+                    values[forced.var()] = Some(forced.is_positive());
+                }
+            }
+        }
+        let model = values.into_iter().map(|value| value == Some(true)).collect_vec();
+        match self.clauses.iter().position(|clause| !clause.iter().any(|lit| lit.holds_in(&model)))
+        {
+            Some(falsified) => Err(falsified + 1),
+            None => Ok(model),
+        }
+    }
+}

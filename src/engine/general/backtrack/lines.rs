@@ -1,0 +1,256 @@
+//! The textbook's search, for one kind of piece under a basic rule.
+//!
+//! Every square has a counter of the pieces that attack it. The search takes one line of the board
+//! at a time (a row for queens, a diagonal for bishops) and tries each square of it whose counter
+//! is 0, then leaves the line empty if enough lines remain. Where pieces do not ride, or may attack
+//! each other, each square is a line of its own.
+
+use itertools::Itertools;
+
+use crate::{
+    base::{
+        budget::Flow,
+        index::{Lists, index_type},
+        limits,
+    },
+    engine::{
+        Run,
+        search::{
+            fit,
+            tree::{Glimpse, Node, Tree},
+            walk,
+        },
+        tuning::{SECONDS_A_NODE, SECONDS_AN_ITEM},
+    },
+    model::{Case, Size, Solution},
+    problem::board::{Cell, Problem, Square},
+};
+
+pub(super) fn search(case: Case, run: &mut Run) -> Flow {
+    let tables = Tables::new(case, run)?;
+    let size = |entries: usize| 4 * entries as u64;
+    let (shared, each) = (size(tables.attacks.entries().len()), size(8 * tables.squares.len()));
+    let threads = run.budget.threads_within("the table of attacks", shared, each)?;
+    walk::search(run, threads, tables.squares.len(), || Search::new(&tables))
+}
+
+index_type! {
+    /// A square that can hold a piece.
+    struct Site
+}
+
+struct Tables<'a> {
+    case: Case<'a>,
+    problem: &'a Problem,
+    squares: Vec<Square>,
+    attacks: Lists<Site>,
+    placed: Vec<Site>,
+    /// The lines that have no placed piece. No line can hold two pieces.
+    lines: Lists<Site>,
+    /// For each site, the sites that the case's symmetry ties to it, itself first. It is empty
+    /// if one of them is on an earlier line, which then makes the choice for all, or if it is
+    /// refused.
+    orbits: Lists<Site>,
+    /// For each number of lines, the sites that nothing can dominate once so many are decided.
+    deadlines: Lists<Site>,
+}
+
+impl<'a> Tables<'a> {
+    fn new(case: Case<'a>, run: &Run) -> Flow<Self> {
+        let problem = fit::board_of(case);
+        let (board, is_in) = (problem.board(), |list: &[_], square| {
+            list.binary_search(&problem.board().choice(square)).is_ok()
+        });
+        let is_placed =
+            |square: Square| board.cell(square) == Cell::Placed || is_in(case.taken, square);
+        board.require_searchable("the board of a backtracking search")?;
+        let squares = board.sites().collect_vec();
+        let mut sites = vec![Site::default(); board.area() as usize];
+        squares.iter().enumerate().for_each(|(at, &it)| sites[board.index(it)] = Site::new(at));
+        let site = |square: Square| sites[board.index(square)];
+
+        let mut attacks = Lists::default();
+        for &from in &squares {
+            attacks.push(problem.attacks(from).map(site));
+            limits::ENTRIES.check("the table of attacks", attacks.entries().len() as u64)?;
+            run.budget
+                .require_memory("the table of attacks", 8 * attacks.entries().len() as u64)?;
+            run.budget.check()?;
+        }
+        let ride = problem.piece().rides().first().filter(|_| problem.rules.forbids_attacks());
+        let mut lines = Lists::default();
+        let mut line_of = vec![None; squares.len()];
+        let mut is_seen = vec![false; squares.len()];
+        for &first in &squares {
+            run.budget.check()?;
+            if is_seen[site(first)] {
+                continue;
+            }
+            let others = ride
+                .into_iter()
+                .flat_map(|&it| board.ride(first, it).chain(board.ride(first, -it)));
+            let line =
+                others.chain([first]).filter(|&it| board.cell(it).is_site()).sorted().dedup();
+            let line = line.collect_vec();
+            line.iter().for_each(|&square| is_seen[site(square)] = true);
+            if !line.iter().copied().any(is_placed) {
+                line.iter().for_each(|&square| line_of[site(square)] = Some(lines.len()));
+                lines.push(line.into_iter().map(site));
+            }
+        }
+        let orbit = |&start: &Square| {
+            let orbit =
+                case.orbit(board.choice(start)).map(|it| site(board.square_of(it))).collect_vec();
+            let leads = orbit.iter().all(|&other| line_of[other] >= line_of[site(start)]);
+            if leads && !is_in(case.refused, start) { orbit } else { Vec::new() }
+        };
+        let to_dominate = if problem.rules.watches_empty_squares() { squares.len() } else { 0 };
+        let deadlines = Lists::grouped(lines.len() + 1, || {
+            (0..to_dominate).map(Site::new).map(|site| {
+                let dominators = attacks[site].iter().copied().chain([site]);
+                (dominators.filter_map(|it| line_of[it]).max().map_or(0, |line| line + 1), site)
+            })
+        });
+        let placed = squares.iter().copied().filter(|&it| is_placed(it)).map(site).collect_vec();
+        let is_impossible = placed.iter().any(|&it| is_in(case.refused, squares[it]));
+        let case = if is_impossible { case.with_size(Size::exactly(0)) } else { case };
+        let orbits = run.budget.watch(squares.iter()).map(orbit).collect();
+        run.budget.check()?;
+        Ok(Self { case, problem, squares, attacks, placed, lines, orbits, deadlines })
+    }
+}
+
+struct Search<'a> {
+    tables: &'a Tables<'a>,
+    /// For each site, how many pieces attack it or stand on it.
+    attackers: Vec<u32>,
+    is_occupied: Vec<bool>,
+    pieces: Vec<Site>,
+    /// The children of the open nodes, end to end. `None` leaves a line empty.
+    choices: Vec<Option<Site>>,
+    /// For each open node, where its choices start and how many pieces there were.
+    levels: Vec<(usize, usize)>,
+}
+
+impl<'a> Search<'a> {
+    fn new(tables: &'a Tables<'a>) -> Self {
+        let sites = tables.squares.len();
+        let (attackers, is_occupied) = (vec![0; sites], vec![false; sites]);
+        let (pieces, choices, levels) = Default::default();
+        let mut search = Self { tables, attackers, is_occupied, pieces, choices, levels };
+        tables.placed.iter().for_each(|&site| search.put(site));
+        search
+    }
+
+    fn put(&mut self, site: Site) {
+        self.pieces.push(site);
+        self.is_occupied[site] = true;
+        self.attackers[site] += 1;
+        self.tables.attacks[site].iter().for_each(|&target| self.attackers[target] += 1);
+    }
+
+    fn lift(&mut self) {
+        let site = self.pieces.pop().expect("a piece was put");
+        self.is_occupied[site] = false;
+        self.attackers[site] -= 1;
+        self.tables.attacks[site].iter().for_each(|&target| self.attackers[target] -= 1);
+    }
+
+    /// Whether the pieces that the last choice put down, or the placed ones, attack any other.
+    fn has_clash(&self) -> bool {
+        let newest = &self.pieces[self.levels.last().map_or(0, |&(_, pieces)| pieces)..];
+        let forbidden = self.tables.problem.rules.forbids_attacks();
+        forbidden && newest.iter().any(|&site| self.attackers[site] > 1)
+    }
+
+    fn is_safe(&self, site: Site) -> bool {
+        self.attackers[site] == 0 || !self.tables.problem.rules.forbids_attacks()
+    }
+
+    fn dominates(&self, sites: &[Site]) -> bool {
+        sites.iter().all(|&site| self.attackers[site] > 0)
+    }
+}
+
+impl Tree for Search<'_> {
+    fn open(&mut self) -> Node {
+        let Tables { case, lines, orbits, deadlines, .. } = self.tables;
+        let (decided, pieces) = (self.levels.len(), self.pieces.len() as u64);
+        if self.has_clash() || !self.dominates(deadlines.get(decided)) {
+            return Node::Dead;
+        }
+        if decided == lines.len() || pieces >= case.size.most {
+            let is_legal = case.size.contains(pieces) && self.dominates(deadlines.entries());
+            return if is_legal { Node::Solution } else { Node::Dead };
+        }
+        let reachable = pieces + (lines.len() - decided) as u64;
+        if reachable < case.size.least {
+            return Node::Dead;
+        }
+        let first = self.choices.len();
+        let mut may_pass = reachable > case.size.least;
+        for &site in lines.get(decided) {
+            if self.is_occupied[site] {
+                // Under a symmetry, an earlier choice has filled this line.
+                may_pass = true;
+            } else if self.is_safe(site) && !orbits[site].is_empty() {
+                self.choices.push(Some(site));
+            }
+        }
+        if may_pass {
+            self.choices.push(None);
+        }
+        if self.choices.len() == first {
+            return Node::Dead;
+        }
+        self.levels.push((first, self.pieces.len()));
+        Node::Branch((self.choices.len() - first) as u32)
+    }
+
+    fn enter(&mut self, child: u32) {
+        let (first, _) = self.levels[self.levels.len() - 1];
+        if let Some(site) = self.choices[first + child as usize] {
+            self.tables.orbits[site].iter().for_each(|&site| self.put(site));
+        }
+    }
+
+    fn leave(&mut self) {
+        let (_, pieces) = self.levels[self.levels.len() - 1];
+        (pieces..self.pieces.len()).for_each(|_| self.lift());
+    }
+
+    fn close(&mut self) {
+        let (first, _) = self.levels.pop().expect("a node is open");
+        self.choices.truncate(first);
+    }
+
+    /// The pieces that are still needed are taken to fall evenly on the lines that are left.
+    fn skipping_share(&self, _: u32) -> Option<f64> {
+        let needed = self.tables.case.size.least.saturating_sub(self.pieces.len() as u64);
+        let lines = self.tables.lines.len() + 1 - self.levels.len();
+        (needed > 0 && self.choices.last() == Some(&None))
+            .then(|| (1.0 - needed as f64 / lines as f64).max(0.0))
+    }
+
+    fn seconds_a_node(&self) -> f64 {
+        let attacks = self.tables.attacks.entries().len() / self.tables.squares.len().max(1);
+        SECONDS_A_NODE + SECONDS_AN_ITEM * (attacks / 2) as f64
+    }
+
+    fn glimpse(&self) -> Glimpse {
+        let Tables { case, problem, squares, lines, .. } = self.tables;
+        let choice = |&site: &Site| problem.board().choice(squares[site]);
+        let has_room = (self.pieces.len() as u64) < case.size.most;
+        let mut undecided = lines.iter().skip(self.levels.len()).filter(|_| has_room);
+        let available = undecided.clone().flatten().filter(|&&site| self.is_safe(site));
+        Glimpse::Sites {
+            available: available.map(choice).collect(),
+            next: undecided.next().into_iter().flatten().map(choice).collect(),
+        }
+    }
+
+    fn solution(&self) -> Solution {
+        let Tables { problem, squares, .. } = self.tables;
+        self.pieces.iter().map(|&site| problem.board().choice(squares[site])).collect()
+    }
+}

@@ -1,0 +1,85 @@
+//! The baseline, as textbooks teach it, and kept plain on purpose: it only keeps counters.
+//!
+//! `lines` takes one kind of piece on a board under a basic rule, and `sites` takes the other boards and
+//! graphs. For a tiling or a Sudoku, `cells` fills the first empty cell in each way that fits.
+
+mod cells;
+mod lines;
+mod sites;
+
+use itertools::Itertools;
+
+use crate::{
+    base::budget::{Budget, Flow},
+    engine::{
+        Cost, Method, Misfit, Reach, Run, Settings, Task,
+        search::fit,
+        tuning::{BACKTRACK_SHARE, COUNTING_BACKTRACK_SHARE, SECONDS_A_MEMBER, SECONDS_A_PAIR},
+    },
+    model::{Case, Lowering},
+    problem::graph::Graph,
+};
+
+pub(crate) struct Backtrack;
+
+impl Method for Backtrack {
+    fn fits(&self, case: Case, _: Task) -> Result<(), Misfit> {
+        let Case {
+            problem: _,
+            size: _,
+            optimal: _,
+            symmetry: _,
+            taken: _,
+            refused: _,
+            leaders_only: _,
+        } = case;
+        let has_squares = fit::on_a_board(case).is_ok() || case.problem.as_a::<Graph>().is_some();
+        (has_squares || case.problem.is_filling()).then_some(()).ok_or("takes no bare exact cover")
+    }
+
+    /// It walks each piece's attacks, as that lowering does, or takes the matrix's list of what fills what.
+    fn lowering(&self, case: Case) -> Option<Lowering> {
+        Some(if case.problem.is_filling() { Lowering::Matrix } else { Lowering::Conflicts })
+    }
+
+    /// For leapers its first descent is the greedy one, and its tables are the cheapest.
+    fn is_clear_choice(&self, case: Case, task: Task, budget: &Budget, _: &Settings) -> bool {
+        task == Task::FindOne
+            && fit::under_a_basic_rule(case).is_ok_and(|(it, _)| it.piece().rides().is_empty())
+            && case.is_greedily_solved(budget)
+    }
+
+    fn cost(&self, case: Case, task: Task, _: &Budget, _: &Settings) -> Option<Cost> {
+        let extent = case.problem.extent();
+        let setup = 2.0 * SECONDS_A_MEMBER * extent.choices + SECONDS_A_PAIR * extent.pairs;
+        let share =
+            if case.problem.is_linear() { BACKTRACK_SHARE } else { COUNTING_BACKTRACK_SHARE };
+        (task.is_search() && !case.problem.is_filling())
+            .then_some(Cost::new(setup, share.for_tree(task == Task::Count)))
+    }
+
+    fn reach(&self, _: Task) -> Option<Reach> {
+        Some(Reach { quick: 380_000, hopeless: 10u64.pow(12) })
+    }
+
+    fn has_tree(&self) -> bool {
+        true
+    }
+
+    fn search(&self, case: Case, run: &mut Run) -> Flow {
+        if case.problem.is_filling() {
+            return cells::search(case, run);
+        }
+        if let Some(graph) = case.problem.as_a::<Graph>() {
+            let attackers = vec![graph.neighbours.clone(); case.problem.kinds()];
+            return sites::search(case, &graph.arena(), &attackers, run);
+        }
+        let problem = fit::board_of(case);
+        if problem.basic_rule().is_some() {
+            return lines::search(case, run);
+        }
+        let walked = problem.pieces_of_kinds().map(|piece| problem.walk_attacks(piece, run.budget));
+        let attackers: Vec<_> = walked.try_collect()?;
+        sites::search(case, &problem.arena(), &attackers, run)
+    }
+}

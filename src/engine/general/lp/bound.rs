@@ -1,0 +1,73 @@
+//! The bound that some prices prove, in whole numbers. `relaxation` has the formula.
+
+use crate::{
+    base::budget::Flow,
+    engine::{
+        general::{
+            program::Program,
+            relaxation::{Point, Relaxation, UNIT},
+        },
+        search::pool::Worker,
+        tuning::{Effort, SETTLED_GAP},
+    },
+    model::Goal,
+};
+
+/// Both fields are in [`UNIT`]s. The limits on a program's size keep them far from overflow.
+pub(super) struct Bound {
+    /// No solution costs less.
+    pub least: i64,
+    /// One that takes a variable whose reduced cost is positive, or leaves one whose reduced cost is
+    /// negative, costs that much more.
+    pub reduced_costs: Vec<i64>,
+}
+
+impl Bound {
+    pub fn proved_by(prices: &[u32], program: &Program, goal: Goal) -> Self {
+        let signed: Vec<i64> =
+            prices.iter().zip(&program.rows).map(|(&it, row)| i64::from(it) * row.sign()).collect();
+        let reduced_costs: Vec<i64> = (program.rows_of.iter())
+            .map(|rows| goal.sign() * UNIT - rows.iter().map(|&row| signed[row]).sum::<i64>())
+            .collect();
+        let of_rows = signed.iter().zip(&program.rows).map(|(it, row)| it * i64::from(row.bound()));
+        Self {
+            least: of_rows.chain(reduced_costs.iter().map(|&it| it.min(0))).sum(),
+            reduced_costs,
+        }
+    }
+
+    /// The best bound that some `effort` brings. It stops once that is past the `cutoff`, or has no
+    /// prospect of getting there. `point` is left with the prices that prove it.
+    pub fn seek(
+        program: &Program,
+        (goal, cutoff): (Goal, i64),
+        point: &mut Point,
+        effort: Effort,
+        worker: &mut Worker,
+    ) -> Flow<Self> {
+        let costs = vec![goal.sign() as f32; program.variable_count()];
+        let relaxation = Relaxation::new(program, costs, effort.stride);
+        let mut best = Self::proved_by(&point.whole_prices(), program, goal);
+        let mut best_prices = point.prices.clone();
+        for _ in 0..effort.rounds {
+            if best.least > cutoff * UNIT {
+                break;
+            }
+            relaxation.improve(point, effort.steps, worker)?;
+            let bound = Self::proved_by(&point.whole_prices(), program, goal);
+            if bound.least > best.least {
+                best = bound;
+                best_prices.clone_from(&point.prices);
+            }
+            // The cost of the values is a guess at how far the bound can rise.
+            let guess =
+                goal.sign() as f64 * point.values.iter().map(|&it| f64::from(it)).sum::<f64>();
+            let gap = (guess - best.least as f64 / UNIT as f64).abs();
+            if gap < SETTLED_GAP || guess + gap.max(effort.margin) < cutoff as f64 {
+                break;
+            }
+        }
+        point.prices = best_prices;
+        Ok(best)
+    }
+}

@@ -1,0 +1,156 @@
+//! Rows for a graph of conflicts. The larger the cliques, the better they bound.
+
+use itertools::Itertools;
+
+use crate::{
+    base::{budget::Flow, index::Lists},
+    engine::{
+        general::program::{Program, Row, Var},
+        search::pool::Worker,
+        tuning::{
+            MOST_CLIQUE_EFFORT, MOST_CLIQUES_A_VERTEX, MOST_LOCAL_DEGREE, SECONDS_A_REDUCED_ENTRY,
+        },
+    },
+};
+
+/// For each vertex, in ascending order.
+pub(super) type Neighbours = Vec<Vec<Var>>;
+
+/// The rows that allow just one of their members.
+fn conflicts(program: &Program) -> impl Iterator<Item = &[Var]> {
+    program
+        .row_ids()
+        .filter(|&it| program.rows[it] == Row::AtMost(1))
+        .map(|it| &program.members[it])
+}
+
+/// Whether a program's conflicts are pairs, and few for each variable, as those of a leaper are.
+pub(super) fn is_local(program: &Program) -> bool {
+    let pairs = conflicts(program).try_fold(0, |count, row| (row.len() <= 2).then_some(count + 1));
+    pairs.is_some_and(|pairs| 2 * pairs <= MOST_LOCAL_DEGREE * program.variable_count())
+}
+
+pub(super) fn graph(program: &Program, worker: &mut Worker) -> Flow<Neighbours> {
+    let mut graph = Vec::new();
+    for own in program.variables() {
+        let rows = program.rows_of[own].iter().filter(|&&it| program.rows[it] == Row::AtMost(1));
+        let others = rows.flat_map(|&row| &program.members[row]).copied().filter(|&it| it != own);
+        graph.push(others.sorted_unstable().dedup().collect_vec());
+        worker.toil(SECONDS_A_REDUCED_ENTRY * graph[own].len() as f64)?;
+    }
+    Ok(graph)
+}
+
+/// Cliques that have every edge of a program's `graph`. That may have lost vertices, and if the program
+/// [is local](is_local) may have changed in any way.
+pub(super) fn covering(
+    program: &Program,
+    graph: &Neighbours,
+    worker: &mut Worker,
+) -> Flow<Lists<Var>> {
+    match is_local(program) {
+        true => maximal(graph, worker),
+        false => grown(conflicts(program), graph, worker),
+    }
+}
+
+/// Puts larger cliques in place of a program's conflicts, which changes no solution.
+pub(super) fn strengthen(program: &mut Program, worker: &mut Worker) -> Flow {
+    if !program.is_sparse() {
+        return Ok(());
+    }
+    let mut members = covering(program, &graph(program, worker)?, worker)?;
+    let mut rows = vec![Row::AtMost(1); members.len()];
+    for other in program.row_ids().filter(|&it| program.rows[it] != Row::AtMost(1)) {
+        rows.push(program.rows[other]);
+        members.push(program.members[other].iter().copied());
+    }
+    *program = Program::new(program.variable_count(), rows, members);
+    Ok(())
+}
+
+fn next_to(vertex: Var, among: &[Var], graph: &Neighbours) -> Vec<Var> {
+    among.iter().copied().filter(|it| graph[vertex].binary_search(it).is_ok()).collect()
+}
+
+/// Each of some cliques without its vertices that have no neighbours, and then as large as it will grow.
+fn grown<'a>(
+    seeds: impl Iterator<Item = &'a [Var]>,
+    graph: &Neighbours,
+    worker: &mut Worker,
+) -> Flow<Lists<Var>> {
+    let mut cliques = Vec::new();
+    for seed in seeds {
+        let mut clique = seed.iter().copied().filter(|&it| !graph[it].is_empty()).collect_vec();
+        let [first, _, ..] = clique[..] else { continue };
+        for &other in &graph[first] {
+            if clique[1..].iter().all(|&it| graph[it].binary_search(&other).is_ok()) {
+                clique.push(other);
+            }
+        }
+        worker.toil(SECONDS_A_REDUCED_ENTRY * graph[first].len() as f64)?;
+        clique.sort_unstable();
+        cliques.push(clique);
+    }
+    Ok(cliques.into_iter().sorted_unstable().dedup().collect())
+}
+
+/// Every maximal clique of two vertices or more. A vertex that is the first of too many, or of ones that are too hard to find, gets a clique for
+/// each of its edges instead.
+fn maximal(graph: &Neighbours, worker: &mut Worker) -> Flow<Lists<Var>> {
+    let mut all = Lists::default();
+    for first in (0..graph.len()).map(Var::new).filter(|&it| !graph[it].is_empty()) {
+        let (earlier, later) =
+            graph[first].split_at(graph[first].partition_point(|&it| it < first));
+        let mut search = Search { graph, clique: vec![first], found: Vec::new(), effort: 0 };
+        search.extend(later.to_vec(), earlier.to_vec());
+        worker.toil(SECONDS_A_REDUCED_ENTRY * search.effort.min(MOST_CLIQUE_EFFORT) as f64)?;
+        if search.is_within_limits() {
+            search.found.into_iter().for_each(|clique| all.push(clique));
+        } else {
+            let edges = later.iter().map(|&second| [first, second]).collect_vec();
+            grown(edges.iter().map(|it| &it[..]), graph, worker)?
+                .iter()
+                .for_each(|clique| all.push(clique.iter().copied()));
+        }
+    }
+    Ok(all)
+}
+
+/// Bron and Kerbosch's search, with a pivot.
+struct Search<'a> {
+    graph: &'a Neighbours,
+    clique: Vec<Var>,
+    found: Vec<Vec<Var>>,
+    effort: usize,
+}
+
+impl Search<'_> {
+    fn is_within_limits(&self) -> bool {
+        self.found.len() <= MOST_CLIQUES_A_VERTEX && self.effort <= MOST_CLIQUE_EFFORT
+    }
+
+    /// Both lists are next to the whole clique. The cliques with a `seen` vertex have been found already.
+    fn extend(&mut self, mut candidates: Vec<Var>, mut seen: Vec<Var>) {
+        let graph = self.graph;
+        self.effort += (1 + candidates.len() + seen.len()) * (1 + candidates.len());
+        if !self.is_within_limits() {
+            return;
+        }
+        let reach = |&it: &Var| {
+            candidates.iter().filter(|other| graph[it].binary_search(other).is_ok()).count()
+        };
+        let Some(pivot) = candidates.iter().chain(&seen).copied().max_by_key(reach) else {
+            return self.found.push(self.clique.iter().copied().sorted_unstable().collect());
+        };
+        for next in candidates.clone() {
+            if self.is_within_limits() && graph[pivot].binary_search(&next).is_err() {
+                self.clique.push(next);
+                self.extend(next_to(next, &candidates, graph), next_to(next, &seen, graph));
+                self.clique.pop();
+                candidates.retain(|&it| it != next);
+                seen.push(next);
+            }
+        }
+    }
+}

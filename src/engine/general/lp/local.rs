@@ -1,0 +1,209 @@
+//! A local search for a solution of one size, by row weighting (Gao, Yao, Weise and Li, 2015).
+//!
+//! It holds a set of that size which may break some rows. A step swaps one variable for another, and
+//! then every broken row gets heavier. A variable's *score* is the weight that flipping it would mend,
+//! less what that would break. So the rows that stay broken draw the search out of any dead end.
+
+use fastrand::Rng;
+
+use crate::{
+    base::budget::Flow,
+    engine::{
+        general::program::{Program, RowId, Var},
+        search::pool::Worker,
+        tuning::{SAMPLED_VARIABLES, SCANNED_VARIABLES, SECONDS_A_SCORE},
+    },
+};
+
+/// Two disjoint lists of small numbers, each of which knows its place.
+struct Sides {
+    lists: [Vec<usize>; 2],
+    places: Vec<u32>,
+}
+
+impl Sides {
+    fn new(numbers: usize) -> Self {
+        Self { lists: Default::default(), places: vec![0; numbers] }
+    }
+
+    fn side(&self, side: bool) -> &[usize] {
+        &self.lists[usize::from(side)]
+    }
+
+    fn insert(&mut self, side: bool, number: usize) {
+        self.places[number] = self.side(side).len() as u32;
+        self.lists[usize::from(side)].push(number);
+    }
+
+    fn remove(&mut self, side: bool, number: usize) {
+        let (list, place) = (&mut self.lists[usize::from(side)], self.places[number]);
+        list.swap_remove(place as usize);
+        list.get(place as usize).into_iter().for_each(|&moved| self.places[moved] = place);
+    }
+}
+
+#[derive(Clone, Copy, Default)]
+struct Load {
+    taken: u32,
+    /// The XOR of the taken members, which names the member if there is just one.
+    names: usize,
+    weight: i64,
+}
+
+pub(super) struct LocalSearch<'a> {
+    program: &'a Program,
+    is_taken: Vec<bool>,
+    scores: Vec<i64>,
+    /// Ties go to the variable that has been left alone longest.
+    flipped_at: Vec<u32>,
+    flips: u32,
+    last: Option<Var>,
+    loads: Vec<Load>,
+    /// The variables by whether they are taken, and the broken rows by whether they need more.
+    variables: Sides,
+    broken: Sides,
+    random: Rng,
+    /// The scores that were read or changed since the last report.
+    effort: usize,
+}
+
+impl<'a> LocalSearch<'a> {
+    pub fn new(program: &'a Program, seed: u64) -> Self {
+        let (variables, rows) = (program.variable_count(), program.rows.len());
+        let mut search = Self {
+            program,
+            is_taken: vec![false; variables],
+            scores: vec![0; variables],
+            flipped_at: vec![0; variables],
+            flips: 0,
+            last: None,
+            loads: vec![Load::default(); rows],
+            variables: Sides::new(variables),
+            broken: Sides::new(rows),
+            random: Rng::with_seed(seed),
+            effort: 0,
+        };
+        (0..variables).for_each(|it| search.variables.insert(false, it));
+        for row in program.row_ids() {
+            search.loads[row].weight = 1;
+            if !program.rows[row].allows(0) {
+                search.broken.insert(true, row.index());
+                program.members[row].iter().for_each(|&it| search.scores[it] += 1);
+            }
+        }
+        search
+    }
+
+    /// Makes one move towards a solution of some `size`, or of any, and returns the seconds that it took.
+    pub fn step(&mut self, size: Option<usize>, worker: &mut Worker) -> Flow<f64> {
+        let own = self.variables.side(true).len();
+        let [over, under] = [false, true].map(|side| self.broken.side(side).len());
+        let takes = self.random.usize(..(over + under).max(1)) < under;
+        match size {
+            None => self.mend(takes),
+            Some(size) if own == size => {
+                self.flip_best(!takes);
+                self.mend(takes);
+            }
+            Some(size) if self.broken.side(own < size).is_empty() => self.flip_best(own < size),
+            Some(size) => self.mend(own < size),
+        }
+        if size == Some(own) || over > 0 && size.is_none() {
+            self.weigh_broken_rows();
+        }
+        let seconds = SECONDS_A_SCORE * (std::mem::take(&mut self.effort) + 20) as f64;
+        worker.toil(seconds).map(|()| seconds)
+    }
+
+    /// The taken variables, if they keep every row.
+    pub fn solution(&self) -> Option<impl ExactSizeIterator<Item = Var>> {
+        let is_whole = self.broken.lists.iter().all(Vec::is_empty);
+        is_whole.then(|| self.variables.side(true).iter().copied().map(Var::new))
+    }
+
+    /// The best of some variables, but not the last one flipped if there is another.
+    fn best(&self, candidates: impl Iterator<Item = Var>) -> Option<Var> {
+        let rank = |&it: &Var| match Some(it) == self.last {
+            true => i64::MIN,
+            false => {
+                (self.scores[it] << 24)
+                    + i64::from((self.flips.wrapping_sub(self.flipped_at[it])).min(0xff_ffff))
+            }
+        };
+        candidates.max_by_key(rank)
+    }
+
+    /// Takes or drops the best variable of all, or of a sample if there are many.
+    fn flip_best(&mut self, takes: bool) {
+        let (all, mut random) = (self.variables.side(!takes), self.random.fork());
+        let best = if all.len() <= SCANNED_VARIABLES {
+            self.effort += all.len();
+            self.best(all.iter().copied().map(Var::new))
+        } else {
+            self.effort += 3 * SAMPLED_VARIABLES;
+            self.best((0..SAMPLED_VARIABLES).map(|_| Var::new(all[random.usize(..all.len())])))
+        };
+        best.into_iter().for_each(|it| self.flip(it));
+    }
+
+    /// Takes or drops the best member of a random row that this helps.
+    fn mend(&mut self, takes: bool) {
+        let Some(&row) = self.random.choice(self.broken.side(takes)) else { return };
+        let members = self.program.members.get(row);
+        self.effort += members.len();
+        let best = self.best(members.iter().copied().filter(|&it| self.is_taken[it] != takes));
+        best.into_iter().for_each(|it| self.flip(it));
+    }
+
+    fn flip(&mut self, variable: Var) {
+        let (program, takes, score) =
+            (self.program, !self.is_taken[variable], self.scores[variable]);
+        self.variables.remove(!takes, variable.index());
+        self.variables.insert(takes, variable.index());
+        self.is_taken[variable] = takes;
+        for &id in &program.rows_of[variable] {
+            let (row, members, load) =
+                (program.rows[id], &program.members[id], &mut self.loads[id]);
+            let before = *load;
+            load.taken = if takes { load.taken + 1 } else { load.taken - 1 };
+            load.names ^= variable.index();
+            let (others, bound) = (if takes { before } else { *load }, row.bound());
+            let weight = if takes { before.weight } else { -before.weight };
+            // A row matters to its free members while it is short of its bound or at it, by its kind,
+            // and to its taken ones while it is at its bound or past it.
+            if others.taken + 1 == bound {
+                self.effort += members.len();
+                let free = members.iter().filter(|&&it| bound == 1 || !self.is_taken[it]);
+                free.for_each(|&it| self.scores[it] -= weight);
+            } else if others.taken == bound && bound == 1 {
+                self.scores[others.names] += weight;
+            } else if others.taken == bound {
+                self.effort += members.len();
+                members
+                    .iter()
+                    .filter(|&&it| self.is_taken[it])
+                    .for_each(|&it| self.scores[it] += weight);
+            }
+            match (row.allows(before.taken), row.allows(load.taken)) {
+                (true, false) => self.broken.insert(row.is_need(), id.index()),
+                (false, true) => self.broken.remove(row.is_need(), id.index()),
+                _ => {}
+            }
+        }
+        self.effort += 6 * program.rows_of[variable].len();
+        self.flips = self.flips.wrapping_add(1);
+        (self.scores[variable], self.flipped_at[variable]) = (-score, self.flips);
+        self.last = Some(variable);
+    }
+
+    fn weigh_broken_rows(&mut self) {
+        for id in self.broken.lists.iter().flatten().copied().map(RowId::new) {
+            let (is_need, members) = (self.program.rows[id].is_need(), &self.program.members[id]);
+            self.loads[id].weight += 1;
+            self.effort += members.len();
+            for &member in members {
+                self.scores[member] += if self.is_taken[member] != is_need { 1 } else { -1 };
+            }
+        }
+    }
+}

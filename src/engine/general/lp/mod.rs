@@ -1,0 +1,102 @@
+//! Optima by branch and bound on the linear relaxation.
+//!
+//! `lowered` turns a case into a program. For one optimum, `packing` and `covering` reduce that and
+//! `components` splits it. `local` then looks for good solutions while `branch` proves that there are no
+//! better ones, by the exact sums of `bound`; `optimum` runs the two by turns. To count or list at the
+//! optimum, `branch` works alone on the whole program.
+
+mod bound;
+mod branch;
+mod cliques;
+mod components;
+mod covering;
+mod local;
+mod lowered;
+mod optimum;
+mod packing;
+mod reduced;
+mod symmetry;
+#[cfg(test)]
+mod tests;
+
+use self::{
+    branch::{Purpose, Tree},
+    lowered::Lowered,
+    optimum::Context,
+    reduced::Reduction,
+};
+use crate::{
+    base::{
+        budget::{Budget, Flow},
+        limits,
+    },
+    engine::{Bracket, Cost, Method, Misfit, Reach, Run, Settings, Task, tuning},
+    model::{Case, Lowering, Symmetry},
+};
+
+pub(crate) struct Lp;
+
+impl Method for Lp {
+    fn fits(&self, case: Case, task: Task) -> Result<(), Misfit> {
+        let is_optimal =
+            matches!(task, Task::Optimum(_)) || task.is_search() && case.optimal.is_some();
+        if !is_optimal {
+            Err("takes only the most or the fewest, and the solutions of that size")
+        } else if !case.problem.is_linear() {
+            Err("takes one kind of piece, and bounds on attackers that are plain sums")
+        } else if case.symmetry != Symmetry::IDENTITY {
+            Err("does not take --invariant")
+        } else {
+            Ok(())
+        }
+    }
+
+    fn search(&self, case: Case, run: &mut Run) -> Flow {
+        let Some(mut lowered) = Lowered::new(case, run.budget)? else { return Ok(()) };
+        let goal = case.optimal.expect("the case fits");
+        let cutoff = goal.most_cost(case.size) - goal.sign() * lowered.forced.len() as i64;
+        let budget = run.budget;
+        run.meter.inspect(|meter| meter.restart());
+        run.alone(|worker| {
+            cliques::strengthen(&mut lowered.program, worker)?;
+            let mut tree = Tree::new(&lowered.program, goal, Purpose::All, budget);
+            while !tree.is_finished() {
+                let found = tree.step(cutoff, worker)?.map(|taken| lowered.solution(taken));
+                found
+                    .filter(|it| case.size.contains(it.size()))
+                    .map_or(Ok(()), |it| worker.found(|| it))?;
+            }
+            Ok(())
+        })
+    }
+
+    fn optimum(&self, bracket: Bracket, run: &mut Run) -> Option<Flow> {
+        let Run { budget, settings, meter, .. } = *run;
+        let context = Context { bracket, budget, settings, meter, rules: &Reduction::ALL };
+        Some(run.alone(|worker| optimum::close(&context, worker)))
+    }
+
+    fn lowering(&self, _: Case) -> Option<Lowering> {
+        Some(Lowering::Formula)
+    }
+
+    fn cost(&self, case: Case, task: Task, _: &Budget, _: &Settings) -> Option<Cost> {
+        let members = case.problem.extent().members;
+        let share = if task.is_search() { tuning::LISTING_LP_SHARE } else { tuning::LP_SHARE };
+        (members <= limits::ENTRIES.most as f64)
+            .then_some(Cost::new(tuning::SECONDS_A_MEMBER * members, share))
+    }
+
+    fn reach(&self, task: Task) -> Option<Reach> {
+        let quick = if task.is_search() { 3_000 } else { 4_000_000 };
+        Some(Reach { quick, hopeless: 10u64.pow(9) })
+    }
+
+    fn can_be_cut(&self) -> bool {
+        false
+    }
+
+    fn uses_symmetry(&self) -> bool {
+        true
+    }
+}

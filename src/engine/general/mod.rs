@@ -1,0 +1,11 @@
+//! The engines that take any family of problem. `program` and `relaxation` are the linear program and its solver,
+//! which `lp` and `sweep` share.
+
+pub(super) mod backtrack;
+pub(super) mod bitset;
+pub(super) mod dlx;
+pub(super) mod lp;
+pub(super) mod program;
+pub(super) mod relaxation;
+pub(super) mod sat;
+pub(super) mod sweep;

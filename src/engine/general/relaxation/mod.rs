@@ -1,0 +1,135 @@
+//! Prices for the rows of a program, from its linear relaxation.
+//!
+//! Give each row a price of 0 or more, which counts as negative for an "at most". A variable's *reduced
+//! cost* is its cost less the prices of its rows. Then every solution costs at least
+//!
+//! ```text
+//! the sum of each row's price times its bound  +  the sum of the negative reduced costs.
+//! ```
+//!
+//! That holds for any prices, and the best ones solve the dual of the relaxation. So the floating point
+//! here can only make a bound weak, never wrong: it hands out whole numbers, and whoever prunes by them
+//! adds them up exactly.
+//!
+//! The method is the primal-dual hybrid gradient with Halpern's anchoring and restarts (Lu and Yang,
+//! "Restarted Halpern PDHG for linear programming", 2024). It needs nothing but sums over rows and
+//! variables, and gains from starting at the answer to a similar program.
+
+mod sums;
+
+use itertools::{Itertools, izip};
+
+use self::sums::Sums;
+use super::program::Program;
+use crate::{
+    base::budget::Flow,
+    engine::{search::pool::Worker, tuning},
+};
+
+/// A cost of 1, in the units of a price.
+pub(crate) const UNIT: i64 = 1 << 20;
+
+/// Where the method has got to: a value from 0 to 1 for each variable, and a signed price for each row.
+#[derive(Clone)]
+pub(crate) struct Point {
+    pub values: Vec<f32>,
+    pub prices: Vec<f32>,
+}
+
+impl Point {
+    pub fn origin(program: &Program) -> Self {
+        Self { values: vec![0.0; program.variable_count()], prices: vec![0.0; program.rows.len()] }
+    }
+
+    /// The prices without their signs, in [`UNIT`]s.
+    pub fn whole_prices(&self) -> Vec<u32> {
+        self.prices.iter().map(|price| (price.abs() * UNIT as f32) as u32).collect()
+    }
+}
+
+/// The variables, or the rows. Each number moves by its step times its target less the sum that the other
+/// side gives it, and stays within its range.
+struct Side {
+    sums: Sums,
+    targets: Vec<f32>,
+    steps: Vec<f32>,
+    lowest: Vec<f32>,
+    highest: Vec<f32>,
+}
+
+pub(crate) struct Relaxation {
+    variables: Side,
+    rows: Side,
+    seconds_a_step: f64,
+}
+
+impl Relaxation {
+    /// For the least total of the `costs`. A `stride` above 1 moves the values faster than the prices.
+    pub fn new(program: &Program, costs: Vec<f32>, stride: f32) -> Self {
+        let Program { rows, members, rows_of } = program;
+        let step = |length: usize| 1.0 / length.max(1) as f32;
+        let limit = |is_open: bool, end: f32| if is_open { end } else { 0.0 };
+        Self {
+            variables: Side {
+                sums: Sums::new(rows_of, rows.len(), |row| row.index()),
+                targets: costs,
+                steps: rows_of.iter().map(|it| -stride * step(it.len())).collect(),
+                lowest: vec![0.0; rows_of.len()],
+                highest: vec![1.0; rows_of.len()],
+            },
+            rows: Side {
+                sums: Sums::new(members, rows_of.len(), |variable| variable.index()),
+                targets: rows.iter().map(|row| row.bound() as f32).collect(),
+                steps: members.iter().map(|it| step(it.len()) / stride).collect(),
+                lowest: rows.iter().map(|row| limit(!row.is_need(), f32::MIN)).collect(),
+                highest: rows.iter().map(|row| limit(row.is_need(), f32::MAX)).collect(),
+            },
+            seconds_a_step: tuning::SECONDS_A_RELAXED_ENTRY * program.entries() as f64,
+        }
+    }
+
+    /// Takes so many `steps` from a point, each of which is drawn back towards it a little less.
+    pub fn improve(&self, point: &mut Point, steps: u32, worker: &mut Worker) -> Flow {
+        let padded = |numbers: &[f32]| numbers.iter().copied().chain([0.0]).collect_vec();
+        let start = point.clone();
+        let (mut values, mut prices) = (padded(&start.values), padded(&start.prices));
+        let (mut value_sums, mut price_sums) = (values.clone(), prices.clone());
+        let mut reflected = values.clone();
+        for step in 1..=steps {
+            let pull = 1.0 / (step + 1) as f32;
+            self.variables.sums.add_up(&prices, &mut value_sums);
+            self.variables.project(&values, &value_sums, &mut point.values);
+            for (reflected, new, old) in izip!(&mut reflected, &point.values, &values) {
+                *reflected = 2.0 * new - old;
+            }
+            anchor(&mut values, &point.values, &start.values, pull);
+            self.rows.sums.add_up(&reflected, &mut price_sums);
+            self.rows.project(&prices, &price_sums, &mut point.prices);
+            anchor(&mut prices, &point.prices, &start.prices, pull);
+            worker.toil(self.seconds_a_step)?;
+        }
+        Ok(())
+    }
+}
+
+impl Side {
+    #[inline(always)]
+    fn project(&self, old: &[f32], sums: &[f32], new: &mut [f32]) {
+        let Self { targets, steps, lowest, highest, .. } = self;
+        for (new, old, sum, target, step, &lowest, &highest) in
+            izip!(new, old, sums, targets, steps, lowest, highest)
+        {
+            let moved = old + step * (target - sum);
+            let moved = if moved > lowest { moved } else { lowest };
+            *new = if moved < highest { moved } else { highest };
+        }
+    }
+}
+
+/// Reflects each number in its `new` value, and pulls it towards the `start`.
+#[inline(always)]
+fn anchor(numbers: &mut [f32], new: &[f32], start: &[f32], pull: f32) {
+    for (number, new, start) in izip!(numbers, new, start) {
+        *number = (1.0 - pull) * (2.0 * new - *number) + pull * start;
+    }
+}

@@ -1,0 +1,33 @@
+//! The rows that a sweep's bound rests on. They need not be all that the problem asks.
+
+use super::plan::FactId;
+use crate::{
+    base::index::Lists,
+    engine::general::program::{Row, Var},
+};
+
+/// Each row wants at least one of its choices, or at most one.
+///
+/// Each member comes with a flag. Once the flags of all its undecided members are raised, the row is
+/// *finished*: an "at most" can have no further member, and an "at least" needs none. An "at least"
+/// that has undecided members and is not finished must still need one.
+#[derive(Default)]
+pub(super) struct Rows {
+    pub rows: Vec<Row>,
+    pub members: Lists<Var>,
+    pub flags: Lists<Option<FactId>>,
+    /// How many choices there are.
+    pub choices: usize,
+}
+
+impl Rows {
+    pub fn push(
+        &mut self,
+        row: Row,
+        members: impl Iterator<Item = (usize, Option<FactId>)> + Clone,
+    ) {
+        self.rows.push(row);
+        self.members.push(members.clone().map(|(choice, _)| Var::new(choice)));
+        self.flags.push(members.map(|(_, flag)| flag));
+    }
+}

@@ -1,0 +1,74 @@
+//! The sites of a board and the lines through them.
+
+use std::ops::Range;
+
+use itertools::Itertools;
+
+use crate::{
+    base::{
+        budget::{Budget, Flow},
+        index::{Lists, index_type},
+        limits,
+    },
+    model::Choice,
+    problem::board::{Lines, Problem},
+};
+
+index_type! {
+    /// Sites are numbered in reading order.
+    pub(super) struct SiteId
+}
+
+index_type! {
+    /// Lines are numbered one direction after another.
+    pub(super) struct LineId
+}
+
+pub(super) struct Field {
+    /// A white piece on each site, and those that the board has placed.
+    pub sites: Vec<Choice>,
+    pub placed: Vec<Choice>,
+    /// The sites of each line, and the lines of each site.
+    pub members: Lists<SiteId>,
+    pub lines: Lists<LineId>,
+    /// The numbers of each direction's lines.
+    pub directions: Vec<Range<usize>>,
+}
+
+impl Field {
+    pub fn new(Problem { piece, board, .. }: &Problem, budget: &Budget) -> Flow<Self> {
+        board.require_searchable("the board of a search")?;
+        let entries = board.area() * piece.rides().len() as u64;
+        limits::ENTRIES.check("the table of lines", entries)?;
+        budget.require_memory("the table of lines", 24 * entries)?;
+
+        let all: Vec<Lines> =
+            piece.rides().iter().map(|&it| Lines::new(board, it, budget)).try_collect()?;
+        let (mut directions, mut count) = (Vec::new(), 0);
+        for lines in &all {
+            directions.push(count..count + lines.count());
+            count += lines.count();
+        }
+        let through = |site| {
+            all.iter()
+                .zip(&directions)
+                .map(move |(it, own)| LineId::new(own.start + it.of(site).index()))
+        };
+        let lines: Lists<LineId> = board.sites().map(through).collect();
+        let members = Lists::grouped(count, || {
+            let numbered = (0..).map(SiteId::new).zip(lines.iter());
+            numbered.flat_map(|(site, own)| own.iter().map(move |line| (line.index(), site)))
+        });
+        let sites = board.sites().map(|site| board.choice(site)).collect();
+        let placed = board.placed().map(|site| board.choice(site)).collect();
+        Ok(Self { sites, placed, members, lines, directions })
+    }
+
+    pub fn site_ids(&self) -> impl Iterator<Item = SiteId> + use<> {
+        (0..self.sites.len()).map(SiteId::new)
+    }
+
+    pub fn site_of(&self, choice: Choice) -> SiteId {
+        SiteId::new(self.sites.partition_point(|&it| it < choice.of_kind(0)))
+    }
+}

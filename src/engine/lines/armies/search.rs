@@ -1,0 +1,246 @@
+//! The tree: who gets each contested line, and then which of its squares an army leaves empty.
+
+use std::ops::{Index, IndexMut};
+
+use itertools::Itertools;
+
+use self::Army::{Black, White};
+use super::field::{Field, LineId, SiteId};
+use crate::{
+    engine::{
+        search::tree::{Node, Tree},
+        tuning,
+    },
+    model::{Case, Choice, Solution},
+};
+
+/// In the order of a choice's kinds.
+#[derive(Clone, Copy)]
+enum Army {
+    White,
+    Black,
+}
+
+const ARMIES: [Army; 2] = [White, Black];
+
+impl Army {
+    fn enemy(self) -> Self {
+        ARMIES[1 - self as usize]
+    }
+}
+
+impl<T> Index<Army> for [T; 2] {
+    type Output = T;
+    fn index(&self, army: Army) -> &T {
+        &self[army as usize]
+    }
+}
+
+impl<T> IndexMut<Army> for [T; 2] {
+    fn index_mut(&mut self, army: Army) -> &mut T {
+        &mut self[army as usize]
+    }
+}
+
+/// The first child of a node says yes, and the second no.
+#[derive(Clone, Copy)]
+enum Question {
+    HoldsWhite(LineId),
+    Stands(Army, SiteId),
+}
+
+/// What is undone on the way back.
+enum Change {
+    Lost(Army, SiteId),
+    Taken(Army, SiteId),
+    GivenToWhite,
+}
+
+pub(super) struct Search<'a> {
+    field: &'a Field,
+    /// The number of pieces in each army.
+    size: u32,
+    /// For each army: whether it can stand on each site, on how many of each line, and on how many in all.
+    can_stand: Vec<[bool; 2]>,
+    on_line: Vec<[u32; 2]>,
+    room: [u32; 2],
+    /// Whether each site is known to hold a piece, and how many such each army has.
+    is_taken: Vec<bool>,
+    taken: [u32; 2],
+    /// The lines that must hold a white piece.
+    given: Vec<LineId>,
+    /// Whether the pieces that stand at the start are at war, or on refused sites.
+    has_clash: bool,
+    trail: Vec<Change>,
+    /// On the way to the cursor: the questions, and the length of the trail before each answer.
+    questions: Vec<Question>,
+    marks: Vec<usize>,
+}
+
+impl<'a> Search<'a> {
+    pub fn new(field: &'a Field, case: Case, size: u32) -> Self {
+        let sites = field.sites.len();
+        let mut this = Self {
+            field,
+            size,
+            can_stand: vec![[true; 2]; sites],
+            on_line: field.members.iter().map(|line| [line.len() as u32; 2]).collect(),
+            room: [sites as u32; 2],
+            is_taken: vec![false; sites],
+            taken: [0; 2],
+            given: Vec::new(),
+            has_clash: false,
+            trail: Vec::new(),
+            questions: Vec::new(),
+            marks: Vec::new(),
+        };
+        let locate = |&choice: &Choice| (ARMIES[choice.kind()], field.site_of(choice));
+        case.refused.iter().map(locate).for_each(|(army, site)| this.lose(army, site));
+        for (army, site) in field.placed.iter().chain(case.taken).unique().map(locate) {
+            this.has_clash |= !this.can_stand[site][army];
+            this.take(army, site);
+            field.lines[site].iter().for_each(|&line| this.lose_line(army.enemy(), line));
+        }
+        this
+    }
+
+    fn lose(&mut self, army: Army, site: SiteId) {
+        if std::mem::take(&mut self.can_stand[site][army]) {
+            self.room[army] -= 1;
+            self.field.lines[site].iter().for_each(|&line| self.on_line[line][army] -= 1);
+            self.trail.push(Change::Lost(army, site));
+        }
+    }
+
+    fn lose_line(&mut self, army: Army, line: LineId) {
+        self.field.members[line].iter().for_each(|&site| self.lose(army, site));
+    }
+
+    fn take(&mut self, army: Army, site: SiteId) {
+        self.is_taken[site] = true;
+        self.taken[army] += 1;
+        self.trail.push(Change::Taken(army, site));
+    }
+
+    /// An army that has all its pieces has no use for other sites.
+    fn close_full_armies(&mut self) {
+        for army in ARMIES {
+            if self.taken[army] == self.size && self.room[army] > self.size {
+                for site in self.field.site_ids() {
+                    if !self.is_taken[site] {
+                        self.lose(army, site);
+                    }
+                }
+            }
+        }
+    }
+
+    /// Gives an army each line that it cannot do without. Returns `None` if the armies do not fit.
+    fn propagate(&mut self) -> Option<()> {
+        let field = self.field;
+        // It goes round the directions until each has been looked at since the last change.
+        let (mut directions, mut unchanged) = (field.directions.iter().cycle(), 0);
+        while unchanged < field.directions.len() {
+            let (lines, before) = (directions.next()?.clone(), self.trail.len());
+            let most: u32 =
+                self.on_line[lines.clone()].iter().map(|it| it[White].max(it[Black])).sum();
+            let slack = most.checked_sub(2 * self.size)?;
+            let spare = [
+                self.room[White].checked_sub(self.size)?,
+                self.room[Black].checked_sub(self.size)?,
+            ];
+            for line in lines.map(LineId::new) {
+                let on_line = self.on_line[line];
+                for army in ARMIES {
+                    let other = on_line[army.enemy()];
+                    if other > 0 && on_line[army] > spare[army].min(other + slack) {
+                        self.lose_line(army.enemy(), line);
+                    }
+                }
+            }
+            unchanged = if self.trail.len() == before { unchanged + 1 } else { 0 };
+        }
+        Some(())
+    }
+
+    /// Whether White can still have a piece on each line that it was given.
+    fn can_hold_lines(&self) -> bool {
+        let is_few = |lines: usize| lines <= self.size as usize;
+        let mut by_direction = self.field.directions.iter().map(|direction| {
+            self.given.iter().filter(|line| direction.contains(&line.index())).count()
+        });
+        self.given.iter().all(|&line| self.on_line[line][White] > 0)
+            && (is_few(self.given.len()) || by_direction.all(is_few))
+    }
+
+    /// The line that the two armies want most, or else a site of an army that has too many.
+    fn next_question(&self) -> Option<Question> {
+        let contest = self.on_line.iter().map(|it| u64::from(it[White]) * u64::from(it[Black]));
+        if let Some((line, 1..)) = contest.enumerate().max_by_key(|it| it.1) {
+            return Some(Question::HoldsWhite(LineId::new(line)));
+        }
+        let army = ARMIES.into_iter().find(|&army| self.room[army] > self.size)?;
+        let site =
+            self.field.site_ids().find(|&it| self.can_stand[it][army] && !self.is_taken[it])?;
+        Some(Question::Stands(army, site))
+    }
+}
+
+impl Tree for Search<'_> {
+    fn open(&mut self) -> Node {
+        self.close_full_armies();
+        let is_crowded = self.has_clash || self.taken.iter().any(|&taken| taken > self.size);
+        if is_crowded || self.propagate().is_none() || !self.can_hold_lines() {
+            return Node::Dead;
+        }
+        let Some(question) = self.next_question() else { return Node::Solution };
+        self.questions.push(question);
+        Node::Branch(2)
+    }
+
+    fn enter(&mut self, child: u32) {
+        self.marks.push(self.trail.len());
+        match (self.questions[self.marks.len() - 1], child) {
+            (Question::HoldsWhite(line), 0) => {
+                self.given.push(line);
+                self.trail.push(Change::GivenToWhite);
+                self.lose_line(Black, line);
+            }
+            (Question::HoldsWhite(line), _) => self.lose_line(White, line),
+            (Question::Stands(army, site), 0) => self.take(army, site),
+            (Question::Stands(army, site), _) => self.lose(army, site),
+        }
+    }
+
+    fn leave(&mut self) {
+        let mark = self.marks.pop().expect("a child was entered");
+        for change in self.trail.drain(mark..) {
+            match change {
+                Change::Lost(army, site) => {
+                    self.can_stand[site][army] = true;
+                    self.room[army] += 1;
+                    self.field.lines[site].iter().for_each(|&line| self.on_line[line][army] += 1);
+                }
+                Change::Taken(army, site) => {
+                    self.is_taken[site] = false;
+                    self.taken[army] -= 1;
+                }
+                Change::GivenToWhite => _ = self.given.pop(),
+            }
+        }
+    }
+
+    fn close(&mut self) {
+        self.questions.pop();
+    }
+
+    fn solution(&self) -> Solution {
+        let kind = |armies: &[bool; 2]| armies.iter().position(|&can_stand| can_stand);
+        let sites = self.field.sites.iter().zip(&self.can_stand);
+        sites.filter_map(|(site, armies)| Some(site.of_kind(kind(armies)?))).collect()
+    }
+
+    fn seconds_a_node(&self) -> f64 {
+        tuning::SECONDS_A_CONTESTED_LINE * self.on_line.len() as f64
+    }
+}

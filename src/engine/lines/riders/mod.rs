@@ -1,0 +1,149 @@
+//! Domination by riders, as a search over lines rather than squares.
+//!
+//! A square is dominated exactly when one of its lines holds a piece, and k pieces occupy at most k lines
+//! of each direction. For queens, `empty` chooses the rows and the columns that hold none. Their crossings
+//! must lie on occupied diagonals, which `diagonals` chooses. Only then does `pieces` look for placements
+//! that occupy all those lines. Each placement has one set of empty lines, and so is found once.
+//!
+//! The words are the queen's. For another rider the last two directions stand for the diagonals, and the
+//! columns or the rows may be missing.
+
+mod diagonals;
+mod empty;
+mod grid;
+mod pieces;
+
+use self::grid::{Grid, Site};
+use crate::{
+    base::{
+        budget::{Budget, Flow, Halt},
+        stats::Tally,
+    },
+    engine::{
+        Bracket, Cost, Method, Misfit, Reach, Run, Settings, Task,
+        search::{cpu::with_best_isa, fit},
+        tuning,
+    },
+    model::{Case, Goal, Size, Solution, Symmetry},
+    problem::{
+        board::{Cell, Problem, Topology},
+        rules::BasicRule,
+    },
+};
+
+pub(crate) struct Riders;
+
+impl Method for Riders {
+    fn fits(&self, case: Case, task: Task) -> Result<(), Misfit> {
+        let Case {
+            problem: _,
+            size: _,
+            optimal: _,
+            symmetry,
+            taken: _,
+            refused: _,
+            leaders_only: _,
+        } = case;
+        let (problem @ Problem { piece, .. }, rule) = fit::under_a_basic_rule(case)?;
+        let takes_rule = match rule {
+            BasicRule::Dominating | BasicRule::IndependentDominating => true,
+            BasicRule::Nonattacking => false,
+        };
+        if !takes_rule || !piece.leaps().is_empty() || !(2..=4).contains(&piece.rides().len()) {
+            Err(
+                "takes only domination by pieces that ride in two to four directions, and do not leap",
+            )
+        } else if task == Task::Optimum(Goal::Max) {
+            Err("does not find the most pieces")
+        } else if symmetry != Symmetry::IDENTITY {
+            Err("does not take --invariant")
+        } else {
+            grid::has_few_lines(problem)
+                .then_some(())
+                .ok_or("has a limit of 64 lines in each direction, and 4096 squares")
+        }
+    }
+
+    fn search(&self, case: Case, run: &mut Run) -> Flow {
+        let Some(grid) = Grid::new(case) else { return Ok(()) };
+        // Each piece has a list of the sites that are left to it.
+        let each =
+            size_of::<Site>() as u64 * (u64::from(grid.most()) + 2) * grid.sites.len() as u64;
+        let fitting = run.budget.threads_within("the search over lines", 0, each)?;
+        let threads = if grid.sites.len() < run.settings.thresholds.choices_for_threads {
+            1
+        } else {
+            fitting
+        };
+        run.meter.inspect(|meter| meter.restart());
+        with_best_isa!(run.settings.cpu, |isa| run
+            .spread(threads, |worker| empty::search(isa, &grid, worker)))
+    }
+
+    /// Refutes ever larger sizes.
+    fn optimum(&self, bracket: Bracket, run: &mut Run) -> Option<Flow> {
+        let mut close = || {
+            while !bracket.is_closed() {
+                let sizes = if bracket.best().is_some() {
+                    Size::at_most(bracket.open().least)
+                } else {
+                    Size::ANY
+                };
+                match self.find(bracket.case.with_size(sizes), run)? {
+                    Some(solution) => bracket.offer(solution)?,
+                    None => bracket.refute(sizes)?,
+                }
+            }
+            Ok(())
+        };
+        Some(close())
+    }
+
+    /// The lines say little unless many of them are empty. And before the diagonals, it goes through the
+    /// sets of rows and columns, which are too many unless those are the board's own.
+    fn cost(&self, case: Case, task: Task, _: &Budget, _: &Settings) -> Option<Cost> {
+        let Problem { board, piece, .. } = fit::board_of(case);
+        let is_few = task.is_search() && case.size.most <= board.rows().max(board.columns()).into();
+        let is_plain = board.topology() == Topology::Plane
+            && board.count(Cell::Wall) == 0
+            && piece.rides().iter().all(|ride| ride.down.max(ride.right.abs()) == 1);
+        let share = if is_plain || piece.rides().len() == 2 {
+            tuning::RIDERS_SHARE
+        } else {
+            tuning::UNSUITED_RIDERS_SHARE
+        };
+        let setup = 4.0 * tuning::SECONDS_A_MEMBER * board.area() as f64;
+        let cost = Cost::new(setup, share.for_tree(task == Task::Count));
+        (is_few || task == Task::Optimum(Goal::Min)).then_some(cost)
+    }
+
+    fn reach(&self, _: Task) -> Option<Reach> {
+        Some(Reach { quick: 2_000_000, hopeless: 10u64.pow(13) })
+    }
+
+    fn can_be_cut(&self) -> bool {
+        false
+    }
+
+    fn uses_symmetry(&self) -> bool {
+        true
+    }
+}
+
+impl Riders {
+    fn find(&self, case: Case, run: &mut Run) -> Flow<Option<Solution>> {
+        let mut first = None;
+        let mut keep = |solution| {
+            first = Some(solution);
+            Err(Halt::Enough)
+        };
+        let mut own = Run {
+            visitor: Some(&mut keep),
+            meter: run.meter,
+            ..Run::counting(run.budget, run.settings)
+        };
+        let (ending, Tally { stats, .. }) = (self.search(case, &mut own), own.tally);
+        run.tally.stats.absorb(stats);
+        if first.is_some() { Ok(first) } else { ending.map(|()| None) }
+    }
+}

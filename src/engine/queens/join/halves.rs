@@ -1,0 +1,226 @@
+//! Lists the ways to fill a half board: the pairs of strips whose diagonals do not clash.
+
+use std::{array, ops::Range};
+
+use super::{
+    divisions::{Phase, subsets},
+    layout::Layout,
+    masks::{Appender, Masks, Memory, for_each_vector},
+    strips::{Strip, Strips},
+};
+use crate::{
+    base::budget::Flow,
+    engine::{
+        Run,
+        search::{
+            bits::low_bits,
+            cpu::{Isa, Level, Vector},
+            pool::Signal,
+        },
+    },
+};
+
+/// How many outer placements are held in registers at once.
+const HELD: usize = 6;
+/// How many divisions of the columns are looked up before their strips are combined.
+const DIVISIONS_AT_ONCE: usize = 128;
+
+/// What all threads share in one phase.
+pub(super) struct Tables<'a> {
+    pub layout: &'a Layout,
+    pub memory: &'a Memory,
+    inner: Strips,
+    outer: Strips,
+    /// The ways to choose the inner strip's columns from among a half's.
+    divisions: Vec<u64>,
+}
+
+impl<'a> Tables<'a> {
+    pub fn build(
+        layout: &'a Layout,
+        phase: Phase,
+        memory: &'a Memory,
+        run: &mut Run,
+        threads: usize,
+    ) -> Flow<Self> {
+        let inner = Strips::build(layout, phase, Strip::Inner, memory, run, threads)?;
+        let outer = Strips::build(layout, phase, Strip::Outer, memory, run, threads)?;
+        Ok(Self {
+            layout,
+            memory,
+            inner,
+            outer,
+            divisions: subsets(layout.height, layout.inner_rows).collect(),
+        })
+    }
+}
+
+/// Inner placements, to be tried with a few outer ones that start at `outer`.
+#[derive(Clone)]
+struct Pairing {
+    inner: Range<u32>,
+    outer: u32,
+}
+
+/// The halves in one set of columns.
+pub(super) struct Halves<'a> {
+    /// Those whose rank is below the division's, or all if the division has none.
+    pub below: Masks<'a>,
+    /// Those that have the division's rank.
+    pub tied: Masks<'a>,
+    /// Those whose inner strip alone does not settle the matter.
+    borderline: Masks<'a>,
+    /// Sorted by their number of outer placements, which spares a mispredicted branch for each.
+    pairings: [Vec<Pairing>; HELD + 1],
+}
+
+impl<'a> Halves<'a> {
+    pub fn new(memory: &'a Memory) -> Self {
+        let [below, tied, borderline] = [(); 3].map(|()| Masks::new(memory));
+        Self { below, tied, borderline, pairings: Default::default() }
+    }
+
+    pub fn list(
+        &mut self,
+        isa: Isa<impl Level>,
+        tables: &Tables,
+        columns: u64,
+        rank: Option<u64>,
+        signal: Signal,
+    ) -> Flow {
+        [&mut self.below, &mut self.tied, &mut self.borderline]
+            .into_iter()
+            .for_each(|it| it.truncate(0));
+        let rank = rank.map(|rank| rank & tables.layout.rank_bits);
+        for divisions in tables.divisions.chunks(DIVISIONS_AT_ONCE) {
+            signal.check()?;
+            self.look_up(isa, tables, columns, divisions);
+            self.combine::<1, _>(isa, tables, rank)?;
+            self.combine::<2, _>(isa, tables, rank)?;
+            self.combine::<3, _>(isa, tables, rank)?;
+            self.combine::<4, _>(isa, tables, rank)?;
+            self.combine::<5, _>(isa, tables, rank)?;
+            self.combine::<HELD, _>(isa, tables, rank)?;
+        }
+        let Some(rank) = rank else { return Ok(()) };
+        isa.run(
+            #[inline(always)]
+            || self.sort_out_borderline(isa, tables.layout, rank),
+        )
+    }
+
+    fn look_up(&mut self, isa: Isa<impl Level>, tables: &Tables, columns: u64, divisions: &[u64]) {
+        isa.run(
+            #[inline(always)]
+            || {
+                self.pairings.iter_mut().for_each(Vec::clear);
+                for &division in divisions {
+                    let own = isa.deposit_bits(division, columns);
+                    let (inner, mut outer) =
+                        (tables.inner.find(own), tables.outer.find(columns ^ own));
+                    for ahead in [0, 8, 16] {
+                        isa.prefetch(tables.inner.seams(), inner.start as usize + ahead);
+                    }
+                    while outer.len() > HELD {
+                        self.pairings[HELD]
+                            .push(Pairing { inner: inner.clone(), outer: outer.start });
+                        outer.start += HELD as u32;
+                    }
+                    self.pairings[outer.len()].push(Pairing { inner, outer: outer.start });
+                }
+            },
+        );
+    }
+
+    /// Tries the pairings that have `N` outer placements.
+    fn combine<const N: usize, S: Level>(
+        &mut self,
+        isa: Isa<S>,
+        tables: &Tables,
+        rank: Option<u64>,
+    ) -> Flow {
+        isa.run(
+            #[inline(always)]
+            || {
+                let Tables { layout, inner, outer, .. } = tables;
+                let most =
+                    N * self.pairings[N].iter().map(|pairing| pairing.inner.len()).sum::<usize>();
+                let mut below = self.below.appender(most)?;
+                let mut borderline =
+                    self.borderline.appender(if rank.is_some() { most } else { 0 })?;
+                // The inner strip alone gives the top bits of a half's rank.
+                let unsettled = low_bits(65 - layout.inner_rows.max(1)) | !layout.rank_bits;
+                let (inner_masks, inner_seams) =
+                    (inner.masks().as_chunks::<4>().0, inner.seams().as_chunks().0);
+                let (outer_masks, outer_seams) = (outer.masks(), outer.seams());
+                for Pairing { inner, outer } in &self.pairings[N] {
+                    let held = Held::<N, _>::new(isa, outer_masks, outer_seams, *outer as usize);
+                    let range = inner.start as usize / 4..inner.end as usize / 4;
+                    let vectors = inner_masks[range.clone()].iter().zip(&inner_seams[range]);
+                    let Some(rank) = rank else {
+                        for (&masks, &seams) in vectors {
+                            held.append(isa.words(masks), isa.words(seams), &mut below);
+                        }
+                        continue;
+                    };
+                    for (&masks, &seams) in vectors {
+                        if masks[3] < rank & !unsettled {
+                            held.append(isa.words(masks), isa.words(seams), &mut below);
+                        } else if masks[0] <= rank | unsettled {
+                            held.append(isa.words(masks), isa.words(seams), &mut borderline);
+                        } else {
+                            break;
+                        }
+                    }
+                }
+                Ok(())
+            },
+        )
+    }
+
+    #[inline(always)]
+    fn sort_out_borderline(&mut self, isa: Isa<impl Level>, layout: &Layout, rank: u64) -> Flow {
+        let count = self.borderline.len();
+        let (mut below, mut tied) = (self.below.appender(count)?, self.tied.appender(count)?);
+        // Halved, two ranks can be compared by the sign of their difference.
+        let (rank_bits, minus_rank) =
+            (isa.words([layout.rank_bits; 4]), isa.words([(rank >> 1).wrapping_neg(); 4]));
+        for_each_vector(
+            isa,
+            self.borderline.as_slice(),
+            #[inline(always)]
+            |masks, real| {
+                let difference = (masks & rank_bits).shift_words_right(1).add_words(minus_rank);
+                below.push(masks, difference.negative_words() & real);
+                tied.push(masks, difference.zero_words() & real);
+            },
+        );
+        Ok(())
+    }
+}
+
+/// `N` outer placements, each in all four words of a vector.
+struct Held<const N: usize, S: Level> {
+    masks: [Vector<S>; N],
+    seams: [Vector<S>; N],
+}
+
+impl<const N: usize, S: Level> Held<N, S> {
+    #[inline(always)]
+    fn new(isa: Isa<S>, masks: &[u64], seams: &[u64], start: usize) -> Self {
+        let (masks, seams) = (&masks[start..start + N], &seams[start..start + N]);
+        Self {
+            masks: array::from_fn(|at| isa.words([masks[at]; 4])),
+            seams: array::from_fn(|at| isa.words([seams[at]; 4])),
+        }
+    }
+
+    /// Appends each half that these make with four inner placements.
+    #[inline(always)]
+    fn append(&self, masks: Vector<S>, seams: Vector<S>, out: &mut Appender) {
+        out.push_each::<N, _>(
+            #[inline(always)]
+            |at| (masks ^ self.masks[at], (seams & self.seams[at]).zero_words()),
+        );
+    }
+}

@@ -1,0 +1,137 @@
+//! Lists of masks that vectors can be appended to, within a shared limit on memory.
+
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
+use crate::{
+    base::budget::Stop,
+    engine::search::cpu::{Isa, Level, Vector},
+};
+
+/// The bytes that the join may still take.
+pub(super) struct Memory(AtomicU64);
+
+impl Memory {
+    pub fn new(bytes: u64) -> Self {
+        Self(AtomicU64::new(bytes))
+    }
+
+    pub fn take(&self, words: usize) -> Result<(), Stop> {
+        let taken =
+            self.0.fetch_update(Relaxed, Relaxed, |left| left.checked_sub(8 * words as u64));
+        taken.map(drop).map_err(|_| Stop::MemoryLimit)
+    }
+}
+
+/// How many words an appender may touch at once: enough for [`Appender::push_each`] with 6 vectors,
+/// even as the compiler bounds their popcounts.
+const WINDOW: usize = 48;
+
+pub(super) struct Masks<'a> {
+    /// The masks, and then room that has been paid for.
+    words: Vec<u64>,
+    len: usize,
+    memory: &'a Memory,
+}
+
+/// Appends to a list. The length stays in a register until this is dropped.
+pub(super) struct Appender<'a> {
+    words: &'a mut [u64],
+    len: usize,
+    home: &'a mut usize,
+}
+
+impl Appender<'_> {
+    #[inline(always)]
+    pub fn push(&mut self, masks: Vector<impl Level>, selection: u32) {
+        self.push_each::<1, _>(|_| (masks, selection));
+    }
+
+    /// Appends the selected words of `N` vectors, after one check of the bounds. All four words of
+    /// each are written, and the next overwrites those not selected.
+    #[inline(always)]
+    pub fn push_each<const N: usize, S: Level>(
+        &mut self,
+        vector: impl Fn(usize) -> (Vector<S>, u32),
+    ) {
+        let start = self.len;
+        let (window, mut len) = (&mut self.words[start..start + WINDOW], 0);
+        for at in 0..N {
+            let (masks, selection) = vector(at);
+            masks.keep_words(
+                selection,
+                window[len..].first_chunk_mut().expect("the window has room"),
+            );
+            len += (selection % 16).count_ones() as usize;
+        }
+        self.len = start + len;
+    }
+}
+
+impl Drop for Appender<'_> {
+    #[inline(always)]
+    fn drop(&mut self) {
+        *self.home = self.len;
+    }
+}
+
+impl<'a> Masks<'a> {
+    pub fn new(memory: &'a Memory) -> Self {
+        Self { words: Vec::new(), len: 0, memory }
+    }
+
+    #[inline(always)]
+    pub fn len(&self) -> usize {
+        self.len
+    }
+
+    #[inline(always)]
+    pub fn as_slice(&self) -> &[u64] {
+        &self.words[..self.len]
+    }
+
+    #[inline(always)]
+    pub fn truncate(&mut self, len: usize) {
+        self.len = self.len.min(len);
+    }
+
+    /// Makes room for up to `more` masks.
+    #[inline(always)]
+    pub fn appender(&mut self, more: usize) -> Result<Appender<'_>, Stop> {
+        if self.words.len() < self.len + more + WINDOW {
+            self.grow(self.len + more + WINDOW)?;
+        }
+        Ok(Appender { words: &mut self.words, len: self.len, home: &mut self.len })
+    }
+
+    #[cold]
+    fn grow(&mut self, needed: usize) -> Result<(), Stop> {
+        let by = needed + needed / 4 - self.words.len();
+        self.memory.take(by)?;
+        self.words.try_reserve_exact(by).map_err(|_| Stop::MemoryLimit)?;
+        self.words.resize(self.words.len() + by, 0);
+        Ok(())
+    }
+
+    #[inline(always)]
+    pub fn extend(&mut self, masks: &[u64]) -> Result<(), Stop> {
+        let mut out = self.appender(masks.len())?;
+        out.words[out.len..][..masks.len()].copy_from_slice(masks);
+        out.len += masks.len();
+        Ok(())
+    }
+}
+
+/// Shows `visit` the masks four at a time, each time with the selection of those that are real.
+#[inline(always)]
+pub(super) fn for_each_vector<S: Level>(
+    isa: Isa<S>,
+    masks: &[u64],
+    mut visit: impl FnMut(Vector<S>, u32),
+) {
+    let (whole, rest) = masks.as_chunks();
+    for &four in whole {
+        visit(isa.words(four), 0b1111);
+    }
+    let last = std::array::from_fn(|at| rest.get(at).copied().unwrap_or(0));
+    visit(isa.words(last), (1 << rest.len()) - 1);
+}

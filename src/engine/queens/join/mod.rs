@@ -1,0 +1,180 @@
+//! Counts n queens by meeting in the middle.
+//!
+//! A *division* fixes the set of columns that the top half of the board uses; the bottom half takes
+//! the others. Then two halves make a solution exactly when they share no diagonal. So the engine
+//! lists the halves of each side (`halves`, from the tables of `strips`), keeps of each only the
+//! diagonals that cross the midline (`layout`), and counts the disjoint pairs (`disjoint`,
+//! `sliced`). `divisions` uses the board's eight symmetries to do about an eighth of that work.
+//!
+//! Matching on bit slices, and the use of symmetry for odd n, are ideas from Evgeny Kluev's
+//! counter, <https://github.com/EvgenyKluev/N-Queens-Count-Sol>.
+
+mod disjoint;
+mod divisions;
+mod halves;
+mod layout;
+mod masks;
+mod sliced;
+mod strips;
+
+use web_time::{Duration, Instant};
+
+use num_bigint::BigUint;
+
+pub(crate) use self::divisions::{Division, Phase};
+use self::{
+    disjoint::Matcher,
+    halves::{Halves, Tables},
+    layout::Layout,
+    masks::Memory,
+};
+use crate::{
+    base::budget::{Budget, Flow},
+    engine::{
+        Engine, Method, Misfit, Reach, Run, Settings, Task,
+        search::{
+            cpu::{Isa, Level, with_best_isa},
+            fit,
+            pool::Worker,
+        },
+        tuning::{JOIN_FROM, Thresholds},
+    },
+    model::Case,
+};
+
+/// How many divisions in a row one worker takes. Neighbours need much the same strips.
+const DIVISIONS_A_TICKET: usize = 8;
+
+pub(crate) struct Join;
+
+impl Method for Join {
+    fn fits(&self, case: Case, task: Task) -> Result<(), Misfit> {
+        fit::counting_n_queens(case, task, false)
+    }
+
+    fn search(&self, case: Case, run: &mut Run) -> Flow {
+        let n = fit::board_of(case).board().rows() as usize;
+        let phases = Phase::all(n);
+        let mut total = None;
+        for &phase in &phases {
+            with_tables(phase, run, |tables, threads, run| {
+                let all = || phases.iter().map(|phase| phase.divisions().count()).sum::<usize>();
+                let share = 1.0 / *total.get_or_insert_with(all) as f64;
+                with_best_isa!(run.settings.cpu, |isa| run.spread(threads, |worker| {
+                    Counter::new(isa, tables).count_divisions(phase, share, worker)
+                }))
+            })?;
+        }
+        Ok(())
+    }
+
+    fn is_clear_choice(&self, case: Case, _: Task, budget: &Budget, _: &Settings) -> bool {
+        let n = fit::board_of(case).board().rows();
+        let smallest = Layout::within(n as usize, 0, Thresholds::default());
+        n >= JOIN_FROM
+            && smallest.table_bytes().saturating_add(smallest.worker_bytes()) <= budget.memory
+    }
+
+    fn reach(&self, _: Task) -> Option<Reach> {
+        Some(Reach { quick: 1_000_000_000, hopeless: u64::MAX })
+    }
+
+    fn helper(&self) -> Engine {
+        Engine::Bitset
+    }
+
+    fn splits(&self) -> bool {
+        false
+    }
+
+    fn uses_symmetry(&self) -> bool {
+        true
+    }
+}
+
+/// Builds a phase's tables, and hands them to `count` with the number of threads that fit in
+/// memory.
+fn with_tables(
+    phase: Phase,
+    run: &mut Run,
+    count: impl FnOnce(&Tables, usize, &mut Run) -> Flow,
+) -> Flow {
+    let layout = Layout::within(phase.n, run.budget.memory, run.settings.thresholds);
+    let subject = format!("the join for {} queens", phase.n);
+    let threads =
+        run.budget.threads_within(&subject, layout.table_bytes(), layout.worker_bytes())?;
+    let memory = Memory::new(run.budget.memory);
+    count(&Tables::build(&layout, phase, &memory, run, threads)?, threads, run)
+}
+
+/// Counts some numbered batches of one phase's divisions, and reports each with its time.
+pub(crate) fn count_batches(
+    phase: Phase,
+    batches: usize,
+    divisions: &(dyn Fn(usize) -> Vec<Division> + Sync),
+    report: &(dyn Fn(usize, u128, Duration) -> Flow + Sync),
+    run: &mut Run,
+) -> Flow {
+    with_tables(phase, run, |tables, threads, run| {
+        with_best_isa!(run.settings.cpu, |isa| run.spread(threads, |worker| {
+            let mut counter = Counter::new(isa, tables);
+            for batch in 0..batches {
+                if worker.takes_next_ticket()? {
+                    let started = Instant::now();
+                    let counts = divisions(batch).into_iter().map(|it| counter.count(it, worker));
+                    report(batch, counts.sum::<Flow<u128>>()?, started.elapsed())?;
+                }
+            }
+            Ok(())
+        }))
+    })
+}
+
+/// One thread's buffers.
+struct Counter<'a, S: Level> {
+    isa: Isa<S>,
+    tables: &'a Tables<'a>,
+    top: Halves<'a>,
+    bottom: Halves<'a>,
+    matcher: Matcher<'a, S>,
+}
+
+impl<'a, S: Level> Counter<'a, S> {
+    fn new(isa: Isa<S>, tables: &'a Tables<'a>) -> Self {
+        let (top, bottom) = (Halves::new(tables.memory), Halves::new(tables.memory));
+        Self { isa, tables, top, bottom, matcher: Matcher::new(isa, tables.layout, tables.memory) }
+    }
+
+    fn count_divisions(&mut self, phase: Phase, share: f64, worker: &mut Worker) -> Flow {
+        let mut is_mine = false;
+        for (number, division) in phase.divisions().enumerate() {
+            if number % DIVISIONS_A_TICKET == 0 {
+                is_mine = worker.takes_next_ticket()?;
+            }
+            if is_mine {
+                let count = self.count(division, worker)?;
+                worker.count_many(&BigUint::from(count));
+                worker.advance(share);
+            }
+        }
+        Ok(())
+    }
+
+    /// The solutions that a division stands for. There are fewer than 32! < 2^118 in all.
+    fn count(&mut self, division: Division, worker: &Worker) -> Flow<u128> {
+        self.top.list(self.isa, self.tables, division.top, division.rank, worker.signal)?;
+        self.bottom.list(self.isa, self.tables, division.bottom, division.rank, worker.signal)?;
+        // The shorter list is turned into bit slices, and the longer one probes them.
+        let (mut probes, mut sliced) = (&mut self.top, &mut self.bottom);
+        if probes.below.len() < sliced.below.len() {
+            std::mem::swap(&mut probes, &mut sliced);
+        }
+        let probes = [probes.below.as_slice(), probes.tied.as_slice()];
+        let [neither, first] = self.matcher.count(probes, &mut sliced.below, worker.signal)?;
+        let [second, both] = self.matcher.count(probes, &mut sliced.tied, worker.signal)?;
+        // A pair with no tie also stands for its transpose, which no division counts.
+        let pairs =
+            if division.rank.is_some() { 2 * neither + first + second + both } else { neither };
+        Ok(u128::from(division.weight) * pairs)
+    }
+}

@@ -1,0 +1,302 @@
+//! Compares one mask with 512 others in a few instructions.
+//!
+//! The others are transposed into *bit slices*: for each diagonal, the set of those that use it.
+//! For each group of six diagonals, a table gives the set of the others that avoid any combination
+//! of them. A probe then looks up one set for each group, and counts their intersection.
+
+use std::array;
+
+use super::{layout::Layout, masks::for_each_vector};
+use crate::engine::search::{
+    bits::{Ones, low_bits},
+    cpu::{Isa, Level, Vector},
+};
+
+const VECTORS: usize = 2;
+/// How many masks are compared at once.
+pub(super) const WIDTH: usize = 256 * VECTORS;
+/// The diagonals in a group. With more, the tables would not fit the fastest cache.
+const GROUP: usize = 6;
+const MOST_GROUPS: usize = 64usize.div_ceil(GROUP);
+
+/// How many probes have their places in the tables worked out at once.
+const BLOCK: usize = 128;
+
+/// For each combination of a group's diagonals, four words: a vector of the set of the masks that avoid it. With
+/// a few words to spare, any byte is a place that needs no check of the bounds.
+#[derive(Clone, Copy)]
+#[repr(align(32))]
+struct Table([u64; (4 << GROUP) + 4]);
+
+/// For each eight groups and each probe, its place in their tables.
+type Places = [[[u8; 8]; BLOCK]; MOST_GROUPS.div_ceil(8)];
+
+pub(super) struct Sliced<S: Level> {
+    isa: Isa<S>,
+    tables: Box<[[Table; VECTORS]; MOST_GROUPS]>,
+    places: Box<Places>,
+}
+
+impl<S: Level> Sliced<S> {
+    pub fn new(isa: Isa<S>) -> Self {
+        let tables = Box::new([[Table([0; _]); VECTORS]; MOST_GROUPS]);
+        Self { isa, tables, places: Box::new([[[0; 8]; BLOCK]; _]) }
+    }
+
+    /// For each list of probes, its disjoint pairs with at most [`WIDTH`] `others`.
+    pub fn count(
+        &mut self,
+        layout: &Layout,
+        probes: [&[u64]; 2],
+        others: &[u64],
+        relevant: u64,
+    ) -> [u64; 2] {
+        self.isa.run(
+            #[inline(always)]
+            || {
+                let mut used = 0;
+                for &mask in others {
+                    used |= mask;
+                }
+                let mut relevant = relevant & layout.opposites(used);
+                if !self.isa.has_pext() {
+                    // Looking up a group or two more is quicker than closing the gaps by hand.
+                    relevant = low_bits(64 - relevant.leading_zeros() as usize);
+                }
+                // The number of groups is a constant in each copy of the inner loop.
+                let groups = match (relevant.count_ones() as usize).div_ceil(GROUP) {
+                    groups @ ..=8 if groups <= layout.thresholds.unrolled_groups => groups.max(4),
+                    _ => MOST_GROUPS,
+                };
+                for (vector, others) in others.chunks(256).enumerate() {
+                    self.tabulate(layout, vector, others, relevant, groups);
+                }
+                let count = match (others.len() > 256, groups) {
+                    (false, 4) => Self::probe::<1, 4>,
+                    (false, 5) => Self::probe::<1, 5>,
+                    (false, 6) => Self::probe::<1, 6>,
+                    (false, 7) => Self::probe::<1, 7>,
+                    (false, 8) => Self::probe::<1, 8>,
+                    (false, _) => Self::probe::<1, MOST_GROUPS>,
+                    (true, 4) => Self::probe::<2, 4>,
+                    (true, 5) => Self::probe::<2, 5>,
+                    (true, 6) => Self::probe::<2, 6>,
+                    (true, 7) => Self::probe::<2, 7>,
+                    (true, 8) => Self::probe::<2, 8>,
+                    (true, _) => Self::probe::<2, MOST_GROUPS>,
+                };
+                probes.map(|probes| count(self, probes, relevant))
+            },
+        )
+    }
+
+    /// Fills one vector of every set in the tables, from at most 256 masks.
+    #[inline(always)]
+    fn tabulate(
+        &mut self,
+        layout: &Layout,
+        vector: usize,
+        masks: &[u64],
+        relevant: u64,
+        groups: usize,
+    ) {
+        let isa = self.isa;
+        let zero = isa.words([0; 4]);
+        let (mut slices, mut next) = ([zero; 64], 0);
+        for_each_vector(
+            isa,
+            masks,
+            #[inline(always)]
+            |four, _| {
+                if let Some(slice) = slices.get_mut(next) {
+                    *slice = four;
+                }
+                next += 1;
+            },
+        );
+        transpose(isa, &mut slices, 2 * layout.crossing);
+        // Mask 4i + j has become bit i of word j.
+        let real = isa.words(array::from_fn(|word| low_bits((masks.len() + 3 - word) / 4)));
+
+        let mut bits = Ones(relevant);
+        let mut next_slice = || bits.next().map_or(zero, |bit| slices[layout.opposite(bit) % 64]);
+        for table in &mut self.tables[..groups] {
+            let low = avoiding_three(real, [next_slice(), next_slice(), next_slice()]);
+            let high = avoiding_three(real, [next_slice(), next_slice(), next_slice()]);
+            let sets = table[vector].0.as_chunks_mut::<4>().0;
+            for (sets, high) in sets.as_chunks_mut::<8>().0.iter_mut().zip(high) {
+                for (set, low) in sets.iter_mut().zip(low) {
+                    *set = (low & high).to_words();
+                }
+            }
+        }
+    }
+
+    /// The inner loop, on the first `V` vectors of each set.
+    fn probe<const V: usize, const GROUPS: usize>(&mut self, probes: &[u64], relevant: u64) -> u64 {
+        let (isa, tables, places) = (self.isa, &*self.tables, &mut *self.places);
+        isa.run(
+            #[inline(always)]
+            || {
+                let zero = isa.words([0; 4]);
+                let (mut counter, mut singly) =
+                    (Counter { ones: zero, twos: zero, fours: zero, eights: zero }, zero);
+                for block in probes.chunks(BLOCK) {
+                    for (eighth, places) in (0..).zip(&mut places[..GROUPS.div_ceil(8)]) {
+                        locate(isa, block, relevant, 8 * GROUP as u32 * eighth, places);
+                    }
+                    let (batch, len) = (8 / V, block.len().min(BLOCK));
+                    for first in 0..len / batch {
+                        counter.add_eight(
+                            #[inline(always)]
+                            |at| {
+                                avoiding::<_, GROUPS>(
+                                    isa,
+                                    tables,
+                                    places,
+                                    first * batch + at / V,
+                                    at % V,
+                                )
+                            },
+                        );
+                    }
+                    for probe in len / batch * batch..len {
+                        for vector in 0..V {
+                            let set = avoiding::<_, GROUPS>(isa, tables, places, probe, vector);
+                            singly = singly.add_words(set.count_ones_in_words());
+                        }
+                    }
+                }
+                counter.total() + singly.to_words().into_iter().sum::<u64>()
+            },
+        )
+    }
+}
+
+/// Spreads eight groups of each probe's `relevant` bits over bytes, after some that are `skipped`. Without PEXT
+/// those bits have no gaps, and the tables ignore the ones above them.
+#[inline(always)]
+fn locate(
+    isa: Isa<impl Level>,
+    probes: &[u64],
+    relevant: u64,
+    skipped: u32,
+    places: &mut [[u8; 8]],
+) {
+    if isa.has_pext() {
+        for (place, &probe) in places.iter_mut().zip(probes) {
+            let bits = isa.extract_bits(probe, relevant) >> skipped;
+            *place = isa.deposit_bits(bits, 0xfcfc_fcfc_fcfc_fcfc).to_le_bytes();
+        }
+        return;
+    }
+    for (place, &probe) in places.iter_mut().zip(probes) {
+        let bits = probe >> skipped;
+        let bits = bits & 0xff_ffff | (bits & 0xffff_ff00_0000) << 8;
+        let bits = bits & 0xfff_0000_0fff | (bits & 0xff_f000_00ff_f000) << 4;
+        *place =
+            ((bits & 0x3f_003f_003f_003f) << 2 | (bits & 0xfc0_0fc0_0fc0_0fc0) << 4).to_le_bytes();
+    }
+}
+
+/// Those of `all` that avoid each combination of three diagonals.
+#[inline(always)]
+fn avoiding_three<S: Level>(all: Vector<S>, [a, b, c]: [Vector<S>; 3]) -> [Vector<S>; 8] {
+    let [p, q, r, s] = [all, all.and_not(a), all.and_not(b), all.and_not(a | b)];
+    [p, q, r, s, p.and_not(c), q.and_not(c), r.and_not(c), s.and_not(c)]
+}
+
+/// One vector of the set of the masks that avoid all of a probe's diagonals.
+#[inline(always)]
+fn avoiding<S: Level, const GROUPS: usize>(
+    isa: Isa<S>,
+    tables: &[[Table; VECTORS]; MOST_GROUPS],
+    places: &Places,
+    probe: usize,
+    vector: usize,
+) -> Vector<S> {
+    let mut set = isa.words([!0; 4]);
+    for (group, table) in tables[..GROUPS].iter().enumerate() {
+        let place = usize::from(places[group / 8][probe][group % 8]);
+        set = set
+            & isa.words(*table[vector].0[place..].first_chunk().expect("there are words to spare"));
+    }
+    set
+}
+
+/// Transposes four 64 by 64 matrices of bits at once, one in each word, by swapping ever smaller
+/// blocks. Only the first `wanted` rows are finished.
+#[inline(always)]
+fn transpose<S: Level>(isa: Isa<S>, rows: &mut [Vector<S>; 64], wanted: usize) {
+    for first in 0..8 {
+        swap_blocks::<S, 8>(isa, rows, first);
+    }
+    for group in 0..wanted.div_ceil(8).min(8) {
+        swap_blocks::<S, 1>(isa, rows, 8 * group);
+    }
+}
+
+/// Swaps three sizes of block among eight rows that are `STRIDE` apart, while those are in
+/// registers.
+#[inline(always)]
+fn swap_blocks<S: Level, const STRIDE: usize>(
+    isa: Isa<S>,
+    rows: &mut [Vector<S>; 64],
+    first: usize,
+) {
+    let mut eight: [Vector<S>; 8] = array::from_fn(|at| rows[first + at * STRIDE]);
+    for step in [4, 2, 1] {
+        let size = (step * STRIDE) as u32;
+        let low_blocks = isa.words([u64::MAX / ((1 << size) + 1); 4]);
+        for at in 0..8 {
+            if at & step == 0 {
+                let differing = (eight[at].shift_words_right(size) ^ eight[at + step]) & low_blocks;
+                eight[at + step] = eight[at + step] ^ differing;
+                eight[at] = eight[at] ^ differing.shift_words_left(size);
+            }
+        }
+    }
+    for (at, &row) in eight.iter().enumerate() {
+        rows[first + at * STRIDE] = row;
+    }
+}
+
+/// Counts set bits as Harley and Seal do: each of the 256 positions has a three-bit counter, and
+/// only the carries out of those go through a popcount.
+struct Counter<S: Level> {
+    ones: Vector<S>,
+    twos: Vector<S>,
+    fours: Vector<S>,
+    /// In each word, a number of carries.
+    eights: Vector<S>,
+}
+
+/// Adds two bits to a `digit` in every position, and returns the carries.
+#[inline(always)]
+fn add<S: Level>(digit: &mut Vector<S>, a: Vector<S>, b: Vector<S>) -> Vector<S> {
+    let odd = a ^ b;
+    let carry = a & b | odd & *digit;
+    *digit = *digit ^ odd;
+    carry
+}
+
+impl<S: Level> Counter<S> {
+    #[inline(always)]
+    fn add_eight(&mut self, set: impl Fn(usize) -> Vector<S>) {
+        let (a, b) = (add(&mut self.ones, set(0), set(1)), add(&mut self.ones, set(2), set(3)));
+        let first = add(&mut self.twos, a, b);
+        let (a, b) = (add(&mut self.ones, set(4), set(5)), add(&mut self.ones, set(6), set(7)));
+        let second = add(&mut self.twos, a, b);
+        self.eights =
+            self.eights.add_words(add(&mut self.fours, first, second).count_ones_in_words());
+    }
+
+    #[inline(always)]
+    fn total(self) -> u64 {
+        let mut total = self.eights;
+        for digit in [self.fours, self.twos, self.ones] {
+            total = total.add_words(total).add_words(digit.count_ones_in_words());
+        }
+        total.to_words().into_iter().sum()
+    }
+}

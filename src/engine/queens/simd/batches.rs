@@ -1,0 +1,249 @@
+//! Row-by-row backtracking on eight partial placements at once.
+//!
+//! Each row has a batch of partial placements. A pass over a block of them gives each its lowest
+//! untried column, keeps those that have more to try, and appends the children to the next row's
+//! batch, all without a branch. A child is dropped at once if one of its next three rows is fully
+//! attacked. The search goes down whenever a block is full, so memory stays small.
+
+use crate::{
+    base::budget::Flow,
+    engine::search::{
+        bits::Ones,
+        cpu::{Isa, Level, Vector},
+        pool::Signal,
+    },
+};
+
+const LANES: usize = 8;
+const BLOCK: usize = 256;
+/// A batch is short of a block when a block's children arrive, so it never holds this many. Taking
+/// positions modulo this changes none, but shows the compiler that they need no bounds check.
+const POSITIONS: usize = 2 * BLOCK;
+const CAPACITY: usize = POSITIONS + 2 * LANES;
+
+/// A row that needs a queen.
+#[derive(Clone, Copy)]
+pub(super) struct Row {
+    pub number: u32,
+    pub allowed: u32,
+}
+
+/// Sets of columns that describe partial placements, as seen from the row to be filled next.
+#[derive(Clone, Copy)]
+struct State<T> {
+    /// The columns with no queen.
+    free: T,
+    /// The columns attacked along each direction of diagonal.
+    rightwards: T,
+    leftwards: T,
+    /// The columns of this row that are still to be tried.
+    untried: T,
+}
+
+#[derive(Clone)]
+struct Batch {
+    states: State<[u32; CAPACITY]>,
+    len: usize,
+}
+
+impl Batch {
+    #[inline(always)]
+    fn load<S: Level>(&self, isa: Isa<S>, at: usize) -> State<Vector<S>> {
+        let State { free, rightwards, leftwards, untried } = &self.states;
+        State {
+            free: load(isa, free, at),
+            rightwards: load(isa, rightwards, at),
+            leftwards: load(isa, leftwards, at),
+            untried: load(isa, untried, at),
+        }
+    }
+
+    /// Writes the states whose lane of `alive` is not 0, and returns where the next would go.
+    #[inline(always)]
+    fn store<S: Level>(&mut self, at: usize, state: State<Vector<S>>, alive: Vector<S>) -> usize {
+        debug_assert!(at < POSITIONS);
+        let (dead, to) = (alive.zero_lanes(), &mut self.states);
+        state.free.drop_lanes(dead, lanes_at(&mut to.free, at));
+        state.rightwards.drop_lanes(dead, lanes_at(&mut to.rightwards, at));
+        state.leftwards.drop_lanes(dead, lanes_at(&mut to.leftwards, at));
+        state.untried.drop_lanes(dead, lanes_at(&mut to.untried, at));
+        at + dead.count_zeros() as usize
+    }
+}
+
+#[inline(always)]
+fn load<S: Level>(isa: Isa<S>, sets: &[u32; CAPACITY], at: usize) -> Vector<S> {
+    isa.lanes(sets[at % POSITIONS..][..LANES].try_into().expect("the range has that length"))
+}
+
+#[inline(always)]
+fn lanes_at(sets: &mut [u32; CAPACITY], at: usize) -> &mut [u32; LANES] {
+    sets[at % POSITIONS..].first_chunk_mut().expect("there is room past the last position")
+}
+
+/// A row further down, in every lane.
+#[derive(Clone, Copy)]
+struct Ahead<S: Level> {
+    distance: u32,
+    allowed: Vector<S>,
+}
+
+impl<S: Level> Ahead<S> {
+    #[inline(always)]
+    fn new(isa: Isa<S>, from: Row, to: Row) -> Self {
+        Self { distance: (to.number - from.number) % 32, allowed: isa.lanes([to.allowed; LANES]) }
+    }
+
+    /// The same placements, as seen from this row.
+    #[inline(always)]
+    fn view(self, state: State<Vector<S>>) -> State<Vector<S>> {
+        let rightwards = state.rightwards.shift_lanes_left(self.distance);
+        let leftwards = state.leftwards.shift_lanes_right(self.distance);
+        let untried = (state.free & self.allowed).and_not(rightwards | leftwards);
+        State { rightwards, leftwards, untried, ..state }
+    }
+}
+
+impl<S: Level> State<Vector<S>> {
+    /// Takes the lowest untried column out, and returns the placements with a queen there. A lane
+    /// with nothing to try gets no free column, so that it has no future.
+    #[inline(always)]
+    fn try_next(&mut self) -> Self {
+        let queen = self.untried & self.untried.negate_lanes();
+        self.untried = self.untried ^ queen;
+        State {
+            free: (self.free ^ queen).and_not(queen.mark_zero_lanes()),
+            rightwards: self.rightwards | queen,
+            leftwards: self.leftwards | queen,
+            untried: queen,
+        }
+    }
+}
+
+pub(super) struct Batches<'a, S: Level> {
+    isa: Isa<S>,
+    signal: Signal<'a>,
+    batches: Vec<Batch>,
+    /// A pass adds at most a few hundred, so no run lives to overflow this.
+    found: u128,
+}
+
+impl<'a, S: Level> Batches<'a, S> {
+    pub fn new(isa: Isa<S>, rows: usize, signal: Signal<'a>) -> Self {
+        let none = [0; CAPACITY];
+        let states = State { free: none, rightwards: none, leftwards: none, untried: none };
+        Self { isa, signal, batches: vec![Batch { states, len: 0 }; rows], found: 0 }
+    }
+
+    /// Counts the ways to give each of the `rows` one of the `free` columns. If the search is
+    /// stopped, the count is of those found.
+    pub fn count(&mut self, free: u32, rows: &[Row]) -> (u128, Flow) {
+        if rows.len() < 3 {
+            return (count_few(free, rows).into(), Ok(()));
+        }
+        let Batch { states, len } = &mut self.batches[0];
+        (states.free[0], states.rightwards[0], states.leftwards[0]) = (free, 0, 0);
+        (states.untried[0], *len) = (free & rows[0].allowed, 1);
+        // What each row is left with, short of a block, is finished from the top down.
+        let ending = (0..=rows.len() - 3).try_for_each(|depth| self.drain(rows, depth, 1));
+        (std::mem::take(&mut self.found), ending)
+    }
+
+    /// Makes passes over one batch while it has at least `least` placements.
+    fn drain(&mut self, rows: &[Row], depth: usize, least: usize) -> Flow {
+        self.isa.run(
+            #[inline(always)]
+            || {
+                while self.batches[depth].len >= least {
+                    self.signal.check()?;
+                    let (above, below) = self.batches.split_at_mut(depth + 1);
+                    match rows[depth..] {
+                        [a, b, c] => {
+                            self.found += last_pass(self.isa, &mut above[depth], [a, b, c])
+                        }
+                        [a, b, c, d, ..] => {
+                            pass(self.isa, &mut above[depth], &mut below[0], [a, b, c, d])
+                        }
+                        _ => unreachable!("the last three rows are finished together"),
+                    }
+                    if below[0].len >= BLOCK {
+                        self.drain(rows, depth + 1, BLOCK)?;
+                    }
+                }
+                Ok(())
+            },
+        )
+    }
+}
+
+/// Gives each placement in a batch's last block its next queen, and shows the children to `visit`.
+#[inline(always)]
+fn for_each_child<S: Level>(
+    isa: Isa<S>,
+    batch: &mut Batch,
+    mut visit: impl FnMut(State<Vector<S>>),
+) {
+    let (start, end) = (batch.len.saturating_sub(BLOCK), batch.len);
+    batch.states.untried[end..end + LANES].fill(0);
+    let (mut read, mut written) = (start, start);
+    while read < end {
+        let mut parents = batch.load(isa, read);
+        let children = parents.try_next();
+        written = batch.store(written, parents, parents.untried);
+        visit(children);
+        read += LANES;
+    }
+    batch.len = written;
+}
+
+#[inline(always)]
+fn pass<S: Level>(isa: Isa<S>, batch: &mut Batch, below: &mut Batch, [row, a, b, c]: [Row; 4]) {
+    let (next, second, third) =
+        (Ahead::new(isa, row, a), Ahead::new(isa, a, b), Ahead::new(isa, a, c));
+    let mut len = below.len;
+    for_each_child(
+        isa,
+        batch,
+        #[inline(always)]
+        |children| {
+            let children = next.view(children);
+            let later = second.view(children).untried.min_lanes(third.view(children).untried);
+            len = below.store(len, children, children.untried.min_lanes(later));
+        },
+    );
+    below.len = len;
+}
+
+/// With two rows left after this one, each child has two free columns to try in both orders.
+#[inline(always)]
+fn last_pass<S: Level>(isa: Isa<S>, batch: &mut Batch, [row, a, b]: [Row; 3]) -> u128 {
+    let (next, last) = (Ahead::new(isa, row, a), Ahead::new(isa, a, b));
+    let (mut found, one) = (isa.lanes([0; LANES]), isa.lanes([1; LANES]));
+    for_each_child(
+        isa,
+        batch,
+        #[inline(always)]
+        |children| {
+            let mut children = next.view(children);
+            for _ in 0..2 {
+                found = found.add_lanes(last.view(children.try_next()).untried.min_lanes(one));
+            }
+        },
+    );
+    found.to_lanes().into_iter().sum::<u32>().into()
+}
+
+/// The same count for fewer than three rows.
+fn count_few(free: u32, rows: &[Row]) -> u32 {
+    match rows {
+        [] => 1,
+        [only] => (free & only.allowed).count_ones(),
+        [first, second, ..] => {
+            let distance = second.number - first.number;
+            let beside = |queen: u32| {
+                free & second.allowed & !(queen | queen << distance | queen >> distance)
+            };
+            Ones((free & first.allowed).into()).map(|column| beside(1 << column).count_ones()).sum()
+        }
+    }
+}

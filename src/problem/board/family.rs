@@ -1,0 +1,235 @@
+//! A board problem as the strategy and the general engines see it.
+
+use std::rc::Rc;
+
+use itertools::Itertools;
+
+use super::{
+    Cell, Lines, Motion, Piece, Placement, Problem, Square, Step, Topology, Variants, chains,
+    colours, greedy, lines, parts,
+};
+use crate::{
+    base::{
+        budget::{Budget, Flow},
+        index::Lists,
+    },
+    model::{
+        Choice, ChoiceId, Extent, Family, Goal, Lowering, Model, Pieces, Size, Solution, Symmetry,
+        SymmetryUse,
+    },
+    problem::rules::{Arena, BasicRule, Quota, for_formula, for_matrix},
+};
+
+impl Family for Problem {
+    fn number_limit(&self) -> u64 {
+        self.board.area()
+    }
+
+    fn kinds(&self) -> usize {
+        self.pieces_of_kinds().count()
+    }
+
+    fn is_choice(&self, choice: Choice) -> bool {
+        self.board.cell(self.board.square_of(choice)).is_site()
+    }
+
+    /// One site's attacks stand for those of all.
+    fn extent(&self) -> Extent {
+        let (board, sites) = (&self.board, self.board.site_count() as f64);
+        let of_kind = |piece: &Piece| {
+            let (rides, leaps) = (piece.rides().len() as f64, piece.leaps().len() as f64);
+            let reached =
+                |from| self.reach(piece, from).filter(|&it| board.cell(it).is_site()).count();
+            let ridden = board.sites().next().filter(|_| rides > 0.0).map_or(0, reached);
+            let lines = f64::from(board.rows() + board.columns()) + board.count(Cell::Wall) as f64;
+            let cliques = rides * lines.min(sites) + leaps * sites / 2.0;
+            let pairs = sites * (ridden as f64 + 2.0 * leaps);
+            self.rules.extent(sites, pairs, cliques, sites * (rides + 2.0 * leaps))
+        };
+        let mut all = self.pieces_of_kinds().map(of_kind).sum::<Extent>();
+        if self.variants.quota.is_some() {
+            all.sets += 3.0 * f64::from(board.rows());
+            all.members += 3.0 * all.choices;
+        }
+        all
+    }
+
+    fn judge(&self, solution: &Solution) -> Result<(), String> {
+        self.check_rule(&Placement::of(solution, &self.board)).map_err(|it| it.to_string())
+    }
+
+    fn lower(&self, lowering: Lowering, budget: &Budget) -> Flow<Model<'_>> {
+        let pieces = self.pieces_of_kinds();
+        match lowering {
+            Lowering::Matrix => {
+                let moves = pieces.map(|piece| lines::moves(self, piece, budget)).try_collect()?;
+                for_matrix::lower(&self.arena(), moves, budget)
+            }
+            Lowering::Formula => {
+                let moves = pieces.map(|piece| chains::moves(self, piece, budget)).try_collect()?;
+                for_formula::lower(&self.arena(), moves, budget)
+            }
+            Lowering::Conflicts => {
+                let attacks = self.walk_attacks(&self.piece, budget)?;
+                Ok(self.arena().conflicts(attacks))
+            }
+        }
+    }
+
+    fn has_only_conflicts(&self) -> bool {
+        self.rules.has_only_conflicts() && self.variants == Variants::default()
+    }
+
+    fn is_linear(&self) -> bool {
+        self.kinds() == 1 && for_formula::is_linear(self.rules, self.board.has_marks())
+    }
+
+    fn has_two_sides(&self, budget: &Budget) -> Flow<bool> {
+        Ok(self.has_only_conflicts() && colours::has_two(self, budget)?)
+    }
+
+    /// An attacked square can take no piece and is dominated already, just as a hole is.
+    fn shed(&self, budget: &Budget) -> Flow<Option<Box<dyn Family>>> {
+        let takes_rule = self.basic_rule().is_some_and(|rule| rule != BasicRule::Dominating);
+        if !takes_rule || self.board.placed().next().is_none() {
+            return Ok(None);
+        }
+        let mut board = self.board.clone();
+        for placed in self.board.placed() {
+            budget.check()?;
+            let open = self.attacks(placed).filter(|&it| self.board.cell(it) == Cell::Open);
+            open.into_iter().try_for_each(|square| board.set(square, Cell::Hole))?;
+        }
+        let rest =
+            Self { board, piece: self.piece.clone(), variants: Variants::default(), ..*self };
+        Ok((!self.unique || rest.symmetries() == self.symmetries()).then(|| Box::new(rest) as _))
+    }
+
+    fn connect(&self, join: &mut dyn FnMut(Choice, Choice), budget: &Budget) -> Flow {
+        parts::connect(self, join, budget)
+    }
+
+    fn split(&self, parts: &Lists<Choice>, budget: &Budget) -> Flow<Option<Vec<Box<dyn Family>>>> {
+        parts::split(self, parts, budget)
+    }
+
+    fn wanted(&self) -> Pieces {
+        self.pieces()
+    }
+
+    fn symmetry_use(&self) -> SymmetryUse {
+        match self.invariant {
+            Some(turn) => SymmetryUse::Invariant(Motion::from(turn).numbered(&self.board)),
+            None if self.unique => SymmetryUse::Classes,
+            None => SymmetryUse::None,
+        }
+    }
+
+    fn group(&self) -> Vec<Symmetry> {
+        self.symmetries().into_iter().map(|motion| motion.numbered(&self.board)).collect()
+    }
+
+    fn every_symmetry(&self) -> Vec<Symmetry> {
+        let motions = Motion::all_for_a_search(&self.board).filter(|it| it.keeps(self));
+        motions.map(|motion| motion.numbered(&self.board)).collect()
+    }
+
+    fn image(&self, symmetry: Symmetry, choice: Choice) -> Choice {
+        let (board, motion) = (&self.board, Motion::of(symmetry, &self.board));
+        let square = motion.map(board, board.square_of(choice));
+        board.choice(square).of_kind(choice.kind() ^ usize::from(motion.swaps))
+    }
+
+    /// The pieces on a line all attack each other, so a bound on their attackers is one on the line.
+    fn size_bounds(&self, budget: &Budget) -> Flow<Size> {
+        if let Some(pieces) = self.pieces_by_quota() {
+            return Ok(Size::exactly(pieces));
+        }
+        let (board, armies) = (&self.board, 1 + u64::from(self.rules.is_peaceable()));
+        let mut most = board.site_count().saturating_sub(self.other_pieces()) / armies;
+        if !self.rules.piece().is_endless() && board.require_searchable("the board").is_ok() {
+            for &ride in self.piece.rides() {
+                let lines = Lines::new(board, ride, budget)?.count() as u64;
+                most = most.min(lines * (self.rules.piece().most + 1));
+            }
+        }
+        Ok(Size { least: board.count(Cell::Placed), most })
+    }
+
+    fn telling_sizes(&self, sizes: Size) -> Size {
+        self.rules.telling_sizes(sizes, || self.board.count(Cell::Placed))
+    }
+
+    fn is_unsolvable(&self) -> bool {
+        self.clash().is_some()
+    }
+
+    fn quick_solution(&self, goal: Goal, budget: &Budget) -> Flow<Option<Solution>> {
+        self.board.require_searchable("the board of a search")?;
+        let rule =
+            self.basic_rule().or(self.has_only_conflicts().then_some(BasicRule::Nonattacking));
+        let placement = rule.map(|rule| greedy::placement(self, rule, goal, budget)).transpose()?;
+        Ok(placement.map(|it| it.solution(&self.board)))
+    }
+
+    /// A solver is good at puzzles, and poor at rides that stride or wrap round.
+    fn suits_a_solver(&self) -> bool {
+        let is_plane = self.board.topology() == Topology::Plane;
+        let is_plain = |ride: &Step| is_plane && ride.down.max(ride.right.abs()) == 1;
+        let is_puzzle = self.variants.regions.is_some();
+        is_puzzle || self.has_only_conflicts() && self.piece.rides().iter().all(is_plain)
+    }
+
+    fn position(&self, choice: Choice) -> (i64, i64) {
+        let square = self.board.square_of(choice);
+        (square.row.into(), square.column.into())
+    }
+
+    fn describe(&self, wanted: Pieces) -> String {
+        self.in_words(wanted)
+    }
+
+    fn name_of(&self, choice: Choice) -> String {
+        self.line_of(&[choice].into_iter().collect())
+    }
+
+    fn line_of(&self, solution: &Solution) -> String {
+        Placement::of(solution, &self.board).line(self)
+    }
+}
+
+impl Problem {
+    /// All that is asked of the squares. The board is small enough to search.
+    pub(crate) fn arena(&self) -> Arena<'_> {
+        let (board, Variants { others, quota, regions }) = (&self.board, &self.variants);
+        let sites = board.sites().map(|site| board.choice(site)).collect_vec();
+        let id = |site| ChoiceId::new(sites.partition_point(|&it| it < board.choice(site)));
+        let zones = |zone_of: &dyn Fn(Square) -> usize| {
+            Lists::grouped(board.rows() as usize, || board.sites().map(|it| (zone_of(it), id(it))))
+        };
+        let quota = quota.map(|pieces| {
+            let rows = ("row", 'R', zones(&|square| square.row as usize));
+            let columns = ("column", 'C', zones(&|square| square.column as usize));
+            let regions =
+                regions.as_ref().map(|it| ("region", 'G', zones(&|square| it.of(square))));
+            Quota {
+                pieces: pieces.into(),
+                zones: [rows, columns].into_iter().chain(regions).collect(),
+            }
+        });
+        let marked = |cell| board.has_marks().then(|| board.all(cell)).into_iter().flatten();
+        Arena {
+            rules: self.rules,
+            placed: board.placed().map(id).collect(),
+            exempt: marked(Cell::Exempt).map(id).collect(),
+            targets: marked(Cell::Target).map(|target| board.choice(target)).collect(),
+            others: others.iter().map(|it| it.1.into()).collect(),
+            quota,
+            sites,
+            label: Rc::new(|choice| {
+                let Square { row, column } = board.square_of(choice);
+                format!("{}_{}", row + 1, column + 1)
+            }),
+        }
+    }
+}

@@ -1,0 +1,286 @@
+//! A placement problem: a board, a piece, a rule and a number of pieces.
+
+use std::fmt;
+
+use super::{Board, Cell, Motion, Piece, Square, Step, Topology, Turn, Variants};
+use crate::{
+    base::{
+        error::{Error, Result},
+        limits,
+    },
+    model::Pieces,
+    problem::rules::{BasicRule, Blocking, Rule, Rules},
+};
+
+/// The placements of pieces on a board that keep a rule.
+///
+/// ```
+/// use boardcover::{Board, Piece, Pieces, Problem};
+///
+/// let bishops = Problem::new(Piece::bishop(), Board::square(8)?).with_pieces(Pieces::Max);
+/// assert_eq!(bishops.to_string(), "the most non-attacking bishops on 8x8");
+/// # Ok::<(), boardcover::Error>(())
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Problem {
+    // Whatever must understand the whole problem names every field, with no `..`. So a new field
+    // does not compile until each specialist, the catalogue and each stored format has its say.
+    pub(crate) piece: Piece,
+    pub(crate) board: Board,
+    pub(crate) rules: Rules,
+    /// `None` if it has not been said.
+    pub(crate) blocking: Option<Blocking>,
+    pub(crate) variants: Variants,
+    /// `None` leaves it to the rule.
+    pub(crate) pieces: Option<Pieces>,
+    pub(crate) unique: bool,
+    /// Whether translations are among the symmetries.
+    pub(crate) shifts: bool,
+    pub(crate) invariant: Option<Turn>,
+}
+
+impl Problem {
+    /// Non-attacking pieces, as many as the board's shorter side is long.
+    pub fn new(piece: Piece, board: Board) -> Self {
+        let (rules, variants, pieces, unique, shifts, invariant) = Default::default();
+        Self { piece, board, rules, blocking: None, variants, pieces, unique, shifts, invariant }
+    }
+
+    /// The N-queens problem.
+    pub fn queens(n: u32) -> Result<Self> {
+        Ok(Self::new(Piece::queen(), Board::square(n)?))
+    }
+
+    /// The same problem with this number of pieces.
+    #[must_use]
+    pub fn with_pieces(self, pieces: Pieces) -> Self {
+        Self { pieces: Some(pieces), ..self }
+    }
+
+    /// The same problem under another rule. The number of pieces defaults to [`Pieces::Min`] under the
+    /// dominating rules, and to [`Pieces::Max`] for peaceable armies. Under those, the board may have up to
+    /// 100 million squares.
+    pub fn with_rule(mut self, rule: Rule) -> Result<Self> {
+        self.rules.rule = rule;
+        self.checked()
+    }
+
+    /// The same problem, with placements that are rotations or reflections of each other taken
+    /// as one. Only the symmetries that the board, the pieces and the regions have are used. Peaceable
+    /// armies may also change colours, unless a piece is placed.
+    ///
+    /// ```
+    /// use boardcover::{Problem, Solver};
+    ///
+    /// let classes = Problem::queens(8)?.up_to_symmetry()?;
+    /// assert_eq!(Solver::new().count(&classes)?.exact()?, 12);
+    /// # Ok::<(), boardcover::Error>(())
+    /// ```
+    pub fn up_to_symmetry(self) -> Result<Self> {
+        Self { unique: true, ..self }.checked()
+    }
+
+    /// Like [`up_to_symmetry`](Self::up_to_symmetry), and translations along the joined edges are
+    /// symmetries too. The board must be a cylinder or a torus, of up to 2500 squares.
+    pub fn up_to_symmetry_and_shifts(self) -> Result<Self> {
+        Self { unique: true, shifts: true, ..self }.checked()
+    }
+
+    /// Only those placements that `turn` leaves unchanged. The turn must be a symmetry of the
+    /// board and the piece. [`Pieces::Max`] and [`Pieces::Min`] still refer to all placements.
+    ///
+    /// ```
+    /// use boardcover::{Problem, Solver, Turn};
+    ///
+    /// let symmetric = Problem::queens(8)?.invariant_under(Turn::Half)?;
+    /// assert_eq!(Solver::new().count(&symmetric)?.exact()?, 4);
+    /// # Ok::<(), boardcover::Error>(())
+    /// ```
+    pub fn invariant_under(self, turn: Turn) -> Result<Self> {
+        Self { invariant: Some(turn), ..self }.checked()
+    }
+
+    /// Refuses a combination that has no meaning, in whatever order it was put together.
+    pub(crate) fn checked(self) -> Result<Self> {
+        let refuse = |why: String| Err(Error::Invalid(why));
+        self.rules.checked()?;
+        self.check_variants()?;
+        match self.basic_rule() {
+            Some(BasicRule::Nonattacking) => {}
+            Some(_) => limits::AREA.check("a board to dominate", self.board.area())?,
+            None => limits::AREA.check("the board of this problem", self.board.area())?,
+        }
+        if let Some(turn) = self.invariant.filter(|&it| !Motion::from(it).keeps(&self)) {
+            let regions = if self.variants.regions.is_some() { ", the regions" } else { "" };
+            return refuse(format!(
+                "{} is no symmetry of this problem: it changes the board{regions} or the piece's steps",
+                turn.in_words()
+            ));
+        }
+        super::check_symmetry(&self.board, self.unique, self.shifts, self.invariant)?;
+        Ok(self)
+    }
+
+    /// The piece, which is the first kind if there are several.
+    pub fn piece(&self) -> &Piece {
+        &self.piece
+    }
+
+    /// The board.
+    pub fn board(&self) -> &Board {
+        &self.board
+    }
+
+    /// The rule.
+    pub fn rule(&self) -> Rule {
+        self.rules.rule
+    }
+
+    /// The number of pieces, as given or by default.
+    pub fn pieces(&self) -> Pieces {
+        let shorter_side = self.board.rows().min(self.board.columns());
+        self.pieces.or(self.pieces_by_quota().map(Pieces::Exactly)).unwrap_or(match self.rule() {
+            Rule::Nonattacking => Pieces::Exactly(shorter_side.into()),
+            rule => rule.optimum(),
+        })
+    }
+
+    /// Whether placements are taken [up to symmetry](Self::up_to_symmetry).
+    pub fn is_up_to_symmetry(&self) -> bool {
+        self.unique
+    }
+
+    /// The turn that placements must be [invariant under](Self::invariant_under), if any.
+    pub fn invariant(&self) -> Option<Turn> {
+        self.invariant
+    }
+
+    /// The allow-list of the specialists and of the first stored formats. It gives the rule if that is all
+    /// that there is to keep, for one kind of piece on a board with no target or exempt square.
+    pub(crate) fn basic_rule(&self) -> Option<BasicRule> {
+        let Self {
+            piece: _,
+            board,
+            rules,
+            blocking: _,
+            variants,
+            pieces: _,
+            unique: _,
+            shifts: _,
+            invariant: _,
+        } = self;
+        rules.basic().filter(|_| *variants == Variants::default() && !board.has_marks())
+    }
+
+    /// Whether the two have the same legal placements, whatever their pieces are called.
+    pub(crate) fn has_rules_of(&self, other: &Self) -> bool {
+        let Self {
+            piece,
+            board,
+            rules,
+            blocking: None | Some(Blocking::No),
+            variants,
+            pieces: _,
+            unique: _,
+            shifts: _,
+            invariant: _,
+        } = self;
+        let (Variants { others, quota, regions }, theirs) = (variants, &other.variants);
+        piece.moves_like(&other.piece)
+            && rules.is_like(other.rules)
+            && (board, quota, regions) == (&other.board, &theirs.quota, &theirs.regions)
+            && others.len() == theirs.others.len()
+            && others.iter().zip(&theirs.others).all(|(a, b)| a.0.moves_like(&b.0) && a.1 == b.1)
+    }
+
+    /// Whether they also ask for the same ones of those.
+    pub(crate) fn has_placements_of(&self, other: &Self) -> bool {
+        let question = |it: &Self| (it.pieces(), it.unique, it.shifts, it.invariant);
+        self.has_rules_of(other) && question(self) == question(other)
+    }
+
+    /// The same pieces and rules on another board, with no question asked.
+    pub(crate) fn on(&self, board: Board) -> Self {
+        let Self {
+            piece,
+            board: _,
+            rules,
+            blocking,
+            variants,
+            pieces: _,
+            unique: _,
+            shifts: _,
+            invariant: _,
+        } = self;
+        Self {
+            rules: *rules,
+            blocking: *blocking,
+            variants: variants.clone(),
+            ..Self::new(piece.clone(), board)
+        }
+    }
+
+    /// What a square is to the rule. One that ignores empty squares has no target and nothing exempt.
+    pub(crate) fn role_of(&self, square: Square) -> Cell {
+        match self.board.cell(square) {
+            Cell::Target if !self.rules.watches_empty_squares() => Cell::Hole,
+            Cell::Exempt if !self.rules.watches_empty_squares() => Cell::Open,
+            cell => cell,
+        }
+    }
+
+    /// The other squares that a `piece` on `from` reaches. One that is reached in two ways comes twice.
+    pub(crate) fn reach(&self, piece: &Piece, from: Square) -> impl Iterator<Item = Square> {
+        let both_ways = |&step: &Step| [step, -step];
+        let leaps = piece.leaps().iter().flat_map(both_ways);
+        let rides = piece.rides().iter().flat_map(both_ways);
+        leaps
+            .filter_map(move |leap| self.board.step(from, leap))
+            .chain(rides.flat_map(move |ride| self.board.ride(from, ride)))
+            .filter(move |&to| to != from)
+    }
+
+    /// Those of them that are sites, for a piece of the first kind.
+    pub(crate) fn attacks(&self, from: Square) -> impl Iterator<Item = Square> {
+        self.reach(&self.piece, from).filter(|&to| self.board.cell(to).is_site())
+    }
+
+    /// The problem in words, with `pieces` for its own number of pieces.
+    pub(super) fn in_words(&self, pieces: Pieces) -> String {
+        let Self {
+            piece,
+            board,
+            rules,
+            blocking: None | Some(Blocking::No),
+            variants,
+            pieces: _,
+            unique,
+            shifts,
+            invariant,
+        } = self;
+        let mut text = rules.in_words(pieces, [piece.name(), piece.plural()]);
+        text.extend(
+            variants
+                .others
+                .iter()
+                .map(|(it, count)| format!(" and {}", it.counted((*count).into()))),
+        );
+        text += &match board.topology() {
+            Topology::Plane => format!(" on {}", board.size()),
+            joined => format!(" on the {} {joined}", board.size()),
+        };
+        text += &rules.ranges_in_words();
+        let zones = if variants.regions.is_some() { ", column and region" } else { " and column" };
+        text.extend(variants.quota.map(|quota| format!(", with {quota} in each row{zones}")));
+        text.extend(unique.then_some(", up to symmetry"));
+        text.extend(shifts.then_some(" and shifts"));
+        text.extend(invariant.map(|turn| format!(", unchanged by {}", turn.in_words())));
+        text
+    }
+}
+
+impl fmt::Display for Problem {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.in_words(self.pieces()))
+    }
+}

@@ -1,0 +1,258 @@
+//! The symmetries of a rectangle and of joined edges, and which of them a problem keeps.
+
+use itertools::{Itertools, iproduct};
+
+use super::{Board, Problem, Square, Step, Topology};
+use crate::{
+    base::{
+        error::{Error, Result},
+        limits,
+        named::named,
+    },
+    model::{Choice, Symmetry},
+};
+
+/// A rotation of the board, or a reflection, which turns it over.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Turn {
+    /// By 180 degrees.
+    Half,
+    /// By 90 degrees.
+    Quarter,
+    /// The top and the bottom change places.
+    MirrorRows,
+    /// The left and the right change places.
+    MirrorColumns,
+    /// Rows and columns change places, and the top left corner stays.
+    Diagonal,
+    /// Rows and columns change places, and the top right corner stays.
+    Antidiagonal,
+}
+named!(Turn, "turn":
+    Half = "half-turn",
+    Quarter = "quarter-turn",
+    MirrorRows = "mirror-rows",
+    MirrorColumns = "mirror-columns",
+    Diagonal = "diagonal",
+    Antidiagonal = "antidiagonal",
+);
+
+impl Turn {
+    pub(crate) fn is_rotation(self) -> bool {
+        matches!(self, Self::Half | Self::Quarter)
+    }
+
+    pub(crate) fn in_words(self) -> String {
+        if self.is_rotation() { format!("a {self}") } else { format!("the reflection {self}") }
+    }
+}
+
+/// One of the eight symmetries of a square: an optional transposition, then optional flips.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub(crate) struct Isometry {
+    transpose: bool,
+    flip_rows: bool,
+    flip_columns: bool,
+}
+
+impl From<Turn> for Isometry {
+    fn from(turn: Turn) -> Self {
+        match turn {
+            Turn::Half => Self::new(false, true, true),
+            Turn::Quarter => Self::new(true, false, true),
+            Turn::MirrorRows => Self::new(false, true, false),
+            Turn::MirrorColumns => Self::new(false, false, true),
+            Turn::Diagonal => Self::new(true, false, false),
+            Turn::Antidiagonal => Self::new(true, true, true),
+        }
+    }
+}
+
+impl Isometry {
+    pub const IDENTITY: Self = Self::new(false, false, false);
+
+    /// Stored jobs and proofs depend on this order.
+    pub const ALL: [Self; 8] = [
+        Self::IDENTITY,
+        Self::new(false, false, true),
+        Self::new(false, true, false),
+        Self::new(false, true, true),
+        Self::new(true, false, false),
+        Self::new(true, false, true),
+        Self::new(true, true, false),
+        Self::new(true, true, true),
+    ];
+
+    const fn new(transpose: bool, flip_rows: bool, flip_columns: bool) -> Self {
+        Self { transpose, flip_rows, flip_columns }
+    }
+
+    /// Its position in [`ALL`](Self::ALL).
+    pub fn position(self) -> usize {
+        Self::ALL.iter().position(|&it| it == self).expect("there are only eight")
+    }
+
+    /// Whether it leaves the board the same side up.
+    pub fn is_rotation(self) -> bool {
+        !(self.transpose ^ self.flip_rows ^ self.flip_columns)
+    }
+
+    /// The image of a square. Only a square board can be transposed.
+    pub fn map(self, board: &Board, Square { row, column }: Square) -> Square {
+        let (row, column) = if self.transpose { (column, row) } else { (row, column) };
+        Square {
+            row: if self.flip_rows { board.rows() - 1 - row } else { row },
+            column: if self.flip_columns { board.columns() - 1 - column } else { column },
+        }
+    }
+
+    pub fn map_step(self, Step { down, right }: Step) -> Step {
+        let (down, right) = if self.transpose { (right, down) } else { (down, right) };
+        Step {
+            down: if self.flip_rows { -down } else { down },
+            right: if self.flip_columns { -right } else { right },
+        }
+    }
+}
+
+/// A symmetry of a problem: an isometry, then a shift along joined edges, and perhaps a swap of two armies.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Motion {
+    pub isometry: Isometry,
+    /// Where the shift takes the top left corner.
+    pub shift: Square,
+    pub swaps: bool,
+    /// Unless this is the identity, the motion stands for the group of two reflections. It then goes round
+    /// each of that group's orbits, and so leaves just those placements unchanged that the whole group does.
+    pub second: Isometry,
+}
+
+impl From<Turn> for Motion {
+    fn from(turn: Turn) -> Self {
+        Self { isometry: turn.into(), ..Self::default() }
+    }
+}
+
+impl Motion {
+    /// The number of an isometry alone is its position.
+    pub fn numbered(self, board: &Board) -> Symmetry {
+        let rest = usize::from(self.swaps) + 2 * board.index(self.shift);
+        Symmetry(self.isometry.position() + 8 * self.second.position() + 64 * rest)
+    }
+
+    pub fn of(Symmetry(number): Symmetry, board: &Board) -> Self {
+        let shift = (number >= 128).then(|| board.square_of(Choice::new(number / 128)));
+        Self {
+            isometry: Isometry::ALL[number % 8],
+            second: Isometry::ALL[number / 8 % 8],
+            swaps: number / 64 % 2 == 1,
+            shift: shift.unwrap_or_default(),
+        }
+    }
+
+    /// Every motion of a board with its joined edges, the identity first. Stored jobs and proofs depend on
+    /// this order.
+    pub fn all(board: &Board, shifts: bool, may_swap: bool) -> impl Iterator<Item = Self> {
+        let side = |length: u32, is_joined: bool| if shifts && is_joined { length } else { 1 };
+        let rows = side(board.rows(), board.topology() == Topology::Torus && board.area() > 0);
+        let columns = side(board.columns(), board.area() > 0);
+        let swaps = [false, true].into_iter().take(1 + usize::from(may_swap));
+        iproduct!(0..rows, 0..columns, swaps, Isometry::ALL).map(
+            |(row, column, swaps, isometry)| Self {
+                isometry,
+                shift: Square { row, column },
+                swaps,
+                second: Isometry::IDENTITY,
+            },
+        )
+    }
+
+    /// Every motion that keeps the kinds, with the shifts unless they are too many.
+    pub fn all_for_a_search(board: &Board) -> impl Iterator<Item = Self> {
+        let has_shifts =
+            board.topology() != Topology::Plane && board.area() <= limits::SHIFTED_AREA.most;
+        Self::all(board, has_shifts, false)
+    }
+
+    /// The image of anything on a board, given how a motion with no `second` isometry maps it.
+    pub fn apply<T: Copy + Ord>(self, start: T, map: impl Fn(Self, T) -> T) -> T {
+        if self.second == Isometry::IDENTITY {
+            return map(self, start);
+        }
+        // Two reflections in turn go through every member of their group.
+        let mut orbit = [start; Isometry::ALL.len()];
+        for (at, isometry) in (1..orbit.len()).zip([self.isometry, self.second].into_iter().cycle())
+        {
+            orbit[at] = map(Self { isometry, ..Self::default() }, orbit[at - 1]);
+        }
+        let next = orbit.iter().filter(|&&image| image > start).min().or(orbit.iter().min());
+        *next.expect("the start is in its orbit")
+    }
+
+    pub fn map(self, board: &Board, square: Square) -> Square {
+        self.apply(square, |motion, square| motion.turn_and_shift(board, square))
+    }
+
+    fn turn_and_shift(self, board: &Board, square: Square) -> Square {
+        let Square { row, column } = self.isometry.map(board, square);
+        let wrapped = |sum: u32, side: u32| if sum < side { sum } else { sum - side };
+        Square {
+            row: wrapped(row + self.shift.row, board.rows()),
+            column: wrapped(column + self.shift.column, board.columns()),
+        }
+    }
+
+    /// Whether this maps the rectangle with its joined edges onto itself.
+    pub fn fits(self, board: &Board) -> bool {
+        !self.isometry.transpose
+            || board.rows() == board.columns() && board.topology() != Topology::Cylinder
+    }
+
+    /// Whether this maps the board, each kind's steps and the regions onto themselves.
+    pub fn keeps(self, problem: &Problem) -> bool {
+        let (board, isometry) = (problem.board(), self.isometry);
+        let keeps_steps = |steps: &[Step]| {
+            let images = steps.iter().map(|&step| isometry.map_step(step).forward());
+            images.sorted().eq(steps.iter().copied())
+        };
+        let keeps_square = |it: Square| problem.role_of(it) == problem.role_of(self.map(board, it));
+        self.fits(board)
+            && problem
+                .pieces_of_kinds()
+                .all(|it| keeps_steps(it.leaps()) && keeps_steps(it.rides()))
+            && board.exceptions().all(|(square, _)| keeps_square(square))
+            && problem.variants.regions.iter().all(|regions| {
+                let mut images = vec![None; regions.side() as usize];
+                board.squares().all(|square| {
+                    let image = regions.of(self.map(board, square));
+                    *images[regions.of(square)].get_or_insert(image) == image
+                })
+            })
+    }
+}
+
+impl Problem {
+    /// The group of symmetries, the identity first.
+    pub(crate) fn symmetries(&self) -> Vec<Motion> {
+        let may_swap = self.rules.is_peaceable() && self.board.placed().next().is_none();
+        Motion::all(&self.board, self.shifts, may_swap).filter(|it| it.keeps(self)).collect()
+    }
+}
+
+/// Refuses uses of symmetry that do not go with each other or with the board.
+pub(crate) fn check_symmetry(
+    board: &Board,
+    unique: bool,
+    shifts: bool,
+    invariant: Option<Turn>,
+) -> Result<()> {
+    let refuse = |why: &str| Err(Error::Invalid(why.into()));
+    if unique && invariant.is_some() {
+        return refuse("ask for unique or for invariant placements, not both");
+    }
+    if shifts && board.topology() == Topology::Plane {
+        return refuse("only joined edges have shifts; give --topology cylinder or torus");
+    }
+    limits::SHIFTED_AREA.check("a board with --shifts", board.area() * u64::from(shifts))
+}

@@ -1,0 +1,201 @@
+//! A set of tiles: shapes made of squares, and how they may be used.
+
+use std::{fmt, num::NonZeroU32, str::FromStr};
+
+use itertools::Itertools;
+
+use super::{Isometry, PieceSet, Step};
+use crate::base::{
+    error::{Error, Result, quoted},
+    limits,
+    named::named,
+};
+
+/// The tiles of a [`Tiling`](crate::Tiling), by name or from a [piece file](PieceSet::tiles).
+///
+/// ```
+/// use boardcover::{Copies, Tiles};
+///
+/// let pentominoes: Tiles = "pentominoes".parse()?;
+/// assert_ne!(pentominoes.clone().with_copies(Copies::Any), pentominoes);
+/// # Ok::<(), boardcover::Error>(())
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Tiles {
+    /// What they are called together.
+    pub(crate) name: String,
+    pub(crate) shapes: Vec<(String, Shape)>,
+    pub(crate) turns: Turns,
+    pub(crate) copies: Copies,
+}
+
+/// How often a tiling uses each tile.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Copies {
+    /// This often.
+    Exactly(NonZeroU32),
+    /// Any number of times, none included.
+    Any,
+}
+
+/// The ways in which a tile may be laid.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Turns {
+    /// Turned round or over.
+    Free,
+    /// Turned round only.
+    OneSided,
+    /// As it is drawn.
+    Fixed,
+}
+named!(Turns, "way to turn a tile": Free = "free", OneSided = "one-sided", Fixed = "fixed");
+
+/// The steps from a shape's first square to each of its squares, in reading order.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Shape(Vec<Step>);
+
+impl Tiles {
+    pub(crate) fn new(
+        name: &str,
+        shapes: Vec<(String, Shape)>,
+        turns: Turns,
+        copies: Copies,
+    ) -> Result<Self> {
+        limits::TILES.check("the set of tiles", shapes.len() as u64)?;
+        let names = shapes.iter().map(|(name, _)| name.as_str());
+        let is_word = |name: &str| {
+            !name.is_empty() && name.chars().all(|it| it.is_alphanumeric() || "-_".contains(it))
+        };
+        if shapes.is_empty() {
+            return Err(Error::Invalid(
+                "there is no tile; add one, as in { A = \"##/#.\" }".into(),
+            ));
+        }
+        let faulty =
+            names.clone().chain([name]).find(|it| !is_word(it)).or(names.duplicates().next());
+        match faulty {
+            Some(name) => Err(Error::Invalid(format!(
+                "{} cannot name a tile; give each its own word of letters, digits, - or _",
+                quoted(name)
+            ))),
+            None => Ok(Self { name: name.into(), shapes, turns, copies }),
+        }
+    }
+
+    /// The same tiles, each of which is used so often.
+    #[must_use]
+    pub fn with_copies(self, copies: Copies) -> Self {
+        Self { copies, ..self }
+    }
+
+    /// What they are called together.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+}
+
+impl FromStr for Tiles {
+    type Err = Error;
+
+    /// Reads `dominoes`, `trominoes`, `tetrominoes` or `pentominoes`.
+    fn from_str(text: &str) -> Result<Self> {
+        PieceSet::built_in().tiles(text)
+    }
+}
+
+impl Turns {
+    pub fn isometries(self) -> impl Iterator<Item = Isometry> + Clone {
+        Isometry::ALL.into_iter().filter(move |&isometry| match self {
+            Self::Free => true,
+            Self::OneSided => isometry.is_rotation(),
+            Self::Fixed => isometry == Isometry::IDENTITY,
+        })
+    }
+}
+
+impl Shape {
+    /// The squares may lie anywhere, but there must be one.
+    fn of(squares: impl Iterator<Item = Step>) -> Self {
+        let squares = squares.sorted().collect_vec();
+        let Step { down, right } = squares[0];
+        Self(
+            squares
+                .iter()
+                .map(|it| Step { down: it.down - down, right: it.right - right })
+                .collect(),
+        )
+    }
+
+    pub fn steps(&self) -> &[Step] {
+        &self.0
+    }
+
+    pub fn turned(&self, isometry: Isometry) -> Self {
+        Self::of(self.0.iter().map(|&step| isometry.map_step(step)))
+    }
+
+    fn is_connected(&self) -> bool {
+        let (mut left, mut reached) = (self.0[1..].to_vec(), vec![self.0[0]]);
+        while let Some(Step { down, right }) = reached.pop() {
+            let is_beside = |it: &mut Step| it.down.abs_diff(down) + it.right.abs_diff(right) == 1;
+            reached.extend(left.extract_if(.., is_beside));
+        }
+        left.is_empty()
+    }
+}
+
+impl FromStr for Shape {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        let refuse = |why: &str| Err(Error::Invalid(why.into()));
+        limits::TILE_SQUARES.check("the tile", text.matches('#').count() as u64)?;
+        // Beside a slash, a space might be a gap or only padding.
+        let symbols = if text.contains('/') { "#./" } else { "#. \n" };
+        if !text.contains('#') || !text.chars().all(|it| symbols.contains(it)) {
+            return refuse(
+                "draw a tile with # for a square, . for a gap, / between rows and no spaces; `copies` and \
+                 `turns` go beside `tiles`, not in it",
+            );
+        }
+        let squares = (0..).zip(text.split(['/', '\n'])).flat_map(|(down, row)| {
+            row.match_indices('#').map(move |(right, _)| Step { down, right: right as i32 })
+        });
+        match Self::of(squares) {
+            shape if shape.is_connected() => Ok(shape),
+            _ => refuse("the squares of a tile must be joined edge to edge"),
+        }
+    }
+}
+
+impl fmt::Display for Shape {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (left, last) =
+            self.0.iter().map(|it| it.right).minmax().into_option().unwrap_or_default();
+        let symbol = |step| if self.0.contains(&step) { '#' } else { '.' };
+        let row = |down| (left..=last).map(|right| symbol(Step { down, right })).join("");
+        self.0.iter().map(|it| it.down).dedup().map(row).format("/").fmt(f)
+    }
+}
+
+impl fmt::Display for Copies {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Exactly(copies) => copies.fmt(f),
+            Self::Any => f.pad("any"),
+        }
+    }
+}
+
+impl FromStr for Copies {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        if text.trim().eq_ignore_ascii_case("any") {
+            return Ok(Self::Any);
+        }
+        let refusal = format!("{} is no number of copies; give 1 or more, or any", quoted(text));
+        text.trim().parse().map(Self::Exactly).map_err(|_| Error::Invalid(refusal))
+    }
+}

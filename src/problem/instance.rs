@@ -1,0 +1,247 @@
+//! The list of the families, for whatever must tell them apart: stored formats and pictures.
+//!
+//! Everything else takes [`Instance::family`], and so works for a new family as it is.
+
+use std::ops::Deref;
+
+use crate::{
+    base::error::{Error, Result},
+    model::{Case, Family, Solution},
+    problem::{
+        board::{Board, Placement, Problem, Turn},
+        cover::{Cover, Selection},
+        graph::{Graph, Vertices},
+        sudoku::Sudoku,
+        tiling::{Mosaic, Tiling},
+    },
+};
+
+/// A [`Problem`], a [`Graph`], a [`Tiling`], a [`Sudoku`] or a [`Cover`], or a pointer to one. No other
+/// crate can implement this.
+pub trait Solvable: Sealed<Self::Solution> {
+    /// [`Placement`], [`Vertices`], [`Mosaic`], [`Sudoku`] or [`Selection`].
+    type Solution;
+}
+
+/// The half of [`Solvable`] that users cannot name.
+pub trait Sealed<S> {
+    #[doc(hidden)]
+    fn instance(&self) -> Instance<'_>;
+
+    /// Refuses a problem that has two likely meanings. An [`Instance`] was settled when it was read or stored.
+    #[doc(hidden)]
+    fn require_settled(&self) -> Result<()> {
+        Ok(())
+    }
+
+    /// Gives a solution of an instance of this type the form that users know.
+    #[doc(hidden)]
+    fn unwrap(instance: Instance, solution: Solution) -> S;
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum Instance<'a> {
+    Board(&'a Problem),
+    Graph(&'a Graph),
+    Tiling(&'a Tiling),
+    Sudoku(&'a Sudoku),
+    Cover(&'a Cover),
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum OwnedInstance {
+    Board(Problem),
+    Graph(Graph),
+    Tiling(Tiling),
+    Sudoku(Sudoku),
+    Cover(Cover),
+}
+
+impl OwnedInstance {
+    pub fn borrowed(&self) -> Instance<'_> {
+        match self {
+            Self::Board(problem) => Instance::Board(problem),
+            Self::Graph(graph) => Instance::Graph(graph),
+            Self::Tiling(tiling) => Instance::Tiling(tiling),
+            Self::Sudoku(sudoku) => Instance::Sudoku(sudoku),
+            Self::Cover(cover) => Instance::Cover(cover),
+        }
+    }
+}
+
+impl<'a> Instance<'a> {
+    pub(crate) fn family(self) -> &'a dyn Family {
+        match self {
+            Self::Board(problem) => problem,
+            Self::Graph(graph) => graph,
+            Self::Tiling(tiling) => tiling,
+            Self::Sudoku(sudoku) => sudoku,
+            Self::Cover(cover) => cover,
+        }
+    }
+
+    pub(crate) fn owned(self) -> OwnedInstance {
+        match self {
+            Self::Board(problem) => OwnedInstance::Board(problem.clone()),
+            Self::Graph(graph) => OwnedInstance::Graph(graph.clone()),
+            Self::Tiling(tiling) => OwnedInstance::Tiling(tiling.clone()),
+            Self::Sudoku(sudoku) => OwnedInstance::Sudoku(sudoku.clone()),
+            Self::Cover(cover) => OwnedInstance::Cover(cover.clone()),
+        }
+    }
+
+    pub(crate) fn problem(self) -> Option<&'a Problem> {
+        self.family().as_a()
+    }
+
+    pub(crate) fn board(self) -> Option<&'a Board> {
+        match self {
+            Self::Board(problem) => Some(problem.board()),
+            Self::Tiling(tiling) => Some(&tiling.board),
+            Self::Graph(_) | Self::Sudoku(_) | Self::Cover(_) => None,
+        }
+    }
+
+    /// Whether the first version of each stored format can state it, apart from any use of symmetry.
+    pub(crate) fn is_basic(self) -> bool {
+        match self {
+            Self::Board(problem) => problem.basic_rule().is_some(),
+            Self::Graph(_) | Self::Tiling(_) | Self::Sudoku(_) => false,
+            Self::Cover(_) => true,
+        }
+    }
+
+    /// The same, with its use of symmetry.
+    pub(crate) fn has_basic_symmetry(self) -> bool {
+        let is_known = |it: &Problem| !it.shifts && it.invariant.is_none_or(Turn::is_rotation);
+        self.is_basic() && self.problem().is_none_or(is_known)
+    }
+
+    /// An optimum is taken over all solutions, so it would not be the one that an invariant problem suggests.
+    pub(crate) fn require_no_invariant(self) -> Result<()> {
+        let invariant = match self {
+            Self::Board(problem) => problem.invariant,
+            Self::Tiling(tiling) => tiling.invariant,
+            Self::Graph(_) | Self::Sudoku(_) | Self::Cover(_) => None,
+        };
+        let why = "an optimum is taken over all solutions, and not only the invariant ones; leave the turn out, or \
+                   see which sizes have an invariant solution by counting by size";
+        invariant.map_or(Ok(()), |_| Err(Error::Invalid(why.into())))
+    }
+
+    /// What the problem asks for, with any size standing in for an optimum.
+    pub(crate) fn case(self) -> Case<'a> {
+        Case::asked(self.family())
+    }
+}
+
+impl Solvable for Problem {
+    type Solution = Placement;
+}
+
+impl Sealed<Placement> for Problem {
+    fn instance(&self) -> Instance<'_> {
+        Instance::Board(self)
+    }
+
+    fn require_settled(&self) -> Result<()> {
+        self.require_blocking_stated()
+    }
+
+    fn unwrap(instance: Instance, solution: Solution) -> Placement {
+        Placement::of(&solution, instance.board().expect("it is of this type"))
+    }
+}
+
+impl Solvable for Graph {
+    type Solution = Vertices;
+}
+
+impl Sealed<Vertices> for Graph {
+    fn instance(&self) -> Instance<'_> {
+        Instance::Graph(self)
+    }
+
+    fn unwrap(_: Instance, solution: Solution) -> Vertices {
+        Vertices(solution)
+    }
+}
+
+impl Solvable for Tiling {
+    type Solution = Mosaic;
+}
+
+impl Sealed<Mosaic> for Tiling {
+    fn instance(&self) -> Instance<'_> {
+        Instance::Tiling(self)
+    }
+
+    fn require_settled(&self) -> Result<()> {
+        self.require_number_in_supply()
+    }
+
+    fn unwrap(instance: Instance, solution: Solution) -> Mosaic {
+        Mosaic::of(instance.family().as_a().expect("it is of this type"), &solution)
+    }
+}
+
+impl Solvable for Sudoku {
+    type Solution = Self;
+}
+
+impl Sealed<Self> for Sudoku {
+    fn instance(&self) -> Instance<'_> {
+        Instance::Sudoku(self)
+    }
+
+    fn unwrap(instance: Instance, solution: Solution) -> Self {
+        instance.family().as_a::<Self>().expect("it is of this type").filled(&solution)
+    }
+}
+
+impl Solvable for Cover {
+    type Solution = Selection;
+}
+
+impl Sealed<Selection> for Cover {
+    fn instance(&self) -> Instance<'_> {
+        Instance::Cover(self)
+    }
+
+    fn unwrap(_: Instance, solution: Solution) -> Selection {
+        Selection::of(&solution)
+    }
+}
+
+impl Solvable for Instance<'_> {
+    type Solution = Solution;
+}
+
+impl Sealed<Solution> for Instance<'_> {
+    fn instance(&self) -> Instance<'_> {
+        *self
+    }
+
+    fn unwrap(_: Instance, solution: Solution) -> Solution {
+        solution
+    }
+}
+
+// With these, a solver takes a `&&Problem` or a `&Box<Problem>`, as a function of a `&Problem` would.
+impl<P: Deref<Target: Solvable>> Solvable for P {
+    type Solution = <P::Target as Solvable>::Solution;
+}
+
+impl<S, P: Deref<Target: Sealed<S>>> Sealed<S> for P {
+    fn instance(&self) -> Instance<'_> {
+        (**self).instance()
+    }
+
+    fn require_settled(&self) -> Result<()> {
+        (**self).require_settled()
+    }
+
+    fn unwrap(instance: Instance, solution: Solution) -> S {
+        P::Target::unwrap(instance, solution)
+    }
+}

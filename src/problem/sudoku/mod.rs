@@ -1,0 +1,156 @@
+//! The family of Sudokus: each row, column and box has each value once.
+//!
+//! A choice is a value in a cell. With a side of N, value v in the cell at reading position c has the number
+//! c·N + v - 1.
+
+mod family;
+
+use std::fmt;
+
+use itertools::Itertools;
+
+use crate::{
+    base::error::{Error, Result},
+    model::{Choice, Solution},
+    problem::board::Square,
+};
+
+pub(crate) const SIDES: [usize; 4] = [4, 9, 16, 25];
+
+/// A Sudoku of side 4, 9, 16 or 25. A solution is the same with no blanks.
+///
+/// It is displayed as a grid, with `.` for a blank and letters from `A` for the values past 9. One that was
+/// [read](crate::format::read_sudoku) in the symbols `0` to `F` is displayed in those, and so are its solutions.
+///
+/// ```
+/// use boardcover::{Solver, Square, Sudoku};
+///
+/// let puzzle = Sudoku::new([[1, 0, 0, 0], [0, 0, 2, 0], [0, 3, 0, 0], [0, 0, 0, 4]])?;
+/// let solved = Solver::new().solve(&puzzle)?.exact()?.unwrap();
+/// assert_eq!(solved.get(Square::new(0, 1)), Some(2));
+/// assert_eq!(solved.to_string(), "1243\n3421\n4312\n2134");
+/// # Ok::<(), boardcover::Error>(())
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Sudoku {
+    side: usize,
+    /// In reading order, with 0 for a blank.
+    cells: Vec<u8>,
+    pub(crate) symbols: Symbols,
+}
+
+/// How the values are written. They themselves always count from 1.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) enum Symbols {
+    FromOne,
+    FromZero,
+}
+
+impl Symbols {
+    /// The value of a cell that shows this number. 0 is a blank.
+    pub fn value(self, number: u8) -> u8 {
+        number.saturating_add(u8::from(self == Self::FromZero))
+    }
+
+    /// How a value is written. 0 is a blank.
+    pub fn symbol(self, value: u8) -> char {
+        let number = value.checked_sub(u8::from(self == Self::FromZero)).filter(|_| value > 0);
+        let digit = number.and_then(|number| char::from_digit(number.into(), 36));
+        digit.map_or('.', |digit| digit.to_ascii_uppercase())
+    }
+}
+
+impl Sudoku {
+    /// A puzzle from its rows, with 0 for a blank. Givens that clash are no error: there is no solution.
+    pub fn new(rows: impl IntoIterator<Item = impl AsRef<[u8]>>) -> Result<Self> {
+        let rows = rows.into_iter().take(26).map(|row| row.as_ref().to_vec()).collect_vec();
+        let (side, cells) = (rows.len(), rows.concat());
+        if !SIDES.contains(&side) || rows.iter().any(|row| row.len() != side) {
+            return Err(Error::Invalid("a Sudoku is a square of side 4, 9, 16 or 25".into()));
+        }
+        match cells.iter().find(|&&value| usize::from(value) > side) {
+            Some(value) => {
+                Err(Error::Invalid(format!("a Sudoku of side {side} has no value {value}")))
+            }
+            None => Ok(Self { side, cells, symbols: Symbols::FromOne }),
+        }
+    }
+
+    /// The number of rows, of columns and of values.
+    pub fn side(&self) -> u32 {
+        self.side as u32
+    }
+
+    /// The value in a square, from 1, or `None` if it is blank or off the grid.
+    pub fn get(&self, Square { row, column }: Square) -> Option<u8> {
+        let row = self.cells.chunks(self.side).nth(row as usize)?;
+        row.get(column as usize).copied().filter(|&value| value > 0)
+    }
+
+    pub(crate) fn written_in(self, symbols: Symbols) -> Self {
+        Self { symbols, ..self }
+    }
+
+    /// The same Sudoku in the usual symbols, which are those of jobs and certificates.
+    pub(crate) fn counted_from_one(&self) -> Self {
+        self.clone().written_in(Symbols::FromOne)
+    }
+
+    pub(crate) fn rows(&self) -> Vec<String> {
+        self.cells
+            .chunks(self.side)
+            .map(|row| row.iter().map(|&value| self.symbols.symbol(value)).collect())
+            .collect()
+    }
+
+    /// Each cell that is not blank, with its value.
+    fn givens(&self) -> impl Iterator<Item = (usize, u8)> + Clone {
+        self.cells.iter().copied().enumerate().filter(|&(_, value)| value > 0)
+    }
+
+    pub(crate) fn square(&self, cell: usize) -> Square {
+        Square::new((cell / self.side) as u32, (cell % self.side) as u32)
+    }
+
+    fn choice(&self, cell: usize, value: u8) -> Choice {
+        Choice::new(cell * self.side + usize::from(value) - 1)
+    }
+
+    pub(crate) fn cell_and_value(&self, choice: Choice) -> (usize, u8) {
+        (choice.index() / self.side, (choice.index() % self.side) as u8 + 1)
+    }
+
+    /// The grid that has just these choices.
+    pub(crate) fn filled(&self, solution: &Solution) -> Self {
+        let mut cells = vec![0; self.cells.len()];
+        let values = solution.choices().iter().map(|&choice| self.cell_and_value(choice));
+        values.for_each(|(cell, value)| cells[cell] = value);
+        Self { cells, ..*self }
+    }
+
+    /// The values of this grid, as choices.
+    pub(crate) fn as_solution(&self) -> Solution {
+        self.givens().map(|(cell, value)| self.choice(cell, value)).collect()
+    }
+
+    /// Names two squares that have one value and share a row, a column or a box.
+    pub(crate) fn clash(&self) -> Option<String> {
+        let width = self.side.isqrt() as u32;
+        let by_value =
+            self.givens().map(|(cell, value)| (value, self.square(cell))).sorted().collect_vec();
+        let mut pairs =
+            by_value.chunk_by(|a, b| a.0 == b.0).flat_map(|it| it.iter().tuple_combinations());
+        let (&(value, a), &(_, b)) = pairs.find(|((_, a), (_, b))| {
+            a.row == b.row
+                || a.column == b.column
+                || (a.row / width, a.column / width) == (b.row / width, b.column / width)
+        })?;
+        Some(format!("the {} at {a} clashes with the one at {b}", self.symbols.symbol(value)))
+    }
+}
+
+impl fmt::Display for Sudoku {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.rows().join("\n"))
+    }
+}

@@ -1,0 +1,50 @@
+//! Judges tiles on a board, straight from the definition.
+
+use itertools::iproduct;
+
+use super::{TileId, Tiling};
+use crate::problem::board::{Cell, Isometry, Square, Step};
+
+impl Tiling {
+    /// Whether some allowed turn of a tile, as it is drawn, covers just these squares, each once.
+    fn has_shape(&self, tile: TileId, squares: &[Square]) -> bool {
+        let steps = self.stock.tiles[tile].shape.steps();
+        let covers = |(isometry, &start): (Isometry, &Square)| {
+            let reach = |step: &Step| self.board.step(start, isometry.map_step(*step));
+            squares.iter().all(|&square| steps.iter().any(|step| reach(step) == Some(square)))
+        };
+        steps.len() == squares.len()
+            && iproduct!(self.tiles.turns.isometries(), squares).any(covers)
+    }
+
+    /// Says what keeps some tiles, each with its squares, from being a tiling.
+    pub(crate) fn judge_tiles(&self, laid: &[(TileId, Vec<Square>)]) -> Result<(), String> {
+        let (board, tiles) = (&self.board, &self.stock.tiles);
+        let (mut is_covered, mut used) = (vec![false; board.area() as usize], vec![0; tiles.len()]);
+        for (tile, squares) in laid {
+            let name = &tiles[*tile].names[0];
+            for &square in squares {
+                if board.get(square) != Some(Cell::Open) {
+                    return Err(format!("tile {name} lies on {square}, which is not open"));
+                } else if std::mem::replace(&mut is_covered[board.index(square)], true) {
+                    return Err(format!("{square} is covered twice"));
+                }
+            }
+            if !self.has_shape(*tile, squares) {
+                return Err(format!(
+                    "{} is not the shape of that tile",
+                    self.word_for(*tile, squares)
+                ));
+            }
+            used[*tile] += 1;
+        }
+        if let Some(square) = board.sites().find(|&square| !is_covered[board.index(square)]) {
+            return Err(format!("{square} is not covered"));
+        }
+        let fault = |(tile, used): (&super::Tile, u64)| {
+            let wanted = tile.wanted.filter(|&wanted| wanted != used)?;
+            Some(format!("the number of copies of tile {} is {used}, not {wanted}", tile.names[0]))
+        };
+        tiles.iter().zip(used).find_map(fault).map_or(Ok(()), Err)
+    }
+}

@@ -1,0 +1,248 @@
+//! What a proof is about, as `certificate.toml` has it: the problem, the answer and the claims.
+
+use std::{fmt, str::FromStr};
+
+use itertools::Itertools;
+use num_bigint::BigUint;
+use serde::{Deserialize, Serialize};
+
+use super::{FORMAT_VERSION, GENERAL_FORMAT, STATEMENT, syntax, wrong};
+use crate::base::{
+    error::{Error, Result, quoted},
+    limits,
+};
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Statement {
+    pub format: u32,
+    /// `count`, `by-size`, `max` or `min`.
+    pub question: String,
+    pub answer: String,
+    /// Exactly one of `board`, `graph`, `puzzle` and `cover` is given.
+    pub board: Option<StatedBoard>,
+    pub graph: Option<StatedGraph>,
+    pub puzzle: Option<StatedPuzzle>,
+    #[serde(skip_serializing)]
+    pub cover: Option<StatedCover>,
+    pub claims: Vec<Claim>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct StatedBoard {
+    pub piece: String,
+    pub plural: String,
+    /// Each step stands for itself and its opposite.
+    pub leaps: Vec<(i32, i32)>,
+    pub rides: Vec<(i32, i32)>,
+    pub rule: String,
+    pub pieces: String,
+    /// `none`, `unique`, `unique-shifts`, or the turn that must leave a placement unchanged.
+    pub symmetry: String,
+    pub topology: String,
+    pub rows: u32,
+    pub columns: u32,
+    /// Even an open board is spelled out, so that a short file cannot describe a huge one.
+    pub grid: String,
+    /// The fields from here on are of format 5 alone.
+    pub piece_attackers: Option<String>,
+    pub empty_attackers: Option<String>,
+    pub quota: Option<u32>,
+    /// A line for each row, with the number of each square's region.
+    pub regions: Option<String>,
+    pub with: Option<Vec<StatedKind>>,
+}
+
+/// A further kind of piece.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct StatedKind {
+    pub piece: String,
+    pub plural: String,
+    pub leaps: Vec<(i32, i32)>,
+    pub rides: Vec<(i32, i32)>,
+    pub count: u32,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct StatedGraph {
+    pub rule: String,
+    pub piece_attackers: Option<String>,
+    pub empty_attackers: Option<String>,
+    pub pieces: String,
+    pub vertices: u32,
+    /// A line for each edge, with its two vertices from 1, the lower first.
+    pub edges: String,
+}
+
+/// Jobs, exports and listed certificates state a tiling or a Sudoku in this way too.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields, rename_all = "lowercase")]
+pub(crate) enum StatedPuzzle {
+    Tiling(StatedTiling),
+    Sudoku { grid: String },
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct StatedTiling {
+    pub name: String,
+    /// Each tile's name and drawing.
+    pub tiles: Vec<(String, String)>,
+    pub turns: String,
+    pub copies: String,
+    /// The rest is as for a board, whose squares are `.` or `*`.
+    pub pieces: String,
+    pub symmetry: String,
+    pub topology: String,
+    pub rows: u32,
+    pub columns: u32,
+    pub grid: String,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct StatedCover {
+    /// Each name, with the least and the most times that it is covered.
+    pub primary: Vec<(String, u32, u32)>,
+    pub secondary: Vec<String>,
+    /// Each entry is `item` or `item:colour`.
+    pub options: Vec<Vec<String>>,
+}
+
+/// How many solutions one symmetry leaves unchanged. Each claim has a sum-check of its own.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Claim {
+    pub symmetry: String,
+    /// The text of [`Sizes`].
+    pub sizes: String,
+    pub counts: String,
+    /// The numbers of the steps, in the order of the sweep.
+    pub order: String,
+}
+
+/// What the counts of a claim are for. The size of a solution is its number of pieces or options.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Sizes {
+    /// One count, of all sizes together.
+    All,
+    /// A count for each size from 0. Larger sizes have no solution.
+    Each,
+    /// A count for each size from the first to the second. Nothing is said of the others.
+    Between(usize, usize),
+}
+
+impl Sizes {
+    /// The size that the first count is for.
+    pub fn first(self) -> usize {
+        match self {
+            Self::All | Self::Each => 0,
+            Self::Between(least, _) => least,
+        }
+    }
+}
+
+impl fmt::Display for Sizes {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::All => f.write_str("all"),
+            Self::Each => f.write_str("each"),
+            Self::Between(least, most) => write!(f, "{least}..{most}"),
+        }
+    }
+}
+
+impl Statement {
+    pub(super) fn read(text: &str) -> Result<Self> {
+        let parsed = syntax::require_plain_toml(text).and_then(|()| syntax::read_toml(text));
+        let statement: Self =
+            parsed.map_err(|error| Error::Rejected(error.in_file(STATEMENT).to_string()))?;
+        let format = statement.format;
+        if ![FORMAT_VERSION, GENERAL_FORMAT].contains(&format) {
+            let why = format!("this is {format}, not {FORMAT_VERSION} or {GENERAL_FORMAT}");
+            return Err(wrong("format", why));
+        }
+        // A graph's vertices are not spelled out, so a short file could ask for the memory of millions.
+        let first_order = statement.claims.first().map_or("", |claim| &claim.order);
+        let vertices = statement.graph.as_ref().map_or(0, |graph| graph.vertices);
+        if vertices as usize > first_order.split_ascii_whitespace().count() {
+            return Err(wrong("order", "it must name each step of the problem once"));
+        }
+        Ok(statement)
+    }
+
+    /// The text of the file, with a line for each item and option of a cover.
+    pub fn text(&self) -> String {
+        fn list<T: Serialize>(name: &str, entries: &[T]) -> String {
+            let line = |entry| format!("    {},\n", toml::Value::try_from(entry).expect(PLAIN));
+            format!("{name} = [\n{}]\n", entries.iter().map(line).join(""))
+        }
+        const PLAIN: &str = "a statement has only strings, numbers and lists";
+        let mut text = toml::to_string(self).expect(PLAIN);
+        if let Some(StatedCover { primary, secondary, options }) = &self.cover {
+            text += "\n[cover]\n";
+            text.extend([
+                list("primary", primary),
+                list("secondary", secondary),
+                list("options", options),
+            ]);
+        }
+        text
+    }
+}
+
+impl Claim {
+    pub fn sizes(&self) -> Result<Sizes> {
+        let ends = self.sizes.split_once("..").map(|(least, most)| (number(least), number(most)));
+        match (self.sizes.as_str(), ends) {
+            ("all", _) => Ok(Sizes::All),
+            ("each", _) => Ok(Sizes::Each),
+            (_, Some((Some(least), Some(most)))) if least <= most => {
+                let most_size = limits::FACT_VALUES.most as usize - 1;
+                let too_large = || wrong("sizes", format!("a range ends at {most_size} or before"));
+                (most <= most_size).then_some(Sizes::Between(least, most)).ok_or_else(too_large)
+            }
+            _ => Err(wrong("sizes", "expected all, each, or a range such as 0..8")),
+        }
+    }
+
+    pub fn order(&self) -> Result<Vec<u64>> {
+        let step = |word| number(word).ok_or_else(|| no_number("order", word));
+        self.order.split_ascii_whitespace().map(step).collect()
+    }
+
+    /// The counts. None can be above 2 to the number of steps.
+    pub fn counts(&self) -> Result<Vec<BigUint>> {
+        let steps = self.order.split_ascii_whitespace().count();
+        limits::PROOF_STEPS.check("the proof", steps as u64)?;
+        let most = BigUint::from(1u8) << steps;
+        let too_large = || wrong("counts", format!("{steps} steps cannot give so many solutions"));
+        let count = |word: &str| {
+            // Parsing takes quadratic time, so a long word is refused unread.
+            let word = (word.len() <= steps / 3 + 1).then_some(word).ok_or_else(too_large)?;
+            let count: BigUint = number(word).ok_or_else(|| no_number("counts", word))?;
+            (count <= most).then_some(count).ok_or_else(too_large)
+        };
+        let counts: Vec<_> = self.counts.split_ascii_whitespace().map(count).try_collect()?;
+        let fits = match self.sizes()? {
+            Sizes::All => counts.len() == 1,
+            Sizes::Each => counts.last() != Some(&BigUint::ZERO),
+            Sizes::Between(least, most) => counts.len() == most - least + 1,
+        };
+        fits.then_some(counts).ok_or_else(|| wrong("counts", "they do not go with `sizes`"))
+    }
+}
+
+/// The value of a word in the one way to write a number: decimal digits with no leading zero.
+pub(super) fn number<T: FromStr>(word: &str) -> Option<T> {
+    let is_canonical =
+        word.bytes().all(|byte| byte.is_ascii_digit()) && (word == "0" || !word.starts_with('0'));
+    is_canonical.then(|| word.parse().ok()).flatten()
+}
+
+fn no_number(field: &str, word: &str) -> Error {
+    wrong(field, format!("{} is not a plain decimal number", quoted(word)))
+}

@@ -1,0 +1,116 @@
+//! Arithmetic modulo a proof's prime, which has 124 bits.
+//!
+//! A number x is kept as x times 2^128 (Montgomery's form). A product then needs no division.
+
+use num_bigint::BigUint;
+
+/// A number below the prime, in Montgomery's form.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Residue(u128);
+
+impl Residue {
+    pub const ZERO: Self = Self(0);
+}
+
+/// A sum of products. It is reduced once, at the end, which saves half of the work.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Sum {
+    low: u128,
+    /// Below the prime.
+    high: u128,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Field {
+    prime: u128,
+    /// This times the prime is -1 modulo 2^128.
+    minus_inverse: u128,
+    /// Multiplying by this brings a plain number into the form.
+    into_form: Residue,
+    pub one: Residue,
+}
+
+impl Field {
+    pub fn new(prime: &BigUint) -> Self {
+        let narrow = |number: BigUint| u128::try_from(number).expect("it is below 2^128");
+        let radix = BigUint::from(1u8) << 128u8;
+        Self {
+            prime: narrow(prime.clone()),
+            minus_inverse: narrow(&radix - prime.modinv(&radix).expect("the prime is odd")),
+            into_form: Residue(narrow(radix.pow(2) % prime)),
+            one: Residue(narrow(radix % prime)),
+        }
+    }
+
+    pub fn residue(self, number: &BigUint) -> Residue {
+        let plain = u128::try_from(number % self.prime).expect("it is below the prime");
+        self.mul(Residue(plain), self.into_form)
+    }
+
+    pub fn number(self, residue: Residue) -> BigUint {
+        self.mul(residue, Residue(1)).0.into()
+    }
+
+    /// Takes a number below twice the prime to one below it.
+    #[inline(always)]
+    fn trim(self, number: u128) -> u128 {
+        let (less, is_small) = number.overflowing_sub(self.prime);
+        std::hint::select_unpredictable(is_small, number, less)
+    }
+
+    #[inline(always)]
+    pub fn add(self, a: Residue, b: Residue) -> Residue {
+        Residue(self.trim(a.0 + b.0))
+    }
+
+    pub fn sub(self, a: Residue, b: Residue) -> Residue {
+        Residue(self.trim(a.0 + self.prime - b.0))
+    }
+
+    #[inline(always)]
+    pub fn mul(self, a: Residue, b: Residue) -> Residue {
+        let (low, high) = a.0.carrying_mul(b.0, 0);
+        self.reduce(Sum { low, high })
+    }
+
+    #[inline(always)]
+    pub fn add_product(self, sum: Sum, a: Residue, b: Residue) -> Sum {
+        let (low, carry) = a.0.carrying_mul(b.0, sum.low);
+        Sum { low, high: self.trim(sum.high + carry) }
+    }
+
+    /// Adds the multiple of the prime that clears the low half, and drops that half.
+    #[inline(always)]
+    pub fn reduce(self, sum: Sum) -> Residue {
+        let (_, carry) = sum.low.wrapping_mul(self.minus_inverse).carrying_mul(self.prime, sum.low);
+        Residue(self.trim(sum.high + carry))
+    }
+
+    /// 1, `base`, its square and so on.
+    pub fn powers(self, base: Residue) -> impl Iterator<Item = Residue> {
+        std::iter::successors(Some(self.one), move |&power| Some(self.mul(power, base)))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::proof::check::sumcheck::Transcript;
+
+    #[test]
+    fn the_field_agrees_with_big_integers() {
+        let prime = Transcript::new("").prime;
+        let (field, mut random) = (Field::new(&prime), fastrand::Rng::with_seed(1));
+        let mut numbers = vec![BigUint::ZERO, 1u8.into(), &prime - 1u8];
+        numbers.extend((0..40).map(|_| random.u128(..) % &prime));
+        let (mut sum, mut expected) = (Sum::default(), BigUint::ZERO);
+        for (a, b) in itertools::iproduct!(&numbers, &numbers) {
+            let (x, y) = (field.residue(a), field.residue(b));
+            assert_eq!(field.number(field.add(x, y)), (a + b) % &prime);
+            assert_eq!(field.number(field.sub(x, y)), (a + &prime - b) % &prime);
+            assert_eq!(field.number(field.mul(x, y)), a * b % &prime);
+            (sum, expected) = (field.add_product(sum, x, y), expected + a * b);
+        }
+        assert_eq!(field.number(field.reduce(sum)), expected % &prime);
+    }
+}

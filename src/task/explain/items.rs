@@ -1,0 +1,204 @@
+//! The items of a matrix in the words of the board.
+//!
+//! A lowering gives an item a short code, such as `R2`, which counts rows from the top. Exports keep those. A
+//! reader who has the board in view gets its ranks and files.
+
+use itertools::Itertools;
+
+use super::squares_of;
+use crate::{
+    base::budget::{Budget, Flow},
+    model::Choice,
+    problem::{
+        board::{Board, Cell, Problem, Square},
+        cover::{Cover, ItemId},
+        instance::Instance,
+        sudoku::Sudoku,
+    },
+};
+
+/// A clique is named by so many of its members.
+const MOST_MEMBERS: usize = 4;
+
+const LINE: &str = "A row, a column, a diagonal or another line is covered by each piece on it.";
+const SHARED_LINE: &str = "A line has colours, and only pieces that give it the same one, and so are at peace, can share it.";
+const CLIQUE: &str = "A clique is some pieces that all attack each other. It takes at most one.";
+const ATTACKED: &str =
+    "A square or a vertex is covered by each piece that attacks it, and as a rule by its own.";
+const PLACE: &str = "A place takes one piece, of whichever kind.";
+const GIVEN: &str = "A given is covered only by the piece that the board has placed there.";
+const QUOTA: &str = "A quota is covered by each piece in its row, column or region.";
+const COUNT: &str = "A count is covered by each piece or tile that it counts.";
+const BALANCE: &str =
+    "The balance is covered by each white piece, and by a helper wherever no black one stands.";
+const TIE: &str = "A tie is covered by a helper when none of its other options is chosen. Helpers make up the \
+                   counts that depend on other options.";
+const TILED: &str = "A square is covered by the tile that lies on it.";
+const TILE: &str = "A tile (#) is covered wherever it is laid.";
+const CELL: &str = "A cell, such as r1c2, is covered by the value in it.";
+const VALUE: &str = "A value in a row, a column or a box is covered by the cell there that has it.";
+
+pub(crate) struct Item {
+    pub name: String,
+    /// A user's own items have none.
+    pub meaning: Option<&'static str>,
+    /// What it is about in the picture.
+    pub squares: Vec<Square>,
+}
+
+impl Item {
+    fn new(name: impl Into<String>, meaning: &'static str, squares: Vec<Square>) -> Option<Self> {
+        Some(Self { name: name.into(), meaning: Some(meaning), squares })
+    }
+}
+
+pub(super) fn of(
+    instance: Instance,
+    cover: &Cover,
+    choices: &[Option<Choice>],
+    budget: &Budget,
+) -> Flow<Vec<Item>> {
+    let uses = cover.uses();
+    let item = |item: ItemId| {
+        let code = &cover.names[item];
+        let members =
+            uses[item].iter().filter_map(|&(option, _)| choices[option.index()]).collect_vec();
+        let squares = members.iter().flat_map(|&it| squares_of(instance, it)).sorted().dedup();
+        let named = match instance {
+            Instance::Cover(_) => None,
+            _ if code == "pieces" => Item::new("piece count", COUNT, Vec::new()),
+            _ if code == "tiles" => Item::new("tile count", COUNT, Vec::new()),
+            _ if code == "balance" => Item::new(code, BALANCE, Vec::new()),
+            Instance::Board(problem) => of_pieces(instance, code, &members)
+                .or_else(|| on_a_board(problem, code, squares.collect())),
+            Instance::Graph(_) => of_pieces(instance, code, &members).or_else(|| on_a_graph(code)),
+            Instance::Tiling(_) if code.starts_with('#') => Item::new(code, TILE, Vec::new()),
+            Instance::Tiling(tiling) => {
+                let own = squares
+                    .chain(tiling.board.sites())
+                    .find(|&it| tiling.board.name_of(it) == *code);
+                Item::new(code, TILED, own.into_iter().collect())
+            }
+            Instance::Sudoku(sudoku) => in_a_sudoku(sudoku, code),
+        };
+        let unnamed = || Item { name: code.clone(), meaning: None, squares: Vec::new() };
+        budget.check().map(|()| named.unwrap_or_else(unnamed))
+    };
+    Ok(cover.items().map(item).try_collect()?)
+}
+
+/// The items that boards and graphs share.
+fn of_pieces(instance: Instance, code: &str, members: &[Choice]) -> Option<Item> {
+    match code.split_at_checked(1)? {
+        ("T", number) => Item::new(format!("tie {number}"), TIE, Vec::new()),
+        ("K", _) => {
+            let names = members.iter().take(MOST_MEMBERS).map(|&it| instance.family().name_of(it));
+            let rest = (members.len() > MOST_MEMBERS).then(|| "…".into());
+            let squares =
+                members.iter().flat_map(|&it| squares_of(instance, it)).unique().collect();
+            Item::new(format!("clique {}", names.chain(rest).format("|")), CLIQUE, squares)
+        }
+        _ => None,
+    }
+}
+
+/// Of a square's two items, `+` has the lower bound on its attackers and `-` the upper one.
+fn with_end(code: &str) -> (&str, &'static str) {
+    let stripped = |sign, end| Some((code.strip_suffix(sign)?, end));
+    stripped('+', " (least)").or_else(|| stripped('-', " (most)")).unwrap_or((code, ""))
+}
+
+fn on_a_graph(code: &str) -> Option<Item> {
+    let (code, end) = with_end(code);
+    match code.split_at_checked(1)? {
+        ("S", vertex) => Item::new(format!("vertex {vertex}{end}"), ATTACKED, Vec::new()),
+        ("O", vertex) => Item::new(format!("place {vertex}"), PLACE, Vec::new()),
+        _ => Item::new("black count", COUNT, Vec::new()).filter(|_| code.starts_with("kind")),
+    }
+}
+
+/// `squares` are those of the item's options.
+fn on_a_board(problem: &Problem, code: &str, squares: Vec<Square>) -> Option<Item> {
+    let (board, (code, end)) = (problem.board(), with_end(code));
+    let symbol = |kind: &str| problem.symbols().get(kind.parse::<usize>().ok()?).copied();
+    // A code may start with a kind. Then come its letters, and one or two numbers from 1.
+    let (kind, code) = code.split_at(code.find(char::is_alphabetic)?);
+    let (letters, numbers) = code.split_at(code.find(|it: char| it.is_ascii_digit())?);
+    let place: Vec<u32> = numbers
+        .split('_')
+        .map(|it| it.parse::<u32>().ok()?.checked_sub(1))
+        .collect::<Option<_>>()?;
+    let of_square = |word: &str, meaning| {
+        let square = Square::new(place[0], *place.get(1)?);
+        Item::new(format!("{word} {}{end}", board.name_of(square)), meaning, vec![square])
+    };
+    match letters {
+        "S" => of_square("square", ATTACKED),
+        "O" => of_square("place", PLACE),
+        "P" => of_square("given", GIVEN),
+        "kind" => Item::new(format!("{} count", symbol(numbers)?), COUNT, Vec::new()),
+        "QR" | "QC" | "QG" => {
+            let zone = zone_name(board, letters.chars().last()?, place[0]);
+            Item::new(format!("quota of {zone}"), QUOTA, squares)
+        }
+        _ => {
+            let name = line_name(board, letters, place[0], &squares);
+            match symbol(kind) {
+                Some(rider) => Item::new(format!("{name} for {rider}"), SHARED_LINE, squares),
+                None if problem.rules.is_peaceable() => Item::new(name, SHARED_LINE, squares),
+                None => Item::new(name, LINE, squares),
+            }
+        }
+    }
+}
+
+/// A whole row (`R`), column (`C`) or region, by its number from 0.
+pub(super) fn zone_name(board: &Board, letter: char, number: u32) -> String {
+    match letter {
+        'R' => format!("row {}", board.rows() - number),
+        'C' => format!(
+            "column {}",
+            board.name_of(Square::new(0, number)).trim_end_matches(char::is_numeric)
+        ),
+        _ => format!("region {}", char::from(b'A' + number as u8)),
+    }
+}
+
+/// Walls cut a row or a column into several lines, so then each is named by its ends.
+fn line_name(board: &Board, letters: &str, number: u32, squares: &[Square]) -> String {
+    let Some((&first, &last)) =
+        squares.iter().minmax_by_key(|it| (it.column, it.row)).into_option()
+    else {
+        return "a line with no option".into();
+    };
+    let ([from, to], is_whole) =
+        ([first, last].map(|it| board.name_of(it)), board.count(Cell::Wall) == 0);
+    match letters {
+        "R" if is_whole => zone_name(board, 'R', first.row),
+        "C" if is_whole => zone_name(board, 'C', first.column),
+        "R" if first == last => format!("row at {from}"),
+        "C" if first == last => format!("column at {from}"),
+        "R" => format!("row {from}–{to}"),
+        "C" => format!("column {to}–{from}"),
+        "U" => format!("diagonal {from}↗"),
+        "D" => format!("diagonal {from}↘"),
+        _ => format!("line {} through {from}", number + 1),
+    }
+}
+
+fn in_a_sudoku(sudoku: &Sudoku, code: &str) -> Option<Item> {
+    let (grid, width) = (Board::square(sudoku.side()).ok()?, sudoku.side().isqrt());
+    let Some((unit, value)) = code.split_once('=') else {
+        let (row, column) = code.strip_prefix('r')?.split_once('c')?;
+        let [row, column] = [row, column].map(|it| it.parse::<u32>().ok());
+        return Item::new(code, CELL, vec![Square::new(row? - 1, column? - 1)]);
+    };
+    let (letter, number) = unit.split_at(1);
+    let unit_of = |it: Square| match letter {
+        "r" => ("row", it.row + 1),
+        "c" => ("column", it.column + 1),
+        _ => ("box", it.row / width * width + it.column / width + 1),
+    };
+    let squares = grid.squares().filter(|&it| number.parse() == Ok(unit_of(it).1)).collect_vec();
+    Item::new(format!("{value} in {} {number}", unit_of(*squares.first()?).0), VALUE, squares)
+}

@@ -1,0 +1,336 @@
+//! Formulations for other programs, as files or in memory.
+
+use std::io::{BufWriter, Write};
+
+use crate::{
+    base::{
+        budget::{Budget, Flow},
+        error::{Error, Result},
+        limits,
+        named::named,
+        stats::Stats,
+    },
+    encode::{
+        Decoder, Encoding, Formula, Matrix,
+        cnf::{Cnf, CnfSize},
+    },
+    format::{self, Sheet},
+    model::{Case, Goal, Pieces, Size, SymmetryUse},
+    problem::{
+        board::{Cell, Problem, Variants},
+        cover::OptionId,
+        graph::Graph,
+        instance::{Instance, Solvable},
+        rules::Rules,
+    },
+    solve::{Outcome, Solver, Strategy},
+};
+
+/// A file format for other solvers. `docs/formats.md` describes each.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Export {
+    /// DIMACS CNF, for SAT solvers and model counters.
+    Dimacs,
+    /// Knuth's exact-cover text.
+    Dlx,
+    /// Linear constraints, for pseudo-Boolean solvers.
+    Opb,
+    /// Weighted CNF, for MaxSAT solvers. It asks for the optimum.
+    Wcnf,
+    /// Who attacks whom, as a DIMACS graph with a vertex for each square that can hold a piece. It states no
+    /// rule and no number of pieces.
+    Graph,
+    /// CPLEX's LP format, for integer programming. It asks for the optimum if the problem does.
+    Lp,
+    /// DIMACS CNF with 64 cubes that divide its models, for cube and conquer.
+    Icnf,
+}
+named!(Export, "export format":
+    Dimacs = "dimacs",
+    Dlx = "dlx",
+    Opb = "opb",
+    Wcnf = "wcnf",
+    Graph = "graph",
+    Lp = "lp",
+    Icnf = "icnf",
+);
+
+/// What the command can ask of an export besides its format.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Extras {
+    pub cubes: Option<usize>,
+    pub shuffle: bool,
+    pub objective: bool,
+}
+
+impl Extras {
+    const CUBES: usize = 64;
+
+    /// Refuses those that a format has no use for.
+    pub fn check(self, to: Export) -> Result<()> {
+        limits::CUBES.check("the export", self.cubes.unwrap_or(0) as u64)?;
+        let why = if self.cubes.is_some() && to != Export::Icnf {
+            "--cubes goes with --to icnf"
+        } else if self.shuffle && !matches!(to, Export::Dimacs | Export::Icnf) {
+            "--shuffle goes with --to dimacs or icnf"
+        } else if self.objective && !matches!(to, Export::Opb | Export::Lp | Export::Wcnf) {
+            "--objective goes with --to opb, lp or wcnf"
+        } else {
+            return Ok(());
+        };
+        Err(Error::Invalid(why.into()))
+    }
+}
+
+impl Solver {
+    /// Streams a problem's formulation to `out`, the same bytes every time, and flushes it.
+    ///
+    /// [`Pieces::Max`] and [`Pieces::Min`] are found first, except in [`Export::Lp`] and [`Export::Wcnf`],
+    /// which ask for them. The latter takes no other number of pieces, and by default asks for the most under the
+    /// non-attacking rule and the fewest under the others. The formula of a problem up to symmetry has one model for
+    /// each class. If the run stops, `out` holds no whole file.
+    ///
+    /// ```
+    /// use boardcover::{Export, Problem, Solver};
+    ///
+    /// let mut file = Vec::new();
+    /// let outcome = Solver::new().export(&Problem::queens(4)?, Export::Dimacs, &mut file)?;
+    /// assert_eq!(outcome.stats.variables, Some(16));
+    /// assert!(String::from_utf8_lossy(&file).contains("p cnf 16 84"));
+    /// # Ok::<(), boardcover::Error>(())
+    /// ```
+    pub fn export(
+        &self,
+        problem: &impl Solvable,
+        to: Export,
+        mut out: impl Write,
+    ) -> Result<Outcome<()>> {
+        self.export_with(self.admit(problem)?, to, Extras::default(), &mut out)
+    }
+
+    pub(crate) fn export_with(
+        &self,
+        instance: Instance,
+        to: Export,
+        extras: Extras,
+        out: &mut dyn Write,
+    ) -> Result<Outcome<()>> {
+        let (mut strategy, mut out) = (Strategy::new(self), BufWriter::new(out));
+        let written = match to {
+            Export::Graph => write_graph(instance, &strategy.budget, &mut out),
+            Export::Dlx => self.write_matrix(instance, &mut strategy, &mut out),
+            _ => self
+                .write_formula(instance, to, extras, &mut strategy, &mut out)
+                .map(CnfSize::stats),
+        };
+        let written = written.and_then(|sizes| Ok(out.flush().map(|()| sizes)?));
+        // The sizes are those of the file, not of any search for the optimum.
+        let ending = written.map(|sizes| strategy.accounts.stats = sizes);
+        strategy.finish(ending, None, None)
+    }
+
+    /// Builds the formula that [`Export::Dimacs`] writes, for a SAT solver in the same process.
+    ///
+    /// ```
+    /// use boardcover::{Problem, Solver};
+    ///
+    /// let problem = Problem::queens(4)?;
+    /// let encoding = Solver::new().encode(&problem)?.exact()?;
+    /// assert_eq!(encoding.cnf().variable_count(), 16);
+    /// assert!(encoding.cnf().clauses().any(|clause| clause.eq([1, 2, 3, 4])));
+    ///
+    /// // A model, as a solver would find it.
+    /// let placement = encoding.decode([2, 8, 9, 15])?;
+    /// assert!(problem.check(&placement).is_ok());
+    /// # Ok::<(), boardcover::Error>(())
+    /// ```
+    pub fn encode<P: Solvable>(&self, problem: &P) -> Result<Outcome<Encoding<P::Solution>>> {
+        let instance = self.admit(problem)?;
+        let mut strategy = Strategy::new(self);
+        let ending = self.sheet(instance, None, &mut strategy).and_then(|sheet| {
+            let (Formula { constraints, choices }, budget) = (sheet.formula, &strategy.budget);
+            let size = CnfSize::of(&constraints, budget)?;
+            budget.require_memory("the formula", size.bytes())?;
+            let decoder = Decoder { cnf: Cnf::of(&constraints, budget)?, choices };
+            strategy.accounts.stats = size.stats();
+            Ok(Encoding { decoder, problem: instance.owned(), unwrap: P::unwrap })
+        });
+        strategy.finish(ending, None, None)
+    }
+
+    fn wants_leaders(&self, instance: Instance) -> bool {
+        self.settings.breaks_symmetry || instance.family().symmetry_use() == SymmetryUse::Classes
+    }
+
+    fn write_matrix(
+        &self,
+        instance: Instance,
+        strategy: &mut Strategy,
+        out: &mut dyn Write,
+    ) -> Flow<Stats> {
+        if self.wants_leaders(instance) {
+            let why =
+                "an exact cover cannot pick one solution of each class; export --to dimacs instead";
+            return Err(Error::Invalid(why.into()).into());
+        }
+        with_case(instance, strategy, |case, budget| {
+            let (matrix, is_given) = (Matrix::of(case, budget)?, Matrix::given(case).is_some());
+            let label =
+                |option: OptionId| (!is_given).then(|| matrix.label_of(option, case.problem));
+            format::write_dlx(&matrix.cover, &describe(case), label, budget, out)?;
+            Ok(matrix.cover.stats())
+        })
+    }
+
+    fn write_formula(
+        &self,
+        instance: Instance,
+        to: Export,
+        extras: Extras,
+        strategy: &mut Strategy,
+        out: &mut dyn Write,
+    ) -> Flow<CnfSize> {
+        let objective = match to {
+            _ if to == Export::Wcnf || extras.objective => Some(objective_of(instance)?),
+            Export::Lp => Goal::of(instance.family().wanted()),
+            _ => None,
+        };
+        let (sheet, budget) = (self.sheet(instance, objective, strategy)?, &strategy.budget);
+        let seed = extras.shuffle.then_some(self.settings.seed);
+        let cubes = (to == Export::Icnf).then(|| extras.cubes.unwrap_or(Extras::CUBES));
+        match to {
+            Export::Opb => format::write_opb(&sheet, budget, out),
+            Export::Lp => format::write_lp(&sheet, budget, out),
+            Export::Wcnf => format::write_wcnf(&sheet, budget, out),
+            _ if seed.is_none() && cubes.is_none() => format::write_dimacs(&sheet, budget, out),
+            _ => format::write_rearranged(&sheet, (seed, cubes), budget, out),
+        }
+    }
+
+    /// A problem's formula. With an `objective` it takes every size, and nothing is solved first.
+    fn sheet<'a>(
+        &self,
+        instance: Instance<'a>,
+        objective: Option<Goal>,
+        strategy: &mut Strategy,
+    ) -> Flow<Sheet<'a>> {
+        let leaders_only = self.wants_leaders(instance);
+        let sheet = |case: Case, mut comments: Vec<String>, budget: &Budget| {
+            let formula =
+                Formula::of(Case { leaders_only, ..case }, self.settings.recipe(), budget)?;
+            let unit = if leaders_only { "class of solutions under symmetry" } else { "solution" };
+            comments
+                .push(format!("There is one model for each {unit}, with or without projection."));
+            Ok(Sheet { instance, formula, comments, objective })
+        };
+        let Some(goal) = objective else {
+            return with_case(instance, strategy, |case, budget| {
+                sheet(case, describe(case), budget)
+            });
+        };
+        let case = Case { size: Size::ANY, optimal: None, ..instance.case() };
+        let mut comments = vec![format!("Problem: {}", case.problem.describe(goal.pieces()))];
+        if !case.is_unrestricted() {
+            comments.push("The optimum is that among the invariant solutions.".into());
+        }
+        sheet(case, comments, &strategy.budget)
+    }
+}
+
+/// What a file with an objective asks for. The dominating rules ask for the fewest by default.
+fn objective_of(instance: Instance) -> Result<Goal> {
+    let given = match instance {
+        Instance::Board(problem) => problem.pieces,
+        Instance::Graph(graph) => graph.pieces,
+        Instance::Tiling(tiling) => Some(tiling.pieces).filter(|&it| it != Pieces::Any),
+        Instance::Sudoku(_) | Instance::Cover(_) => {
+            let why = "an objective is the most or fewest pieces, so it needs a board or a graph";
+            return Err(Error::Invalid(why.into()));
+        }
+    };
+    if let Some(Pieces::Exactly(_) | Pieces::Any) = given {
+        let why = "this file asks for the optimum; give --pieces max or min, or leave it out";
+        return Err(Error::Invalid(why.into()));
+    }
+    Ok(Goal::of(instance.family().wanted()).unwrap_or(Goal::Max))
+}
+
+fn write_graph(instance: Instance, budget: &Budget, out: &mut dyn Write) -> Flow<Stats> {
+    let (graph, comments) = match instance {
+        _ if instance.family().uses_symmetry() => {
+            return Err(Error::Invalid(
+                "a graph has only vertices and edges, so it states no symmetry".into(),
+            )
+            .into());
+        }
+        Instance::Board(problem) => attack_graph(problem, budget)?,
+        Instance::Graph(graph) => (graph.clone(), Vec::new()),
+        Instance::Tiling(_) | Instance::Sudoku(_) | Instance::Cover(_) => {
+            return Err(Error::Invalid(
+                "this problem has no squares that attack each other, so it is no graph".into(),
+            )
+            .into());
+        }
+    };
+    format::graph::write_graph(&graph, &comments, out)?;
+    Ok(Stats::default())
+}
+
+/// A board's graph, and the comments that go with it.
+fn attack_graph(problem: &Problem, budget: &Budget) -> Flow<(Graph, Vec<String>)> {
+    let Problem {
+        piece,
+        board,
+        rules: _,
+        blocking: _,
+        variants,
+        pieces: _,
+        unique: _,
+        shifts: _,
+        invariant: _,
+    } = problem;
+    let is_stated =
+        |(square, _)| matches!(problem.role_of(square), Cell::Open | Cell::Hole | Cell::Wall);
+    if *variants != Variants::default() || !board.exceptions().all(is_stated) {
+        let why = "a graph has only vertices and edges, so it cannot state placed pieces, targets, exempt \
+                   squares, further kinds or a quota";
+        return Err(Error::Invalid(why.into()).into());
+    }
+    let mut neighbours = problem.walk_attacks(piece, budget)?;
+    neighbours.truncate(board.site_count() as usize);
+    let graph = Graph { neighbours, rules: Rules::default(), pieces: None };
+    limits::EDGES.check("the graph", graph.edge_count() as u64)?;
+    let comments = vec![
+        format!(
+            "The attacks of {} on {}, with the topology {}.",
+            piece.plural(),
+            board.size(),
+            board.topology()
+        ),
+        "The vertices are the squares that can hold a piece, in reading order.".to_owned(),
+    ];
+    Ok((graph, comments))
+}
+
+/// Resolves a problem for `export`. It keeps all its choices, unless there would be too many.
+fn with_case<T>(
+    instance: Instance,
+    strategy: &mut Strategy,
+    export: impl FnOnce(Case, &Budget) -> Flow<T>,
+) -> Flow<T> {
+    let whole = instance.family();
+    let is_too_large = whole.number_limit() > limits::FORMULATED_AREA.most;
+    let rest = if is_too_large { whole.shed(&strategy.budget)? } else { None };
+    export(strategy.resolve(rest.as_deref().unwrap_or(whole))?, &strategy.budget)
+}
+
+fn describe(Case { problem, size, .. }: Case) -> Vec<String> {
+    let wanted = problem.wanted();
+    let found = Goal::of(wanted).map(|_| match size {
+        Size::ANY if !problem.is_unsolvable() => "There is no placement of any size.".to_owned(),
+        Size::ANY => "The placed pieces break the rule, so there is no placement.".to_owned(),
+        _ => format!("The {wanted} is {}, which this file asks for.", size.least),
+    });
+    [format!("Problem: {}", problem.describe(wanted))].into_iter().chain(found).collect()
+}

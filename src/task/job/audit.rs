@@ -1,0 +1,117 @@
+//! Recounts finished units, by engines that have as little as possible in common with the first.
+
+use std::{collections::BTreeMap, sync::Mutex};
+
+use itertools::Itertools;
+use web_time::{Duration, Instant};
+
+use super::{
+    UnitId,
+    ledger::Ledger,
+    plan::Plan,
+    stored::Scheme,
+    work::{self, Done},
+};
+use crate::{
+    base::{
+        budget::{Flow, Halt},
+        error::Error,
+    },
+    engine::{Engine, Reliances, Task},
+    solve::Solver,
+};
+
+/// A more independent engine may take this many times as long as the quick one, or a second.
+const PATIENCE: u32 = 10;
+
+pub(crate) struct Audit<'a> {
+    pub plan: &'a Plan,
+    pub ledger: &'a Ledger,
+    /// For each unit the recount that disagrees, or else the most independent one.
+    pub recounts: BTreeMap<UnitId, Done>,
+}
+
+impl Audit<'_> {
+    /// Recounts by the solver's engine. Under `auto` the quickest other engine goes first, and
+    /// those that share less then get a turn, which the verdict does not wait for.
+    pub fn run(&mut self, units: &[UnitId], solver: &Solver) -> Flow {
+        let (started, solver) = (Instant::now(), solver.clone().with_one_deadline());
+        let engines =
+            if solver.engine == Engine::Auto { self.auditors() } else { vec![solver.engine] };
+        let recorded = |unit: &UnitId| &self.ledger.done[unit].1.engine;
+        let first_other =
+            |unit: &UnitId| engines.iter().copied().find(|it| it.name() != recorded(unit));
+        for (engine, units) in units.iter().copied().sorted().into_group_map_by(first_other) {
+            self.recount(&units, &solver.clone().engine(engine.unwrap_or(solver.engine)))?;
+        }
+
+        let allowance = (started.elapsed() * PATIENCE).max(Duration::from_secs(1));
+        for engine in engines {
+            let own = engine.relies_on(self.plan.case());
+            let would_gain = |done: &&Done| {
+                let mut own = own.clone();
+                own.extend(self.plan.relied_for(done.unit));
+                self.relied(done.unit).overlap(&own).rank() < self.shared(done).rank()
+            };
+            let units =
+                self.recounts.values().filter(would_gain).map(|done| done.unit).collect_vec();
+            match self.recount(&units, &solver.clone().engine(engine).time_limit(allowance)) {
+                Err(Halt::Failed(error)) if !matches!(*error, Error::Limit(_)) => {
+                    return Err(Halt::Failed(error));
+                }
+                _ => {}
+            }
+        }
+        Ok(())
+    }
+
+    /// What a recount has in common with the record.
+    pub fn shared(&self, done: &Done) -> Reliances {
+        self.relied(done.unit).overlap(&done.relied)
+    }
+
+    pub fn agrees(&self, done: &Done) -> bool {
+        self.ledger.done[&done.unit].0 == done.count
+    }
+
+    /// What the record of a unit relied on. An old one names only its engine.
+    fn relied(&self, unit: UnitId) -> Reliances {
+        let record = &self.ledger.done[&unit].1;
+        let mut relied = Reliances::named(&record.relied);
+        relied.extend(
+            record.engine.parse().into_iter().flat_map(|it: Engine| it.relies_on(self.plan.case())),
+        );
+        relied.extend(self.plan.relied_for(unit));
+        relied
+    }
+
+    /// The engines that can recount a unit, the quickest first.
+    fn auditors(&self) -> Vec<Engine> {
+        let takes_leaves = matches!(self.plan.scheme, Scheme::Prefix | Scheme::Borders)
+            && self.plan.divisor() == 1;
+        let general = [Engine::Bitset, Engine::Dlx, Engine::Backtrack, Engine::Sweep, Engine::Sat];
+        let engines = takes_leaves.then_some(Engine::Simd).into_iter().chain(general);
+        let lists = self.plan.scheme == Scheme::Halves;
+        engines
+            .filter(|it| {
+                it.fits(self.plan.case(), if lists { Task::List } else { Task::Count }).is_ok()
+            })
+            .collect()
+    }
+
+    fn recount(&mut self, units: &[UnitId], solver: &Solver) -> Flow {
+        let finished = Mutex::new(Vec::new());
+        let keep = |done| {
+            finished.lock().expect("nothing panics with the lock").push(done);
+            Ok(())
+        };
+        let ending = work::count(self.plan, units, solver, &solver.budget(), &keep);
+        for done in finished.into_inner().expect("nothing panics with the lock") {
+            let worth = |done: &Done| (self.agrees(done), self.shared(done).rank());
+            if self.recounts.get(&done.unit).is_none_or(|known| worth(&done) < worth(known)) {
+                self.recounts.insert(done.unit, done);
+            }
+        }
+        ending
+    }
+}

@@ -1,0 +1,133 @@
+//! The results of units, as JSON Lines. Each writer has a file of its own, since appends from
+//! several hosts to one file are not safe on a cluster's file system.
+
+use std::{
+    fs::File,
+    io::Write,
+    path::PathBuf,
+    sync::Mutex,
+    time::{Duration, Instant, SystemTime},
+};
+
+use serde::{Deserialize, Serialize};
+
+use super::{plan::Plan, work::Done};
+use crate::{
+    base::{
+        count::Count,
+        error::{Error, Result},
+    },
+    format::stored::digest,
+};
+
+/// The checksum is the last field, and covers the text before it.
+const CHECKSUM: &str = ",\"checksum\":\"";
+/// A record is synced at once, unless one was within this time. So a power cut loses little, and
+/// quick units do not wait for the disk.
+const SYNC_INTERVAL: Duration = Duration::from_secs(1);
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Record {
+    pub plan: String,
+    pub unit: u32,
+    pub count: String,
+    pub engine: String,
+    /// What the count relied on. The first release did not record that.
+    #[serde(default)]
+    pub relied: Vec<String>,
+    pub version: String,
+    pub seconds: f64,
+    pub finished: String,
+}
+
+impl Record {
+    fn line(&self) -> String {
+        let json = serde_json::to_string(self).expect("a record has only strings and numbers");
+        let fields = json.trim_end_matches('}');
+        format!("{fields}{CHECKSUM}{}\"}}\n", digest(fields))
+    }
+
+    /// `None` if the line is damaged.
+    pub(super) fn read(line: &[u8]) -> Option<(Self, Count)> {
+        let line = str::from_utf8(line).ok()?.trim().trim_start_matches('\u{feff}');
+        let (fields, checksum) = line.rsplit_once(CHECKSUM)?;
+        let record: Self = serde_json::from_str(line)
+            .ok()
+            .filter(|_| checksum.strip_suffix("\"}") == Some(&digest(fields)))?;
+        let count = record.count.parse().ok()?;
+        Some((record, count))
+    }
+}
+
+/// Appends records, from any thread. Its file is made when the first one comes.
+pub(crate) struct Writer<'a> {
+    plan: &'a Plan,
+    state: Mutex<State>,
+}
+
+enum State {
+    Unopened,
+    Open {
+        file: File,
+        path: PathBuf,
+        synced: Instant,
+    },
+    /// After a failed write the file may end in half a line, which must stay its last.
+    Failed,
+}
+
+impl<'a> Writer<'a> {
+    pub fn new(plan: &'a Plan) -> Self {
+        Self { plan, state: Mutex::new(State::Unopened) }
+    }
+
+    pub fn append(&self, done: &Done) -> Result<()> {
+        let record = Record {
+            plan: self.plan.fingerprint().into(),
+            unit: done.unit.index() as u32,
+            count: done.count.to_string(),
+            engine: done.engine.to_string(),
+            relied: done.relied.names().into_iter().map(String::from).collect(),
+            version: env!("CARGO_PKG_VERSION").into(),
+            seconds: done.time.as_micros() as f64 / 1e6,
+            finished: humantime::format_rfc3339_seconds(SystemTime::now()).to_string(),
+        };
+        let line = record.line();
+        let mut state = self.state.lock().expect("no writer panics with the lock");
+        let (mut file, path, mut synced) = match std::mem::replace(&mut *state, State::Failed) {
+            State::Open { file, path, synced } => (file, path, synced),
+            State::Unopened | State::Failed => self.open()?,
+        };
+        file.write_all(line.as_bytes()).map_err(Error::file(&path))?;
+        if synced.elapsed() >= SYNC_INTERVAL {
+            file.sync_data().map_err(Error::file(&path))?;
+            synced = Instant::now();
+        }
+        *state = State::Open { file, path, synced };
+        Ok(())
+    }
+
+    fn open(&self) -> Result<(File, PathBuf, Instant)> {
+        let folder = &self.plan.folder;
+        let mut names = tempfile::Builder::new();
+        names.prefix("journal-").suffix(".jsonl").rand_bytes(12).disable_cleanup(true);
+        let (file, path) = names
+            .make_in(folder, |path| File::create_new(path))
+            .map_err(Error::file(folder))?
+            .into_parts();
+        // Not every system can sync a folder.
+        let _ = File::open(folder).and_then(|folder| folder.sync_all());
+        Ok((
+            file,
+            path.to_path_buf(),
+            Instant::now().checked_sub(SYNC_INTERVAL).unwrap_or_else(Instant::now),
+        ))
+    }
+
+    pub fn close(self) -> Result<()> {
+        match self.state.into_inner().expect("no writer panics with the lock") {
+            State::Open { file, path, .. } => file.sync_data().map_err(Error::file(path)),
+            State::Unopened | State::Failed => Ok(()),
+        }
+    }
+}

@@ -1,0 +1,117 @@
+//! Adds up the journals of a folder, and notes what is wrong with them.
+
+use std::{
+    collections::BTreeMap,
+    fs::{self, File},
+    io::{BufRead, BufReader},
+    ops::Range,
+    path::Path,
+};
+
+use itertools::Itertools;
+use num_bigint::BigUint;
+
+use super::{UnitId, journal::Record, plan::Plan};
+use crate::base::{
+    count::Count,
+    error::{Error, Result},
+};
+
+/// How many damaged lines or faults are named to the user.
+pub(crate) const MOST_NAMED: usize = 10;
+
+/// What all the journals of a folder say.
+#[derive(Default)]
+pub(crate) struct Ledger {
+    /// Each finished unit's count, with its first record and where that is.
+    pub done: BTreeMap<UnitId, (Count, Record, String)>,
+    /// Lines that cannot be read. They are not counted, so their units are simply run again.
+    pub damaged: Vec<String>,
+    /// Sound records that cannot all be true, or that belong to another plan.
+    pub faults: Vec<String>,
+}
+
+impl Ledger {
+    pub fn read(plan: &Plan) -> Result<Self> {
+        let entries = fs::read_dir(&plan.folder)
+            .and_then(|entries| entries.map_ok(|it| it.path()).collect::<Result<Vec<_>, _>>());
+        let mut ledger = Self::default();
+        for path in entries.map_err(Error::file(&plan.folder))?.iter().sorted() {
+            if path.extension().is_some_and(|extension| extension == "jsonl") {
+                ledger.read_file(path, plan).map_err(Error::file(path))?;
+            }
+        }
+        Ok(ledger)
+    }
+
+    fn read_file(&mut self, path: &Path, plan: &Plan) -> std::io::Result<()> {
+        let (mut reader, mut line) = (BufReader::new(File::open(path)?), Vec::new());
+        for number in 1.. {
+            line.clear();
+            reader.read_until(b'\n', &mut line)?;
+            let place = format!("{}, line {number}", path.display());
+            match Record::read(&line) {
+                Some((record, count)) => self.enter(record, count, place, plan),
+                // A last line with no end was being written.
+                None if !line.ends_with(b"\n") => break,
+                None if line.trim_ascii().is_empty() => {}
+                None => self.damaged.push(place),
+            }
+        }
+        Ok(())
+    }
+
+    fn enter(&mut self, record: Record, count: Count, place: String, plan: &Plan) {
+        let unit = record.unit;
+        if !plan.fingerprints.contains(&record.plan) || unit as usize >= plan.units() {
+            return self
+                .faults
+                .push(format!("{place} is a record of another plan; move it out of the folder"));
+        }
+        let (first, _, first_place) = self.done.entry(UnitId::new(unit as usize)).or_insert((
+            count.clone(),
+            record,
+            place.clone(),
+        ));
+        if *first != count {
+            self.faults.push(format!(
+                "unit {unit} has the count {first} at {first_place}, but {count} at {place}"
+            ));
+        }
+    }
+
+    /// Refuses journals that contradict each other or the plan.
+    pub fn require_sound(&self) -> Result<()> {
+        let faults = || Error::Rejected(self.faults.iter().take(MOST_NAMED).join("\n"));
+        self.faults.is_empty().then_some(()).ok_or_else(faults)
+    }
+
+    /// The engine that has counted every finished unit, if one has.
+    pub fn sole_engine(&self) -> Option<&str> {
+        self.done.values().map(|(_, record, _)| record.engine.as_str()).all_equal_value().ok()
+    }
+
+    pub fn missing(&self, plan: &Plan) -> impl Iterator<Item = UnitId> {
+        (0..plan.units()).map(UnitId::new).filter(|unit| !self.done.contains_key(unit))
+    }
+
+    /// The time that the finished units took.
+    pub fn seconds(&self) -> f64 {
+        self.done.values().map(|(_, record, _)| record.seconds).fold(0.0, |sum, time| sum + time)
+    }
+
+    /// The answer if no unit is missing, and otherwise a lower bound.
+    pub fn total(&self, plan: &Plan) -> Result<Count> {
+        let sum = |units: Range<usize>| -> BigUint {
+            let done = self.done.range(UnitId::new(units.start)..UnitId::new(units.end));
+            done.map(|(_, (count, ..))| &count.0).sum()
+        };
+        let sum = plan.combine(sum);
+        if self.done.len() == plan.units() && &sum % plan.divisor() != BigUint::ZERO {
+            return Err(Error::Rejected(
+                "the units do not add up to a multiple of the symmetries; audit them".into(),
+            ));
+        }
+        Ok(Count(sum / plan.divisor()))
+    }
+}

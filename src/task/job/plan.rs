@@ -1,0 +1,146 @@
+//! The plan of a job: the whole problem, and how it is split.
+
+use std::{
+    ops::Range,
+    path::{Path, PathBuf},
+};
+
+use num_bigint::BigUint;
+
+use super::{
+    UnitId,
+    stored::{self, PLAN, PlanFile, Scheme},
+    trees::{self, LEAF, Term},
+};
+use crate::{
+    base::error::{Error, Result, quoted},
+    engine::{Engine, Reliance, Task},
+    format,
+    model::{Case, Size, Symmetry, SymmetryUse},
+    problem::instance::{Instance, OwnedInstance},
+    solve::Question,
+};
+
+pub(crate) struct Plan {
+    pub folder: PathBuf,
+    pub(super) format: u32,
+    /// New records get the first, and old ones may have any.
+    pub(super) fingerprints: Vec<String>,
+    pub engine: Engine,
+    pub(super) scheme: Scheme,
+    /// The units of the scheme. One for each other symmetry of `group` follows them.
+    pub(super) split_units: usize,
+    /// For `prefix-1`.
+    pub(super) steps: usize,
+    /// For `trees-1`.
+    pub(super) terms: Vec<Term>,
+    /// The symmetries, if placements are counted up to them; otherwise the identity alone.
+    pub(super) group: Vec<Symmetry>,
+    pub size: Option<u64>,
+    subject: OwnedInstance,
+}
+
+impl Plan {
+    pub fn open(folder: &Path) -> Result<Self> {
+        let (file, subject, fingerprints) = PlanFile::read(folder)?;
+        let problem = subject.borrowed().family();
+        let has_classes = problem.symmetry_use() == SymmetryUse::Classes;
+        let plan = Self {
+            folder: folder.to_owned(),
+            format: file.format,
+            fingerprints,
+            engine: file.engine.parse()?,
+            scheme: file.scheme.parse()?,
+            split_units: file.units as usize,
+            steps: file.steps.unwrap_or(0) as usize,
+            terms: file.terms,
+            group: if has_classes { problem.group() } else { vec![Symmetry::IDENTITY] },
+            size: file.size,
+            subject,
+        };
+        let made_for = match plan.scheme {
+            Scheme::Halves => Engine::Join,
+            Scheme::Borders => Engine::Simd,
+            Scheme::Prefix | Scheme::Trees => Engine::Auto,
+        };
+        let fits = made_for.fits(plan.case(), Task::Count).is_ok();
+        fits.then_some(plan).ok_or_else(|| stored::disagreeing("scheme", "the problem"))
+    }
+
+    /// Opens the plan in a folder, if it has one. That must be for this problem.
+    pub fn find(folder: &Path, instance: Instance) -> Result<Option<Self>> {
+        if !folder.join(PLAN).exists() {
+            return Ok(None);
+        }
+        let plan = Self::open(folder)?;
+        let is_same = match (plan.instance(), instance) {
+            (Instance::Board(stored), Instance::Board(asked)) => stored.has_placements_of(asked),
+            (Instance::Graph(stored), Instance::Graph(asked)) => stored.has_solutions_of(asked),
+            (Instance::Tiling(stored), Instance::Tiling(asked)) => stored == asked,
+            (Instance::Sudoku(stored), Instance::Sudoku(asked)) => {
+                *stored == asked.counted_from_one()
+            }
+            (Instance::Cover(stored), Instance::Cover(asked)) => {
+                *stored == format::read_own_cover(format::cover_text(asked)?)?
+            }
+            _ => false,
+        };
+        if is_same {
+            return Ok(Some(plan));
+        }
+        let (folder, subject) =
+            (quoted(&folder.display().to_string()), Question::Count.full_subject(plan.instance()));
+        Err(Error::Invalid(format!(
+            "{folder} belongs to another problem, {subject}; name a new folder"
+        )))
+    }
+
+    pub fn fingerprint(&self) -> &str {
+        &self.fingerprints[0]
+    }
+
+    pub fn instance(&self) -> Instance<'_> {
+        self.subject.borrowed()
+    }
+
+    /// What the scheme splits.
+    pub(super) fn case(&self) -> Case<'_> {
+        self.instance().case().with_size(self.size.map_or(Size::ANY, Size::exactly))
+    }
+
+    /// What any count of a unit relies on, whichever engine makes it.
+    pub(super) fn relied_for(&self, unit: UnitId) -> impl Iterator<Item = Reliance> + use<> {
+        let is_symmetric = unit.index() >= self.split_units;
+        let is_split = match self.scheme {
+            Scheme::Prefix => self.steps > 0,
+            Scheme::Halves | Scheme::Borders => true,
+            Scheme::Trees => trees::with_units(&self.terms)
+                .any(|(term, units)| units.contains(&unit.index()) && term.tree != LEAF),
+        };
+        let reliances = [
+            (Reliance::Burnside, is_symmetric),
+            (Reliance::Splitter, !is_symmetric && is_split),
+            (Reliance::Parts, !is_symmetric && self.terms.len() > 1),
+        ];
+        reliances.into_iter().filter(|it| it.1).map(|it| it.0)
+    }
+
+    pub fn units(&self) -> usize {
+        self.split_units + self.group.len() - 1
+    }
+
+    /// The answer times the divisor, given the `sum` of the counts of any range of units.
+    pub fn combine(&self, sum: impl Fn(Range<usize>) -> BigUint) -> BigUint {
+        let of_symmetries = sum(self.split_units..self.units());
+        of_symmetries
+            + match self.scheme {
+                Scheme::Trees => trees::total(&self.terms, self.size, sum),
+                Scheme::Prefix | Scheme::Halves | Scheme::Borders => sum(0..self.split_units),
+            }
+    }
+
+    /// What the sum of the units is divided by.
+    pub fn divisor(&self) -> usize {
+        self.group.len()
+    }
+}

@@ -1,0 +1,17 @@
+//! What is built from answers: cross-checks, jobs, comparisons, estimates, explanations and exports.
+
+pub(crate) mod catalogue;
+#[cfg(feature = "cli")]
+pub(crate) mod compare;
+#[cfg(feature = "cli")]
+pub(crate) mod estimate;
+#[cfg(feature = "cli")]
+pub(crate) mod explain;
+pub(crate) mod export;
+#[cfg(feature = "cli")]
+pub(crate) mod job;
+#[cfg(feature = "cli")]
+pub(crate) mod program;
+#[cfg(feature = "cli")]
+pub(crate) mod stress;
+pub(crate) mod verify;

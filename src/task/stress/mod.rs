@@ -1,0 +1,151 @@
+//! Looks for a board on which someone's program is wrong, and makes it as small as it can.
+
+mod boards;
+
+use std::mem::discriminant;
+
+use itertools::{Itertools, iproduct};
+use web_time::{Duration, Instant};
+
+pub(crate) use self::boards::{Shape, boards};
+use self::boards::{board, is_open};
+use crate::{
+    base::{
+        budget::{Flow, Stop},
+        count::Count,
+        error::Error,
+        process::SatCommand,
+    },
+    problem::{
+        board::{Board, Cell, Problem},
+        instance::Instance,
+    },
+    solve::{Answer, Question, Solver},
+    task::{
+        program::{self, Reply},
+        verify::{Request, Verdict},
+    },
+};
+
+/// No smaller board is tried after this long.
+const TIME_TO_SHRINK: Duration = Duration::from_secs(30);
+
+/// One question, for any board.
+pub(crate) struct Stress<'a> {
+    /// It has the piece, the rule and the edges.
+    pub model: &'a Problem,
+    pub question: Question,
+    pub shape: Shape,
+    /// Its limits are the program's too.
+    pub solver: Solver,
+}
+
+/// A board on which a program does not give the answer.
+pub(crate) struct Failure {
+    pub board: Board,
+    pub answer: Option<Count>,
+    pub reply: Reply,
+}
+
+impl Stress<'_> {
+    fn problem(&self, board: &Board) -> Flow<Problem> {
+        let board = board.clone().with_topology(self.model.board().topology())?;
+        Ok(Problem { pieces: self.model.pieces, ..self.model.on(board) }.checked()?)
+    }
+
+    pub fn input(&self, board: &Board) -> String {
+        program::board_text(board, self.shape.is_square)
+    }
+
+    pub fn answer(&self, board: &Board) -> Flow<Option<Count>> {
+        match self.solver.ask(Instance::Board(&self.problem(board)?), self.question)?.answer {
+            Answer::Exact(answer) => Ok(answer),
+            Answer::Stopped(stopped) => Err(stopped.reason.into()),
+        }
+    }
+
+    /// Whether a cross-check confirms an answer of ours in time. Nobody should be marked by a wrong one.
+    pub fn confirm(&self, board: &Board, answer: &Option<Count>) -> Flow<bool> {
+        let request = Request { spare_time: Duration::ZERO, ..Request::of(&[]) };
+        let problem = self.problem(board)?;
+        let why = match self
+            .solver
+            .cross_check(Instance::Board(&problem), self.question, request)?
+            .verdict
+        {
+            Verdict::Agreed(agreed) if agreed == *answer => return Ok(true),
+            Verdict::Unconfirmed => return Ok(false),
+            Verdict::Agreed(_) => "a second run gives another answer".into(),
+            Verdict::Disagreed(why) => why,
+        };
+        Err(Error::Rejected(format!("our own check failed: {why}, on\n{}", self.input(board)))
+            .into())
+    }
+
+    pub fn try_on(&self, command: &SatCommand, board: Board) -> Flow<Option<Failure>> {
+        let answer = self.answer(&board)?;
+        match program::run(command, self.input(&board).as_bytes(), &self.solver)?.0 {
+            Reply::Stopped(Stop::Cancelled) => Err(Stop::Cancelled.into()),
+            reply => Ok((reply != Reply::of(&answer)).then_some(Failure { board, answer, reply })),
+        }
+    }
+
+    /// Takes away lines and then squares, for as long as the program still fails in the same way.
+    pub fn shrink(&self, command: &SatCommand, mut failure: Failure) -> Flow<Failure> {
+        let started = Instant::now();
+        'smaller: loop {
+            let board = failure.board.clone();
+            for smaller in self.with_fewer_lines(&board).chain(with_more_holes(&board)) {
+                if started.elapsed() > TIME_TO_SHRINK || self.solver.is_called_off() {
+                    break;
+                }
+                let found = self.try_on(command, smaller).ok().flatten();
+                if let Some(found) =
+                    found.filter(|it| discriminant(&it.reply) == discriminant(&failure.reply))
+                {
+                    failure = found;
+                    continue 'smaller;
+                }
+            }
+            return Ok(failure);
+        }
+    }
+
+    /// The board without a row or a column, or without one of each if it must stay square. The edges come first,
+    /// since the other squares then keep their diagonals.
+    fn with_fewer_lines<'b>(&self, old: &'b Board) -> impl Iterator<Item = Board> + use<'b> {
+        let (rows, columns) = (old.rows(), old.columns());
+        let edges = |side: u32| [side - 1, 0].into_iter().filter(move |_| side > 1);
+        let inner = |side: u32| 1..side - 1;
+        let gone = if self.shape.is_square {
+            let pairs = iproduct!(edges(rows), edges(columns))
+                .chain(iproduct!(inner(rows), inner(columns)));
+            pairs.map(|(row, column)| (Some(row), Some(column))).collect_vec()
+        } else {
+            let rows = edges(rows).chain(inner(rows)).map(|row| (Some(row), None));
+            rows.interleave(edges(columns).chain(inner(columns)).map(|it| (None, Some(it))))
+                .collect()
+        };
+        gone.into_iter().map(move |(row, column)| {
+            let source =
+                |gone: Option<u32>, at: u32| at + u32::from(gone.is_some_and(|gone| gone <= at));
+            let (rows, columns) =
+                (rows - u32::from(row.is_some()), columns - u32::from(column.is_some()));
+            board(rows, columns, |r, c| is_open(old, source(row, r), source(column, c)))
+        })
+    }
+}
+
+/// The board with a run of its open squares made holes: first each half of them, and in the end each one.
+fn with_more_holes(old: &Board) -> impl Iterator<Item = Board> {
+    let open = old.sites().collect_vec();
+    let lengths = std::iter::successors(Some(open.len().div_ceil(2)), |it| Some(it / 2))
+        .take_while(|&it| it > 0);
+    let runs = lengths.flat_map(move |length| open.chunks(length).map(<[_]>::to_vec).collect_vec());
+    runs.map(|run| {
+        let mut board = old.clone();
+        run.into_iter()
+            .for_each(|square| board.set(square, Cell::Hole).expect("it is on the board"));
+        board
+    })
+}

@@ -1,0 +1,163 @@
+//! The runs of one cross-check, and what they add up to.
+
+use std::time::Duration;
+
+use itertools::Itertools;
+
+use super::{
+    Proved, Trial, Verdict, Verification,
+    effort::Forecasts,
+    listing::Listings,
+    verdict::{contradiction, runs},
+};
+use crate::{
+    base::error::{Error, Result},
+    engine::{Engine, Reliances},
+    problem::instance::Instance,
+    solve::{Question, Solver},
+};
+
+/// One way to get the answer.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Way {
+    Engine(Engine),
+    /// The engine, without independent parts or Burnside's lemma.
+    Plain(Engine),
+    /// The solver's outside model counter.
+    ModelCounter,
+    /// A sum-check proof, made and checked.
+    Sumcheck,
+}
+
+/// A cross-check under way. `schedule` decides what it runs.
+pub(super) struct CrossCheck<'a> {
+    pub solver: Solver,
+    pub instance: Instance<'a>,
+    pub question: Question,
+    pub trials: Vec<Trial>,
+    pub proof: Option<Proved>,
+    /// What was not run, or refused, each with the reason.
+    pub left_out: Vec<(Way, String)>,
+    pub listings: Listings<'a>,
+    /// The first thing that an engine got wrong on its own, such as an illegal placement.
+    pub fault: Option<String>,
+    pub forecasts: Forecasts,
+}
+
+impl<'a> CrossCheck<'a> {
+    pub fn new(solver: &Solver, instance: Instance<'a>, question: Question) -> Self {
+        let (trials, proof, left_out, fault, forecasts) = Default::default();
+        let (solver, listings) = (solver.clone(), Listings::new(instance));
+        Self { solver, instance, question, trials, proof, left_out, listings, fault, forecasts }
+    }
+
+    /// Gets the answer in one way. That replaces an earlier run of the same way.
+    pub fn run(&mut self, way: Way, time_limit: Option<Duration>) -> Result<()> {
+        if self.solver.is_called_off() && !self.trials.is_empty() {
+            return Ok(());
+        }
+        // An engine that has run out of time once need only refute what would beat the best solution. That
+        // solution rests on the judge alone.
+        let is_again = self.trials.iter().any(|trial| trial.way == way);
+        let head_start =
+            self.trials.iter().find_map(|it| it.outcome.optimal.clone()).filter(|_| is_again);
+        self.trials.retain(|trial| trial.way != way);
+        let mut solver = Solver { time_limit, head_start, ..self.solver.clone() };
+        let counter = solver.settings.model_counter.take();
+        let ran = match way {
+            Way::Engine(engine) => self.run_engine(way, solver.engine(engine)),
+            Way::Plain(engine) => self.run_engine(way, Solver { engine, plain: true, ..solver }),
+            Way::ModelCounter => {
+                solver.settings.model_counter = counter;
+                self.run_engine(way, solver.engine(Engine::Sat))
+            }
+            Way::Sumcheck => self.run_sumcheck(&solver),
+        };
+        if let Err(Error::Rejected(fault)) = ran {
+            self.fault.get_or_insert(format!("{}: {fault}", self.name_of(way)));
+            return Ok(());
+        }
+        ran
+    }
+
+    /// Runs one engine, and has it list the solutions if they are few.
+    fn run_engine(&mut self, way: Way, solver: Solver) -> Result<()> {
+        let outcome = solver.ask(self.instance, self.question)?;
+        let (is_plain, relied) = (!outcome.took_shortcut(), outcome.relied.clone());
+        let name = match way {
+            _ if outcome.obstacle.is_some() => Proved::COLOURING.into(),
+            Way::ModelCounter => self.name_of(way),
+            _ => outcome.engine.to_string(),
+        };
+        let mut trial = Trial { outcome, is_plain, judged: None, way, name, relied };
+        if let (Question::Count, Some(Some(count))) = (self.question, trial.exact())
+            && way != Way::ModelCounter
+            && trial.outcome.obstacle.is_none()
+            && let Some((listed, relied)) =
+                self.listings.add(&solver.engine(trial.outcome.engine), count)?
+        {
+            // The list has given the count again, without the shortcuts.
+            (trial.judged, trial.is_plain, trial.relied) = (Some(listed), true, relied);
+        }
+        self.trials.push(trial);
+        Ok(())
+    }
+
+    fn run_sumcheck(&mut self, solver: &Solver) -> Result<()> {
+        let first = self.finished().next();
+        let proved =
+            Proved::by_sumcheck(solver, self.instance, self.question, first.map(|it| &it.outcome));
+        let proved = proved.map_err(|error| match (error, first) {
+            (Error::Rejected(why), Some(Trial { name, .. })) => {
+                Error::Rejected(format!("what {name} says cannot be proved ({why})"))
+            }
+            (error, _) => error,
+        })?;
+        self.proof = Some(proved);
+        Ok(())
+    }
+
+    fn name_of(&self, way: Way) -> String {
+        match way {
+            Way::Engine(engine) | Way::Plain(engine) => engine.to_string(),
+            Way::ModelCounter => self.solver.settings.model_counter.iter().join(""),
+            Way::Sumcheck => Proved::SUMCHECK.into(),
+        }
+    }
+
+    pub fn finished(&self) -> impl Iterator<Item = &Trial> + Clone {
+        self.trials.iter().filter(|trial| trial.exact().is_some())
+    }
+
+    /// What the answer still rests on, if it is confirmed: nothing after a proof, and otherwise
+    /// the least that two finished runs have in common.
+    pub fn shared(&self) -> Option<Reliances> {
+        let has_obstacle = self.finished().any(|trial| trial.outcome.obstacle.is_some());
+        if has_obstacle || self.proof.as_ref().is_some_and(Proved::is_checked) {
+            return Some(Reliances::default());
+        }
+        let overlaps =
+            self.finished().tuple_combinations().map(|(a, b)| a.relied.overlap(&b.relied));
+        overlaps.min_by_key(Reliances::rank).filter(Reliances::is_minor)
+    }
+
+    pub fn conclude(self) -> Verification {
+        let runs = runs(&self.trials, &self.proof);
+        let faults = [contradiction(runs.clone()), self.fault.clone(), self.listings.fault()];
+        let (faults, shared) = (faults.into_iter().flatten().join("; "), self.shared());
+        let verdict = match runs.into_iter().find_map(|(_, outcome)| outcome.exact_answer()) {
+            _ if !faults.is_empty() => Verdict::Disagreed(faults),
+            Some(answer) if shared.is_some() => Verdict::Agreed(answer.clone()),
+            _ => Verdict::Unconfirmed,
+        };
+        let (mut left_out, mut unproved) = (Vec::new(), None);
+        for (way, reason) in self.left_out {
+            match way {
+                Way::Engine(engine) | Way::Plain(engine) => left_out.push((engine, reason)),
+                Way::ModelCounter | Way::Sumcheck => unproved = Some(reason),
+            }
+        }
+        let (trials, proof, shared) = (self.trials, self.proof, shared.unwrap_or_default());
+        Verification { verdict, trials, left_out, published: None, proof, unproved, shared }
+    }
+}

@@ -1,0 +1,62 @@
+//! How hard a question is for each engine, by what that engine says of its reach.
+
+use std::{cell::RefCell, cmp::Reverse, collections::HashMap};
+
+use itertools::Itertools;
+
+use crate::{
+    base::count::Count,
+    engine::{Engine, Reach},
+    problem::instance::Instance,
+    solve::{Question, Solver},
+};
+
+/// Every engine is tried on a problem with up to this many choices.
+const SMALL: f64 = 400.0;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Effort {
+    /// The engine is run in any case.
+    Small,
+    /// It is run only if the answer is not confirmed otherwise.
+    Large,
+    /// It would not finish.
+    Hopeless,
+}
+
+/// Engines whose work does not depend on the answer come first.
+pub(super) fn fastest_first(instance: Instance, question: Question) -> Vec<Engine> {
+    let speed =
+        |engine: &Engine| engine.method().reach(question.task()).map(|reach| Reverse(reach.quick));
+    question.engines(instance).sorted_by_key(speed).collect()
+}
+
+/// An engine's forecast takes some planning, so it is made only once.
+#[derive(Default)]
+pub(super) struct Forecasts(RefCell<HashMap<Engine, f64>>);
+
+/// How hard a question is for an engine, given that its answer is at least `known`.
+pub(super) fn effort(
+    engine: Engine,
+    instance: Instance,
+    question: Question,
+    known: Option<&Count>,
+    (solver, forecasts): (&Solver, &Forecasts),
+) -> Effort {
+    let (method, case) = (engine.method(), instance.case());
+    let Some(Reach { quick, hopeless }) = method.reach(question.task()) else {
+        let forecast = || method.forecast(case, &solver.budget());
+        return match *forecasts.0.borrow_mut().entry(engine).or_insert_with(forecast) {
+            ..10.0 => Effort::Small,
+            ..1e6 => Effort::Large,
+            _ => Effort::Hopeless,
+        };
+    };
+    match known.filter(|_| question.counts()).map_or(Some(0), Count::to_u64) {
+        Some(count) if count <= quick && instance.family().extent().choices <= SMALL => {
+            Effort::Small
+        }
+        Some(count) if count <= hopeless => Effort::Large,
+        _ => Effort::Hopeless,
+    }
+}

@@ -1,0 +1,110 @@
+//! Cross-checks: the same question put to independent engines, or proved.
+
+mod cross_check;
+mod effort;
+mod listing;
+mod schedule;
+#[cfg(feature = "cli")]
+pub(crate) mod sequence;
+mod verdict;
+
+use std::time::Duration;
+
+use itertools::Itertools;
+
+use self::cross_check::{CrossCheck, Way};
+pub(crate) use self::verdict::{Proved, show};
+pub use self::verdict::{Trial, Verdict, Verification};
+use crate::{
+    base::error::Result,
+    engine::Engine,
+    problem::instance::{Instance, Solvable},
+    solve::{Question, Solver},
+    task::catalogue::{self, Published},
+};
+
+/// The first turn of an engine that is to confirm an answer, and the time for listing solutions.
+const ALLOWANCE: Duration = Duration::from_secs(10);
+/// The first turn for an optimum, where it is harder to tell which engine is quick.
+const SHORT_ALLOWANCE: Duration = Duration::from_millis(625);
+
+/// What a cross-check is to run, besides the solver's model counter.
+#[derive(Clone, Copy)]
+pub(crate) struct Request<'a> {
+    /// If there are none, they are picked by the problem.
+    pub engines: &'a [Engine],
+    /// Whether to make a sum-check proof in any case.
+    pub needs_sumcheck: bool,
+    /// What the engines that nobody named share, once the answer is confirmed.
+    pub spare_time: Duration,
+}
+
+impl<'a> Request<'a> {
+    pub fn of(engines: &'a [Engine]) -> Self {
+        Self { engines, needs_sumcheck: false, spare_time: Duration::from_secs(1) }
+    }
+}
+
+impl Solver {
+    /// Puts a question to several engines and compares what they say.
+    ///
+    /// With no `engines` given, they are picked by the problem's size, and a sum-check proof
+    /// ([`Proof::Sumcheck`](crate::Proof::Sumcheck)) confirms what only a sweep can count. The
+    /// time limit applies to each engine. Where there are at most 10,000 solutions and they take little memory, engines also
+    /// list them, each one is judged, and the lists are compared.
+    ///
+    /// ```
+    /// use boardcover::{Problem, Question, Solver, Verdict};
+    ///
+    /// let verification = Solver::new().verify(&Problem::queens(8)?, Question::Count, &[])?;
+    /// assert_eq!(verification.verdict, Verdict::Agreed(Some(92.into())));
+    /// # Ok::<(), boardcover::Error>(())
+    /// ```
+    pub fn verify(
+        &self,
+        problem: &impl Solvable,
+        question: Question,
+        engines: &[Engine],
+    ) -> Result<Verification> {
+        let instance = self.admit(problem)?;
+        question.goal().map_or(Ok(()), |_| instance.require_no_invariant())?;
+        self.cross_check(instance, question, Request::of(engines))
+    }
+
+    pub(crate) fn cross_check(
+        &self,
+        instance: Instance,
+        question: Question,
+        Request { engines, needs_sumcheck, spare_time }: Request,
+    ) -> Result<Verification> {
+        engines.iter().try_for_each(|&engine| question.require(engine, instance))?;
+        if needs_sumcheck {
+            self.require_provable(instance, question)?;
+        }
+        let first = engines.is_empty().then_some(&self.engine);
+        let named = first.into_iter().chain(engines).unique().map(|&engine| Way::Engine(engine));
+        let counter = self.settings.model_counter.as_ref().map(|_| Way::ModelCounter);
+        let mut check = CrossCheck::new(self, instance, question);
+        for way in named.chain(counter).chain(needs_sumcheck.then_some(Way::Sumcheck)) {
+            check.run(way, self.time_limit)?;
+        }
+        if engines.is_empty() {
+            check.confirm(if question.goal().is_some() { SHORT_ALLOWANCE } else { ALLOWANCE })?;
+            // Whoever names a SAT solver wants to hear from it.
+            let wanted = self.settings.sat_command.as_ref().map(|_| Way::Engine(Engine::Sat));
+            wanted.into_iter().try_for_each(|way| check.add_if_small(way, ALLOWANCE))?;
+            check.add_opinions(spare_time)?;
+        } else {
+            check.add_plain_run(self.time_limit.unwrap_or(ALLOWANCE))?;
+        }
+
+        let mut verification = check.conclude();
+        if let Instance::Board(problem) = instance {
+            verification.published = catalogue::published(problem, question);
+        }
+        if let Some(Published { sequence, value }) = verification.published.clone() {
+            verification.compare_with(&value, &format!("the value in OEIS {sequence}"));
+        }
+        Ok(verification)
+    }
+}

@@ -1,0 +1,211 @@
+//! What a cross-check runs when nobody has named the engines, and for how long.
+
+use web_time::{Duration, Instant};
+
+use itertools::Itertools;
+
+use super::{
+    cross_check::{CrossCheck, Way},
+    effort::{self, Effort},
+};
+use crate::{
+    base::{
+        budget::Stop,
+        count::Count,
+        error::{Error, Result},
+    },
+    engine::Engine,
+    solve::{Answer, Outcome},
+};
+
+/// A sum-check takes less than this many times as long as the sweep that it proves.
+const SWEEPS_A_PROOF: u32 = 50;
+
+impl CrossCheck<'_> {
+    /// Nobody knows which way is quick, so they take turns until the answer is confirmed. The time
+    /// of a turn starts at `allowance`, and grows up to the time limit.
+    pub fn confirm(&mut self, mut allowance: Duration) -> Result<()> {
+        let (limit, mut ways) = (self.solver.time_limit.unwrap_or(Duration::MAX), self.ways());
+        while !self.solver.is_called_off() {
+            ways.retain(|&way| self.could_confirm(way, limit));
+            if ways.is_empty() {
+                break;
+            }
+            ways.sort_by_cached_key(|&way| {
+                let is_promising = way == Way::Sumcheck && self.time_of_sweep().is_some();
+                (!is_promising, !self.is_independent(way), self.effort(way))
+            });
+            for &way in &ways {
+                let least =
+                    self.time_of_sweep().filter(|_| way == Way::Sumcheck).unwrap_or_default();
+                let turn =
+                    if ways.len() == 1 { limit } else { allowance.max(least * SWEEPS_A_PROOF) };
+                if self.could_confirm(way, limit) {
+                    self.try_to_run(way, turn.min(limit))?;
+                }
+            }
+            if allowance >= limit {
+                break;
+            }
+            allowance = allowance.saturating_mul(4);
+        }
+        Ok(())
+    }
+
+    /// The answer does not depend on these runs, so they share the `spare` time. First come those
+    /// that could leave less in common: a proof, and a run without shortcuts.
+    pub fn add_opinions(&mut self, spare: Duration) -> Result<()> {
+        let (deadline, ways) = (Instant::now().checked_add(spare), self.ways());
+        let has_overlap = self.shared().is_some_and(|shared| !shared.is_empty());
+        let is_wanted = |&way: &Way| {
+            (has_overlap || way != Way::Sumcheck)
+                && !self.has_run(way)
+                && self.effort(way) == Effort::Small
+        };
+        let wanted = ways
+            .iter()
+            .copied()
+            .filter(is_wanted)
+            .sorted_by_key(|&it| it != Way::Sumcheck)
+            .collect_vec();
+        for (at, &way) in wanted.iter().enumerate() {
+            let left = deadline.map_or(spare, |it| it.saturating_duration_since(Instant::now()));
+            // One share is kept back for a plain run.
+            self.try_within(way, left / (wanted.len() - at + 1) as u32)?;
+        }
+        self.add_plain_run(
+            deadline.map_or(spare, |it| it.saturating_duration_since(Instant::now())),
+        )?;
+        for way in ways.into_iter().filter(|&way| way != Way::Sumcheck) {
+            if !self.has_run(way) {
+                self.left_out.push((way, "the problem is too large for it".into()));
+            }
+        }
+        Ok(())
+    }
+
+    /// Runs a way that has not run yet, if the problem is small for it.
+    pub fn add_if_small(&mut self, way: Way, allowance: Duration) -> Result<()> {
+        if self.ways().contains(&way) && !self.has_run(way) && self.effort(way) == Effort::Small {
+            self.try_to_run(way, self.solver.time_limit.unwrap_or(allowance))?;
+        }
+        Ok(())
+    }
+
+    /// If every finished engine took a shortcut, runs one again without, where that is feasible.
+    pub fn add_plain_run(&mut self, time: Duration) -> Result<()> {
+        if self.shared().is_none() || self.finished().any(|trial| trial.is_plain) {
+            return Ok(());
+        }
+        let is_feasible = |&engine: &Engine| {
+            self.finished().any(|trial| trial.stands_for(engine))
+                && !engine.uses_symmetry()
+                && self.effort(Way::Engine(engine)) == Effort::Small
+        };
+        match effort::fastest_first(self.instance, self.question).into_iter().find(is_feasible) {
+            Some(engine) => self.try_within(Way::Plain(engine), time),
+            None => Ok(()),
+        }
+    }
+
+    /// Every way that takes the question.
+    fn ways(&self) -> Vec<Way> {
+        let engines = effort::fastest_first(self.instance, self.question).into_iter();
+        let proof = self.question.require_provable().is_ok().then_some(Way::Sumcheck);
+        engines.map(Way::Engine).chain(proof).collect()
+    }
+
+    /// Nobody asked for this way by name, so it may refuse the problem.
+    fn try_to_run(&mut self, way: Way, time_limit: Duration) -> Result<()> {
+        match self.run(way, Some(time_limit)) {
+            Err(Error::Limit(reason)) => self.left_out.push((way, reason)),
+            other => other?,
+        }
+        Ok(())
+    }
+
+    /// The same, with the listing of the solutions inside the time as well.
+    fn try_within(&mut self, way: Way, time: Duration) -> Result<()> {
+        let overall = self.solver.deadline;
+        self.solver.deadline = overall.into_iter().chain(Instant::now().checked_add(time)).min();
+        let ran = self.try_to_run(way, self.solver.time_limit.unwrap_or(time));
+        self.solver.deadline = overall;
+        ran
+    }
+
+    fn effort(&self, way: Way) -> Effort {
+        let known = self.trials.iter().filter_map(|trial| match &trial.outcome.answer {
+            Answer::Exact(answer) => answer.as_ref(),
+            Answer::Stopped(stopped) => stopped.lower.as_ref(),
+        });
+        let engine = match way {
+            Way::Sumcheck if self.time_of_sweep().is_some() => return Effort::Small,
+            Way::Sumcheck => Engine::Sweep,
+            Way::ModelCounter => Engine::Sat,
+            Way::Engine(engine) | Way::Plain(engine) => engine,
+        };
+        effort::effort(
+            engine,
+            self.instance,
+            self.question,
+            known.max(),
+            (&self.solver, &self.forecasts),
+        )
+    }
+
+    /// How long it took, if a finished run was mostly `sweep`'s work.
+    fn time_of_sweep(&self) -> Option<Duration> {
+        let mut outcomes = self.finished().map(|trial| &trial.outcome);
+        outcomes.find(|outcome| outcome.engine == Engine::Sweep).map(|outcome| outcome.stats.time)
+    }
+
+    /// The run that stands for this way, if there was one.
+    fn outcome_of(&self, way: Way) -> Option<&Outcome<Option<Count>>> {
+        match way {
+            Way::Sumcheck => self.proof.as_ref().map(|proof| &proof.outcome),
+            Way::Engine(engine) => {
+                self.trials.iter().find(|it| it.stands_for(engine)).map(|it| &it.outcome)
+            }
+            Way::Plain(_) | Way::ModelCounter => None,
+        }
+    }
+
+    fn was_refused(&self, way: Way) -> bool {
+        self.left_out.iter().any(|&(known, _)| known == way)
+    }
+
+    /// It is enough to have done most of `auto`'s work.
+    fn has_run(&self, way: Way) -> bool {
+        let has_led = |outcome: &Outcome<_>| way == Way::Engine(outcome.engine);
+        self.outcome_of(way).is_some()
+            || self.was_refused(way)
+            || self.trials.iter().any(|it| it.way != Way::ModelCounter && has_led(&it.outcome))
+    }
+
+    /// Whether its answer would confirm one that is there already.
+    fn is_independent(&self, way: Way) -> bool {
+        let Way::Engine(engine) = way else { return true };
+        let own = engine.relies_on(self.instance.case());
+        self.finished().any(|trial| trial.relied.overlap(&own).is_minor())
+    }
+
+    /// Whether running this way, or running it for longer, could bring a confirmation.
+    fn could_confirm(&self, way: Way, limit: Duration) -> bool {
+        let needs_longer = |outcome: &Outcome<_>| {
+            matches!(&outcome.answer, Answer::Stopped(it) if it.reason == Stop::TimeLimit)
+                && outcome.stats.time < limit
+        };
+        // If `auto` has mixed its engines, it may take two other runs to confirm the answer.
+        let needs_two = self.finished().all(|trial| trial.relied.engines().nth(1).is_some());
+        let sweep = self.outcome_of(Way::Engine(Engine::Sweep));
+        let sweep_has_failed =
+            sweep.is_some_and(|it| it.exact_answer().is_none() && !needs_longer(it));
+        self.shared().is_none()
+            && self.fault.is_none()
+            && (needs_two || self.is_independent(way))
+            && !self.was_refused(way)
+            && !(way == Way::Sumcheck && sweep_has_failed)
+            && self.outcome_of(way).is_none_or(needs_longer)
+            && self.effort(way) != Effort::Hopeless
+    }
+}

@@ -1,0 +1,205 @@
+//! What a cross-check reports.
+
+use itertools::Itertools;
+
+use super::Way;
+use crate::{
+    base::{count::Count, error::Result},
+    engine::{Engine, Reliances},
+    problem::instance::Instance,
+    proof::check::sumcheck::Sumcheck,
+    solve::{Answer, Outcome, Question, Solver},
+    task::catalogue::Published,
+};
+
+/// What an engine or a proof says, under its name.
+type Run<'a> = (&'a str, &'a Outcome<Option<Count>>);
+
+/// What a cross-check found.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+#[must_use]
+pub struct Verification {
+    /// The conclusion.
+    pub verdict: Verdict,
+    /// Each engine's run.
+    pub trials: Vec<Trial>,
+    /// The engines that could have answered but were not run or refused, each with the reason.
+    pub left_out: Vec<(Engine, String)>,
+    /// The published value, if there is one. An answer that differs from it is a disagreement.
+    pub published: Option<Published>,
+    pub(crate) proof: Option<Proved>,
+    /// Why a sum-check was refused, if it was.
+    pub(crate) unproved: Option<String>,
+    /// What the runs that confirm each other still have in common.
+    pub(crate) shared: Reliances,
+}
+
+impl Verification {
+    /// Whether a proof of the answer has been checked. That confirms it without a second engine.
+    pub fn is_proved(&self) -> bool {
+        self.form_of_proof().is_some()
+    }
+
+    pub(crate) fn form_of_proof(&self) -> Option<&'static str> {
+        let proof = self.proof.as_ref().filter(|proof| proof.is_checked()).map(|proof| proof.form);
+        let obstacle = self.trials.iter().find_map(|trial| trial.outcome.obstacle.as_ref());
+        proof
+            .or(obstacle.map(|_| Proved::COLOURING))
+            .filter(|_| matches!(self.verdict, Verdict::Agreed(_)))
+    }
+
+    /// Turns the verdict into a disagreement if any engine contradicts `value`, which has a `name`
+    /// such as "the expected value".
+    pub fn compare_with(&mut self, value: &Count, name: &str) {
+        let claim = self.runs().find_map(|run| contradicts(run, &Some(value.clone())));
+        if let (Some(claim), Verdict::Agreed(_) | Verdict::Unconfirmed) = (claim, &self.verdict) {
+            self.verdict = Verdict::Disagreed(format!("{name} is {value}, but {claim}"));
+        }
+    }
+
+    /// Compares with a certificate that was made afterwards. If it was checked, it also confirms.
+    pub(crate) fn add_proof(&mut self, proof: Proved, is_checked: bool) {
+        if let Some(why) = contradiction(self.runs().chain([(proof.form, &proof.outcome)])) {
+            self.verdict = Verdict::Disagreed(why);
+        } else if let Some(answer) = proof.outcome.exact_answer().filter(|_| is_checked) {
+            (self.verdict, self.shared) = (Verdict::Agreed(answer.clone()), Reliances::default());
+            self.proof = Some(proof);
+        }
+    }
+
+    /// The first run that finished.
+    pub(crate) fn answer(&self) -> Option<&Outcome<Option<Count>>> {
+        self.runs().map(|(_, outcome)| outcome).find(|outcome| outcome.exact_answer().is_some())
+    }
+
+    pub(crate) fn runs(&self) -> impl Iterator<Item = Run<'_>> + Clone {
+        runs(&self.trials, &self.proof)
+    }
+}
+
+/// An attempt to prove the answer. If it finished, the proof has been checked.
+#[derive(Clone, Debug)]
+pub(crate) struct Proved {
+    /// The name of the proof's form.
+    pub form: &'static str,
+    pub outcome: Outcome<Option<Count>>,
+    pub sumcheck: Option<Sumcheck>,
+}
+
+impl Proved {
+    pub const SUMCHECK: &str = "sumcheck";
+    /// An obstacle is a proof too, though it comes as `auto`'s own answer.
+    pub const COLOURING: &str = "colouring";
+
+    /// Proves what an engine has `found`, or finds the answer too.
+    pub fn by_sumcheck(
+        solver: &Solver,
+        instance: Instance,
+        question: Question,
+        found: Option<&Outcome<Option<Count>>>,
+    ) -> Result<Self> {
+        let (outcome, sumcheck) = solver.prove(instance, question, found)?;
+        Ok(Self { form: Self::SUMCHECK, outcome, sumcheck })
+    }
+
+    pub fn is_checked(&self) -> bool {
+        self.outcome.exact_answer().is_some()
+    }
+}
+
+/// The conclusion of a cross-check.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Verdict {
+    /// Two engines that share no encoder finished, or a proof was checked, and every engine is
+    /// consistent with this answer. `None` is "no solution".
+    Agreed(Option<Count>),
+    /// Something is wrong, as the text explains.
+    Disagreed(String),
+    /// Nothing is known to be wrong, but neither two independent engines nor a proof finished.
+    Unconfirmed,
+}
+
+impl Verdict {
+    /// `agreed`, `disagreed` or `unconfirmed`.
+    pub fn name(&self) -> &'static str {
+        match self {
+            Self::Agreed(_) => "agreed",
+            Self::Disagreed(_) => "disagreed",
+            Self::Unconfirmed => "unconfirmed",
+        }
+    }
+}
+
+/// One engine's part in a cross-check.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Trial {
+    /// The engine and its answer, in which `None` is "no solution".
+    pub outcome: Outcome<Option<Count>>,
+    /// Whether the engine searched the whole problem, without symmetry or independent parts.
+    pub is_plain: bool,
+    /// How many solutions it also listed, each of which was judged.
+    pub judged: Option<u64>,
+    pub(super) way: Way,
+    /// The engine's name, or the command of a model counter.
+    pub(crate) name: String,
+    /// What its answer rests on.
+    pub(crate) relied: Reliances,
+}
+
+impl Trial {
+    pub(crate) fn exact(&self) -> Option<&Option<Count>> {
+        self.outcome.exact_answer()
+    }
+
+    /// Whether this engine was asked for, or did all of `auto`'s work.
+    pub(super) fn stands_for(&self, engine: Engine) -> bool {
+        self.way == Way::Engine(engine)
+            || self.way == Way::Engine(Engine::Auto) && self.outcome.relied.engines().eq([engine])
+    }
+}
+
+pub(super) fn runs<'a>(
+    trials: &'a [Trial],
+    proof: &'a Option<Proved>,
+) -> impl Iterator<Item = Run<'a>> + Clone {
+    let proved = proof.iter().map(|proof| (proof.form, &proof.outcome));
+    trials.iter().map(|trial| (trial.name.as_str(), &trial.outcome)).chain(proved)
+}
+
+/// How some run contradicts the first that finished.
+pub(super) fn contradiction<'a>(runs: impl Iterator<Item = Run<'a>> + Clone) -> Option<String> {
+    let (name, first) = runs.clone().find(|(_, outcome)| outcome.exact_answer().is_some())?;
+    let answer = first.exact_answer()?;
+    if let Some(claim) = runs.clone().find_map(|run| contradicts(run, answer)) {
+        return Some(format!("{name} says {}, but {claim}", show(answer)));
+    }
+    // The totals agree, but tables by size may still differ.
+    let table = first.by_size.as_ref()?;
+    runs.filter_map(|(other, outcome)| Some((other, outcome.by_size.as_ref()?))).find_map(
+        |(other, own)| {
+            let (size, (a, b)) = table.iter().zip(own).find_position(|(a, b)| a != b)?;
+            Some(format!("for size {size}, {name} says {a}, but {other} says {b}"))
+        },
+    )
+}
+
+/// What a run says, if that cannot be true along with `answer`.
+fn contradicts((name, outcome): Run, answer: &Option<Count>) -> Option<String> {
+    let claim = match &outcome.answer {
+        Answer::Exact(own) => (own != answer).then(|| show(own))?,
+        Answer::Stopped(stopped) => match (&stopped.lower, &stopped.upper) {
+            (lower @ Some(_), _) if lower > answer => format!("at least {}", show(lower)),
+            (_, upper @ Some(_)) if upper < answer => format!("at most {}", show(upper)),
+            _ => return None,
+        },
+    };
+    Some(format!("{name} says {claim}"))
+}
+
+/// An answer as the command prints it.
+pub(crate) fn show(answer: &Option<Count>) -> String {
+    answer.as_ref().map_or("no solution".into(), Count::to_string)
+}
