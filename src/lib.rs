@@ -62,7 +62,7 @@ pub use crate::{
         cnf::{Amo, Cardinality, Cnf},
     },
     engine::Engine,
-    model::Pieces,
+    model::{Pieces, Question},
     problem::{
         board::{
             Board, Cell, Copies, Piece, PieceSet, Placement, Problem, Regions, Square, Tiles,
@@ -76,9 +76,10 @@ pub use crate::{
         tiling::{Mosaic, Tiling},
     },
     proof::check::{Certified, Proof, check_certificate},
-    solve::{Answer, Outcome, Question, Solver, Stopped, classes::SymmetryClass},
+    solve::{Answer, Outcome, Solver, Stopped},
     task::{
         catalogue::{Published, published},
+        classes::SymmetryClass,
         export::Export,
         verify::{Trial, Verdict, Verification},
     },

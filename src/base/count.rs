@@ -69,3 +69,8 @@ impl FromStr for Count {
         })
     }
 }
+
+/// An answer as the command prints it.
+pub(crate) fn show_answer(answer: &Option<Count>) -> String {
+    answer.as_ref().map_or("no solution".into(), Count::to_string)
+}

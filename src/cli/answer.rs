@@ -4,9 +4,10 @@ use super::{Status, console::Console, subject::Subject};
 use crate::{
     base::{count::Count, error::Result},
     format::stored,
+    model::Question,
     problem::{board::Board, instance::Instance},
     report::{self, json::ResultRecord},
-    solve::{Answer, Outcome, Question},
+    solve::{Answer, Outcome},
 };
 
 const MOST_SQUARES_SHOWN: u64 = 2500;
@@ -34,7 +35,7 @@ impl Console {
                 }
             }
         }
-        self.conclude(&question.subject(subject.instance()), outcome)
+        self.conclude(&question.subject(subject.instance().family()), outcome)
     }
 
     /// An answer as JSON.

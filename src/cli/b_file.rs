@@ -8,9 +8,12 @@ use super::{
     console::Console, input::Input, problem::ProblemOptions, sizes::Sizes, subject::Subject,
 };
 use crate::{
-    base::error::{Error, Result},
+    base::{
+        count::show_answer,
+        error::{Error, Result},
+    },
     format::{self, BFile, Term},
-    task::verify::{self, Verdict, Verification},
+    task::verify::{Verdict, Verification},
 };
 
 pub(super) struct Expected {
@@ -56,7 +59,7 @@ pub(super) fn compare(term: &Term, name: &str, verification: &mut Verification) 
         (_, Some(None)) if term.can_mean_no_solution() => {}
         (Term::Count(value), _) => verification.compare_with(value, name),
         (_, Some(answer)) if !matches!(verification.verdict, Verdict::Disagreed(_)) => {
-            let why = format!("{name} is {term}, but the answer is {}", verify::show(&answer));
+            let why = format!("{name} is {term}, but the answer is {}", show_answer(&answer));
             verification.verdict = Verdict::Disagreed(why);
         }
         _ => {}

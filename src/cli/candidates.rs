@@ -14,7 +14,8 @@ use crate::{
         cnf::{Amo, Cardinality},
     },
     engine::Engine,
-    solve::{Question, Solver},
+    model::Question,
+    solve::Solver,
     task::{compare::Candidate, program},
 };
 

@@ -10,20 +10,19 @@ use super::{
     unused::Uses,
 };
 use crate::{
-    base::{budget::Halt, error::Result},
+    base::{budget::Halt, count::show_answer, error::Result},
     format::{self, Legend},
-    model::{Goal, Pieces, Solution},
+    model::{Goal, Pieces, Question, Solution},
     problem::{
         board::Violation,
         instance::{Instance, OwnedInstance},
     },
-    proof::check::{self as certificate, Certified},
+    proof::check::{self, Certified},
     report::{
         self,
         json::{self, ResultRecord},
     },
-    solve::{Answer, Question},
-    task::verify,
+    solve::Answer,
 };
 
 /// Judge a placement, or check a certificate
@@ -69,14 +68,13 @@ impl Check {
 
     fn check_certificate(&self, folder: &Path, console: &mut Console) -> Result<Status> {
         self.search.note_unused(Uses::NOTHING, console);
-        let (certified, owned) =
-            match certificate::check(folder, &self.search.solver(console).budget()) {
-                Ok((certified, owned)) => (Some(certified), Some(owned)),
-                Err(Halt::Failed(error)) => return Err(*error),
-                Err(_) => (None, None),
-            };
+        let (certified, owned) = match check::check(folder, &self.search.solver(console).budget()) {
+            Ok((certified, owned)) => (Some(certified), Some(owned)),
+            Err(Halt::Failed(error)) => return Err(*error),
+            Err(_) => (None, None),
+        };
         let instance = owned.as_ref().map(OwnedInstance::borrowed);
-        let answer = certified.as_ref().and_then(Certified::proved).map(verify::show);
+        let answer = certified.as_ref().and_then(Certified::proved).map(show_answer);
         let by_size = certified.as_ref().and_then(|it| it.by_size.as_deref());
         if console.is_json() {
             let question = certified.as_ref().map(|it| it.question);
@@ -99,7 +97,7 @@ impl Check {
                 console.note(format_args!("the certificate proves this {what}: {subject}"));
             }
             Some(Certified { subject, claimed, unchecked, .. }) => {
-                let answer = verify::show(claimed);
+                let answer = show_answer(claimed);
                 console.note(format_args!(
                     "{subject}: all holds but the DRAT proofs, which take an outside checker"
                 ));
@@ -164,7 +162,7 @@ impl Check {
             console.print(answer)?;
         }
         console.flush()?;
-        let (name, problem) = (input.name, Question::Count.subject(instance));
+        let (name, problem) = (input.name, Question::Count.subject(instance.family()));
         match (fault, status) {
             (Some(fault), _) => {
                 console.error(format_args!("{name} is no placement of {problem}: {fault}"))

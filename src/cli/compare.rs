@@ -22,6 +22,7 @@ use crate::{
         error::{Error, Result},
         file::NewFile,
     },
+    model::Question,
     problem::instance::Instance,
     report::{
         self,
@@ -29,7 +30,7 @@ use crate::{
         json::ResultRecord,
         plot::{self, Quantity},
     },
-    solve::{Question, Solver},
+    solve::Solver,
     task::{
         compare::{Comparison, Contest, Repeats, Run},
         program,
@@ -102,7 +103,10 @@ impl Compare {
         for subject in subjects {
             let subject = subject?;
             let instance = subject.instance();
-            self.candidates.engines.iter().try_for_each(|&it| question.require(it, instance))?;
+            self.candidates
+                .engines
+                .iter()
+                .try_for_each(|&it| question.require(it, instance.family()))?;
             let input = match self.candidates.program[..] {
                 [] => Vec::new(),
                 _ => program::input_for(instance, problem.size.is_some())?,
@@ -159,7 +163,7 @@ impl Compare {
         comparison: &Comparison,
         console: &mut Console,
     ) -> Result<()> {
-        console.note(format_args!("timed {}", self.ask.subject(subject.instance())));
+        console.note(format_args!("timed {}", self.ask.subject(subject.instance().family())));
         for (label, reason) in &comparison.refusals {
             console.note(format_args!("  left out {label}: {reason}"));
         }

@@ -14,9 +14,10 @@ use super::{
 };
 use crate::{
     base::{count, error::Result},
+    model::Question,
     problem::instance::Instance,
     report::json::ResultRecord,
-    solve::{Question, Solver},
+    solve::Solver,
     task::job::{self, Ran},
 };
 
@@ -68,9 +69,11 @@ impl Count {
             let solver = self.search.solver(console);
             match self.by_symmetry {
                 true => by_symmetry(subject, &solver, console),
-                false => {
-                    console.answer(subject, question, &solver.ask(subject.instance(), question)?)
-                }
+                false => console.answer(
+                    subject,
+                    question,
+                    &solver.ask(subject.instance().family(), question)?,
+                ),
             }
         })
     }
@@ -96,7 +99,7 @@ fn by_symmetry(subject: &Subject, solver: &Solver, console: &mut Console) -> Res
             }
         }
     }
-    console.conclude(&Question::Count.subject(subject.instance()), &outcome)
+    console.conclude(&Question::Count.subject(subject.instance().family()), &outcome)
 }
 
 fn checkpoint(

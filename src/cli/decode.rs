@@ -13,9 +13,9 @@ use super::{
 use crate::{
     base::error::{Error, Result},
     format::Exported,
+    model::Question,
     problem::board::Board,
     report::json::ResultRecord,
-    solve::Question,
 };
 
 /// Turn a SAT solver's models back into boards

@@ -9,8 +9,9 @@ use super::{
 };
 use crate::{
     base::error::Result,
+    model::Question,
     report,
-    solve::{Answer, Question},
+    solve::Answer,
     task::estimate::{self, Figure},
 };
 
@@ -61,7 +62,7 @@ impl Estimate {
     fn estimate(&self, subject: &Subject, console: &mut Console) -> Result<Status> {
         let (instance, solver) = (subject.instance(), self.search.solver(console));
         let outcome = estimate::estimate(&solver, instance, console.options.seed())?;
-        let what = format!("an estimate for {}", Question::Count.subject(instance));
+        let what = format!("an estimate for {}", Question::Count.subject(instance.family()));
         let Answer::Exact(estimate) = &outcome.answer else {
             match console.is_json() {
                 true => console.print_json(&EstimateRecord { complete: false, figures: None })?,

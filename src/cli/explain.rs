@@ -13,10 +13,10 @@ use crate::{
         error::{Error, Result},
     },
     engine::{Engine, Task},
-    model::{Case, Goal},
+    model::{Case, Goal, Question},
     problem::instance::Instance,
     report::{explanation, viewer},
-    solve::{Question, Solver, Strategy},
+    solve::{Solver, Strategy},
     task::explain::{Clauses, Matrix, stage::Stage, trace::Trace},
 };
 
@@ -77,7 +77,7 @@ fn print(instance: Instance, solver: &Solver, console: &mut Console) -> Flow {
     if console.is_json() {
         return Ok(console.print_json(&explanation::record(&matrix, &clauses))?);
     }
-    console.print(format_args!("Problem: {}\n", Question::Count.subject(instance)))?;
+    console.print(format_args!("Problem: {}\n", Question::Count.subject(instance.family())))?;
     explanation::setting(instance).into_iter().try_for_each(|it| console.print(it))?;
     console.print(explanation::matrix(&matrix, instance))?;
     Ok(console.print(explanation::clauses(&clauses).trim_end())?)
@@ -102,7 +102,7 @@ fn write_page(path: &Path, instance: Instance, solver: &Solver, console: &mut Co
     let case = strategy.resolve(instance.family())?;
     let stage = Stage::of(instance, case, &strategy.budget)?;
     let trace = Trace::record(stage, case, engine, &solver.settings, &strategy.budget)?;
-    let title = format!("{}, by {engine}", Question::Count.subject(instance));
+    let title = format!("{}, by {engine}", Question::Count.subject(instance.family()));
     let page = viewer::page(&title, &trace);
     let Some(file) = file else { return Ok(console.print(page)?) };
     file.save(page)?;

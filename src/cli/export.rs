@@ -21,9 +21,9 @@ use crate::{
         error::{Error, Result},
         file::NewFile,
     },
-    model::{Goal, Pieces},
+    model::{Goal, Pieces, Question},
     report::{self, json::ResultRecord},
-    solve::{Answer, Outcome, Question},
+    solve::{Answer, Outcome},
     task::export::{Export as To, Extras},
 };
 
@@ -191,7 +191,7 @@ impl Export {
             })?;
         }
         console.flush()?;
-        let what = Question::Count.subject(instance);
+        let what = Question::Count.subject(instance.family());
         if let Answer::Stopped(stopped) = &outcome.answer {
             console
                 .error(format_args!("the export of {what} {} before it was whole", stopped.reason));

@@ -21,8 +21,9 @@ use crate::{
         error::{Error, Result},
         file::NewFile,
     },
+    format,
+    model::Question,
     report::{self, job},
-    solve::Question,
     task::job::{
         Shard,
         ledger::Ledger,
@@ -174,7 +175,7 @@ fn status(plan: &Plan, console: &mut Console) -> Result<Status> {
     console.note(format_args!(
         "{}: {}",
         plan.folder.display(),
-        Question::Count.full_subject(plan.instance())
+        format::full_subject(Question::Count, plan.instance())
     ));
     console.show_grid(plan.instance());
     if !ledger.done.is_empty() {

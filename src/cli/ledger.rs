@@ -5,8 +5,9 @@ use serde::Serialize;
 use super::{Status, console::Console};
 use crate::{
     base::{budget::Halt, error::Result},
+    format,
+    model::Question,
     report::{job, json::ResultRecord},
-    solve::Question,
     task::job::{
         ledger::{Ledger, MOST_NAMED},
         plan::Plan,
@@ -78,7 +79,7 @@ pub(super) fn print_total(plan: &Plan, ledger: &Ledger, console: &mut Console) -
         console.print(format_args!("{}{total}", if is_complete { "" } else { ">=" }))?;
     }
     console.flush()?;
-    let subject = Question::Count.full_subject(plan.instance());
+    let subject = format::full_subject(Question::Count, plan.instance());
     if is_complete {
         console.note(format_args!("{subject}: all {} units are done", plan.units()));
         return Ok(Status::Answered);

@@ -12,8 +12,8 @@ use super::{
 };
 use crate::{
     base::error::Result,
-    model::Goal,
-    solve::{Answer, Question},
+    model::{Goal, Question},
+    solve::Answer,
 };
 
 pub(super) const MAX_EXAMPLES: &str = "\
@@ -62,7 +62,7 @@ impl Optimum {
                 printer.add_proof(instance, outcome.engine)?;
                 if !console.is_json() {
                     return console.conclude(
-                        &format!("{} are {}", question.subject(instance), best.size()),
+                        &format!("{} are {}", question.subject(instance.family()), best.size()),
                         &outcome,
                     );
                 }

@@ -16,7 +16,8 @@ use crate::{
         cnf::{Amo, Cardinality},
     },
     engine::Engine,
-    solve::{Question, Solver},
+    model::Question,
+    solve::Solver,
 };
 
 /// Parses one of the library's named enums, and lists the names in the help.

@@ -8,12 +8,11 @@ use super::{options::one_of, sizes::Sizes};
 use crate::{
     base::error::{Error, Result},
     format::{CoverFormat, Legend},
-    model::{Goal, Pieces},
+    model::{Goal, Pieces, Question},
     problem::{
         board::{Copies, Piece, Topology, Turn},
         rules::{Attackers, Blocking, Rule, Rules},
     },
-    solve::Question,
 };
 
 const BOARD_ARGUMENTS: [&str; 15] = [

@@ -19,13 +19,12 @@ use crate::{
         limits, text,
     },
     format::{self, Legend},
-    model::Pieces,
+    model::{Pieces, Question},
     problem::{
         board::{Cell, Piece, PieceSet, Placement, Problem, Topology},
         rules::Rule,
     },
     report::{diagram, json::ProblemRecord},
-    solve::Question,
 };
 
 #[derive(Subcommand)]
@@ -79,7 +78,7 @@ impl Query {
                 let small =
                     instance.problem().filter(|it| it.board().area() <= limits::DRAWN_SQUARES);
                 console.print_json(&Survey {
-                    subject: Question::Count.subject(instance),
+                    subject: Question::Count.subject(instance.family()),
                     problem: ProblemRecord::of(instance, Question::Count),
                     position: small.map(|problem| Position::of(problem, &on)),
                 })

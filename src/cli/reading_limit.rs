@@ -11,8 +11,8 @@ use clap::ArgMatches;
 
 use super::Status;
 use crate::{
+    model::Question,
     report::json::{self, ResultRecord},
-    solve::Question,
 };
 
 /// Reading may take this much longer, so that a quick command ends in the usual way.

@@ -7,7 +7,10 @@ use serde::Serialize;
 
 use super::{Status, console::Console};
 use crate::{
-    base::error::{Error, Result, quoted},
+    base::{
+        count::show_answer,
+        error::{Error, Result, quoted},
+    },
     report::table::{
         Align::{Left, Right},
         Table,
@@ -16,7 +19,7 @@ use crate::{
     task::{
         catalogue::{self, Sequence},
         verify::{
-            self, Verdict,
+            Verdict,
             sequence::{Term, recompute},
         },
     },
@@ -71,7 +74,7 @@ fn print(sequence: &Sequence, terms: &[Term], console: &mut Console) -> Result<(
         let (engines, answers): (Vec<_>, Vec<_>) = finished.unique_by(|it| it.0).unzip();
         let (published, ours) = (
             sequence.term(term.side).map(|it| it.to_string()),
-            answers.first().map(|it| verify::show(it)),
+            answers.first().map(|it| show_answer(it)),
         );
         let remark = match (sequence.exclusion(term.side), &published) {
             _ if term.is_wrong() => "DIFFERS".into(),

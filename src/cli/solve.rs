@@ -16,7 +16,8 @@ use super::{
 };
 use crate::{
     base::{count::Count, error::Result},
-    solve::{Answer, Outcome, Question, Solver},
+    model::Question,
+    solve::{Answer, Outcome, Solver},
 };
 
 /// A solution that took this long to come is shown at once. Quicker ones are buffered.
@@ -83,7 +84,7 @@ impl Solve {
                     }
                     _ => {}
                 }
-                console.conclude(&Question::Solve.subject(subject.instance()), &outcome)
+                console.conclude(&Question::Solve.subject(subject.instance().family()), &outcome)
             })?;
         printer.finish(None, console).map(|()| status)
     }

@@ -23,9 +23,9 @@ use crate::{
         limits,
         process::SatCommand,
     },
+    model::Question,
     problem::board::Board,
     report,
-    solve::Question,
     task::{
         program,
         stress::{self, Failure, Shape},
@@ -186,7 +186,7 @@ fn report_failure(
     let how = if stress.confirm(&board, &answer)? { "which is verified" } else { "by one engine" };
     if console.is_json() {
         let verdict = reply.answer().map_or(reply.status(), |_| "wrong");
-        let [input, expected] = [input, crate::task::verify::show(&answer)].map(Some);
+        let [input, expected] = [input, crate::base::count::show_answer(&answer)].map(Some);
         let answer = reply.answer().map(String::from);
         console.print_json(&StressRecord { verdict, trials, input, expected, answer })?;
     } else {

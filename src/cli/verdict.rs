@@ -5,15 +5,19 @@ use serde::Serialize;
 
 use super::{Status, console::Console, subject::Subject};
 use crate::{
-    base::{count::Count, error::Result},
+    base::{
+        count::{Count, show_answer},
+        error::Result,
+    },
+    model::Question,
     report::{
         self,
         json::{self, ResultRecord},
     },
-    solve::{Answer, Outcome, Question},
+    solve::{Answer, Outcome},
     task::{
         program::Reply,
-        verify::{self, Proved, Trial, Verdict, Verification},
+        verify::{Proved, Trial, Verdict, Verification},
     },
 };
 
@@ -57,7 +61,7 @@ pub(super) fn describe(
     verification: &Verification,
     console: &Console,
 ) {
-    console.note(format_args!("{}:", question.subject(subject.instance())));
+    console.note(format_args!("{}:", question.subject(subject.instance().family())));
     let line = |name: &str, outcome: &Outcome<Option<Count>>, how: String| {
         let time = report::seconds(outcome.stats.time.as_secs_f64());
         let how = match &outcome.answer {
@@ -113,7 +117,7 @@ pub(super) fn conclude(
     console: &mut Console,
 ) -> Result<Status> {
     let (status, answer) = match &verification.verdict {
-        Verdict::Agreed(answer) => (Status::Answered, Some(verify::show(answer))),
+        Verdict::Agreed(answer) => (Status::Answered, Some(show_answer(answer))),
         Verdict::Disagreed(_) => (Status::CheckFailed, None),
         Verdict::Unconfirmed => (Status::Incomplete, None),
     };

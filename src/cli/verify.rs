@@ -24,10 +24,11 @@ use crate::{
         process::SatCommand,
     },
     engine::Engine,
+    model::Question,
     problem::instance::Instance,
-    proof::check::{self as certificate, Proof},
+    proof::{check::Proof, make},
     report,
-    solve::{Answer, Question, Solver},
+    solve::{Answer, Solver},
     task::{
         program::{self, Reply},
         verify::{Proved, Request, Verdict, Verification},
@@ -139,7 +140,7 @@ impl Verify {
         let default = if is_listable { Proof::Lrat } else { Proof::Sumcheck };
         let form = self.proof.or(self.certificate.as_ref().map(|_| default));
         if let Some((folder, form)) = self.certificate.as_ref().zip(form) {
-            certificate::require_certifiable(instance, self.ask, form, folder)?;
+            make::require_certifiable(instance, self.ask, form, folder)?;
         }
         let in_table = table.as_ref().and_then(|it| it.value_for(subject, console));
 
@@ -213,7 +214,7 @@ impl Verify {
             return Ok(Some(stopped.reason));
         }
         if let Some(sumcheck) = &proof.sumcheck {
-            certificate::write_sumcheck(sumcheck, NewFolder::create(folder)?)?;
+            make::write_sumcheck(sumcheck, NewFolder::create(folder)?)?;
         }
         let author = match (&solver.settings.sat_command, &proof.sumcheck) {
             (Some(command), None) if form == Proof::Drat => format!(" by `{command}`"),

@@ -1,15 +1,17 @@
-//! The engines, one module each, behind the trait in `method` and listed in `registry`.
+//! The engines, one module each, in `general`, `lines` and `queens`. Each implements the trait in `method`, and is
+//! listed in `registry`. `search` has what they share.
 
 mod general;
 mod lines;
 mod method;
+mod name;
 pub(crate) mod queens;
 mod registry;
 mod reliance;
 pub(crate) mod search;
 pub(crate) mod tuning;
 
-pub use self::registry::Engine;
+pub use self::name::Engine;
 pub(crate) use self::{
     general::{
         sat::refute,

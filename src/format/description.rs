@@ -4,11 +4,14 @@ use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use super::{graph, stored};
-use crate::problem::{
-    board::{Board, Cell, Piece, PieceSet, Step, Tiles},
-    cover::{Cover, Entry},
-    instance::Instance,
-    tiling::Tiling,
+use crate::{
+    model::Question,
+    problem::{
+        board::{Board, Cell, Piece, PieceSet, Step, Tiles},
+        cover::{Cover, Entry},
+        instance::Instance,
+        tiling::Tiling,
+    },
 };
 
 /// What a square that is not open is called.
@@ -21,7 +24,7 @@ pub(crate) const NOUNS: [(Cell, &str); 5] = [
 ];
 
 /// What to add to a problem's few words, so that two problems that differ have different texts.
-pub(crate) fn details(instance: Instance) -> String {
+fn details(instance: Instance) -> String {
     let mut text = String::new();
     match instance {
         Instance::Board(problem) => {
@@ -99,4 +102,9 @@ fn nameless(cover: &Cover) -> String {
         }
     }
     text
+}
+
+/// What a question is about, with all that the names and the size do not say.
+pub(crate) fn full_subject(question: Question, instance: Instance) -> String {
+    question.subject(instance.family()) + &details(instance)
 }

@@ -23,6 +23,7 @@ pub(crate) mod puzzle;
 mod reading;
 mod regions;
 mod sheet;
+pub(crate) mod stated;
 pub(crate) mod stored;
 pub(crate) mod sudoku;
 pub(crate) mod tables;
@@ -37,13 +38,10 @@ pub(crate) use self::{
         selection::read_selection,
         write::{cover_text, write_dlx},
     },
-    description::{NOUNS, details, fingerprint},
+    description::{NOUNS, fingerprint, full_subject},
     dimacs::{
-        figures::read_figures,
-        model_count::read_model_count,
         read::{Exported, read_clauses},
-        solver_output::{SolverOutput, values_of},
-        write::{write_dimacs, write_plain_dimacs, write_rearranged, write_wcnf},
+        write::{write_dimacs, write_rearranged, write_wcnf},
     },
     linear::{lp::write_lp, opb::write_opb},
     placement::{

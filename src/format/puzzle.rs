@@ -5,12 +5,12 @@ use itertools::Itertools;
 use super::{stored, sudoku};
 use crate::{
     base::error::Result,
+    format::stated::{StatedPuzzle, StatedTiling},
     problem::{
         board::{Tiles, Turn},
         instance::{Instance, OwnedInstance},
         tiling::Tiling,
     },
-    proof::check::sumcheck::{StatedPuzzle, StatedTiling},
 };
 
 /// How a statement names a use of symmetry.

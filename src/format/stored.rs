@@ -7,7 +7,7 @@ use itertools::Itertools;
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use sha2::{Digest, Sha256};
 
-use super::graph;
+use super::{graph, stated::StatedGraph};
 use crate::{
     base::{
         error::{Error, Result},
@@ -68,18 +68,6 @@ struct StoredKind {
     leaps: Vec<(i32, i32)>,
     rides: Vec<(i32, i32)>,
     count: u32,
-}
-
-#[derive(Clone, Debug, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub(crate) struct StoredGraph {
-    rule: String,
-    piece_attackers: Option<String>,
-    empty_attackers: Option<String>,
-    pieces: String,
-    vertices: u32,
-    /// A line for each edge, with its two vertices from 1.
-    edges: String,
 }
 
 impl StoredProblem {
@@ -150,8 +138,8 @@ impl StoredProblem {
     }
 }
 
-impl StoredGraph {
-    pub(super) fn of(whole: &Graph) -> Self {
+impl StatedGraph {
+    pub fn of(whole: &Graph) -> Self {
         let Graph { neighbours: _, rules, pieces: _ } = whole;
         let (rule, piece_attackers, empty_attackers) = words_of(*rules);
         let (pieces, vertices) = (whole.pieces().to_string(), whole.vertex_count());
@@ -165,7 +153,7 @@ impl StoredGraph {
         }
     }
 
-    pub(super) fn graph(&self) -> Result<Graph> {
+    pub fn graph(&self) -> Result<Graph> {
         let rules = rules_of(&self.rule, &self.piece_attackers, &self.empty_attackers)?;
         Ok(Graph { rules, ..graph::of_edges(self.vertices, &self.edges)? }
             .with_pieces(self.pieces.parse()?))

@@ -1,22 +1,19 @@
 //! A problem of any family as the tables of a certificate or a job.
 
-use super::{
-    puzzle,
-    stored::{StoredGraph, StoredProblem},
-};
+use super::{puzzle, stated::StatedGraph, stored::StoredProblem};
 use crate::{
     base::error::{Error, Result},
+    format::stated::StatedPuzzle,
     problem::instance::{Instance, OwnedInstance},
-    proof::check::sumcheck::StatedPuzzle,
 };
 
 /// The tables `problem`, `graph` and `puzzle`. A cover has none of them, but a file of its own.
 pub(crate) fn of(
     instance: Instance,
-) -> (Option<StoredProblem>, Option<StoredGraph>, Option<StatedPuzzle>) {
+) -> (Option<StoredProblem>, Option<StatedGraph>, Option<StatedPuzzle>) {
     match instance {
         Instance::Board(problem) => (Some(StoredProblem::of(problem)), None, None),
-        Instance::Graph(graph) => (None, Some(StoredGraph::of(graph)), None),
+        Instance::Graph(graph) => (None, Some(StatedGraph::of(graph)), None),
         Instance::Tiling(_) | Instance::Sudoku(_) => (None, None, puzzle::stated(instance)),
         Instance::Cover(_) => (None, None, None),
     }
@@ -25,7 +22,7 @@ pub(crate) fn of(
 /// The problem that one of those tables states.
 pub(crate) fn instance_of(
     problem: &Option<StoredProblem>,
-    graph: &Option<StoredGraph>,
+    graph: &Option<StatedGraph>,
     puzzle: &Option<StatedPuzzle>,
 ) -> Result<Option<OwnedInstance>> {
     Ok(match (problem, graph, puzzle) {

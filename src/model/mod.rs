@@ -7,15 +7,16 @@
 mod case;
 mod constraints;
 mod family;
+mod question;
 mod size;
 
-pub use self::size::Pieces;
 pub(crate) use self::{
     case::Case,
     constraints::{Block, ChoiceId, Kind, Model},
     family::{Extent, Family, Lowering, Symmetry, SymmetryUse},
     size::{Goal, Size},
 };
+pub use self::{question::Question, size::Pieces};
 
 /// A choice, by its *kind* and its family's number for it. The numbers may have gaps. Stored jobs and
 /// proofs have them, so a family never changes its numbering.

@@ -11,7 +11,7 @@ use super::{
     three_figures,
 };
 use crate::{
-    solve::Question,
+    model::Question,
     task::compare::{Comparison, Entry, Run, Spread},
 };
 

@@ -11,7 +11,7 @@ use super::{
 };
 use crate::{
     base::error::{Error, Result},
-    solve::Question,
+    model::Question,
     task::job::{ledger::Ledger, plan::Plan},
 };
 

@@ -8,16 +8,18 @@ use serde::{Serialize, Serializer};
 
 pub(crate) use super::problem::{ProblemRecord, steps};
 use crate::{
-    base::{count::Count, stats::Stats},
-    model::Solution,
+    base::{
+        count::{Count, show_answer},
+        stats::Stats,
+    },
+    model::{Question, Solution},
     problem::{
         board::{Board, Placement, Square},
         cover::{OptionId, Selection},
         instance::Instance,
         tiling::Mosaic,
     },
-    solve::{Answer, Outcome, Question, Unsettled},
-    task::verify,
+    solve::{Answer, Outcome, Unsettled},
 };
 
 /// A record on one line.
@@ -172,7 +174,7 @@ impl ResultRecord {
 
     pub fn of(instance: Instance, question: Question, outcome: &Outcome<Option<Count>>) -> Self {
         let (answer, stopped) = match &outcome.answer {
-            Answer::Exact(answer) => (Some(verify::show(answer)), None),
+            Answer::Exact(answer) => (Some(show_answer(answer)), None),
             Answer::Stopped(stopped) => (None, Some(stopped)),
         };
         let Stats { nodes, updates, states, items, options, variables, clauses, time, .. } =

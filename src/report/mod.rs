@@ -17,9 +17,12 @@ use itertools::Itertools;
 
 pub(crate) use crate::base::named::counted;
 use crate::{
-    base::{count::Count, stats::Stats},
-    solve::{Answer, Question, Stopped, Unsettled},
-    task::verify,
+    base::{
+        count::{Count, show_answer},
+        stats::Stats,
+    },
+    model::Question,
+    solve::{Answer, Stopped, Unsettled},
 };
 
 /// A time in seconds, with three figures and a fitting unit.
@@ -73,7 +76,7 @@ pub(crate) fn unsettled(known: &Unsettled) -> String {
 /// An answer or a bound, as stdout has it.
 pub(crate) fn answer(answer: &Answer<Option<Count>>, question: Question) -> String {
     match answer {
-        Answer::Exact(exact) => verify::show(exact),
+        Answer::Exact(exact) => show_answer(exact),
         Answer::Stopped(stopped) => bound(stopped, question),
     }
 }

@@ -6,6 +6,7 @@ use serde::Serialize;
 
 use crate::{
     format::{self, stored},
+    model::Question,
     problem::{
         board::{Board, Piece, Problem, Step, Turn, Variants},
         graph::Graph,
@@ -13,7 +14,6 @@ use crate::{
         rules::{Blocking, Rules},
         tiling::Tiling,
     },
-    solve::Question,
 };
 
 /// All that defines a problem. A graph or a cover is too long for that, so it has only its fingerprint.
@@ -134,7 +134,7 @@ impl ProblemRecord {
                     leaps: steps(piece.leaps()),
                     rides: steps(piece.rides()),
                     rules: (*rules).into(),
-                    pieces: question.pieces(instance).to_string(),
+                    pieces: question.pieces(instance.family()).to_string(),
                     with: others.iter().map(kind).collect(),
                     quota: *quota,
                     regions: regions.as_ref().map(|regions| regions.lines().collect()),
@@ -151,7 +151,7 @@ impl ProblemRecord {
                 vertices: graph.vertex_count(),
                 edges: graph.edge_count(),
                 rules: (*rules).into(),
-                pieces: question.pieces(instance).to_string(),
+                pieces: question.pieces(instance.family()).to_string(),
             },
             Instance::Tiling(Tiling {
                 tiles,
@@ -169,7 +169,7 @@ impl ProblemRecord {
                     .collect(),
                 turns: tiles.turns.name(),
                 copies: tiles.copies.to_string(),
-                pieces: question.pieces(instance).to_string(),
+                pieces: question.pieces(instance.family()).to_string(),
                 unique: *unique,
                 shifts: *shifts,
                 invariant: invariant.map(Turn::name),
@@ -184,7 +184,7 @@ impl ProblemRecord {
             }
         };
         Self {
-            text: question.full_subject(instance),
+            text: format::full_subject(question, instance),
             terms,
             fingerprint: format::fingerprint(instance),
         }

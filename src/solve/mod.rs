@@ -1,7 +1,6 @@
 //! The strategy: choosing an engine, independent parts, symmetry and finding an optimum.
 
 mod auto;
-pub(crate) mod classes;
 mod count;
 mod list;
 mod optimum;
@@ -17,14 +16,11 @@ use std::{num::NonZeroUsize, ops::ControlFlow, sync::Arc};
 
 use web_time::{Duration, Instant};
 
+pub use self::outcome::{Answer, Outcome, Stopped};
 pub(crate) use self::{
     outcome::Unsettled,
     parts::{Part, components},
     strategy::Strategy,
-};
-pub use self::{
-    outcome::{Answer, Outcome, Stopped},
-    question::Question,
 };
 use crate::{
     base::{

@@ -7,8 +7,8 @@ use serde::Deserialize;
 use crate::{
     base::{count::Count, error::Result},
     format::stored,
+    model::Question,
     problem::board::{Board, Problem},
-    solve::Question,
 };
 
 /// A value from the On-Line Encyclopedia of Integer Sequences.

@@ -7,17 +7,15 @@ use itertools::Itertools;
 use crate::{
     base::{
         budget::Stop,
-        count::Count,
+        count::{Count, show_answer},
         error::{Error, Result},
         process::SatCommand,
         stats::Stats,
     },
+    model::Question,
     problem::instance::Instance,
-    solve::{Answer, Outcome, Question, Solver},
-    task::{
-        program::{self, Reply},
-        verify,
-    },
+    solve::{Answer, Outcome, Solver},
+    task::program::{self, Reply},
 };
 
 /// How often each engine is run.
@@ -73,7 +71,7 @@ impl Run {
         match self {
             Self::Engine(outcome) => {
                 let table = outcome.by_size.as_ref().map(|counts| counts.iter().join(" "));
-                outcome.exact_answer().map(|answer| table.unwrap_or_else(|| verify::show(answer)))
+                outcome.exact_answer().map(|answer| table.unwrap_or_else(|| show_answer(answer)))
             }
             Self::Program(reply, _) => reply.answer().map(String::from),
         }
@@ -150,7 +148,8 @@ impl Comparison {
         let mut comparison = Self::default();
         let mut answers = Vec::new();
         let takes_part = |it: &&mut Candidate| {
-            !it.is_dropped && contest.question.suits(it.solver.engine, contest.instance).is_ok()
+            !it.is_dropped
+                && contest.question.suits(it.solver.engine, contest.instance.family()).is_ok()
         };
         for candidate in candidates.iter_mut().filter(takes_part) {
             match candidate.measure(contest, &mut answers) {
@@ -193,7 +192,9 @@ impl Comparison {
 impl Candidate {
     fn run_once(&self, contest: Contest) -> Result<Run> {
         let Some(command) = &self.program else {
-            return Ok(Run::Engine(Box::new(self.solver.ask(contest.instance, contest.question)?)));
+            return Ok(Run::Engine(Box::new(
+                self.solver.ask(contest.instance.family(), contest.question)?,
+            )));
         };
         let (reply, time) = program::run(command, contest.input, &self.solver)?;
         Ok(Run::Program(reply, Box::new(Stats { time, ..Stats::default() })))

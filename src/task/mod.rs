@@ -1,6 +1,7 @@
 //! What is built from answers: cross-checks, jobs, comparisons, estimates, explanations and exports.
 
 pub(crate) mod catalogue;
+pub(crate) mod classes;
 #[cfg(feature = "cli")]
 pub(crate) mod compare;
 #[cfg(feature = "cli")]

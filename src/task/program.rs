@@ -18,11 +18,12 @@ use crate::{
         text,
     },
     format,
+    model::Question,
     problem::{
         board::{Board, Cell, Square},
         instance::Instance,
     },
-    solve::{Question, Solver},
+    solve::Solver,
 };
 
 /// What a program prints for "no solution".

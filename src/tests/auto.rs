@@ -7,7 +7,7 @@ use itertools::Itertools;
 use super::{LOW_THRESHOLDS, answer, boards};
 use crate::{
     Board, Cover, Engine, Pieces, Problem, Question, Rule, Solver, Topology,
-    engine::tuning::SECONDS_AN_ITEM, model::Case, problem::instance::Instance, solve::Strategy,
+    engine::tuning::SECONDS_AN_ITEM, model::Case, solve::Strategy,
 };
 
 fn problem(piece: &str, (rows, columns): (u32, u32), rule: Rule, pieces: &str) -> Problem {
@@ -57,7 +57,7 @@ fn each_clear_winner_wins(solver: &Solver) {
         (Min, "wazirs", (14, 14), Dominating, "min", Sweep),
     ] {
         let problem = problem(piece, size, rule, pieces);
-        let outcome = solver.ask(Instance::Board(&problem), question).unwrap();
+        let outcome = solver.ask(&problem, question).unwrap();
         assert!(outcome.relied.engines().any(|it| it == winner), "{problem}: {}", outcome.relied);
         assert!(outcome.exact().unwrap().is_some(), "{problem}");
     }

@@ -18,7 +18,7 @@ use crate::{
     format::{self, Exported, Legend},
     model::Family,
     problem::instance::OwnedInstance,
-    proof::check::{self as certificate, Certified},
+    proof::check::{self, Certified},
     task::job::{ledger::Ledger, plan::Plan, work},
 };
 
@@ -93,7 +93,10 @@ const READERS: [(Reader, &[&str]); 21] = [
     (formula, &[CNF, "c boardcover cnf 1\nc options 15\np cnf 15 1\n2 8 0\n"]),
     (solver_output, &[MODEL, "SAT\n2 8 9 15 0\n", "s UNSATISFIABLE\n"]),
     (|bytes| format::read_b_file(bytes).map(drop), &["# A000170\nn,a(n)\n4 2\n5,10\n"]),
-    (|bytes| format::read_model_count(bytes).map(drop), &["s SATISFIABLE\nc s exact arb int 40\n"]),
+    (
+        |bytes| crate::encode::cnf::model_count::read_model_count(bytes).map(drop),
+        &["s SATISFIABLE\nc s exact arb int 40\n"],
+    ),
 ];
 
 fn board(bytes: &[u8]) -> Result<()> {
@@ -299,12 +302,13 @@ impl Folder {
 /// What a certificate proves, and of which problem, unless it is refused.
 fn checked(folder: &Path) -> Option<(Certified, OwnedInstance)> {
     let solver = Solver::new().time_limit(Duration::from_secs(10));
-    certificate::check(folder, &solver.budget()).ok()
+    check::check(folder, &solver.budget()).ok()
 }
 
 /// Answers the question again by a search, which shares no code with a checker.
 fn assert_true(certified: &Certified, problem: &OwnedInstance) {
-    let outcome = Solver::new().threads(1).ask(problem.borrowed(), certified.question).unwrap();
+    let outcome =
+        Solver::new().threads(1).ask(problem.borrowed().family(), certified.question).unwrap();
     assert_eq!(certified.by_size, outcome.by_size, "{}", certified.subject);
     assert_eq!(certified.proved(), Some(&outcome.exact().unwrap()), "{}", certified.subject);
 }

@@ -40,7 +40,7 @@ fn shown(answer: &Option<Count>, by_size: Option<Vec<Count>>) -> String {
         Some(counts) => {
             counts.iter().enumerate().map(|(size, it)| format!("{size} {it}")).join("\n")
         }
-        None => crate::task::verify::show(answer),
+        None => crate::base::count::show_answer(answer),
     }
 }
 
@@ -248,9 +248,7 @@ fn wide_states_and_many_colours_are_proved() {
 #[test]
 fn a_proof_makes_do_with_little_memory_and_stops_without_any() {
     let kings = problem("kings", 19, 19, Pieces::Any);
-    let found = Solver::new()
-        .ask(crate::problem::instance::Instance::Board(&kings), Question::Count)
-        .unwrap();
+    let found = Solver::new().ask(&kings, Question::Count).unwrap();
     let within = |bytes| {
         let solver = Solver::new().memory_limit(bytes);
         solver

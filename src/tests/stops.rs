@@ -128,7 +128,7 @@ fn a_stop_at_any_check_gives_the_answer_or_true_bounds() {
     boards::for_samples(1500, |_, problem, _, random| {
         let question = *pick(Question::ALL, random);
         let solver = super::solver(*pick(Engine::ALL, random), random).threads(1);
-        let ask = || solver.ask(Instance::Board(problem), question);
+        let ask = || solver.ask(problem, question);
         let (truth, checks) = match with_checks(u64::MAX, ask) {
             (Err(Error::Unsuitable { .. }), _) => return,
             (whole, checks) => (whole.unwrap().exact().unwrap(), checks),

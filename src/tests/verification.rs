@@ -161,11 +161,7 @@ fn the_first_terms_of_every_published_sequence_are_reproduced() {
         );
         for side in sides.take(7).filter(|&side| sequence.exclusion(side).is_none()) {
             let problem = sequence.problem(side).unwrap();
-            let ours = Solver::new()
-                .ask(Instance::Board(&problem), sequence.question())
-                .unwrap()
-                .exact()
-                .unwrap();
+            let ours = Solver::new().ask(&problem, sequence.question()).unwrap().exact().unwrap();
             assert_eq!(ours, sequence.term(side), "{} at {side}", sequence.id);
             assert_eq!(
                 ours,

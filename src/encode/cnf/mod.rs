@@ -7,6 +7,10 @@ mod at_most_one;
 mod cardinality;
 mod constraints;
 pub(crate) mod cubes;
+pub(crate) mod dimacs;
+pub(crate) mod figures;
+pub(crate) mod model_count;
+pub(crate) mod solver_output;
 
 use std::ops::Not;
 

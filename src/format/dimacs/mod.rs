@@ -1,8 +1,5 @@
 //! DIMACS CNF that explains itself, its forms with weights and with cubes, and the way back from a model.
 
-pub(super) mod figures;
 pub(super) mod key;
-pub(super) mod model_count;
 pub(super) mod read;
-pub(super) mod solver_output;
 pub(super) mod write;

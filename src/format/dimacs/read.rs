@@ -2,10 +2,7 @@
 
 use itertools::Itertools;
 
-use super::{
-    key::Key,
-    solver_output::{SolverOutput, read_lit, values_of},
-};
+use super::key::Key;
 use crate::{
     base::{
         error::{Error, Result},
@@ -13,7 +10,10 @@ use crate::{
     },
     encode::{
         Decoder,
-        cnf::{Cnf, Lit, Var},
+        cnf::{
+            Cnf, Lit, Var,
+            solver_output::{SolverOutput, read_lit, values_of},
+        },
     },
     model::Solution,
     problem::instance::OwnedInstance,

@@ -7,21 +7,10 @@ use itertools::Itertools;
 use super::key::version;
 use crate::{
     base::budget::{Budget, Flow},
-    encode::cnf::{Cnf, CnfSize, Constraints, Lit, Var, cubes::cubes},
+    encode::cnf::{Cnf, CnfSize, Constraints, Lit, Var, cubes::cubes, dimacs::write_clause},
     format::Sheet,
     model::Goal,
 };
-
-fn write_clause(clause: &[Lit], out: &mut dyn Write) -> io::Result<()> {
-    clause.iter().try_for_each(|lit| write!(out, "{} ", lit.number()))?;
-    out.write_all(b"0\n")
-}
-
-/// Writes a formula with no comments.
-pub(crate) fn write_plain_dimacs(cnf: &Cnf, out: &mut dyn Write) -> io::Result<()> {
-    writeln!(out, "p cnf {} {}", cnf.variables, cnf.clauses.len())?;
-    cnf.clauses.iter().try_for_each(|clause| write_clause(clause, out))
-}
 
 /// Streams the clauses, each after `prefix`, with a comment before each block.
 fn write_blocks(

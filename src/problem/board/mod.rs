@@ -9,6 +9,7 @@ mod colours;
 mod family;
 mod greedy;
 mod grid;
+mod group;
 mod judge;
 mod lines;
 mod parts;
@@ -37,7 +38,7 @@ pub(crate) use self::{
     lines::Lines,
     piece::Step,
     placement::NOTHING,
+    problem::Variants,
     symmetry::{Isometry, Motion, check_symmetry},
     tiles::{Shape, Turns},
-    variants::Variants,
 };

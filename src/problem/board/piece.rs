@@ -1,10 +1,9 @@
 //! A piece is a set of leaps and rides.
 
-use std::{ops::Neg, str::FromStr};
+use std::ops::Neg;
 
 use itertools::Itertools;
 
-use super::{Isometry, PieceSet};
 use crate::base::{
     error::{Error, Result},
     limits,
@@ -31,11 +30,6 @@ impl Step {
     /// This step or its opposite, whichever leads onwards in reading order.
     pub fn forward(self) -> Self {
         self.max(-self)
-    }
-
-    /// This step with all its rotations and reflections.
-    pub fn every_way(self) -> impl Iterator<Item = Self> {
-        Isometry::ALL.into_iter().map(move |symmetry| symmetry.map_step(self))
     }
 }
 
@@ -153,14 +147,5 @@ impl Piece {
     /// One of each pair of opposite rides.
     pub(crate) fn rides(&self) -> &[Step] {
         &self.rides
-    }
-}
-
-impl FromStr for Piece {
-    type Err = Error;
-
-    /// Reads a piece as [`PieceSet::get`] does, from the built-in names.
-    fn from_str(text: &str) -> Result<Self> {
-        PieceSet::built_in().get(text)
     }
 }

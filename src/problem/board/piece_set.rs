@@ -159,6 +159,24 @@ impl PieceSet {
     }
 }
 
+impl FromStr for Piece {
+    type Err = Error;
+
+    /// Reads a piece as [`PieceSet::get`] does, from the built-in names.
+    fn from_str(text: &str) -> Result<Self> {
+        PieceSet::built_in().get(text)
+    }
+}
+
+impl FromStr for Tiles {
+    type Err = Error;
+
+    /// Reads `dominoes`, `trominoes`, `tetrominoes` or `pentominoes`.
+    fn from_str(text: &str) -> Result<Self> {
+        PieceSet::built_in().tiles(text)
+    }
+}
+
 fn names(piece: &Piece) -> impl Iterator<Item = &str> {
     [piece.name(), piece.plural()].into_iter()
 }

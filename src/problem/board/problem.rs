@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::{Board, Cell, Motion, Piece, Square, Step, Topology, Turn, Variants};
+use super::{Board, Cell, Motion, Piece, Regions, Square, Step, Topology, Turn};
 use crate::{
     base::{
         error::{Error, Result},
@@ -37,6 +37,16 @@ pub struct Problem {
     /// Whether translations are among the symmetries.
     pub(crate) shifts: bool,
     pub(crate) invariant: Option<Turn>,
+}
+
+/// Further kinds of piece, and quotas. The default adds nothing.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Variants {
+    /// Each kind after the first, and how many there are of it.
+    pub others: Vec<(Piece, u32)>,
+    pub quota: Option<u32>,
+    /// There are none without a quota.
+    pub regions: Option<Regions>,
 }
 
 impl Problem {

@@ -1,8 +1,8 @@
-//! The symmetries of a rectangle and of joined edges, and which of them a problem keeps.
+//! The symmetries of a rectangle and of joined edges.
 
-use itertools::{Itertools, iproduct};
+use itertools::iproduct;
 
-use super::{Board, Problem, Square, Step, Topology};
+use super::{Board, Square, Step, Topology};
 use crate::{
     base::{
         error::{Error, Result},
@@ -116,6 +116,13 @@ impl Isometry {
     }
 }
 
+impl Step {
+    /// This step with all its rotations and reflections.
+    pub fn every_way(self) -> impl Iterator<Item = Self> {
+        Isometry::ALL.into_iter().map(move |symmetry| symmetry.map_step(self))
+    }
+}
+
 /// A symmetry of a problem: an isometry, then a shift along joined edges, and perhaps a swap of two armies.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Motion {
@@ -207,36 +214,6 @@ impl Motion {
     pub fn fits(self, board: &Board) -> bool {
         !self.isometry.transpose
             || board.rows() == board.columns() && board.topology() != Topology::Cylinder
-    }
-
-    /// Whether this maps the board, each kind's steps and the regions onto themselves.
-    pub fn keeps(self, problem: &Problem) -> bool {
-        let (board, isometry) = (problem.board(), self.isometry);
-        let keeps_steps = |steps: &[Step]| {
-            let images = steps.iter().map(|&step| isometry.map_step(step).forward());
-            images.sorted().eq(steps.iter().copied())
-        };
-        let keeps_square = |it: Square| problem.role_of(it) == problem.role_of(self.map(board, it));
-        self.fits(board)
-            && problem
-                .pieces_of_kinds()
-                .all(|it| keeps_steps(it.leaps()) && keeps_steps(it.rides()))
-            && board.exceptions().all(|(square, _)| keeps_square(square))
-            && problem.variants.regions.iter().all(|regions| {
-                let mut images = vec![None; regions.side() as usize];
-                board.squares().all(|square| {
-                    let image = regions.of(self.map(board, square));
-                    *images[regions.of(square)].get_or_insert(image) == image
-                })
-            })
-    }
-}
-
-impl Problem {
-    /// The group of symmetries, the identity first.
-    pub(crate) fn symmetries(&self) -> Vec<Motion> {
-        let may_swap = self.rules.is_peaceable() && self.board.placed().next().is_none();
-        Motion::all(&self.board, self.shifts, may_swap).filter(|it| it.keeps(self)).collect()
     }
 }
 

@@ -4,14 +4,14 @@ use std::{fmt, num::NonZeroU32, str::FromStr};
 
 use itertools::Itertools;
 
-use super::{Isometry, PieceSet, Step};
+use super::{Isometry, Step};
 use crate::base::{
     error::{Error, Result, quoted},
     limits,
     named::named,
 };
 
-/// The tiles of a [`Tiling`](crate::Tiling), by name or from a [piece file](PieceSet::tiles).
+/// The tiles of a [`Tiling`](crate::Tiling), by name or from a [piece file](crate::PieceSet::tiles).
 ///
 /// ```
 /// use boardcover::{Copies, Tiles};
@@ -92,15 +92,6 @@ impl Tiles {
     /// What they are called together.
     pub fn name(&self) -> &str {
         &self.name
-    }
-}
-
-impl FromStr for Tiles {
-    type Err = Error;
-
-    /// Reads `dominoes`, `trominoes`, `tetrominoes` or `pentominoes`.
-    fn from_str(text: &str) -> Result<Self> {
-        PieceSet::built_in().tiles(text)
     }
 }
 

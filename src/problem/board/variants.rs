@@ -3,7 +3,7 @@
 
 use std::ops::RangeBounds;
 
-use super::{Piece, Problem, Regions};
+use super::{Piece, Problem, Regions, Variants};
 use crate::{
     base::{
         error::{Error, Result},
@@ -12,16 +12,6 @@ use crate::{
     model::Pieces,
     problem::rules::{Attackers, Blocking},
 };
-
-/// The default adds nothing.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Variants {
-    /// Each kind after the first, and how many there are of it.
-    pub others: Vec<(Piece, u32)>,
-    pub quota: Option<u32>,
-    /// There are none without a quota.
-    pub regions: Option<Regions>,
-}
 
 impl Problem {
     /// The same problem, in which a piece has so many attackers, whatever the rule says. The default

@@ -27,7 +27,7 @@ use crate::{
 };
 
 /// Variable i stands for option i; or for site i, and then for the same sites once more for each further kind.
-pub(super) fn formula(
+pub(crate) fn formula(
     instance: Instance,
     claim: Claim,
     groupings: &[Grouping],

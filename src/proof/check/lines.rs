@@ -12,18 +12,9 @@ use crate::{
         error::{Error, Result},
         limits, text,
     },
-    engine::LineCover,
     format,
-    problem::board::{Cell, Problem, Step},
+    problem::board::{Cell, Problem},
 };
-
-pub(super) fn write(problem: &Problem, cover: &LineCover) -> String {
-    let line = |&(square, ride): &(_, usize)| {
-        let Step { down, right } = problem.piece().rides()[ride];
-        format!("{} {down},{right}\n", problem.board().name_of(square))
-    };
-    cover.lines.iter().map(line).collect()
-}
 
 /// Checks that the lines in a file leave room for no more than so many `pieces`.
 pub(super) fn check(problem: &Problem, bytes: &[u8], pieces: u64) -> Result<()> {

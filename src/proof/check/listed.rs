@@ -15,20 +15,18 @@ use super::{
 use crate::{
     base::{
         budget::{Budget, Flow},
-        count::Count,
+        count::{Count, show_answer},
         error::{Error, Result, quoted},
         file,
         text::{self, Line},
     },
     encode::cnf::Cnf,
     format,
-    model::{Choice, Goal, Pieces, Size, Solution},
+    model::{Choice, Goal, Pieces, Question, Size, Solution},
     problem::{
         board::{NOTHING, Placement},
         instance::{Instance, OwnedInstance},
     },
-    solve::Question,
-    task::verify,
 };
 
 /// Returns what is proved, and the problem that it is about.
@@ -120,8 +118,8 @@ impl Checker<'_> {
             sizes.first().copied()
         };
         let answer = answer.map(Count::from);
-        if verify::show(&answer) != self.manifest.answer {
-            let (stated, proved) = (quoted(&self.manifest.answer), verify::show(&answer));
+        if show_answer(&answer) != self.manifest.answer {
+            let (stated, proved) = (quoted(&self.manifest.answer), show_answer(&answer));
             return Err(Error::Rejected(format!(
                 "{MANIFEST} states the answer {stated}, but the folder supports {proved}"
             ))
@@ -129,7 +127,7 @@ impl Checker<'_> {
         }
         Ok(Certified {
             question,
-            subject: question.full_subject(instance),
+            subject: format::full_subject(question, instance),
             claimed: answer,
             by_size: None,
             unchecked: self.unchecked,

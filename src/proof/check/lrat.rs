@@ -178,12 +178,12 @@ impl Checker {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::{format::read_clauses, solve::Solver};
+    use crate::format::read_clauses;
 
     /// The formula has no model, though it would have one without any of its clauses.
     fn verdict(proof: impl AsRef<[u8]>) -> Result<(), String> {
         let cnf = read_clauses("p cnf 2 4\n1 2 0\n1 -2 0\n-1 2 0\n-1 -2 0").unwrap();
-        check(&cnf, proof.as_ref(), "p", &Solver::new().budget()).map_err(|it| format!("{it:?}"))
+        check(&cnf, proof.as_ref(), "p", &Budget::endless()).map_err(|it| format!("{it:?}"))
     }
 
     #[test]

@@ -1,43 +1,44 @@
-//! Certificates: folders that prove an answer to someone who does not trust our search.
+//! The checkers of certificates. They run no engine, and import nothing from a layer that searches or proves.
 //!
-//! Format 1 lists the solutions and refutes a formula: `write` makes it, and `listed` checks it. That
-//! checker rests on the judge of a placement, `encoding`, `lines` and `lrat`, and on no engine.
-//! Format 2 is a sum-check, which `folder` only stores. Format 3 is format 1 with its maximum proved by
-//! `pairs`. Formats 4 and 5 are 1 and 2 for the problems that those cannot state, with the formula of `general`.
-//! `docs/certificates.md` defines them all.
+//! `folder` picks the checker for a format. Format 1 lists the solutions and refutes a formula: `listed` checks it,
+//! with the geometry of `frozen`, the formula of `encoding`, and `lrat` or `lines`. Format 3 has its maximum proved by
+//! `pairs`, and format 4 takes any rules, with the formula of `general`. Formats 2 and 5 are for `sumcheck`.
+//! `docs/certificates.md` defines them all, and lists the code outside this folder that a referee must also trust.
 
+mod certified;
 mod encoding;
 mod folder;
 pub(crate) mod frozen;
-mod general;
+pub(super) mod general;
 mod lines;
 mod listed;
 mod lrat;
 mod lrat_file;
 mod pairs;
+mod subject;
 pub(crate) mod sumcheck;
-mod write;
 
 use serde::{Deserialize, Serialize};
 
-pub use self::folder::{Certified, check_certificate};
-#[cfg(feature = "cli")]
-pub(crate) use self::folder::{check, require_certifiable, write_sumcheck};
+pub(crate) use self::folder::check;
+pub use self::{certified::Certified, folder::check_certificate};
 use crate::{
     base::named::named,
-    format::stored::{StoredGraph, StoredProblem},
+    format::{
+        stated::{StatedGraph, StatedPuzzle},
+        stored::StoredProblem,
+    },
     model::{Goal, Size},
-    proof::check::sumcheck::StatedPuzzle,
 };
 
-const FORMAT_VERSION: u32 = 1;
-const FORMAT_WITH_PAIRS: u32 = 3;
-const GENERAL_FORMAT: u32 = 4;
-const MANIFEST: &str = "certificate.toml";
-const COVER: &str = "cover.dlx";
-const PLACEMENTS: &str = "placements.txt";
-const LINES: &str = "lines.txt";
-const PAIRS: &str = "pairs.txt";
+pub(super) const FORMAT_VERSION: u32 = 1;
+pub(super) const FORMAT_WITH_PAIRS: u32 = 3;
+pub(super) const GENERAL_FORMAT: u32 = 4;
+pub(super) const MANIFEST: &str = "certificate.toml";
+pub(super) const COVER: &str = "cover.dlx";
+pub(super) const PLACEMENTS: &str = "placements.txt";
+pub(super) const LINES: &str = "lines.txt";
+pub(super) const PAIRS: &str = "pairs.txt";
 
 /// The form of a certificate's proofs.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -56,42 +57,42 @@ pub enum Proof {
 named!(Proof, "proof format": Lrat = "lrat", Drat = "drat", Sumcheck = "sumcheck");
 
 /// A partition of the variables, numbered from 1, into groups that have at most one true each.
-type Grouping = Vec<Vec<u32>>;
+pub(super) type Grouping = Vec<Vec<u32>>;
 
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-struct Manifest {
-    format: u32,
+pub(super) struct Manifest {
+    pub format: u32,
     /// `count`, `max` or `min`.
-    question: String,
-    answer: String,
-    proof: String,
+    pub question: String,
+    pub answer: String,
+    pub proof: String,
     /// Whether a maximum is proved by lines rather than by a formula.
-    lines: bool,
-    groupings: Vec<Grouping>,
+    pub lines: bool,
+    pub groupings: Vec<Grouping>,
     /// A cover has none of these, but a file of its own.
-    problem: Option<StoredProblem>,
-    graph: Option<StoredGraph>,
-    puzzle: Option<StatedPuzzle>,
+    pub problem: Option<StoredProblem>,
+    pub graph: Option<StatedGraph>,
+    pub puzzle: Option<StatedPuzzle>,
 }
 
 /// A formula that must have no model, and the name of its files.
 #[derive(Clone, Copy)]
-struct Claim {
-    name: &'static str,
-    size: Size,
+pub(super) struct Claim {
+    pub name: &'static str,
+    pub size: Size,
     /// Whether the listed solutions are exempt.
-    excludes_listed: bool,
+    pub excludes_listed: bool,
 }
 
 impl Claim {
     /// No solution of this size is missing from the list.
-    fn list_is_complete(size: Size) -> Self {
+    pub fn list_is_complete(size: Size) -> Self {
         Self { name: "count", size, excludes_listed: true }
     }
 
     /// No placement is better than one of so many pieces. Nothing is fewer than none.
-    fn nothing_is_better(goal: Goal, pieces: u64) -> Option<Self> {
+    pub fn nothing_is_better(goal: Goal, pieces: u64) -> Option<Self> {
         let size = match goal {
             Goal::Max => Size::at_least(pieces + 1),
             Goal::Min => Size::at_most(pieces.checked_sub(1)?),
@@ -99,11 +100,11 @@ impl Claim {
         Some(Self { name: "optimum", size, excludes_listed: false })
     }
 
-    fn cnf_file(self) -> String {
+    pub fn cnf_file(self) -> String {
         format!("{}.cnf", self.name)
     }
 
-    fn proof_file(self, proof: Proof) -> String {
+    pub fn proof_file(self, proof: Proof) -> String {
         format!("{}.{proof}", self.name)
     }
 }
@@ -114,6 +115,6 @@ pub(crate) fn formula_with_nothing_listed(
     instance: crate::problem::instance::Instance,
 ) -> crate::encode::cnf::Cnf {
     let (claim, budget) =
-        (Claim::list_is_complete(instance.case().size), crate::solve::Solver::new().budget());
+        (Claim::list_is_complete(instance.case().size), crate::base::budget::Budget::endless());
     general::formula(instance, claim, &[], &[], &budget).unwrap()
 }

@@ -11,16 +11,9 @@ use crate::{
         error::{Error, Result},
         limits, text,
     },
-    engine::Pairing,
     format,
-    model::Family,
     problem::board::{Cell, Problem},
 };
-
-pub(super) fn write(problem: &Problem, pairing: &Pairing) -> String {
-    let line = |pair: &[_; 2]| pair.iter().map(|&it| problem.name_of(it)).join(" ") + "\n";
-    pairing.pairs.iter().map(line).collect()
-}
 
 /// Checks that the pairs in a file leave room for no more than so many `pieces`.
 pub(super) fn check(problem: &Problem, bytes: &[u8], pieces: u64) -> Result<()> {

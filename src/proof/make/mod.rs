@@ -1,3 +1,7 @@
 //! The provers and the writers of certificates. Nothing here has to be trusted, since every proof is checked.
 
-pub(crate) mod sumcheck;
+mod folder;
+mod listing;
+mod sumcheck;
+
+pub(crate) use self::folder::{require_certifiable, write_sumcheck};

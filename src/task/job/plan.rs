@@ -16,9 +16,8 @@ use crate::{
     base::error::{Error, Result, quoted},
     engine::{Engine, Reliance, Task},
     format,
-    model::{Case, Size, Symmetry, SymmetryUse},
+    model::{Case, Question, Size, Symmetry, SymmetryUse},
     problem::instance::{Instance, OwnedInstance},
-    solve::Question,
 };
 
 pub(crate) struct Plan {
@@ -88,8 +87,10 @@ impl Plan {
         if is_same {
             return Ok(Some(plan));
         }
-        let (folder, subject) =
-            (quoted(&folder.display().to_string()), Question::Count.full_subject(plan.instance()));
+        let (folder, subject) = (
+            quoted(&folder.display().to_string()),
+            format::full_subject(Question::Count, plan.instance()),
+        );
         Err(Error::Invalid(format!(
             "{folder} belongs to another problem, {subject}; name a new folder"
         )))

@@ -16,11 +16,11 @@ use crate::{
     },
     format::{
         self,
-        stored::{self, StoredGraph, StoredProblem, digest},
+        stated::{StatedGraph, StatedPuzzle},
+        stored::{self, StoredProblem, digest},
     },
     model::Pieces,
     problem::instance::{Instance, OwnedInstance},
-    proof::check::sumcheck::StatedPuzzle,
 };
 
 pub(super) const FORMAT_VERSION: u32 = 2;
@@ -66,7 +66,7 @@ pub(super) struct PlanFile {
     /// A cover has none of these three, but a file of its own.
     pub problem: Option<StoredProblem>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub graph: Option<StoredGraph>,
+    pub graph: Option<StatedGraph>,
     /// A tiling states its own use of symmetry.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub puzzle: Option<StatedPuzzle>,

@@ -16,11 +16,12 @@ use crate::{
         error::Error,
         process::SatCommand,
     },
+    model::Question,
     problem::{
         board::{Board, Cell, Problem},
         instance::Instance,
     },
-    solve::{Answer, Question, Solver},
+    solve::{Answer, Solver},
     task::{
         program::{self, Reply},
         verify::{Request, Verdict},
@@ -58,7 +59,7 @@ impl Stress<'_> {
     }
 
     pub fn answer(&self, board: &Board) -> Flow<Option<Count>> {
-        match self.solver.ask(Instance::Board(&self.problem(board)?), self.question)?.answer {
+        match self.solver.ask(&self.problem(board)?, self.question)?.answer {
             Answer::Exact(answer) => Ok(answer),
             Answer::Stopped(stopped) => Err(stopped.reason.into()),
         }

@@ -5,7 +5,7 @@ use std::time::Duration;
 use itertools::Itertools;
 
 use super::{
-    Proved, Trial, Verdict, Verification,
+    Proved, Trial, Verdict, Verification, Way,
     effort::Forecasts,
     listing::Listings,
     verdict::{contradiction, runs},
@@ -13,21 +13,10 @@ use super::{
 use crate::{
     base::error::{Error, Result},
     engine::{Engine, Reliances},
+    model::Question,
     problem::instance::Instance,
-    solve::{Question, Solver},
+    solve::Solver,
 };
-
-/// One way to get the answer.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Way {
-    Engine(Engine),
-    /// The engine, without independent parts or Burnside's lemma.
-    Plain(Engine),
-    /// The solver's outside model counter.
-    ModelCounter,
-    /// A sum-check proof, made and checked.
-    Sumcheck,
-}
 
 /// A cross-check under way. `schedule` decides what it runs.
 pub(super) struct CrossCheck<'a> {
@@ -82,7 +71,7 @@ impl<'a> CrossCheck<'a> {
 
     /// Runs one engine, and has it list the solutions if they are few.
     fn run_engine(&mut self, way: Way, solver: Solver) -> Result<()> {
-        let outcome = solver.ask(self.instance, self.question)?;
+        let outcome = solver.ask(self.instance.family(), self.question)?;
         let (is_plain, relied) = (!outcome.took_shortcut(), outcome.relied.clone());
         let name = match way {
             _ if outcome.obstacle.is_some() => Proved::COLOURING.into(),

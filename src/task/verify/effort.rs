@@ -7,8 +7,9 @@ use itertools::Itertools;
 use crate::{
     base::count::Count,
     engine::{Engine, Reach},
+    model::Question,
     problem::instance::Instance,
-    solve::{Question, Solver},
+    solve::Solver,
 };
 
 /// Every engine is tried on a problem with up to this many choices.
@@ -28,7 +29,7 @@ pub(super) enum Effort {
 pub(super) fn fastest_first(instance: Instance, question: Question) -> Vec<Engine> {
     let speed =
         |engine: &Engine| engine.method().reach(question.task()).map(|reach| Reverse(reach.quick));
-    question.engines(instance).sorted_by_key(speed).collect()
+    question.engines(instance.family()).sorted_by_key(speed).collect()
 }
 
 /// An engine's forecast takes some planning, so it is made only once.

@@ -12,14 +12,15 @@ use std::time::Duration;
 
 use itertools::Itertools;
 
-use self::cross_check::{CrossCheck, Way};
-pub(crate) use self::verdict::{Proved, show};
+pub(crate) use self::verdict::Proved;
 pub use self::verdict::{Trial, Verdict, Verification};
+use self::{cross_check::CrossCheck, verdict::Way};
 use crate::{
     base::error::Result,
     engine::Engine,
+    model::Question,
     problem::instance::{Instance, Solvable},
-    solve::{Question, Solver},
+    solve::Solver,
     task::catalogue::{self, Published},
 };
 
@@ -77,7 +78,7 @@ impl Solver {
         question: Question,
         Request { engines, needs_sumcheck, spare_time }: Request,
     ) -> Result<Verification> {
-        engines.iter().try_for_each(|&engine| question.require(engine, instance))?;
+        engines.iter().try_for_each(|&engine| question.require(engine, instance.family()))?;
         if needs_sumcheck {
             self.require_provable(instance, question)?;
         }

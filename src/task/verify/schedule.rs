@@ -5,8 +5,9 @@ use web_time::{Duration, Instant};
 use itertools::Itertools;
 
 use super::{
-    cross_check::{CrossCheck, Way},
+    cross_check::CrossCheck,
     effort::{self, Effort},
+    verdict::Way,
 };
 use crate::{
     base::{

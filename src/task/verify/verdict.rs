@@ -2,13 +2,16 @@
 
 use itertools::Itertools;
 
-use super::Way;
 use crate::{
-    base::{count::Count, error::Result},
+    base::{
+        count::{Count, show_answer},
+        error::Result,
+    },
     engine::{Engine, Reliances},
+    model::Question,
     problem::instance::Instance,
     proof::check::sumcheck::Sumcheck,
-    solve::{Answer, Outcome, Question, Solver},
+    solve::{Answer, Outcome, Solver},
     task::catalogue::Published,
 };
 
@@ -174,7 +177,7 @@ pub(super) fn contradiction<'a>(runs: impl Iterator<Item = Run<'a>> + Clone) -> 
     let (name, first) = runs.clone().find(|(_, outcome)| outcome.exact_answer().is_some())?;
     let answer = first.exact_answer()?;
     if let Some(claim) = runs.clone().find_map(|run| contradicts(run, answer)) {
-        return Some(format!("{name} says {}, but {claim}", show(answer)));
+        return Some(format!("{name} says {}, but {claim}", show_answer(answer)));
     }
     // The totals agree, but tables by size may still differ.
     let table = first.by_size.as_ref()?;
@@ -189,17 +192,24 @@ pub(super) fn contradiction<'a>(runs: impl Iterator<Item = Run<'a>> + Clone) -> 
 /// What a run says, if that cannot be true along with `answer`.
 fn contradicts((name, outcome): Run, answer: &Option<Count>) -> Option<String> {
     let claim = match &outcome.answer {
-        Answer::Exact(own) => (own != answer).then(|| show(own))?,
+        Answer::Exact(own) => (own != answer).then(|| show_answer(own))?,
         Answer::Stopped(stopped) => match (&stopped.lower, &stopped.upper) {
-            (lower @ Some(_), _) if lower > answer => format!("at least {}", show(lower)),
-            (_, upper @ Some(_)) if upper < answer => format!("at most {}", show(upper)),
+            (lower @ Some(_), _) if lower > answer => format!("at least {}", show_answer(lower)),
+            (_, upper @ Some(_)) if upper < answer => format!("at most {}", show_answer(upper)),
             _ => return None,
         },
     };
     Some(format!("{name} says {claim}"))
 }
 
-/// An answer as the command prints it.
-pub(crate) fn show(answer: &Option<Count>) -> String {
-    answer.as_ref().map_or("no solution".into(), Count::to_string)
+/// One way to get the answer.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Way {
+    Engine(Engine),
+    /// The engine, without independent parts or Burnside's lemma.
+    Plain(Engine),
+    /// The solver's outside model counter.
+    ModelCounter,
+    /// A sum-check proof, made and checked.
+    Sumcheck,
 }

@@ -21,9 +21,14 @@ use crate::{
         process::{Ended, Process, SatCommand},
         stats::Stats,
     },
-    encode::cnf::{Cnf, Lit},
+    encode::cnf::{
+        Cnf, Lit,
+        dimacs::write_plain_dimacs,
+        figures::read_figures,
+        model_count::read_model_count,
+        solver_output::{SolverOutput, values_of},
+    },
     engine::search::pool::Signal,
-    format::{self, SolverOutput},
 };
 
 /// The file that a program may get as its second argument.
@@ -60,7 +65,7 @@ impl Backend for Outside<'_> {
         }
         let (process, has_result) = (&self.process, takes_result_file(self.process.command));
         let ended = run(process, "", &self.cnf, has_result, self.signal)?;
-        stats.absorb(format::read_figures(&ended.printed));
+        stats.absorb(read_figures(&ended.printed));
         let result = file::read(&process.path(RESULT))?;
         verdict(
             process,
@@ -93,7 +98,7 @@ fn run(
     let create = |path: &Path| File::create(path).map_err(Error::file(path));
     let mut file = BufWriter::new(create(&input)?);
     file.write_all(comments.as_bytes())
-        .and_then(|()| format::write_plain_dimacs(cnf, &mut file))
+        .and_then(|()| write_plain_dimacs(cnf, &mut file))
         .and_then(|()| file.flush())
         .map_err(Error::file(&input))?;
     create(&result)?;
@@ -113,7 +118,7 @@ fn verdict(process: &Process, ended: &Ended, answer: &[u8], cnf: &Cnf) -> Flow<O
                 let command = process.command;
                 Error::Rejected(format!("the model from `{command}` falsifies clause {clause}"))
             };
-            Ok(Some(cnf.complete(format::values_of(&models[0], cnf.variables), 0).map_err(wrong)?))
+            Ok(Some(cnf.complete(values_of(&models[0], cnf.variables), 0).map_err(wrong)?))
         }
         (Ok(SolverOutput::Unknown), _) => Err(no_answer("it gave no verdict")),
         (Ok(_), _) => Err(no_answer("that does not go with its verdict")),
@@ -151,7 +156,7 @@ pub(super) fn refute(
 pub(super) fn count_models(command: &SatCommand, cnf: &Cnf, budget: &Budget) -> Flow<BigUint> {
     let process = Process::new("model counter", command)?;
     let ended = run(&process, "c t mc\n", cnf, false, Signal::solitary(budget))?;
-    match (format::read_model_count(&ended.printed), ended.code()) {
+    match (read_model_count(&ended.printed), ended.code()) {
         (Ok(count), Some(0 | 10 | 20)) => Ok(count),
         (Ok(_), _) => Err(process.no_answer(&ended, "so its count is not trusted").into()),
         (Err(error), _) => Err(process.no_answer(&ended, error).into()),

@@ -7,12 +7,15 @@ use std::iter::successors;
 use itertools::{Itertools, iproduct};
 
 use super::{
-    SYMMETRIES, StatedBoard, StatedGraph,
+    SYMMETRIES,
     geometry::{Grid, Moves, Point},
     statement::number,
     wrong,
 };
-use crate::base::{error::Result, limits};
+use crate::{
+    base::{error::Result, limits},
+    format::stated::{StatedBoard, StatedGraph},
+};
 
 /// A kind, and the number of a square.
 pub(super) type Piece = (usize, usize);

@@ -11,12 +11,15 @@ use itertools::{Itertools, iproduct};
 use rustc_hash::FxHashMap;
 
 use super::{
-    Change, Fact, FactId, StatedBoard, Step,
+    Change, Fact, FactId, Step,
     facts::{Facts, Visitor},
     geometry::{Grid, Moves, Point},
     wrong,
 };
-use crate::base::{budget::Flow, error::Result};
+use crate::{
+    base::{budget::Flow, error::Result},
+    format::stated::StatedBoard,
+};
 
 /// The sites that one ride joins.
 type Line = Rc<[Point]>;

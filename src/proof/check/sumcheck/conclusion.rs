@@ -3,10 +3,13 @@
 use itertools::Itertools;
 use num_bigint::BigUint;
 
-use super::{SYMMETRIES, Sizes, StatedPuzzle, Statement, System, statement::number, wrong};
-use crate::base::{
-    count::Count,
-    error::{Result, quoted},
+use super::{SYMMETRIES, Sizes, Statement, System, statement::number, wrong};
+use crate::{
+    base::{
+        count::Count,
+        error::{Result, quoted},
+    },
+    format::stated::StatedPuzzle,
 };
 
 #[derive(Clone, Debug, PartialEq, Eq)]

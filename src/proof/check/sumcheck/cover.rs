@@ -8,14 +8,17 @@ use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use super::{
-    Change, Fact, StatedCover, Step,
+    Change, Fact, Step,
     facts::{Facts, Visitor},
     wrong,
 };
-use crate::base::{
-    budget::Flow,
-    error::{Result, quoted},
-    limits,
+use crate::{
+    base::{
+        budget::Flow,
+        error::{Result, quoted},
+        limits,
+    },
+    format::stated::StatedCover,
 };
 
 /// An item's position, and the value of the colour that an option gives it.

@@ -9,13 +9,16 @@ use itertools::{Itertools, iproduct};
 use rustc_hash::FxHashMap;
 
 use super::{
-    Change, Fact, FactId, StatedBoard, StatedGraph, Step,
+    Change, Fact, FactId, Step,
     arena::{Arena, Motion, Piece},
     facts::{Facts, Visitor},
     statement::number,
     wrong,
 };
-use crate::base::{budget::Flow, error::Result, limits};
+use crate::{
+    base::{budget::Flow, error::Result, limits},
+    format::stated::{StatedBoard, StatedGraph},
+};
 
 /// A step's number is that of its first piece: the square's number, and this much for each kind before its own.
 const KIND: u64 = 1_000_000_000_000_000;

@@ -5,8 +5,8 @@
 //! set of steps that leaves every fact with an accepted value. The proof has one short polynomial
 //! for each step, however many solutions there are. `docs/certificates.md` defines it in full.
 //!
-//! This module is all that a user of such a proof has to trust. So it comes before `model` in
-//! the layers, and shares no geometry with any encoder or engine: `board`, `cover`, `game` and `puzzle`
+//! This module is all that a user of such a proof has to trust. So it imports only `base` and the plain
+//! structs of `format::stated`, and shares no geometry with any encoder or engine: `board`, `cover`, `game` and `puzzle`
 //! derive the facts from the text of the `statement`. `rounds` checks the polynomials, with random numbers
 //! from the `transcript`, and `conclusion` works out the answer. `check.py` does the same again.
 
@@ -30,10 +30,7 @@ pub(crate) use self::{
     conclusion::Conclusion,
     facts::{Change, Fact, FactId, Step},
     puzzle::Puzzle,
-    statement::{
-        Claim, Sizes, StatedBoard, StatedCover, StatedGraph, StatedKind, StatedPuzzle,
-        StatedTiling, Statement,
-    },
+    statement::{Claim, Sizes, Statement},
     syntax::read_toml,
     system::System,
     transcript::Transcript,

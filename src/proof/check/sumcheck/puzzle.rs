@@ -12,13 +12,16 @@ use itertools::{Itertools, iproduct};
 use rustc_hash::FxHashMap;
 
 use super::{
-    Change, Fact, SYMMETRIES, StatedPuzzle, StatedTiling, Step,
+    Change, Fact, SYMMETRIES, Step,
     facts::{Facts, Visitor},
     geometry::{Grid, Point, map},
     statement::number,
     symmetry_name, wrong,
 };
-use crate::base::{budget::Flow, error::Result, limits};
+use crate::{
+    base::{budget::Flow, error::Result, limits},
+    format::stated::{StatedPuzzle, StatedTiling},
+};
 
 /// The steps from a tile's first square to each of its squares, ascending.
 type Pose = Vec<Point>;

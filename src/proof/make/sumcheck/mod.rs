@@ -17,7 +17,6 @@ use num_bigint::BigUint;
 use rustc_hash::FxHashSet;
 
 use self::layout::Layout;
-pub(crate) use self::statement::stated_instance;
 use crate::{
     base::{
         budget::{Flow, Halt},
@@ -27,10 +26,10 @@ use crate::{
         limits,
     },
     engine::Engine,
-    model::{Case, Family, Goal, Pieces, Size, Symmetry, SymmetryUse},
+    model::{Case, Family, Goal, Pieces, Question, Size, Symmetry, SymmetryUse},
     problem::instance::Instance,
     proof::check::sumcheck::{Claim, Conclusion, Sizes, Statement, Sumcheck, System, Transcript},
-    solve::{Outcome, Question, Solver, Strategy},
+    solve::{Outcome, Solver, Strategy},
 };
 
 /// A count of one size takes a number for each smaller size in every state. From this share of
@@ -87,7 +86,7 @@ impl<'a> Prover<'a> {
     /// Quickly refuses what cannot be proved. The strategy's engine must be `sweep`.
     fn new(instance: Instance<'a>, question: Question, strategy: &mut Strategy) -> Flow<Self> {
         question.require_provable()?;
-        let (problem, pieces) = (instance.family(), question.pieces(instance));
+        let (problem, pieces) = (instance.family(), question.pieces(instance.family()));
         let mut statement = statement::of(instance, question)?;
         let symmetries = if question.goal().is_none() {
             needed(problem, pieces)

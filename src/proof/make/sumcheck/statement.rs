@@ -1,23 +1,21 @@
-//! Spells a problem out for a proof's statement, and reads it back.
-
-use itertools::Itertools;
+//! Spells a problem out for a proof's statement.
 
 use crate::{
     base::{error::Result, limits},
-    format::{self, stored},
-    model::Symmetry,
+    format::{
+        self,
+        stated::{StatedBoard, StatedCover, StatedGraph, StatedKind, StatedPuzzle},
+        stored,
+    },
+    model::{Question, Symmetry},
     problem::{
         board::{Motion, Piece, Problem, Variants},
         cover::{Cover, OptionId},
         graph::Graph,
-        instance::{Instance, OwnedInstance},
+        instance::Instance,
         rules::Blocking,
     },
-    proof::check::sumcheck::{
-        self, FORMAT_VERSION, GENERAL_FORMAT, StatedBoard, StatedCover, StatedGraph, StatedKind,
-        StatedPuzzle, Statement,
-    },
-    solve::Question,
+    proof::check::sumcheck::{self, FORMAT_VERSION, GENERAL_FORMAT, Statement},
 };
 
 /// A statement that has no claims and no answer yet, in the first format that can hold it.
@@ -31,7 +29,7 @@ pub(super) fn of(instance: Instance, question: Question) -> Result<Statement> {
         Instance::Graph(whole) => graph = Some(stated_graph(whole, question)),
         Instance::Tiling(tiling) => {
             let mut stated = format::puzzle::stated_tiling(tiling);
-            stated.pieces = question.pieces(instance).to_string();
+            stated.pieces = question.pieces(instance.family()).to_string();
             stated.symmetry = symmetry_for(question, &stated.symmetry);
             puzzle = Some(StatedPuzzle::Tiling(stated));
         }
@@ -82,7 +80,7 @@ fn stated_board(problem: &Problem, question: Question) -> StatedBoard {
         leaps: stored::pairs_of(piece.leaps()),
         rides: stored::pairs_of(piece.rides()),
         rule,
-        pieces: question.pieces(Instance::Board(problem)).to_string(),
+        pieces: question.pieces(problem).to_string(),
         symmetry: symmetry_for(
             question,
             format::puzzle::symmetry_word(*unique, *shifts, *invariant),
@@ -100,18 +98,7 @@ fn stated_board(problem: &Problem, question: Question) -> StatedBoard {
 }
 
 fn stated_graph(graph: &Graph, question: Question) -> StatedGraph {
-    let Graph { neighbours: _, rules, pieces: _ } = graph;
-    let (rule, piece_attackers, empty_attackers) = stored::words_of(*rules);
-    let (pieces, edges) =
-        (question.pieces(Instance::Graph(graph)).to_string(), format::graph::edges_text(graph));
-    StatedGraph {
-        rule,
-        piece_attackers,
-        empty_attackers,
-        pieces,
-        vertices: graph.vertex_count(),
-        edges,
-    }
+    StatedGraph { pieces: question.pieces(graph).to_string(), ..StatedGraph::of(graph) }
 }
 
 fn stated_cover(cover: &Cover) -> StatedCover {
@@ -123,50 +110,4 @@ fn stated_cover(cover: &Cover) -> StatedCover {
         secondary: secondary.to_vec(),
         options: (0..cover.option_count()).map(words).collect(),
     }
-}
-
-/// The problem of a statement that has passed its check.
-pub(crate) fn stated_instance(statement: &Statement) -> Result<OwnedInstance> {
-    if let Some(it) = &statement.board {
-        let piece = stored::piece_of(&it.piece, &it.plural, None, &it.leaps, &it.rides)?;
-        let board =
-            stored::board_of(it.rows, it.columns, &it.grid)?.with_topology(it.topology.parse()?)?;
-        let other = |it: &StatedKind| {
-            stored::piece_of(&it.piece, &it.plural, None, &it.leaps, &it.rides)
-                .map(|piece| (piece, it.count))
-        };
-        let others = it.with.iter().flatten().map(other).try_collect()?;
-        let (unique, shifts, invariant) = format::puzzle::symmetry_of(&it.symmetry)?;
-        let problem = Problem {
-            rules: stored::rules_of(&it.rule, &it.piece_attackers, &it.empty_attackers)?,
-            variants: stored::variants_of(others, it.quota, &it.regions)?,
-            unique,
-            shifts,
-            invariant,
-            ..Problem::new(piece, board)
-        };
-        return Ok(OwnedInstance::Board(
-            problem.checked()?.without_blocking().with_pieces(it.pieces.parse()?),
-        ));
-    }
-    if let Some(stated) = &statement.puzzle {
-        return format::puzzle::instance_of(stated);
-    }
-    if let Some(it) = &statement.graph {
-        let rules = stored::rules_of(&it.rule, &it.piece_attackers, &it.empty_attackers)?;
-        let graph = Graph { rules, ..format::graph::of_edges(it.vertices, &it.edges)? };
-        return Ok(OwnedInstance::Graph(graph.with_pieces(it.pieces.parse()?)));
-    }
-    let (mut cover, stated) = (Cover::builder(), statement.cover.as_ref().expect("it is no board"));
-    for (name, least, most) in &stated.primary {
-        cover.primary_times(name, *least..=*most)?;
-    }
-    for name in &stated.secondary {
-        cover.secondary(name)?;
-    }
-    for words in &stated.options {
-        let entries = cover.entries(words).map_err(|(_, error)| error)?;
-        cover.push(if cover.has_primary(&entries) { entries } else { Vec::new() })?;
-    }
-    Ok(OwnedInstance::Cover(cover.build()))
 }

@@ -4,29 +4,31 @@ use std::{ops::ControlFlow, path::Path};
 
 use itertools::Itertools;
 
-use super::{
-    COVER, Claim, FORMAT_VERSION, FORMAT_WITH_PAIRS, GENERAL_FORMAT, Grouping, LINES, MANIFEST,
-    Manifest, PAIRS, PLACEMENTS, Proof, general, lines, pairs,
-};
 use crate::{
     base::{
         budget::{Budget, Flow},
-        count::Count,
+        count::{Count, show_answer},
         error::{Error, Result},
         file::NewFile,
         limits,
     },
-    encode::{CardinalityOrder, Formula, Recipe, cnf::Kind},
+    encode::{
+        CardinalityOrder, Formula, Recipe,
+        cnf::{Kind, dimacs::write_plain_dimacs},
+    },
     engine::{self, LineCover, Pairing},
     format::{self, tables},
-    model::{Case, Family, Goal, Pieces, Size, Solution},
+    model::{Case, Family, Goal, Pieces, Question, Size, Solution},
     problem::{
-        board::{NOTHING, Problem},
+        board::{NOTHING, Problem, Step},
         cover::Cover,
         instance::Instance,
     },
-    solve::{Question, Strategy},
-    task::verify,
+    proof::check::{
+        COVER, Claim, FORMAT_VERSION, FORMAT_WITH_PAIRS, GENERAL_FORMAT, Grouping, LINES, MANIFEST,
+        Manifest, PAIRS, PLACEMENTS, Proof, general,
+    },
+    solve::Strategy,
 };
 
 pub(super) fn write(
@@ -111,7 +113,7 @@ impl Writer<'_, '_> {
         let manifest = Manifest {
             format: if by_pairs { FORMAT_WITH_PAIRS } else { format },
             question: self.question.to_string(),
-            answer: verify::show(&answer.map(Count::from)),
+            answer: show_answer(&answer.map(Count::from)),
             proof: self.proof.to_string(),
             lines: by_lines,
             groupings,
@@ -150,7 +152,7 @@ impl Writer<'_, '_> {
     fn write_lines(&self, problem: Option<&Problem>) -> Flow<bool> {
         let Some(problem) = problem.filter(|it| LineCover::suits(it)) else { return Ok(false) };
         let cover = LineCover::find(problem, &self.strategy.budget)?;
-        cover.iter().try_for_each(|cover| self.save(LINES, lines::write(problem, cover)))?;
+        cover.iter().try_for_each(|cover| self.save(LINES, lines_text(problem, cover)))?;
         Ok(cover.is_some())
     }
 
@@ -161,7 +163,7 @@ impl Writer<'_, '_> {
             return Ok(false);
         }
         let pairing = Pairing::find(problem, &self.strategy.budget)?;
-        pairing.iter().try_for_each(|pairing| self.save(PAIRS, pairs::write(problem, pairing)))?;
+        pairing.iter().try_for_each(|pairing| self.save(PAIRS, pairs_text(problem, pairing)))?;
         Ok(pairing.is_some())
     }
 
@@ -175,8 +177,7 @@ impl Writer<'_, '_> {
         let budget = &self.strategy.budget;
         let cnf = general::formula(instance, claim, groupings, listed, budget)?;
         let create = |name: String| NewFile::create(&self.folder.join(name));
-        create(claim.cnf_file())?
-            .fill(|out| format::write_plain_dimacs(&cnf, out).map_err(Error::from))?;
+        create(claim.cnf_file())?.fill(|out| write_plain_dimacs(&cnf, out).map_err(Error::from))?;
         let with_hints = self.proof == Proof::Lrat;
         match create(claim.proof_file(self.proof))?.fill(|out| {
             engine::refute(&cnf, with_hints, &self.strategy.solver.settings, out, budget)
@@ -212,4 +213,19 @@ fn groupings(instance: Instance, size: Size, budget: &Budget) -> Flow<Vec<Groupi
                 .collect()
         })
         .collect())
+}
+
+/// The file that `check::lines` reads.
+fn lines_text(problem: &Problem, cover: &LineCover) -> String {
+    let line = |&(square, ride): &(_, usize)| {
+        let Step { down, right } = problem.piece().rides()[ride];
+        format!("{} {down},{right}\n", problem.board().name_of(square))
+    };
+    cover.lines.iter().map(line).collect()
+}
+
+/// The file that `check::pairs` reads.
+fn pairs_text(problem: &Problem, pairing: &Pairing) -> String {
+    let line = |pair: &[_; 2]| pair.iter().map(|&choice| problem.name_of(choice)).join(" ") + "\n";
+    pairing.pairs.iter().map(line).collect()
 }

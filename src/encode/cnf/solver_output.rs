@@ -7,13 +7,11 @@
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
-use crate::{
-    base::{
-        error::{Error, Result, quoted},
-        limits,
-        text::{self, Line},
-    },
-    encode::cnf::Lit,
+use super::Lit;
+use crate::base::{
+    error::{Error, Result, quoted},
+    limits,
+    text::{self, Line},
 };
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -173,7 +171,7 @@ pub(crate) fn values_of(model: &[Lit], variables: usize) -> Vec<Option<bool>> {
     values
 }
 
-pub(super) fn read_lit(line: Line, word: &str, variables: usize) -> Result<Lit> {
+pub(crate) fn read_lit(line: Line, word: &str, variables: usize) -> Result<Lit> {
     word.parse().ok().and_then(|number| Lit::from_number(number, variables)).ok_or_else(|| {
         line.error(
             word,

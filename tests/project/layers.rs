@@ -1,0 +1,246 @@
+//! Imports run one way. Each is followed through re-exports, to the module that defines what it names.
+
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    fs,
+    iter::Peekable,
+    path::Path,
+};
+
+use boardcover::Engine;
+use itertools::Itertools;
+
+use crate::common::{files, root};
+
+/// A module may import only from those before it. So no engine can reach the catalogue, and no checker an engine.
+const LAYERS: &str = "base model \
+    problem::rules problem::cover problem::board problem::graph problem::tiling problem::sudoku problem::instance \
+    encode::cnf encode format proof::check engine solve proof::make \
+    task::classes task::export task::catalogue task::verify task::job task::program task::stress task::compare \
+    task::estimate task::explain report cli";
+
+/// A path from the crate's root, such as `engine::registry::Engine`.
+type ItemPath = Vec<String>;
+
+struct Module {
+    /// Without its comments and its tests.
+    code: String,
+    /// The paths in that code that lead into the crate.
+    paths: Vec<ItemPath>,
+}
+
+struct Crate(BTreeMap<ItemPath, Module>);
+
+/// Words, `::` and single signs.
+fn tokens(code: &str) -> Vec<String> {
+    let is_word = |symbol: char| symbol.is_alphanumeric() || symbol == '_';
+    let runs = code.chars().collect_vec();
+    let runs = runs.chunk_by(|&a, &b| is_word(a) && is_word(b) || (a, b) == (':', ':'));
+    runs.map(String::from_iter).filter(|token| !token.trim().is_empty()).collect()
+}
+
+/// Reads one path, or a tree of them as in `a::{b, c::D}`, whose start is `above`.
+fn read_tree(
+    tokens: &mut Peekable<impl Iterator<Item = String>>,
+    mut above: ItemPath,
+) -> Vec<ItemPath> {
+    match tokens.next().unwrap().as_str() {
+        "{" => {
+            let mut paths = Vec::new();
+            while tokens.next_if_eq("}").is_none() {
+                paths.extend(read_tree(tokens, above.clone()));
+                while tokens.next_if(|token| token != "," && token != "}").is_some() {}
+                tokens.next_if_eq(",");
+            }
+            return paths;
+        }
+        "crate" => above.clear(),
+        "super" => drop(above.pop()),
+        "self" => {}
+        name => above.push(name.to_owned()),
+    }
+    if tokens.next_if_eq("::").is_some() { read_tree(tokens, above) } else { vec![above] }
+}
+
+fn paths_in(code: &str, module: &ItemPath) -> Vec<ItemPath> {
+    let mut tokens = tokens(code).into_iter().peekable();
+    let mut paths = Vec::new();
+    while let Some(token) = tokens.peek() {
+        if ["crate", "super", "self"].contains(&token.as_str()) {
+            paths.extend(read_tree(&mut tokens, module.clone()));
+        } else if tokens.next().unwrap() == "pub" && tokens.next_if_eq("(").is_some() {
+            // `pub(in crate::format)` imports nothing.
+            tokens.find(|token| token == ")");
+        }
+    }
+    paths.into_iter().filter(|path| path != module).collect()
+}
+
+impl Crate {
+    fn read() -> Self {
+        let module = |file: &Path| {
+            let relative = file.strip_prefix(root().join("src")).unwrap().with_extension("");
+            let names = relative.iter().map(|name| name.to_str().unwrap().to_owned());
+            let path: ItemPath = names.filter(|name| name != "mod" && name != "lib").collect();
+            let source = fs::read_to_string(file).unwrap();
+            let lines = source.lines().take_while(|line| !line.ends_with("mod tests {"));
+            let code = lines.filter(|line| !line.trim_start().starts_with("//")).join("\n");
+            (path.clone(), Module { paths: paths_in(&code, &path), code })
+        };
+        let all = files("src", ".rs").into_iter().map(|file| module(&file));
+        Self(
+            all.filter(|(path, _)| !path.iter().any(|name| name == "tests" || name == "main"))
+                .collect(),
+        )
+    }
+
+    /// The module that defines what a path names.
+    fn home_of(&self, path: &[String]) -> ItemPath {
+        let length =
+            (0..=path.len()).rfind(|&length| self.0.contains_key(&path[..length])).unwrap();
+        let (module, inside) = path.split_at(length);
+        let is_source =
+            |other: &&ItemPath| other.last() == inside.first() && other[..] != path[..=length];
+        let source = inside.first().and_then(|_| self.0[module].paths.iter().find(is_source));
+        source.map_or(module.to_vec(), |source| self.home_of(&[source, &inside[1..]].concat()))
+    }
+
+    /// Each module with each other one that it imports from. `format::read_board` counts as its own file's.
+    fn imports(&self) -> BTreeSet<(String, String)> {
+        let mut imports = BTreeSet::new();
+        for (name, module) in self.0.iter().filter(|(name, _)| !name.is_empty()) {
+            let tokens = tokens(&module.code);
+            for path in module.paths.iter().filter(|path| !path.contains(&"tests".into())) {
+                let uses = tokens
+                    .windows(3)
+                    .filter(|three| Some(&three[0]) == path.last() && three[1] == "::");
+                let members = uses.map(|three| [path, &three[2..]].concat());
+                let homes = members.chain([path.clone()]).map(|path| self.home_of(&path));
+                imports.extend(
+                    homes
+                        .filter(|home| home != name)
+                        .map(|home| (name.join("::"), home.join("::"))),
+                );
+            }
+        }
+        imports
+    }
+
+    fn code_within(&self, folder: &str) -> impl Iterator<Item = (String, &str)> {
+        let all = self.0.iter().map(|(path, module)| (path.join("::"), module.code.as_str()));
+        all.filter(move |(name, _)| is_within(name, folder))
+    }
+}
+
+fn is_within(module: &str, folder: &str) -> bool {
+    module.strip_prefix(folder).is_some_and(|rest| rest.is_empty() || rest.starts_with("::"))
+}
+
+/// What the modules of a folder import from outside it.
+fn imports_of(folder: &str) -> BTreeSet<String> {
+    let imports = Crate::read().imports().into_iter();
+    imports
+        .filter(|(from, to)| is_within(from, folder) && !is_within(to, folder))
+        .map(|(_, to)| to)
+        .collect()
+}
+
+#[test]
+fn an_import_is_followed_through_re_exports() {
+    let path = |text: &str| text.split("::").map(String::from).collect_vec();
+    let found = paths_in(
+        "use crate::{a::{B as E, self}, d}; pub(crate) fn f() { super::g() }",
+        &path("m::n"),
+    );
+    assert_eq!(found, ["a::B", "a", "d", "m::g"].map(path));
+    let whole = Crate::read();
+    assert_eq!(whole.home_of(&path("Engine")), path("engine::name"));
+    assert!(whole.imports().contains(&("cli::input".into(), "format::regions".into())));
+}
+
+#[test]
+fn imports_run_one_way() {
+    let layer = |module: &str| {
+        let layer = LAYERS.split_whitespace().position(|layer| is_within(module, layer));
+        layer.unwrap_or_else(|| panic!("{module} has no layer"))
+    };
+    let upwards = Crate::read().imports().into_iter().filter(|(from, to)| layer(to) > layer(from));
+    assert_eq!(upwards.collect_vec(), []);
+}
+
+/// A folder's `mod.rs` gathers its files, and they may use what it defines.
+#[test]
+fn no_two_files_import_each_other() {
+    let imports = Crate::read().imports();
+    let are_peers = |(from, to): &&(String, String)| from < to && !is_within(to, from);
+    let is_mutual = |(from, to): &&(String, String)| imports.contains(&(to.clone(), from.clone()));
+    let mutual = imports.iter().filter(are_peers).filter(is_mutual).collect_vec();
+    assert!(imports.len() > 1000 && mutual.is_empty(), "{mutual:?}");
+}
+
+#[test]
+fn the_checkers_use_only_what_the_manual_says_must_be_trusted() {
+    let page = fs::read_to_string(root().join("docs/certificates.md")).unwrap();
+    let rows = page.lines().filter(|line| line.starts_with("| `src/"));
+    let folders = rows.flat_map(|row| row.split('`')).filter_map(|word| word.strip_prefix("src/"));
+    let trusted = folders.map(|folder| folder.replace('/', "::")).collect_vec();
+    let mut imports = imports_of("proof::check");
+    assert!(
+        imports.contains("encode::cnf")
+            && !imports.iter().any(|to| to.starts_with("encode::cnf::"))
+    );
+    imports.retain(|to| !trusted.iter().any(|folder| is_within(to, folder)));
+    assert_eq!(imports, BTreeSet::new());
+}
+
+#[test]
+fn the_checker_of_a_sum_check_shares_no_code_about_problems() {
+    let imports = imports_of("proof::check::sumcheck");
+    assert_eq!(
+        imports.iter().filter(|to| !is_within(to, "base")).collect_vec(),
+        ["format::stated"]
+    );
+}
+
+/// These are written once for every family, so they may know none but the cover, which is their matrix.
+#[test]
+fn the_strategy_and_the_general_engines_know_no_board() {
+    let engines = ["dlx", "bitset", "sweep", "sat"].map(|name| format!("engine::general::{name}"));
+    let is_general = |module: &str| {
+        let mut folders = engines.iter().map(String::as_str).chain(["model", "encode", "solve"]);
+        folders.any(|folder| is_within(module, folder))
+    };
+    // These hand users their own types of problem and of solution.
+    let doors = ["solve", "solve::outcome", "encode::decode"];
+    let knows_family = |(from, to): &(String, String)| match to.as_str() {
+        "problem::instance" => !doors.contains(&from.as_str()),
+        _ => {
+            is_within(to, "format") || is_within(to, "problem") && !is_within(to, "problem::cover")
+        }
+    };
+    let imports = Crate::read().imports().into_iter();
+    assert_eq!(imports.filter(|(from, _)| is_general(from)).filter(knows_family).collect_vec(), []);
+}
+
+#[test]
+fn the_strategy_and_the_costs_of_verify_name_no_engine() {
+    let whole = Crate::read();
+    for (name, code) in whole.code_within("solve").chain(whole.code_within("task::verify::effort"))
+    {
+        let mut named =
+            Engine::ALL.iter().filter(|engine| code.contains(&format!("Engine::{engine:?}")));
+        assert!(named.all(|&engine| engine == Engine::Auto), "{name}");
+    }
+}
+
+/// The standard library's clock panics in a browser. Only a terminal and a job's folder may read it.
+#[test]
+fn what_runs_in_a_browser_has_a_clock_that_works_there() {
+    let reads_it = |module: &Module| {
+        module.code.contains("Instant::now") && !module.code.contains("web_time::")
+    };
+    let whole = Crate::read();
+    let readers =
+        whole.0.iter().filter(|(_, module)| reads_it(module)).map(|(path, _)| path.join("::"));
+    assert_eq!(readers.collect_vec(), ["cli::watch", "task::job::journal"]);
+}
