@@ -98,47 +98,37 @@ fn is_mostly_data(line: &str, notation: &dyn Notation) -> bool {
 impl<'a> Grid<'a> {
     /// Finds the parts of a text. Nothing is sure until they have been [checked](Self::check).
     pub fn find(text: &'a str, notation: &'a dyn Notation) -> Result<Self> {
-        let mut grid = Self::below(None, Vec::new(), text, notation);
-        let is_lists = |line: &str| {
-            line.contains('[')
-                && is_nested(&text[text::offset_of(text, line)..])
-                && !notation.is_cell("[")
-        };
         let all = cells::lines(text).map(|line| line.text);
         let count = all.clone().take(limits::ENTRIES.most as usize + 1).count() as u64;
         limits::ENTRIES.check("the grid", count)?;
         limits::require_memory("reading this grid", count * size_of::<&str>() as u64)?;
+
+        let no_rows = Self::below(None, Vec::new(), text, notation);
         let mut lines = Vec::with_capacity(count as usize);
         for line in all {
-            if is_lists(line) {
-                let inside =
-                    lists::opened(&text[text::offset_of(text, line)..]).expect("they start here");
-                return Ok(Self {
-                    titles: lines,
-                    rows: lists::rows(text, inside)?,
-                    is_nested: true,
-                    ..grid
-                });
+            let from_here = &text[text::offset_of(text, line)..];
+            if let Some(inside) = lists::opened(from_here).filter(|_| !notation.is_cell("[")) {
+                let rows = lists::rows(text, inside)?;
+                return Ok(Self { titles: lines, rows, is_nested: true, ..no_rows });
             }
             require_narrow(line)?;
             lines.push(line);
         }
+        Ok(no_rows.with_lines(lines))
+    }
 
-        let first_data =
-            lines.iter().position(|line| SizeLine::of(line).is_some() || is_data(line, notation));
-        let first_data = first_data.unwrap_or(lines.len());
-        let size_line = grid.size_line_of(&lines[first_data..]);
-        let title_count = match size_line {
-            Some(_) => first_data,
-            None => lines[..first_data]
-                .iter()
-                .take_while(|line| !is_mostly_data(line, notation))
-                .count(),
-        };
+    /// Divides the lines of a text among the titles, the size line and the rows.
+    fn with_lines(self, mut lines: Vec<&'a str>) -> Self {
+        let is_words = |line: &&&str| SizeLine::of(line).is_none() && !is_data(line, self.notation);
+        let mut title_count = lines.iter().take_while(is_words).count();
+        let size_line = self.size_line_of(&lines[title_count..]);
+        if size_line.is_none() {
+            let is_title = |line: &&&str| !is_mostly_data(line, self.notation);
+            title_count = lines[..title_count].iter().take_while(is_title).count();
+        }
         let titles = lines.drain(..title_count).collect();
         lines.drain(..size_line.iter().count());
-        grid = Self::below(size_line, lines, text, notation);
-        Ok(Self { titles, ..grid })
+        Self { titles, ..Self::below(size_line, lines, self.text, self.notation) }
     }
 
     /// The grid on some lines, which follow a size line if there is one.

@@ -62,27 +62,31 @@ pub(crate) fn read_placement_with(
         return record;
     }
     require_room(text)?;
-    let usual = || match problem.symbols().len() {
-        1 => read_any_form(text, problem, legend),
-        _ => or_fen(
-            kinds::read(text, problem, &Legend::default().for_placement_on(problem.board())),
-            text,
-            problem,
-        ),
+    let has_one_kind = problem.symbols().len() == 1;
+    let of_kinds =
+        |legend: &Legend| kinds::read(text, problem, &legend.for_placement_on(problem.board()));
+    let usual = || match has_one_kind {
+        true => read_any_form(text, problem, legend),
+        false => or_fen(of_kinds(&Legend::default()), text, problem),
     };
     if *legend == Legend::default() {
         return usual();
     }
-    let with_legend = match problem.symbols()[..] {
-        // A list of columns is no grid, whatever the legend says of its digits.
-        [_] if problem.board().columns() == 1
-            && legend.symbols_for(Cell::Placed).next().is_none()
-            && usual().is_ok() =>
-        {
-            return usual();
-        }
-        [letter] => drawn::read(text, problem, &legend.overridden([(letter, Cell::Placed)])),
-        _ => kinds::read(text, problem, &legend.for_placement_on(problem.board())),
+    // With one column, a list of columns looks like a grid of 1s, which the legend of a board file may call open.
+    let is_for_board = legend.symbols_for(Cell::Placed).next().is_none();
+    if is_for_board
+        && problem.board().columns() == 1
+        && let Ok(reading) = usual()
+    {
+        return Ok(reading);
+    }
+    let with_legend = match has_one_kind {
+        true => drawn::read(
+            text,
+            problem,
+            &legend.overridden([(problem.piece().symbol(), Cell::Placed)]),
+        ),
+        false => of_kinds(legend),
     };
     with_legend.or_else(|error| usual().map_err(|_| error))
 }
