@@ -252,7 +252,7 @@ def test_empty_problems_have_the_empty_solution():
         (lambda: Graph(numpy.array([[1, numpy.nan]])), "missing value"),
         (lambda: Cover(numpy.eye(2)), "cover_format='matrix'"),
         (lambda: Cover([[True, False], [False, True]]), "cover_format='matrix'"),
-        (lambda: Cover(pandas.DataFrame([[2, 3], [4]])), "missing value"),
+        (lambda: Cover(pandas.DataFrame([[2, 3], [4, None]])), "missing value"),
         (lambda: Cover("no/such/queens.dlx"), "give Path("),
         (lambda: Problem("dominoes", 4), "use Tiling"),
         (lambda: Tiling("queens", 4), "use Problem"),
