@@ -121,6 +121,7 @@ fn a_combination_with_no_meaning_or_past_a_limit_is_refused() {
     shell.run(r##"(echo '[many.tiles]'; seq 2001 | sed 's/$/ = "#"/') > many.toml"##).exits(0);
     for (arguments, reason) in [
         ("count dominoes 4 --rule dominating", "tiles attack nothing"),
+        ("count dominoes+trominoes 2x3", "list them in a piece file"),
         ("count queens 4 --copies 2", "--copies is for tiles"),
         ("count dominoes 4 --copies 0", "1 or more"),
         ("count dominoes 4x6 --invariant diagonal", "no symmetry"),

@@ -31,13 +31,24 @@ pub(in crate::format) fn ascends<'a>(labels: impl Iterator<Item = &'a str> + Clo
     counts_from(0) || counts_from(1) || spells('a'..='z') || spells('A'..='Z')
 }
 
+/// One of those, or numbers that count down, as in `8 7 6`.
+fn is_plain<'a>(labels: impl Iterator<Item = &'a str> + Clone) -> bool {
+    let mut numbers = labels.clone().map(text::number);
+    let first = numbers.next().flatten();
+    let descends = first.is_some_and(|first| {
+        let below = (1..).map(|step| first.checked_sub(step));
+        numbers.zip(below).all(|(number, wanted)| number.is_some() && number == wanted)
+    });
+    descends && labels.clone().nth(1).is_some() || ascends(labels)
+}
+
 fn labels_of(line: &str) -> impl Iterator<Item = &str> + Clone {
     cells::split(line, is_spaced(line))
 }
 
 /// Whether a line could name two or more columns.
 pub(super) fn is_run(line: &str) -> bool {
-    labels_of(line).nth(1).is_some() && ascends(labels_of(line))
+    labels_of(line).nth(1).is_some() && is_plain(labels_of(line))
 }
 
 fn first_field(row: &str) -> &str {
@@ -52,7 +63,7 @@ impl Coordinates {
     /// Those of a grid on these lines, if it has any.
     pub fn of(lines: &[&str], notation: &dyn Notation) -> Option<Self> {
         let has_stranger = |line: &str| labels_of(line).any(|label| !notation.is_cell(label));
-        let names_columns = |line: &str| ascends(labels_of(line)) && has_stranger(line);
+        let names_columns = |line: &str| is_plain(labels_of(line)) && has_stranger(line);
         let above = lines.len() > 1 && (names_columns(lines[0]) || overhangs(lines[0], lines[1]));
         let (top, rows) = lines.split_at(usize::from(above));
         let below = rows.len() > 1 && names_columns(rows[rows.len() - 1]);
@@ -157,9 +168,7 @@ impl Coordinates {
 /// Whether one field of each row counts the rows, from the top or from the bottom.
 fn names_rows(rows: &[&str], label: fn(&str) -> &str) -> bool {
     let labels = rows.iter().map(|row| label(row));
-    let are_numbers = rows.first().is_some_and(|row| text::number(label(row)).is_some());
-    let is_run = ascends(labels.clone()) || are_numbers && ascends(labels.rev());
-    !rows.is_empty() && is_run && rows.iter().all(|row| is_spaced(row))
+    !rows.is_empty() && is_plain(labels) && rows.iter().all(|row| is_spaced(row))
 }
 
 /// The labels of a `header` may all be cells, as in `,0,1`. But it lacks the field above the number of the `row`.

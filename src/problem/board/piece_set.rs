@@ -144,6 +144,10 @@ impl PieceSet {
         match kind {
             "leaper" | "leapers" => Piece::new(&text, step()?.every_way(), []),
             "rider" | "riders" => Piece::new(&text, [], step()?.every_way()),
+            _ if self.tiles(&text).is_ok() => Err(Error::Invalid(format!(
+                "{} are tiles, which cannot be part of a piece; to mix tiles, list them in a piece file",
+                quoted(&text)
+            ))),
             _ => Err(Error::Invalid(format!(
                 "unknown piece {}{}\nThe named pieces are {}. Compose others as in queen+knight, \
                  leaper:1,3 or rider:1,2. The tiles are {}.",
