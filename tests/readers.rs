@@ -106,6 +106,7 @@ fn a_mistake_in_a_board_names_its_line_and_the_fix() {
         ("2 2\n1 1\n", 1, "but 1 follow"),
         ("1 1\n2 2\n3 3\n", 2, "unknown symbol `2`"),
         ("1 0 0 0\n1 1 1 1\n1 1 1 2\n", 3, "unknown symbol `2`"),
+        (",0,1,2\n0,0,0,1\n1,1,1,0\n2,1,0\n", 2, "different fields"),
         ("1 0 1\n1 1 0\n0 1 2\n", 3, "unknown symbol `2`"),
         ("o o o\n. . . .\n", 1, "a title or a row"),
         ("1 1 1\n2 1 1\n", 2, "unknown symbol `2`"),

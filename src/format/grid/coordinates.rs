@@ -17,10 +17,15 @@ pub(super) struct Coordinates {
     right: bool,
 }
 
+/// A row such as `001` is no way to write a label.
+fn number(label: &str) -> Option<u64> {
+    text::number(label).filter(|_| label == "0" || !label.starts_with('0'))
+}
+
 /// `a b c`, `A B C`, `0 1 2` or `1 2 3`.
 pub(in crate::format) fn ascends<'a>(labels: impl Iterator<Item = &'a str> + Clone) -> bool {
     let counts_from =
-        |first: u64| labels.clone().zip(first..).all(|(label, n)| text::number(label) == Some(n));
+        |first: u64| labels.clone().zip(first..).all(|(label, n)| number(label) == Some(n));
     let spells = |letters: std::ops::RangeInclusive<char>| {
         let letters = letters.map(Some).chain([None]);
         labels
@@ -33,7 +38,7 @@ pub(in crate::format) fn ascends<'a>(labels: impl Iterator<Item = &'a str> + Clo
 
 /// One of those, or numbers that count down, as in `8 7 6`.
 fn is_plain<'a>(labels: impl Iterator<Item = &'a str> + Clone) -> bool {
-    let mut numbers = labels.clone().map(text::number);
+    let mut numbers = labels.clone().map(number);
     let first = numbers.next().flatten();
     let descends = first.is_some_and(|first| {
         let below = (1..).map(|step| first.checked_sub(step));
@@ -81,7 +86,10 @@ impl Coordinates {
         // Labels on two sides confirm each other.
         let is_sure =
             runs.len() > 1 || runs.iter().any(|run| !found.could_be_slip(run, lines, rows));
-        (is_sure && has_cells).then_some(found)
+        // Among digits, `2 1 0` could be row 2 with a cell lost.
+        let counts_down = top.iter().chain(bottom).any(|line| !ascends(labels_of(line)));
+        let could_be_row = counts_down && found.has_digits(rows);
+        (is_sure && has_cells && !could_be_row).then_some(found)
     }
 
     /// With nothing above or below, a side has labels only if one of them is no cell.
@@ -129,7 +137,7 @@ impl Coordinates {
         let is_packed =
             !is_beside && !is_spaced(lines[if self.above { 0 } else { lines.len() - 1 }]);
         match run {
-            _ if text::number(run[0]).is_none() => false,
+            _ if number(run[0]).is_none() => false,
             [_] | [_, _] if !is_beside => true,
             _ if !self.has_digits(rows) => false,
             // pandas puts these above and on the left.
@@ -174,8 +182,7 @@ fn names_rows(rows: &[&str], label: fn(&str) -> &str) -> bool {
 /// The labels of a `header` may all be cells, as in `,0,1`. But it lacks the field above the number of the `row`.
 fn overhangs(header: &str, row: &str) -> bool {
     let counts_from_zero = [header, row].map(first_field) == ["0", "0"];
-    let has_letters =
-        text::number(first_field(header)).is_none() && text::number(first_field(row)).is_some();
+    let has_letters = number(first_field(header)).is_none() && number(first_field(row)).is_some();
     (counts_from_zero || has_letters)
         && ascends(fields(header))
         && cells::margin(header).len() > cells::margin(row).len()
