@@ -97,6 +97,9 @@ fn an_option_that_has_no_effect_is_named() {
         ("compare queens 4 --engines dlx --cardinality sorter", "--cardinality has no effect"),
         ("export queens 4 --to dlx --engine sat", "--engine has no effect"),
         ("export queens 4 --to lp --amo product", "--amo has no effect"),
+        ("job plan queens 4 -o job --engine dlx --amo product", "--amo has no effect"),
+        ("job run fixtures/now-ambiguous/fewest-job --engine dlx --sat-solver x", "no effect"),
+        ("job audit fixtures/now-ambiguous/fewest-job --engine dlx --amo product", "no effect"),
     ] {
         run(&format!("boardcover {arguments}")).exits(0).says(note);
     }

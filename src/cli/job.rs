@@ -15,6 +15,7 @@ use super::{
     ledger::{self, stopped},
     options::SearchOptions,
     problem::{ProblemOptions, SymmetryOptions},
+    unused::Uses,
 };
 use crate::{
     base::{
@@ -127,6 +128,7 @@ impl Job {
             Action::Plan(planning) => {
                 let Planning { units, output, problem, symmetry, search } = *planning;
                 search.check_breaking(false)?;
+                search.note_unused(search.uses(), console);
                 let subject = problem.with_symmetry(symmetry).single(console)?;
                 match planner::create(
                     &output,
@@ -140,6 +142,7 @@ impl Job {
             }
             Action::Run { folder, shard, search } => {
                 search.check_breaking(false)?;
+                search.note_unused(search.uses(), console);
                 let (plan, solver) = (Plan::open(&folder)?, search.solver(console));
                 let announce = |plan: &Plan, ledger: &Ledger, units| {
                     ledger::announce(plan, ledger, units, console)
@@ -162,6 +165,7 @@ impl Job {
                 ledger::print_total(&plan, &ledger, console)
             }
             Action::Audit { folder, sample, search } => {
+                search.note_unused(Uses { seed: true, ..search.uses() }, console);
                 audit(&Plan::open(&folder)?, sample.get(), &search, console)
             }
             Action::Slurm { folder, tasks } => slurm(&folder, tasks.get(), console),
