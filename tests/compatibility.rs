@@ -322,7 +322,7 @@ fn every_released_name_keeps_its_meaning() {
     assert_named(&[Proof::Sumcheck], "sumcheck");
     assert_named(&[Proof::Veripb], "veripb");
     assert_named(&[Lp, Riders, Repair], "lp riders repair");
-    assert_named(&[Blocking::No], "no");
+    assert_named(&[Blocking::No, Blocking::Yes], "no yes");
     assert_named(&[Question::BySize], "by-size");
     assert_named(&[Armies, Census, Ferrers], "armies census ferrers");
     assert_named(&[Rule::TotalDominating, Rule::Peaceable], "total-dominating peaceable");

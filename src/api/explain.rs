@@ -79,6 +79,10 @@ fn write_viewer(instance: Instance, solver: &Solver, out: &mut dyn Write) -> Flo
     };
     Strategy::new(solver).require(instance.case(), Task::List)?;
     viewer::require_fit(instance)?;
+    if instance.family().properties().has_blocking {
+        let why = "the viewer shows each piece with the same attacks at every step, so it takes no pieces that block";
+        return Err(Error::Invalid(why.into()).into());
+    }
 
     let automatic = solver.clone().engine(Engine::Auto);
     let mut strategy = Strategy::new(&automatic);

@@ -18,6 +18,7 @@
 mod check;
 mod compare;
 mod explain;
+mod formula;
 mod listener;
 mod option_use;
 mod options;
@@ -31,6 +32,7 @@ pub use self::{
     check::Proposal,
     compare::Compare,
     explain::Explain,
+    formula::{Conjecturer, FormulaReply},
     listener::{Listener, Pace, Transcript},
     options::Options,
     problem::{Names, names, whole_number},
@@ -49,7 +51,7 @@ pub use crate::{
     },
     format::{
         note::Note,
-        spec::{Source, Spec, parse},
+        spec::{Label, NumberedProblem, Source, Spec, parse},
     },
     model::Solution,
     problem::{instance::AnyProblem, values::AnySolution},

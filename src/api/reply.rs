@@ -3,6 +3,7 @@
 use super::{check::Judgement, verify::Verified};
 use crate::{
     base::{budget::Stop, count::Count},
+    format::spec::Label,
     model::{Question, Solution},
     problem::instance::{AnyProblem, Instance},
     report::{
@@ -28,6 +29,10 @@ pub struct Reply<'a> {
     pub(crate) body: Body,
     /// Whether the figures of each search were asked for.
     pub(super) has_stats: bool,
+    /// What the problem is called among several.
+    pub(crate) label: Option<Label>,
+    /// Whether a proved recurrence has given the answer.
+    pub(super) is_continued: bool,
 }
 
 pub(crate) enum Body {
@@ -152,7 +157,12 @@ impl Reply<'_> {
         let instance = self.instance();
         let result = |outcome: &Outcome<Option<Count>>| {
             let profile = self.has_stats.then(|| outcome.stats.profile.clone());
-            ResultRecord { profile, ..ResultRecord::of(instance, self.question, outcome) }
+            ResultRecord {
+                profile,
+                index: self.label.and_then(Label::index),
+                continued: self.is_continued,
+                ..ResultRecord::of(instance, self.question, outcome)
+            }
         };
         let line = match &self.body {
             Body::Answer(outcome) => json::line(&result(outcome)),
@@ -188,6 +198,7 @@ impl Reply<'_> {
     pub fn account(&self) -> Vec<String> {
         let subject = self.subject();
         match &self.body {
+            _ if self.is_continued => vec![format!("{subject}: by a proved recurrence")],
             Body::Answer(outcome) | Body::Classes(outcome, _) => {
                 report::account(&subject, outcome, self.has_stats)
             }

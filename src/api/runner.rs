@@ -1,18 +1,24 @@
 //! Carries out a request: refuses what its options rule out, tells of those that have no effect, and calls the solver.
 
-use std::{num::NonZeroU64, ops::ControlFlow};
+use std::{collections::BTreeMap, num::NonZeroU64, ops::ControlFlow};
 
 use web_time::Instant;
 
 use super::{Body, Listener, Options, Reply, Request, check, compare, explain, option_use, verify};
 use crate::{
     base::{count::Count, error::Result},
-    engine::Cpu,
-    format::note::Note,
+    engine::{Cpu, Engine},
+    format::{
+        note::Note,
+        spec::{NumberedProblem, Progression},
+    },
     model::Goal,
     problem::instance::{AnyProblem, Instance},
     solve::{Outcome, Solver},
-    task::compare::Candidate,
+    task::{
+        compare::Candidate,
+        sequence::{Term, Terms},
+    },
 };
 
 /// Puts one request to one problem after another, such as the boards of a range. They share the time limit and the seed.
@@ -23,18 +29,51 @@ pub struct Runner {
     has_run: bool,
     /// The engines of a comparison. One that has reached a limit takes no part for later problems.
     candidates: Option<Vec<Candidate>>,
+    /// What the counts of a range have in common. An array has this for each of its rows, by that side.
+    sequences: BTreeMap<Option<u32>, Terms>,
 }
 
 impl Runner {
     /// Starts the clock for the time limit.
     pub fn new(options: Options) -> Self {
-        Self { options, started: Instant::now(), has_run: false, candidates: None }
+        Self {
+            options,
+            started: Instant::now(),
+            has_run: false,
+            candidates: None,
+            sequences: BTreeMap::new(),
+        }
     }
 
     /// Answers a request. A limit that is reached, or a check that fails, is no error: the reply tells of it.
     pub fn run<'a>(
         &mut self,
         problem: &'a AnyProblem,
+        request: &Request,
+        listener: &mut dyn Listener,
+    ) -> Result<Reply<'a>> {
+        self.answer(problem, None, request, listener)
+    }
+
+    /// The same for one of the problems of a spec. A runner must get those of only one spec, since a count may follow
+    /// from the earlier ones.
+    pub fn run_numbered<'a>(
+        &mut self,
+        numbered: &'a NumberedProblem,
+        request: &Request,
+        listener: &mut dyn Listener,
+    ) -> Result<Reply<'a>> {
+        // Whoever names an engine, or asks for its figures, wants a search for each board.
+        let is_free = self.options.chosen_engine() == Engine::Auto && !self.options.stats;
+        let place = numbered.place.filter(|_| is_free);
+        let reply = self.answer(&numbered.problem, place, request, listener)?;
+        Ok(Reply { label: numbered.label, ..reply })
+    }
+
+    fn answer<'a>(
+        &mut self,
+        problem: &'a AnyProblem,
+        place: Option<Progression>,
         request: &Request,
         listener: &mut dyn Listener,
     ) -> Result<Reply<'a>> {
@@ -51,6 +90,25 @@ impl Runner {
                 .for_each(|note| listener.hear_note(note));
         }
         Note::on_the_rule(instance).into_iter().for_each(|note| listener.hear_note(note));
+
+        let reply = |body, has_stats| Reply {
+            problem,
+            question,
+            body,
+            has_stats,
+            label: None,
+            is_continued: false,
+        };
+        if let (Request::Count, Some(place), Some(board)) = (request, place, instance.board()) {
+            let solver = self.solver(listener);
+            let terms = self.sequences.entry(place.varies.width(board));
+            let terms = terms.or_insert_with(|| Terms::new(problem, place.varies));
+            let Term { outcome, is_continued } = terms.count(problem, place, &solver)?;
+            if place.later == 0 {
+                self.sequences.remove(&place.varies.width(board));
+            }
+            return Ok(Reply { is_continued, ..reply(Body::Answer(outcome), false) });
+        }
 
         let body = match request {
             Request::Count | Request::CountBySize => {
@@ -87,7 +145,7 @@ impl Runner {
                 Body::Explained(explain::write(form, instance, &solver, listener.output())?)
             }
         };
-        Ok(Reply { problem, question, body, has_stats: self.options.stats })
+        Ok(reply(body, self.options.stats))
     }
 
     /// A solver for a single search that is about to start.

@@ -71,6 +71,14 @@ pub(crate) const STRESSED_AREA: Limit = Limit { most: 1_000_000, unit: "squares"
 pub(crate) const PROGRAM_OUTPUT: Limit = Limit { most: 1 << 24, unit: "bytes" };
 /// The sizes that standard input lists, or the boards or Sudokus of one file.
 pub(crate) const SIZES: Limit = Limit { most: 1_000_000, unit: "sizes" };
+/// The boards of an array.
+pub(crate) const ARRAY: Limit = Limit { most: 1_000_000, unit: "boards" };
+/// The order of a recurrence, with one more for each exception at its start.
+pub(crate) const ORDER: Limit = Limit { most: 1000, unit: "for its order" };
+/// The terms that a formula is sought in.
+pub(crate) const TERMS: Limit = Limit { most: 100_000, unit: "terms" };
+/// The n of the first of those.
+pub(crate) const FIRST_INDEX: Limit = Limit { most: 1_000_000, unit: "for its first n" };
 /// The length of an input file.
 pub(crate) const FILE_BYTES: Limit = Limit { most: 1 << 28, unit: "bytes" };
 /// The length of a piece file, whose parser needs far more memory than its text.
@@ -79,6 +87,11 @@ pub(crate) const PIECE_FILE_BYTES: Limit = Limit { most: 1 << 20, unit: "bytes" 
 pub(crate) const B_FILE_BYTES: Limit = Limit { most: 1 << 24, unit: "bytes" };
 /// The length of a count that another program wrote. Reading it takes quadratic time.
 pub(crate) const DIGITS: Limit = Limit { most: 100_000, unit: "digits" };
+
+/// A closed form is given for no longer period.
+pub(crate) const PERIOD: u64 = 1000;
+/// A strip is not swept once for all its lengths if it has more states, over all the squares of a cross-section.
+pub(crate) const STRIP_STATES: usize = 2_000_000;
 
 /// A page draws no larger board.
 #[cfg(feature = "api")]

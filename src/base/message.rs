@@ -12,6 +12,9 @@ pub enum Setting {
     // Of a problem.
     Piece,
     Size,
+    Shape,
+    Offset,
+    Antidiagonals,
     Board,
     Cases,
     Graph,
@@ -61,6 +64,9 @@ pub enum Setting {
 named!(Setting, "option":
     Piece = "piece",
     Size = "size",
+    Shape = "shape",
+    Offset = "offset",
+    Antidiagonals = "antidiagonals",
     Board = "board",
     Cases = "cases",
     Graph = "graph",

@@ -40,12 +40,12 @@ impl Console {
         Ok(Ending::Answered)
     }
 
-    /// Prints the answer of a reply, and concludes. In a range, each line starts with the board's `index`.
-    pub fn answer(&mut self, reply: &Reply, index: Option<u32>) -> Result<Ending> {
+    /// Prints the answer of a reply, and concludes. In a range, each line starts with the board's label.
+    pub fn answer(&mut self, reply: &Reply) -> Result<Ending> {
         if self.is_json() {
             self.print_records(reply)?;
         } else {
-            self.print_text(reply, index)?;
+            self.print_text(reply)?;
         }
         self.conclude(reply)
     }
@@ -54,8 +54,8 @@ impl Console {
         reply.records().into_iter().try_for_each(|record| self.print(record))
     }
 
-    fn print_text(&mut self, reply: &Reply, index: Option<u32>) -> Result<()> {
-        let prefix = index.map_or(String::new(), |index| format!("{index} "));
+    fn print_text(&mut self, reply: &Reply) -> Result<()> {
+        let prefix = reply.label.map_or(String::new(), |label| format!("{label} "));
         if let Some(counts) = reply.by_size() {
             return self.print(report::by_size(counts, &prefix));
         }
@@ -63,8 +63,8 @@ impl Console {
             Body::Answer(outcome) => {
                 let answer = report::answer(&outcome.answer, reply.question);
                 // A range is a b-file, which has exact lines only.
-                if let (Some(index), Answer::Stopped(_)) = (index, &outcome.answer) {
-                    self.note(format_args!("size {index}: {answer}"));
+                if let (Some(label), Answer::Stopped(_)) = (reply.label, &outcome.answer) {
+                    self.note(format_args!("size {label}: {answer}"));
                     return Ok(());
                 }
                 self.print(prefix + &answer)
@@ -74,7 +74,7 @@ impl Console {
                 .try_for_each(|(class, count)| self.print(format_args!("{prefix}{class} {count}"))),
             Body::Verified(verified) => match &verified.verification.verdict {
                 Verdict::Agreed(answer) => self.print(prefix + &show_answer(answer)),
-                Verdict::Unconfirmed if index.is_none() => self.print("unknown"),
+                Verdict::Unconfirmed if reply.label.is_none() => self.print("unknown"),
                 Verdict::Unconfirmed | Verdict::Disagreed(_) => Ok(()),
             },
             Body::Judged(judgement) => {

@@ -16,7 +16,7 @@ use crate::{
     },
     model::Pieces,
     problem::{
-        board::{Copies, Topology, Turn},
+        board::{Copies, Outline, Topology, Turn},
         rules::{Attackers, Blocking, Rule},
     },
 };
@@ -38,9 +38,18 @@ pub(super) struct ProblemOptions {
     /// A name such as queens or bishops, or a piece composed as in queen+knight, leaper:1,3 or
     /// rider:1,2; or tiles, such as dominoes or pentominoes
     piece: Option<String>,
-    /// 8, 6x10 (rows by columns), or several boards: 4..12, 4..20:2, 10,20,40 or 3x1..10; - reads sides from
-    /// standard input
+    /// 8, 6x10 (rows by columns), or several boards: 4..12, 4..20:2, 10,20,40, 3x1..10 or the array
+    /// 1..8x1..8; - reads sides from standard input
     size: Option<Sizes>,
+    /// Cut this shape from a square board. An aztec diamond of order n lies on a side of 2n
+    #[arg(long, ignore_case = true, value_parser = one_of(Outline::ALL, Outline::name))]
+    shape: Option<Outline>,
+    /// Number several boards from K, in place of their sides
+    #[arg(long, value_name = "K")]
+    offset: Option<u32>,
+    /// Take an array's complete antidiagonals, numbered from 1 or from --offset
+    #[arg(long)]
+    antidiagonals: bool,
     /// Read the board from a grid or a CSPLib file; - is standard input
     #[arg(long, value_name = "FILE")]
     board: Option<PathBuf>,
@@ -120,6 +129,9 @@ impl ProblemOptions {
         Spec {
             piece: self.piece,
             size: self.size,
+            shape: self.shape,
+            offset: self.offset,
+            antidiagonals: self.antidiagonals,
             board: self.board.map(Source::from),
             cases: self.cases,
             graph: self.graph.map(Source::from),

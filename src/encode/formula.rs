@@ -49,6 +49,7 @@ impl Formula {
     pub fn of(case: Case, recipe: Recipe, budget: &Budget) -> Flow<Self> {
         let model = case.lower(Lowering::Formula, budget)?;
         let mut constraints = Constraints::new(model.choices.len());
+        constraints.variables += model.auxiliaries.len();
         for block in &model.blocks {
             budget.check()?;
             add_block(block, &model, &mut constraints);
@@ -61,7 +62,9 @@ impl Formula {
             leaders::add(case, &model.choices, &mut constraints, budget)?;
         }
 
-        recipe.order.sort(&mut constraints, case.problem, &model.choices, recipe.seed);
+        let of_auxiliaries = model.auxiliaries.iter().map(|&about| model.choices[about]);
+        let of_variables = model.choices.iter().copied().chain(of_auxiliaries).collect_vec();
+        recipe.order.sort(&mut constraints, case.problem, &of_variables, recipe.seed);
         constraints.amo = recipe.amo;
         constraints.cardinality = recipe.cardinality;
         constraints.groups = groups;
@@ -153,8 +156,9 @@ fn add_between(block: &Block, size: Size, model: &Model, constraints: &mut Const
             constraints.add(format!("{meaning} at most once"), AtMostOne, lits(sets));
         }
         Size { least, most } => {
+            let counts_only_pieces = model.has_one_kind() && model.auxiliaries.is_empty();
             let is_implied_by_size =
-                model.has_one_kind() && !model.is_sized && model.size.most <= most;
+                counts_only_pieces && !model.is_sized && model.size.most <= most;
             let most = if is_implied_by_size { u64::MAX } else { most };
             for (number, set) in sets.iter().enumerate() {
                 let meaning = format!("{meaning} the right number of times: {}", name(number));

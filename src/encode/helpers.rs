@@ -27,7 +27,9 @@ pub(super) fn is_helper(choice: Choice) -> bool {
 /// Returns the choices that each option is to hold, in an order that keeps those about one square together.
 pub(super) fn restate(model: &mut Model, budget: &Budget) -> Flow<Lists<ChoiceId>> {
     let orbits = model.orbits();
-    if model.has_one_kind() && model.blocks.iter().all(is_plain) && can_merge(model, &orbits) {
+    let has_only_pieces_of_one_kind = model.has_one_kind() && model.auxiliaries.is_empty();
+    if has_only_pieces_of_one_kind && model.blocks.iter().all(is_plain) && can_merge(model, &orbits)
+    {
         return Ok(orbits);
     }
 
@@ -44,6 +46,10 @@ pub(super) fn restate(model: &mut Model, budget: &Budget) -> Flow<Lists<ChoiceId
     let of_first_kind = model.counted().collect_vec();
     let mut helpers =
         Helpers { model, sort_keys, ties: Vec::new(), counts: Vec::new(), entries: 0 };
+    // The model's auxiliary choices are the first helpers, so they keep their ids.
+    for about in std::mem::take(&mut helpers.model.auxiliaries) {
+        helpers.add(about);
+    }
     for block in &to_restate {
         helpers.restate_block(block, &of_first_kind, budget)?;
     }

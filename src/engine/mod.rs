@@ -17,7 +17,7 @@ pub(crate) use self::{
     general::{
         linear_program, lp, relaxation,
         sat::refute,
-        sweep::{Order as SweepOrder, order as sweep_order, ranked},
+        sweep::{Order as SweepOrder, order as sweep_order, ranked, transfer::Transfer},
     },
     lines::matching::{LineCover, Pairing},
     method::{

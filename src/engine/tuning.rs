@@ -370,3 +370,8 @@ impl Default for Thresholds {
         }
     }
 }
+
+/// What one state of a strip costs, to be found and then to be swept as far as this `length`.
+pub(crate) fn seconds_per_strip_state(length: u32) -> f64 {
+    500e-9 + 20e-9 * f64::from(length)
+}

@@ -117,6 +117,9 @@ pub(crate) struct StoredProblem {
     /// One line a row, with a number for each square.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub regions: Option<String>,
+    /// `yes`. Only an [extended](crate::problem::instance::Instance::is_extended) problem has this.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub blocking: Option<String>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub with: Vec<StoredKind>,
 }

@@ -32,15 +32,8 @@ const SYMBOLS: [(char, Cell); 6] = [
 impl StoredProblem {
     /// Any use of symmetry is left out.
     pub fn of(problem: &Problem) -> Self {
-        let Problem {
-            piece,
-            board,
-            rules,
-            blocking: None | Some(Blocking::No),
-            variants,
-            pieces: _,
-            symmetry: _,
-        } = problem;
+        let Problem { piece, board, rules, blocking: _, variants, pieces: _, symmetry: _ } =
+            problem;
         let Variants { others, quota, regions } = variants;
         let (rule, piece_attackers, empty_attackers) = words_of(*rules);
         let kind = |(piece, count): &(Piece, u32)| StoredKind {
@@ -67,6 +60,7 @@ impl StoredProblem {
             empty_attackers,
             quota: *quota,
             regions: regions.as_ref().map(regions_text),
+            blocking: problem.has_blocking().then(|| Blocking::Yes.to_string()),
             with: others.iter().map(kind).collect(),
         }
     }
@@ -91,7 +85,11 @@ impl StoredProblem {
             )?,
             ..Problem::new(piece, board?.with_topology(self.topology.parse()?)?)
         };
-        Ok(problem.checked()?.without_blocking().with_pieces(self.pieces.parse()?))
+        let problem = match &self.blocking {
+            Some(word) => problem.with_blocking(word.parse()?),
+            None => problem.without_blocking(),
+        };
+        Ok(problem.checked()?.with_pieces(self.pieces.parse()?))
     }
 }
 

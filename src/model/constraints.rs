@@ -53,6 +53,9 @@ impl<'a> Block<'a> {
 pub(crate) struct Model<'a> {
     /// In ascending order.
     pub choices: Vec<Choice>,
+    /// Further choices that the others determine, and that are no part of a solution. Their ids follow the others', and
+    /// each is listed by the choice that it is about.
+    pub auxiliaries: Vec<ChoiceId>,
     /// What several choices are called, such as "pieces".
     pub noun: &'static str,
     pub blocks: Vec<Block<'a>>,
@@ -69,6 +72,7 @@ impl<'a> Model<'a> {
     pub fn new(choices: Vec<Choice>, noun: &'static str, blocks: Vec<Block<'a>>) -> Self {
         Self {
             choices,
+            auxiliaries: Vec::new(),
             noun,
             blocks,
             size: Size::ANY,
@@ -80,6 +84,13 @@ impl<'a> Model<'a> {
 
     pub fn ids(&self) -> impl Iterator<Item = ChoiceId> + Clone + use<> {
         (0..self.choices.len()).map(ChoiceId::new)
+    }
+
+    /// A new auxiliary choice, which some block must define. It lies where the choice does that it is `about`.
+    pub fn add_auxiliary(&mut self, about: ChoiceId) -> ChoiceId {
+        let earlier = about.index().checked_sub(self.choices.len());
+        self.auxiliaries.push(earlier.map_or(about, |position| self.auxiliaries[position]));
+        ChoiceId::new(self.choices.len() + self.auxiliaries.len() - 1)
     }
 
     /// The choices that add to the size.
@@ -112,7 +123,7 @@ impl<'a> Model<'a> {
         self.ids().filter(is_first).map(|id| self.orbit(id)).collect()
     }
 
-    /// For each choice, whether it is in a set whose bounds pass a test.
+    /// For each choice, whether it is in a set whose bounds pass a test. There must be no auxiliary ones.
     pub fn is_in_set(&self, test: impl Fn(Size) -> bool) -> Vec<bool> {
         let mut is_in = vec![false; self.choices.len()];
         for block in &self.blocks {
@@ -125,6 +136,7 @@ impl<'a> Model<'a> {
 
     /// Whether every choice is in a set with one exact number. Then no solution is part of another.
     pub fn is_exact(&self) -> bool {
-        !self.is_in_set(|bounds| bounds.least == bounds.most).contains(&false)
+        self.auxiliaries.is_empty()
+            && !self.is_in_set(|bounds| bounds.least == bounds.most).contains(&false)
     }
 }

@@ -93,6 +93,8 @@ pub(crate) struct Properties {
     pub has_only_conflicts: bool,
     /// There are several kinds, or a model for a formula has an [`Either`](super::Constraint::Either).
     pub is_nonlinear: bool,
+    /// A piece ends a ride, so that attacks depend on the placement. The models then have auxiliary choices.
+    pub has_blocking: bool,
     /// A hint: a SAT solver is known to be good at such a problem.
     pub suits_sat: bool,
     /// A hint: any search is over before a second one could be set up.

@@ -9,6 +9,7 @@ mod constraints;
 mod family;
 mod question;
 mod size;
+mod strip;
 mod symmetry;
 
 pub(crate) use self::{
@@ -19,6 +20,7 @@ pub(crate) use self::{
         Symmetric, Words,
     },
     size::{Goal, Size},
+    strip::{Strip, StripChoice},
     symmetry::{Symmetry, SymmetryUse},
 };
 pub use self::{question::Question, size::Pieces};

@@ -129,6 +129,11 @@ impl<'a> Instance<'a> {
         }
     }
 
+    /// Whether it takes certificate format 7, or job format 4, to state the problem.
+    pub(crate) fn is_extended(self) -> bool {
+        self.family().properties().has_blocking
+    }
+
     /// Whether the first version of each stored format can state the problem and also its use of symmetry.
     pub(crate) fn has_basic_symmetry(self) -> bool {
         let symmetry = self.symmetry();

@@ -126,6 +126,12 @@ pub(crate) struct ResultRecord {
     pub seconds: Option<f64>,
     pub problem: Option<ProblemRecord>,
     pub version: &'static str,
+    /// The n of a b-file, if the board has one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub index: Option<u64>,
+    /// Whether a proved recurrence has given the answer. It is left out if not.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub continued: bool,
     /// Only a run that stopped on its way to an optimum has this.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub optimum: Option<OptimumRecord>,

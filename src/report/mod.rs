@@ -3,6 +3,7 @@
 pub(crate) mod comparison;
 pub(crate) mod diagram;
 pub(crate) mod explanation;
+pub(crate) mod formula;
 #[cfg(feature = "cli")]
 pub(crate) mod job;
 pub(crate) mod json;

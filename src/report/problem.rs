@@ -11,7 +11,7 @@ use crate::{
         board::{Board, Piece, Problem, Step, SymmetryMode, Turn, Variants},
         graph::Graph,
         instance::Instance,
-        rules::{Blocking, Rules},
+        rules::Rules,
         tiling::Tiling,
     },
 };
@@ -35,6 +35,7 @@ enum Terms {
         rides: Vec<[i32; 2]>,
         #[serde(flatten)]
         rules: RulesRecord,
+        blocking: bool,
         pieces: String,
         with: Vec<KindRecord>,
         quota: Option<u32>,
@@ -128,15 +129,17 @@ impl ProblemRecord {
     /// Every field of a problem is named here, so a new one does not compile until the record has decided about it.
     pub fn of(instance: Instance, question: Question) -> Self {
         let terms = match instance {
-            Instance::Board(Problem {
-                piece,
-                board,
-                rules,
-                blocking: None | Some(Blocking::No),
-                variants,
-                pieces: _,
-                symmetry,
-            }) => {
+            Instance::Board(
+                problem @ Problem {
+                    piece,
+                    board,
+                    rules,
+                    blocking: _,
+                    variants,
+                    pieces: _,
+                    symmetry,
+                },
+            ) => {
                 let Variants { others, quota, regions } = variants;
                 let kind = |(piece, count): &(Piece, u32)| KindRecord {
                     piece: piece.name().into(),
@@ -149,6 +152,7 @@ impl ProblemRecord {
                     leaps: steps(piece.leaps()),
                     rides: steps(piece.rides()),
                     rules: (*rules).into(),
+                    blocking: problem.has_blocking(),
                     pieces: question.pieces(instance.family()).to_string(),
                     with: others.iter().map(kind).collect(),
                     quota: *quota,

@@ -1,6 +1,6 @@
 //! Published counts. They are only ever compared with: the layering keeps them from every engine.
 
-use std::{collections::BTreeMap, iter::once, sync::LazyLock};
+use std::{collections::BTreeMap, fmt::Display, iter::once, sync::LazyLock};
 
 use itertools::Itertools;
 use serde::Deserialize;
@@ -31,12 +31,13 @@ pub struct Published {
 /// # Ok::<(), boardcover::Error>(())
 /// ```
 pub fn published(problem: &Problem, question: Question) -> Option<Published> {
-    let side = problem.board().rows();
     let is_same = |known: Problem| match question {
         Question::Count => known.has_placements_of(problem),
         _ => known.has_rules_of(problem),
     };
     sequences().iter().filter(|sequence| sequence.question() == question).find_map(|sequence| {
+        // A strip's terms go by its columns.
+        let side = problem.board().columns();
         let value = sequence.term(side)?;
         let is_match = sequence.problem(side).is_ok_and(is_same);
         is_match.then(|| Published { sequence: &sequence.id, value })
@@ -49,6 +50,8 @@ pub(crate) struct Sequence {
     pub id: String,
     question: String,
     piece: String,
+    /// Those of every board, if they are a strip.
+    rows: Option<u32>,
     /// The side of the board that the first term is for.
     pub first: u32,
     pub note: Option<String>,
@@ -88,7 +91,7 @@ impl Sequence {
     pub fn problem(&self, side: u32) -> Result<Problem> {
         let mut spec = Spec::default();
         spec.set(Setting::Piece, &self.piece)?;
-        spec.set(Setting::Size, &side.to_string())?;
+        spec.set(Setting::Size, &self.size(side))?;
         for (setting, value) in self.settings() {
             spec.set(setting, value.as_deref().unwrap_or("yes"))?;
         }
@@ -96,6 +99,10 @@ impl Sequence {
             (AnyProblem::Board(problem), _) => Ok(problem),
             _ => unreachable!("the catalogue has only pieces on boards"),
         }
+    }
+
+    fn size(&self, side: impl Display) -> String {
+        self.rows.map_or(side.to_string(), |rows| format!("{rows}x{side}"))
     }
 
     /// Each option with its value, of which a switch has none.
@@ -132,6 +139,6 @@ impl Sequence {
     /// The arguments that compute a term.
     pub fn command(&self) -> String {
         let flags = self.settings().map(|(setting, value)| setting.as_flag(value.as_deref()));
-        once(format!("{} {} N", self.question, self.piece)).chain(flags).join(" ")
+        once(format!("{} {} {}", self.question, self.piece, self.size("N"))).chain(flags).join(" ")
     }
 }

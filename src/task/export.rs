@@ -332,6 +332,11 @@ fn attack_graph(problem: &Problem, budget: &Budget) -> Flow<(Graph, Vec<String>)
         return Err(Error::Invalid(why.into()).into());
     }
 
+    if problem.has_blocking() {
+        let why = "a graph's edges are attacks whatever stands between, so it cannot state that pieces block";
+        return Err(Error::Invalid(why.into()).into());
+    }
+
     let mut neighbours = problem.walk_attacks(piece, budget)?;
     neighbours.truncate(board.site_count() as usize);
     let graph = Graph { neighbours, rules: Rules::default(), pieces: None };

@@ -1,4 +1,4 @@
-//! What is built from answers: cross-checks, jobs, comparisons, estimates, explanations and exports.
+//! What is built from answers: cross-checks, jobs, comparisons, estimates, explanations, exports and formulas of sequences.
 
 pub(crate) mod catalogue;
 pub(crate) mod classes;
@@ -13,6 +13,8 @@ pub(crate) mod export;
 pub(crate) mod job;
 #[cfg(feature = "api")]
 pub(crate) mod program;
+#[cfg(feature = "api")]
+pub(crate) mod sequence;
 #[cfg(feature = "cli")]
 pub(crate) mod stress;
 pub(crate) mod verify;

@@ -1,8 +1,9 @@
-//! A problem must say whether pieces block exactly where that can matter.
+//! A problem must say whether pieces block exactly where that can matter. `variants` holds the engines against brute force.
 
 use itertools::{Itertools, iproduct};
 
-use crate::{Blocking, Board, Error, Piece, Problem, Solver, problem::rules::Attackers};
+use super::oracle::general::GeneralOracle;
+use crate::{Blocking, Board, Error, Piece, Problem, Solver, Topology, problem::rules::Attackers};
 
 const SIDE: usize = 4;
 
@@ -79,4 +80,22 @@ fn a_solver_refuses_a_problem_that_does_not_say() {
     for problem in [guarded(on_four(Piece::queen())), with_knight] {
         assert!(Solver::new().count(&problem).is_ok(), "{problem}");
     }
+}
+
+/// The tests against brute force would say little if blocking changed nothing on their boards.
+#[test]
+fn blocking_changes_the_random_problems_on_every_topology_and_with_several_kinds() {
+    let mut changed = Vec::new();
+    for seed in 0..300 {
+        let oracle = GeneralOracle::random_with_blocking(&mut fastrand::Rng::with_seed(seed));
+        let problem = oracle.instance();
+        let problem = problem.as_instance().as_board_problem().unwrap();
+        let has_several_kinds = oracle.kind_count() > 1;
+        if oracle.legal() != oracle.legal_without_blocking() {
+            assert!(problem.depends_on_blocking(), "seed {seed}");
+            changed.push((problem.board().topology(), has_several_kinds));
+        }
+    }
+    let times = changed.into_iter().counts();
+    assert_eq!(times.len(), 2 * Topology::ALL.len(), "{times:?}");
 }

@@ -92,6 +92,10 @@ fn trees_and_prefixes_add_up_under_every_rule_and_symmetry() {
         let wanted = oracle.wanted(legal, oracle.pieces).len();
         *of_variants += usize::from(assert_adds_up(instance, wanted, &GENERAL_AND_SWEEP, random));
     });
+    variants::for_blocking_problems(60, |oracle, instance, legal, random| {
+        let wanted = oracle.wanted(legal, oracle.pieces).len();
+        assert_adds_up(instance, wanted, &super::GENERAL, random);
+    });
     puzzles::for_puzzles(400, |oracle, instance, legal, random| {
         let wanted = oracle.wanted(legal, oracle.pieces).len();
         *of_puzzles += usize::from(assert_adds_up(instance, wanted, &GENERAL_AND_SWEEP, random));

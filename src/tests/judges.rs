@@ -117,7 +117,7 @@ fn vertices_of(pieces: &[(usize, usize)]) -> Vertices {
 fn pieces_on_a_board_or_a_graph_are_judged_as_brute_force_judges_them() {
     let mut on_boards = Verdicts::default();
     let mut on_graphs = Verdicts::default();
-    variants::for_general_problems(600, |oracle, instance, legal, random| {
+    variants::with_and_without_blocking(600, |oracle, instance, legal, random| {
         let wanted = oracle.wanted(legal, judged_size(oracle.pieces));
         let representative = oracle.representative();
         let is_solution = |pieces: &[(usize, usize)]| {

@@ -18,6 +18,7 @@
 //! | What a problem means | `judges` (is this a solution?), `blocking` (when pieces block each other) |
 //! | Engines, past the reach of brute force | `queens`, `optima`, `shortcuts` (faster counts), `sweeps` (each path), `auto` (who wins) |
 //! | Runs | `draws` (random solutions), `stops` (limits), `progress`, `jobs` (a count in units) |
+//! | Ranges of boards | `sequences` (one sweep for a strip, recurrences) |
 //! | Formulas | `encodings` (one constraint), `exports` (cubes, shuffles, symmetry breaking) |
 //! | Readers | `round_trips` and `puzzle_files` (good files), `misreads` (people's slips), `mutations` (random damage) |
 //! | Cross-checks | `verification` (planted faults), `reliances` (which runs are independent) |
@@ -53,6 +54,8 @@ mod puzzles;
 mod queens;
 mod reliances;
 mod round_trips;
+#[cfg(feature = "api")]
+mod sequences;
 mod shortcuts;
 pub(crate) mod stops;
 mod sweeps;

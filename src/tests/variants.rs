@@ -31,6 +31,28 @@ pub(super) fn for_general_problems(
     }
 }
 
+/// The same on boards where pieces block.
+pub(super) fn for_blocking_problems(
+    count: u64,
+    mut test: impl FnMut(&GeneralOracle, Instance, &[PieceMap], &mut Rng),
+) {
+    for seed in 0..count {
+        let mut random = Rng::with_seed(seed);
+        let oracle = GeneralOracle::random_with_blocking(&mut random);
+        println!("seed {seed} with blocking: {oracle:?}");
+        test(&oracle, oracle.instance().as_instance(), &oracle.legal(), &mut random);
+    }
+}
+
+/// Both, of which those with blocking are a fifth as many.
+pub(super) fn with_and_without_blocking(
+    count: u64,
+    mut test: impl FnMut(&GeneralOracle, Instance, &[PieceMap], &mut Rng),
+) {
+    for_general_problems(count, &mut test);
+    for_blocking_problems(count / 5, test);
+}
+
 /// The count of each size, up to the largest that has a solution.
 pub(super) fn counts_by_size(oracle: &GeneralOracle, legal: &[PieceMap]) -> Vec<Count> {
     super::counts_by_size(oracle.wanted(legal, Pieces::Any).iter().map(size))
@@ -82,7 +104,7 @@ fn the_random_problems_have_every_variant_with_solutions() {
 fn every_engine_lists_and_counts_what_brute_force_finds() {
     let mut counts = Answers::default();
     let mut lists = Answers::default();
-    for_general_problems(1500, |oracle, instance, legal, random| {
+    with_and_without_blocking(1500, |oracle, instance, legal, random| {
         let wanted = oracle.wanted(legal, oracle.pieces);
         let representative = oracle.representative();
         let class_of = |solution: &Solution| representative(&piece_map_of(solution));
@@ -115,7 +137,7 @@ fn every_engine_lists_and_counts_what_brute_force_finds() {
 #[test]
 fn every_engine_finds_the_optima_and_tables_of_brute_force() {
     let mut answers = Answers::default();
-    for_general_problems(800, |oracle, instance, legal, random| {
+    with_and_without_blocking(800, |oracle, instance, legal, random| {
         for &engine in Engine::ALL {
             let solver = solver(engine, random);
             let sizes = || legal.iter().map(size);
@@ -165,7 +187,7 @@ fn the_classes_by_symmetry_are_those_of_brute_force() {
 
 #[test]
 fn the_judges_accept_exactly_the_legal_solutions() {
-    for_general_problems(800, |oracle, instance, legal, random| {
+    with_and_without_blocking(800, |oracle, instance, legal, random| {
         let legal_set: BTreeSet<&PieceMap> = legal.iter().collect();
         for _ in 0..30 {
             // A legal solution, in which up to two sites get another piece or none.
@@ -191,7 +213,7 @@ fn the_judges_accept_exactly_the_legal_solutions() {
 
 #[test]
 fn an_export_has_one_model_or_cover_for_each_solution() {
-    for_general_problems(1000, |oracle, instance, legal, random| {
+    with_and_without_blocking(1000, |oracle, instance, legal, random| {
         let solver = solver(Engine::Auto, random).break_symmetry(false);
         let export = |to| {
             let mut file = Vec::new();
@@ -223,13 +245,13 @@ fn an_export_has_one_model_or_cover_for_each_solution() {
 
 #[test]
 fn listed_certificates_prove_what_brute_force_finds() {
-    for_general_problems(600, |oracle, instance, legal, random| {
+    with_and_without_blocking(600, |oracle, instance, legal, random| {
         let scratch = tempfile::tempdir().unwrap();
         let question =
             *pick(&[Question::Count, Question::Count, Question::Max, Question::Min], random);
         let certified = Solver::new().certify(&instance, question, Proof::Lrat, scratch.path());
         if oracle.uses_symmetry() {
-            return assert_refused(certified, "sumcheck");
+            return assert_refused(certified, "no symmetry");
         }
         let wanted = answer_to(question, oracle, legal);
         assert_eq!(answer(certified).unwrap(), wanted);
@@ -240,7 +262,7 @@ fn listed_certificates_prove_what_brute_force_finds() {
 /// A refutation proves a list complete only if each solution that is left out would give a model.
 #[test]
 fn a_certificates_formula_has_a_model_for_each_solution_that_is_not_listed() {
-    for_general_problems(600, |oracle, instance, legal, _| {
+    with_and_without_blocking(600, |oracle, instance, legal, _| {
         if !oracle.uses_symmetry() && matches!(oracle.pieces, Pieces::Any | Pieces::Exactly(_)) {
             let cnf = crate::proof::make::formula_with_nothing_listed(instance);
             assert_eq!(models(&cnf), oracle.wanted(legal, oracle.pieces).len());

@@ -17,5 +17,6 @@ mod problems;
 mod programs;
 mod puzzles;
 mod readers;
+mod sequences;
 mod typing;
 mod verify;

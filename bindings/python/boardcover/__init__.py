@@ -23,11 +23,14 @@ from ._questions import (
     verify,
 )
 from ._replies import CheckFailed, Stopped
+from ._sequences import Family, Formula, formula, terms
 
 __all__ = [
     "CheckFailed",
     "Cnf",
     "Cover",
+    "Family",
+    "Formula",
     "Graph",
     "Options",
     "Placement",
@@ -41,9 +44,11 @@ __all__ = [
     "cnf",
     "compare",
     "count",
+    "formula",
     "maximum",
     "minimum",
     "solutions",
     "solve",
+    "terms",
     "verify",
 ]

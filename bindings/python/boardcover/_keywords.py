@@ -26,7 +26,7 @@ class Options(TypedDict, total=False):
     sat_solver: str | None
 
 
-SWITCHES = ("unique", "shifts", "break_symmetry")
+SWITCHES = ("unique", "shifts", "antidiagonals", "break_symmetry")
 """The options that are on or off."""
 
 

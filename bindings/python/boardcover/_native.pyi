@@ -1,7 +1,7 @@
 from collections.abc import Sequence
 from typing import Any, TypeAlias, TypedDict, final
 
-__all__ = ["Formula", "Listing", "Wrapped", "main"]
+__all__ = ["Boards", "Conjecturer", "Formula", "Listing", "Wrapped", "main"]
 
 _Settings: TypeAlias = list[tuple[str, str]]
 _File: TypeAlias = tuple[str, bytes]
@@ -55,6 +55,33 @@ class Wrapped:
         warmup: int | None,
         keywords: _Settings,
     ) -> _Reply: ...
+
+class _Found(TypedDict):
+    notes: list[_Note]
+    record: str
+    lines: list[str]
+    account: str
+
+@final
+class Boards:
+    def __new__(
+        cls,
+        keywords: _Settings,
+        files: list[tuple[str, _File]],
+        tiles: tuple[list[tuple[str, str]], str | None] | None,
+    ) -> Boards: ...
+    def terms(
+        self, ask: str, keywords: _Settings
+    ) -> tuple[list[tuple[int | tuple[int, int], int | None]], _Reply]: ...
+    def formula(self, ask: str, keywords: _Settings) -> _Found: ...
+
+@final
+class Conjecturer:
+    def __new__(cls, first: int, keywords: _Settings) -> Conjecturer: ...
+    def push(self, term: int) -> bool: ...
+    def has_enough(self) -> bool: ...
+    def seconds_left(self) -> float | None: ...
+    def found(self) -> _Found: ...
 
 @final
 class Listing:

@@ -6,10 +6,22 @@ from typing import Any, ClassVar, Generic, TypeVar, overload
 
 from . import _native
 from ._files import File
-from ._keywords import settings
+from ._keywords import Settings, settings
 from ._replies import tell
 
 Part = TypeVar("Part", covariant=True)
+
+
+DrawnTiles = tuple[list[tuple[str, str]], str | None]
+"""The name and the drawing of each tile, and how the tiles may turn."""
+
+
+def native_spec(
+    keywords: Mapping[str, object], files: Mapping[str, File | None], tiles: DrawnTiles | None
+) -> tuple[Settings, list[tuple[str, File]], DrawnTiles | None]:
+    """What the library builds a problem from."""
+    given = [(name.replace("_", "-"), file) for name, file in files.items() if file]
+    return settings(keywords), given, tiles
 
 
 class Solvable(ABC, Generic[Part]):
@@ -24,10 +36,9 @@ class Solvable(ABC, Generic[Part]):
         self,
         keywords: Mapping[str, object],
         files: Mapping[str, File | None],
-        tiles: tuple[list[tuple[str, str]], str | None] | None = None,
+        tiles: DrawnTiles | None = None,
     ) -> None:
-        given = [(name.replace("_", "-"), file) for name, file in files.items() if file]
-        self._spec = (settings(keywords), given, tiles)
+        self._spec = native_spec(keywords, files, tiles)
         self._wrapped = _native.Wrapped(*self._spec)
         tell(self._wrapped.notes)
 

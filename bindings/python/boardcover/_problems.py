@@ -7,7 +7,7 @@ from typing import Any, SupportsIndex
 from . import _files, _tiles
 from ._files import File, Grid, Text, Times, listed, ordered
 from ._keywords import whole_number
-from ._placement import Solvable
+from ._placement import DrawnTiles, Solvable
 from ._replies import CheckFailed
 from ._tiles import Shape
 
@@ -31,9 +31,38 @@ def _range(ends: Range | None) -> object:
     )
 
 
-def _board_files(board: Grid | None, piece_file: Text | None) -> dict[str, File | None]:
-    pieces = None if piece_file is None else _files.given("the piece file", piece_file)
-    return {"board": _files.board(board), "piece_file": pieces}
+def on_a_board(
+    piece: str | Mapping[str, Shape], size: object, given: Mapping[str, Any]
+) -> tuple[dict[str, object], dict[str, File | None], DrawnTiles | None]:
+    """The options, the files and the drawn tiles that the keywords of `Problem` or of `Tiling` stand for."""
+    keywords = dict(given)
+    turns = keywords.pop("turns", None)
+    drawn = (_tiles.drawings(piece), turns) if isinstance(piece, Mapping) else None
+    if drawn is None and not isinstance(piece, str):
+        raise ValueError(
+            "give the name of a piece or of some tiles, or a dict from each tile's name to its shape"
+        )
+    if drawn is None and turns is not None:
+        raise ValueError("named tiles have their own turns; `turns` is for a dict of tiles")
+
+    piece_file = keywords.pop("piece_file", None)
+    files = {
+        "board": _files.board(keywords.pop("board", None)),
+        "piece_file": None if piece_file is None else _files.given("the piece file", piece_file),
+        "regions": _files.regions(keywords.pop("regions", None)),
+    }
+
+    with_ = keywords.get("with_")
+    if with_ is not None and not isinstance(with_, Mapping):
+        raise ValueError(f"`with_` is a dict such as {{'knights': 2}}, not {with_!r}")
+    keywords["with_"] = [f"{kind}={number}" for kind, number in (with_ or {}).items()] or None
+    for name in ("piece_attackers", "empty_attackers"):
+        keywords[name] = _range(keywords.get(name))
+    if isinstance(keywords.get("blocking"), bool):
+        keywords["blocking"] = "yes" if keywords["blocking"] else "no"
+    # The library takes `shifts` only after `unique`.
+    keywords["shifts"] = keywords.pop("shifts", False)
+    return {"piece": None if drawn else piece, "size": size, **keywords}, files, drawn
 
 
 def _square(pair: object) -> Square:
@@ -49,8 +78,8 @@ class Problem(Solvable[Square]):
 
     `size` is a side, or `(rows, columns)`. `board` and `regions` are rows of cells, a NumPy array, a file's text or
     its `Path`; on a board 1 is open and 0 is a hole. A range of attackers is a number or `(least, most)`, where `most`
-    may be `None`. `with_` has the number of each further kind of piece. `blocking=False` says that rides pass over
-    pieces, and is required where that can matter. The rest are the command's options.
+    may be `None`. `with_` has the number of each further kind of piece. `blocking` says whether a piece ends
+    a ride, and is required where that can matter. The rest are the command's options.
 
     >>> Problem("kings", (4, 6), pieces="any")
     <Problem: any number of non-attacking kings on 4x6>
@@ -76,27 +105,27 @@ class Problem(Solvable[Square]):
         legend: str | None = None,
         piece_file: Text | None = None,
         blocking: bool | str | None = None,
+        shape: str | None = None,
     ) -> None:
-        if with_ is not None and not isinstance(with_, Mapping):
-            raise ValueError(f"`with_` is a dict such as {{'knights': 2}}, not {with_!r}")
         keywords = {
-            "piece": piece,
-            "size": _size(size),
+            "board": board,
             "pieces": pieces,
             "rule": rule,
-            "piece_attackers": _range(piece_attackers),
-            "empty_attackers": _range(empty_attackers),
-            "blocking": ("yes" if blocking else "no") if isinstance(blocking, bool) else blocking,
-            "with_": [f"{kind}={number}" for kind, number in (with_ or {}).items()] or None,
+            "piece_attackers": piece_attackers,
+            "empty_attackers": empty_attackers,
+            "blocking": blocking,
+            "with_": with_,
             "quota": quota,
+            "regions": regions,
             "topology": topology,
             "unique": unique,
             "shifts": shifts,
             "invariant": invariant,
             "legend": legend,
+            "piece_file": piece_file,
+            "shape": shape,
         }
-        files = {**_board_files(board, piece_file), "regions": _files.regions(regions)}
-        super().__init__(keywords, files)
+        super().__init__(*on_a_board(piece, _size(size), keywords))
         if self._wrapped.has_tiles():
             raise ValueError(f"{piece!r} are tiles; use Tiling")
 
@@ -136,17 +165,10 @@ class Tiling(Solvable[tuple[str, tuple[Square, ...]]]):
         legend: str | None = None,
         piece_file: Text | None = None,
         turns: str | None = None,
+        shape: str | None = None,
     ) -> None:
-        drawn = (_tiles.drawings(tiles), turns) if isinstance(tiles, Mapping) else None
-        if drawn is None and not isinstance(tiles, str):
-            raise ValueError(
-                "give the name of some tiles, or a dict from each tile's name to its shape"
-            )
-        if drawn is None and turns is not None:
-            raise ValueError("named tiles have their own turns; `turns` is for a dict of tiles")
         keywords = {
-            "piece": None if drawn else tiles,
-            "size": _size(size),
+            "board": board,
             "copies": copies,
             "pieces": pieces,
             "topology": topology,
@@ -154,8 +176,11 @@ class Tiling(Solvable[tuple[str, tuple[Square, ...]]]):
             "shifts": shifts,
             "invariant": invariant,
             "legend": legend,
+            "piece_file": piece_file,
+            "turns": turns,
+            "shape": shape,
         }
-        super().__init__(keywords, _board_files(board, piece_file), drawn)
+        super().__init__(*on_a_board(tiles, _size(size), keywords))
         if not self._wrapped.has_tiles():
             raise ValueError(f"{tiles!r} are pieces; use Problem")
 

@@ -181,7 +181,7 @@ def verify(
     # By way of `Decimal` a number may have more digits than `str` writes.
     digits = None if expect is None else str(Decimal(operator.index(expect)))
     names = _engines(engines, options)
-    reply = _wrapped_of(problem).verify(_asked(ask), names, digits, search_settings(options))
+    reply = _wrapped_of(problem).verify(asked(ask), names, digits, search_settings(options))
     return answered(problem, reply)["number"]
 
 
@@ -195,11 +195,11 @@ def certify(
 ) -> int | None:
     """As `verify`, and writes a proof to a new `folder`, for `boardcover check --certificate`."""
     path = os.fspath(folder)
-    reply = _wrapped_of(problem).certify(_asked(ask), path, proof, search_settings(options))
+    reply = _wrapped_of(problem).certify(asked(ask), path, proof, search_settings(options))
     return answered(problem, reply)["number"]
 
 
-def _asked(ask: Ask) -> Ask:
+def asked(ask: Ask) -> Ask:
     if ask not in get_args(Ask):
         raise ValueError(f"`ask` is count, max or min, not {ask!r}")
     return ask
@@ -231,7 +231,7 @@ def compare(
     passes it has that as its `status`. Answers that differ raise `CheckFailed`.
     """
     if ask != "solve":
-        _asked(ask)
+        asked(ask)
     names = _engines(engines or None, options)
     runs = None if runs is None else whole_number("`runs`", runs, least=1)
     warmup = None if warmup is None else whole_number("`warmup`", warmup)

@@ -23,6 +23,8 @@ class Stopped(Exception):
     upper: int | None = None
     best: "Placement[Any] | None" = None
     """The best solution so far, if an optimum was being sought."""
+    terms: dict[Any, int | None] | None = None
+    """The answers that `terms` had found."""
 
 
 class CheckFailed(Exception):
@@ -48,7 +50,7 @@ def _level_of_the_user() -> int:
     return level
 
 
-def require_answer(problem: "Solvable[Any]", reply: "_Reply") -> None:
+def require_answer(problem: "Solvable[Any] | None", reply: "_Reply") -> None:
     """Raises the exception for a reply that has failed its check, or has no full answer."""
     if reply["ending"] == CHECK_FAILED:
         raise CheckFailed("\n".join(reply["story"]))
@@ -56,7 +58,7 @@ def require_answer(problem: "Solvable[Any]", reply: "_Reply") -> None:
         stopped = Stopped("\n".join(reply["story"]))
         stopped.lower = reply["lower"]
         stopped.upper = reply["upper"]
-        if reply["best"] is not None:
+        if problem is not None and reply["best"] is not None:
             stopped.best = problem._placement(reply["best"])
         raise stopped
 

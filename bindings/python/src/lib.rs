@@ -2,12 +2,14 @@
 //!
 //! A [`Wrapped`] is built once. Each of its methods makes a request, which `search` runs without the interpreter's
 //! lock, and `reply` turns into Python's values. `listing` keeps a search waiting between one solution and the next.
+//! `sequence` has a problem on several boards.
 
 mod formula;
 mod listing;
 mod problem;
 mod reply;
 mod search;
+mod sequence;
 mod values;
 mod wording;
 
@@ -15,7 +17,12 @@ use std::{ffi::OsString, path::PathBuf};
 
 use pyo3::prelude::*;
 
-use crate::{formula::Formula, listing::Listing, problem::Wrapped};
+use crate::{
+    formula::Formula,
+    listing::Listing,
+    problem::Wrapped,
+    sequence::{Boards, Conjecturer},
+};
 
 /// Runs the command on this process's terminal, and returns its exit status.
 #[pyfunction]
@@ -26,5 +33,5 @@ fn main(python: Python, program: PathBuf, arguments: Vec<OsString>) -> u8 {
 #[pymodule]
 mod _native {
     #[pymodule_export]
-    use super::{Formula, Listing, Wrapped, main};
+    use super::{Boards, Conjecturer, Formula, Listing, Wrapped, main};
 }

@@ -25,11 +25,11 @@ use crate::{
 };
 
 /// The name of each option, and its value in text.
-type Keywords = Vec<(String, String)>;
+pub(crate) type Keywords = Vec<(String, String)>;
 /// What messages call a file, and its bytes.
-type File = (String, PyBackedBytes);
+pub(crate) type File = (String, PyBackedBytes);
 /// The name and the drawing of each tile, and how the tiles may turn.
-type DrawnTiles = (Vec<(String, String)>, Option<String>);
+pub(crate) type DrawnTiles = (Vec<(String, String)>, Option<String>);
 
 /// A problem of any family, with the spec that it was built from.
 #[pyclass(frozen)]
@@ -45,7 +45,7 @@ fn source((name, bytes): File) -> Source {
     Source::Bytes { name, bytes: Arc::new(bytes.to_vec()) }
 }
 
-fn spec(
+pub(crate) fn spec(
     keywords: Keywords,
     files: Vec<(String, File)>,
     tiles: Option<DrawnTiles>,
@@ -63,7 +63,7 @@ fn spec(
     Ok(spec)
 }
 
-fn options(keywords: Keywords) -> PyResult<Options> {
+pub(crate) fn options(keywords: Keywords) -> PyResult<Options> {
     let mut options = Options::default();
     for (name, value) in keywords {
         name.parse().and_then(|setting| options.set(setting, &value)).map_err(value_error)?;
@@ -71,7 +71,7 @@ fn options(keywords: Keywords) -> PyResult<Options> {
     Ok(options)
 }
 
-fn parsed<T: FromStr<Err = Error>>(setting: Setting, text: &str) -> PyResult<T> {
+pub(crate) fn parsed<T: FromStr<Err = Error>>(setting: Setting, text: &str) -> PyResult<T> {
     parse(setting, text).map_err(value_error)
 }
 

@@ -45,7 +45,7 @@ pub(crate) fn answer(
 ) -> PyResult<Reply> {
     match quick_try(python, problem, request, &options)? {
         Some(reply) => Ok(reply),
-        None => run_on_a_thread(python, problem, request, options),
+        None => on_a_thread(python, options, |options| run(problem, request, options)),
     }
 }
 
@@ -74,12 +74,12 @@ pub(crate) fn quick_try(
     Ok(Some(reply).filter(|reply| reply.ending != Some(Ending::Incomplete as u8)))
 }
 
-fn run_on_a_thread(
+/// Does some `work` with the `options`, and cancels it at Ctrl-C.
+pub(crate) fn on_a_thread<T: Send>(
     python: Python,
-    problem: &AnyProblem,
-    request: &Request,
     options: Options,
-) -> PyResult<Reply> {
+    work: impl FnOnce(Options) -> PyResult<T> + Send,
+) -> PyResult<T> {
     let cancel = options.cancel.clone();
     // Nothing is sent. The channel closes when the search is over.
     let (is_running, has_ended) = channel::<()>();
@@ -91,7 +91,7 @@ fn run_on_a_thread(
     thread::scope(|scope| {
         let search = search_thread().spawn_scoped(scope, move || {
             let _is_running = is_running;
-            run(problem, request, options)
+            work(options)
         })?;
         let mut signalled = Ok(());
         while signalled.is_ok() && !python.detach(is_over_within_a_tick) {

@@ -23,6 +23,7 @@ fn as_keyword(setting: Setting, value: Option<&str>) -> String {
     match value {
         None => format!("`{keyword}`"),
         Some("no") if setting == Setting::Blocking => format!("{keyword}=False"),
+        Some("yes") if setting == Setting::Blocking => format!("{keyword}=True"),
         Some(value) if is_bare(value) => format!("{keyword}={value}"),
         Some(value) => format!("{keyword}='{value}'"),
     }

@@ -93,6 +93,7 @@ def test_what_settles_a_doubt_is_taken():
     assert count(Cover([[0], [1], [0, 1]])) == 2
     assert count(Problem("queens", 8, unique=numpy.True_)) == 12
     assert len(maximum(Problem("queens", 4, piece_attackers=3, blocking=False))) == 6
+    assert len(maximum(Problem("queens", 4, piece_attackers=3, blocking=True))) == 8
     assert count(Graph(networkx.path_graph(3).edges)) == 1
 
 
@@ -305,7 +306,8 @@ def test_empty_problems_have_the_empty_solution():
         (lambda: Problem("queens", 8, pieces=False), "takes a value"),
         (lambda: Problem("queens", 8, pieces="min"), "dominating"),
         (lambda: Problem("queens", 4, piece_attackers=3), "blocking=False"),
-        (lambda: Problem("queens", 4, piece_attackers=3, blocking=True), "blocking"),
+        (lambda: Problem("queens", 4, piece_attackers=3), "blocking=True"),
+        (lambda: Problem("queens", (4, 5), shape="dark"), "is cut from a square"),
         (lambda: Tiling("pentominoes", 5, pieces=5), "all 12"),
         (lambda: Graph(networkx.DiGraph([(1, 2)]).edges), "direction"),
         (lambda: Graph(networkx.DiGraph([(1, 2)]).in_edges([2])), "direction"),

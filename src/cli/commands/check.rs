@@ -63,7 +63,7 @@ impl Check {
         }
         let request = Request::Check(Proposal::Text(source, legend));
         let reply = runner.run(&problem, &request, console)?;
-        console.answer(&reply, None)
+        console.answer(&reply)
     }
 }
 

@@ -11,7 +11,7 @@ use clap::{
 };
 
 use crate::{
-    api::{self, Body, Ending, Format, Lineup, Request, Runner},
+    api::{self, Body, Ending, Format, Label, Lineup, Request, Runner},
     base::{
         error::{Error, Result},
         file::NewFile,
@@ -123,7 +123,7 @@ impl Compare {
             sat_solvers: given.sat_solver,
             model_counters: given.model_counter,
             programs: given.program,
-            programs_read_the_size: spec.size.is_some(),
+            programs_read_the_size: spec.has_open_boards(),
         };
         let Self { runs, warmup, .. } = self;
         let request = api::Compare { question, engines: given.engines, runs, warmup, lineup };
@@ -140,15 +140,15 @@ impl Compare {
         let mut title = String::new();
         for numbered in problems {
             let numbered = numbered?;
-            let reply = runner.run(&numbered.problem, &request, console)?;
-            if console.answer(&reply, numbered.index)? == Ending::CheckFailed {
+            let reply = runner.run_numbered(&numbered, &request, console)?;
+            if console.answer(&reply)? == Ending::CheckFailed {
                 ending = Ending::CheckFailed;
             }
 
             let Body::Compared(comparison) = reply.body else { unreachable!("it was asked for") };
             let is_over = comparison.entries.is_empty() || !console.is_wanted();
             let instance = numbered.problem.as_instance();
-            let size = match numbered.index {
+            let size = match numbered.label.and_then(Label::index) {
                 Some(index) => index.to_string(),
                 None => instance.board().map(|board| board.size()).unwrap_or_default(),
             };

@@ -62,8 +62,8 @@ impl Count {
 
         let mut runner = Runner::new(options);
         console.for_each_problem(&spec, |numbered, console| {
-            let reply = runner.run(&numbered.problem, &request, console)?;
-            console.answer(&reply, numbered.index)
+            let reply = runner.run_numbered(numbered, &request, console)?;
+            console.answer(&reply)
         })
     }
 }

@@ -86,7 +86,7 @@ fn print_estimate(
         });
         console.print_json(&EstimateRecord { complete: figures.is_some(), figures })?;
     } else if let Some(estimate) = estimate {
-        let prefix = numbered.index.map_or(String::new(), |index| format!("{index} "));
+        let prefix = numbered.label.map_or(String::new(), |label| format!("{label} "));
         for (name, text) in [
             ("nodes", describe(estimate.nodes, report::three_figures)),
             ("solutions", describe(estimate.solutions, report::three_figures)),

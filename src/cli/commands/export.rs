@@ -100,7 +100,7 @@ impl From<Error> for Unwritten<'_> {
 }
 
 impl Writer {
-    /// Names each file after the piece and the size, or after the board's number in its own file.
+    /// Names each file after the piece and the size, or after the board's number.
     fn write_each(
         &mut self,
         spec: &Spec,
@@ -118,8 +118,11 @@ impl Writer {
         let mut number = 0;
         console.for_each_problem(spec, |numbered, console| {
             number += 1;
-            let board = numbered.problem.as_instance().board().filter(|_| numbered.index.is_some());
-            let size = board.map_or(format!("case-{number}"), |board| board.size());
+            let size = match (numbered.label, numbered.problem.as_instance().board()) {
+                (Some(label), _) if spec.first_number().is_some() => label.to_string(),
+                (Some(_), Some(board)) => board.size(),
+                _ => format!("case-{number}"),
+            };
             fs::create_dir_all(folder).map_err(Error::file(folder))?;
             let path = folder.join(format!("{stem}-{size}.{extension}"));
             self.write(&numbered.problem, Some(&path), console)
@@ -147,8 +150,8 @@ impl Writer {
             }
         });
         match written {
-            Ok(reply) => console.answer(&reply, None),
-            Err(Unwritten::Stopped(reply)) => console.answer(&reply, None),
+            Ok(reply) => console.answer(&reply),
+            Err(Unwritten::Stopped(reply)) => console.answer(&reply),
             Err(Unwritten::Failed(error)) => Err(error),
         }
     }

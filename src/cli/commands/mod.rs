@@ -9,6 +9,7 @@ mod decode;
 mod estimate;
 mod explain;
 mod export;
+mod formula;
 mod job;
 mod list;
 mod man;
@@ -37,6 +38,7 @@ pub(super) enum Command {
     /// Find the fewest pieces that dominate a board, or the fewest options in an exact cover
     #[command(after_help = optimum::MIN_EXAMPLES, mut_args = optimum::hide_refused)]
     Min(optimum::Optimum),
+    Formula(formula::Formula),
     Verify(verify::Verify),
     Compare(compare::Compare),
     Stress(stress::Stress),
@@ -61,6 +63,7 @@ impl Command {
             Self::Solve(command) => command.run(console),
             Self::Max(command) => command.run(Request::Max, console),
             Self::Min(command) => command.run(Request::Min, console),
+            Self::Formula(command) => command.run(console),
             Self::Verify(command) => command.run(console),
             Self::Compare(command) => command.run(console),
             Self::Stress(command) => command.run(console),

@@ -53,16 +53,16 @@ impl Optimum {
             }
             // As text, the answer is the number alone.
             let reply = if format == Format::Text {
-                runner.run(&numbered.problem, &request, console)?
+                runner.run_numbered(numbered, &request, console)?
             } else {
                 let mut listener = WithSolutions::new(console, &mut printer, instance);
-                runner.run(&numbered.problem, &request, &mut listener)?
+                runner.run_numbered(numbered, &request, &mut listener)?
             };
 
             let (Format::Svg, Some(size), Body::Answer(outcome)) =
                 (format, reply.number(), &reply.body)
             else {
-                return console.answer(&reply, numbered.index);
+                return console.answer(&reply);
             };
             // Stdout has only the picture, so the number goes into the note.
             printer.add_proof(instance, outcome.engine)?;

@@ -5,7 +5,7 @@ use std::num::NonZeroU64;
 use clap::Args;
 
 use crate::{
-    api::{Body, Ending, Format, Reply, Request, Runner},
+    api::{Body, Ending, Format, Note, Reply, Request, Runner, Setting},
     base::error::Result,
     cli::{
         answer::WithSolutions,
@@ -52,6 +52,8 @@ impl Solve {
         let limit = if self.all { None } else { self.limit.or(Some(NonZeroU64::MIN)) };
         let request = Request::Solve { limit, random: self.random };
         let spec = request.apply_to(self.problem.spec_with(self.symmetry)?)?;
+        let offset = [(Setting::Offset, spec.offset.is_some() && !console.is_json())];
+        console.show_notes(Note::no_effect(offset, "placements are printed with no numbers"));
         let mut runner = Runner::new(self.search.options(console));
         let mut printer = Printer::new(console.options.format, console.has_colours());
 
@@ -59,7 +61,7 @@ impl Solve {
             let instance = numbered.problem.as_instance();
             console.accept_formats(Format::for_solutions_of(instance))?;
             let mut listener = WithSolutions::new(console, &mut printer, instance);
-            let reply = runner.run(&numbered.problem, &request, &mut listener)?;
+            let reply = runner.run_numbered(numbered, &request, &mut listener)?;
             if let Body::Answer(outcome) = &reply.body
                 && reply.number().is_some_and(|shown| *shown == 1)
             {

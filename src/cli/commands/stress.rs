@@ -23,7 +23,7 @@ use crate::{
         options::LimitOptions,
         problem::{ProblemOptions, one_of},
     },
-    format::spec::Sizes,
+    format::spec::{SideList, Sizes},
     model::Question,
     problem::board::Board,
     report,
@@ -86,7 +86,9 @@ impl Stress {
                     .into(),
             )
         };
-        let shape = match spec.size.as_ref().filter(|_| spec.regions.is_none()) {
+        let is_plain =
+            spec.regions.is_none() && spec.shape.is_none() && spec.first_number().is_none();
+        let shape = match spec.size.as_ref().filter(|_| is_plain) {
             Some(&Sizes::Side(side @ 1..)) => Shape { rows: side, columns: side, is_square: true },
             Some(&Sizes::Sides(rows @ 1.., columns @ 1..)) => {
                 Shape { rows, columns, is_square: false }
@@ -98,7 +100,7 @@ impl Stress {
 
         // The largest board is the model for the others. As one of a range, it leaves each its own default number of pieces.
         let columns = (!shape.is_square).then_some(shape.columns);
-        let values = vec![(shape.rows..=shape.rows).step_by(1)];
+        let values = SideList::of(shape.rows);
         spec.size = Some(Sizes::Range { rows: None, columns, values });
         let (mut problems, notes) = spec.build_all()?;
         console.show_notes(notes);

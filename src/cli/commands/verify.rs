@@ -21,7 +21,7 @@ use crate::{
     engine::Engine,
     format::{
         self, BFile, Term,
-        spec::{NumberedProblem, Sizes},
+        spec::{Label, NumberedProblem},
     },
     model::Question,
     proof::check::Proof,
@@ -98,7 +98,7 @@ impl Verify {
         let spec = self.problem.spec_with(self.symmetry)?.for_question(question)?;
         let table =
             self.b_file.map(|path| Table::read(&path.into(), &spec, console)).transpose()?;
-        let reads_the_size = spec.size.is_some();
+        let reads_the_size = spec.has_open_boards();
         let common = api::Verify {
             question,
             engines: self.engines,
@@ -114,12 +114,12 @@ impl Verify {
         let mut verify = |numbered: &NumberedProblem, console: &mut Console| {
             let term = table.as_ref().and_then(|table| table.term_for(numbered, console));
             let request = Request::Verify(Box::new(api::Verify { term, ..common.clone() }));
-            let reply = runner.run(&numbered.problem, &request, console)?;
-            console.answer(&reply, numbered.index)
+            let reply = runner.run_numbered(numbered, &request, console)?;
+            console.answer(&reply)
         };
         if common.certificate.is_some() {
             // A folder holds the proof of one problem.
-            verify(&NumberedProblem { problem: console.build(&spec)?, index: None }, console)
+            verify(&NumberedProblem::unnumbered(console.build(&spec)?), console)
         } else {
             console.for_each_problem(&spec, verify)
         }
@@ -130,14 +130,17 @@ impl Verify {
 struct Table {
     name: String,
     terms: BFile,
+    /// The n of the first board, which is all that one board has.
+    first: u64,
 }
 
 impl Table {
     /// Refuses a table that has none of the sizes, since it would check nothing.
     fn read(source: &Source, spec: &Spec, console: &Console) -> Result<Self> {
-        let sides = || spec.size.iter().flat_map(Sizes::indices);
-        let Some((first, last)) = sides().minmax().into_option() else {
-            let why = "--b-file has a value for each size N; give the board as N or as a range";
+        let indices = spec.indices()?;
+        let Some((&first, last)) = indices.iter().minmax().into_option() else {
+            let why = "--b-file has a value for each size N; give the board as N, as a range, or as an array with \
+                       --antidiagonals";
             return Err(Error::Invalid(why.into()));
         };
         let input = source.open()?;
@@ -146,19 +149,19 @@ impl Table {
         console.show_notes(notes);
 
         let name = input.name;
-        if !sides().any(|side| terms.contains_key(&side.into())) {
+        if !indices.iter().any(|&index| terms.contains_key(&(index as i64))) {
             return Err(Error::Invalid(format!(
                 "{name} has no value for a size from {first} to {last}"
             )));
         }
-        Ok(Self { name, terms })
+        Ok(Self { name, terms, first })
     }
 
     /// The term for a board, and what to call it.
     fn term_for(&self, numbered: &NumberedProblem, console: &Console) -> Option<(Term, String)> {
         let name = &self.name;
-        let side = numbered.index.unwrap_or(numbered.problem.as_instance().board()?.rows());
-        let Some((term, line)) = self.terms.get(&side.into()) else {
+        let side = numbered.label.and_then(Label::index).unwrap_or(self.first);
+        let Some((term, line)) = self.terms.get(&(side as i64)) else {
             console
                 .note(format_args!("{name} has no value for size {side}, so that is not compared"));
             return None;

@@ -5,7 +5,7 @@ use std::{borrow::Cow, iter::once};
 
 use itertools::Itertools;
 
-use super::{Sizes, Source, Spec, checks};
+use super::{Label, Progression, Sizes, Source, Spec, checks};
 use crate::{
     base::{
         error::{Error, Result, quoted},
@@ -19,24 +19,30 @@ use crate::{
         cover::Cover,
         graph::Graph,
         instance::AnyProblem,
-        rules::{Blocking, Rule, Rules},
+        rules::{Rule, Rules},
         sudoku::Sudoku,
         tiling::Tiling,
     },
 };
 
 /// One of the problems of a spec.
-pub(crate) struct NumberedProblem {
+pub struct NumberedProblem {
+    /// That problem.
     pub problem: AnyProblem,
-    /// The side that varies, if the board is one of a range.
-    pub index: Option<u32>,
+    /// There is none unless the boards are a range or an array, or are numbered.
+    pub label: Option<Label>,
+    /// There is none unless the board is an open one of a range or an array.
+    pub(crate) place: Option<Progression>,
 }
 
 impl NumberedProblem {
-    fn unnumbered(problem: AnyProblem) -> Self {
-        Self { problem, index: None }
+    pub(crate) fn unnumbered(problem: AnyProblem) -> Self {
+        Self { problem, label: None, place: None }
     }
 }
+
+/// A board, with the `label` and the `place` of its problem.
+type NumberedBoard = (Board, Option<Label>, Option<Progression>);
 
 /// Each item is made only when its turn comes, since a range may have millions.
 type Lazy<'a, T> = Box<dyn Iterator<Item = Result<T>> + 'a>;
@@ -64,7 +70,7 @@ impl Spec {
     pub fn build(&self) -> Result<(AnyProblem, Vec<Note>)> {
         let refusal =
             || Error::Invalid("this takes one size, not a range or several boards".into());
-        if matches!(self.size, Some(Sizes::Range { .. })) {
+        if matches!(self.size, Some(Sizes::Range { .. } | Sizes::Array { .. })) {
             return Err(refusal());
         }
         let (problems, notes) = self.build_all()?;
@@ -73,8 +79,9 @@ impl Spec {
     }
 
     /// The same for a spec that may have a range of sizes, or a file of several boards.
-    pub(crate) fn build_all(&self) -> Result<(Lazy<'_, NumberedProblem>, Vec<Note>)> {
+    pub fn build_all(&self) -> Result<(Lazy<'_, NumberedProblem>, Vec<Note>)> {
         self.require_companions()?;
+        self.require_fitting_sizes()?;
         let mut notes = Vec::new();
         let problems = if let Some(source) = &self.cover {
             only(AnyProblem::Cover(self.read_cover(source, &mut notes)?))
@@ -93,7 +100,12 @@ impl Spec {
                 None => self.placement_problems(known.get(name)?, &known, &mut notes)?,
             }
         };
-        Ok((problems, notes))
+
+        let Some(first) = self.first_number() else { return Ok((problems, notes)) };
+        let numbered = problems.zip(first..).map(|(numbered, number)| {
+            Ok(NumberedProblem { label: Some(Label::Index(number)), ..numbered? })
+        });
+        Ok((Box::new(numbered), notes))
     }
 
     /// Gives a problem this spec's rule, number of pieces and symmetry. It reads nothing, so a problem that has been
@@ -107,7 +119,7 @@ impl Spec {
                 let blocking = self.blocking;
                 let posed = Problem { rules, blocking, pieces, symmetry, ..problem };
                 if let Some(why) =
-                    posed.doubt_about_blocking(Setting::Blocking.set_to(Blocking::No))
+                    posed.doubt_about_blocking(|blocking| Setting::Blocking.set_to(blocking))
                 {
                     return Err(Error::Usage(why));
                 }
@@ -199,9 +211,9 @@ impl Spec {
         let letterless = Piece::new("tile", [], [])?;
         let boards = self.read_boards(Purpose::Tiles, &letterless, None, notes)?;
         Ok(Box::new(boards.map(move |numbered| {
-            let (board, index) = numbered?;
+            let (board, label, place) = numbered?;
             let tiling = Tiling::new(tiles.clone(), board)?;
-            Ok(NumberedProblem { problem: self.pose(AnyProblem::Tiling(tiling))?, index })
+            Ok(NumberedProblem { problem: self.pose(AnyProblem::Tiling(tiling))?, label, place })
         })))
     }
 
@@ -224,10 +236,11 @@ impl Spec {
         let side_of_regions = template.variants.regions.as_ref().map(|regions| regions.side());
         let boards = self.read_boards(purpose, &template.piece, side_of_regions, notes)?;
         let mut problems = boards.map(move |numbered| {
-            let (board, index) = numbered?;
+            let (board, label, place) = numbered?;
             Ok(NumberedProblem {
                 problem: self.pose(AnyProblem::Board(template.on(board)))?,
-                index,
+                label,
+                place,
             })
         });
 
@@ -256,36 +269,44 @@ impl Spec {
         Ok(variants)
     }
 
-    /// Each board with its topology, and with its index if it is one of a range.
+    /// Each board, with its topology.
     fn read_boards(
         &self,
         purpose: Purpose,
         piece: &Piece,
         side_of_regions: Option<u32>,
         notes: &mut Vec<Note>,
-    ) -> Result<Lazy<'static, (Board, Option<u32>)>> {
+    ) -> Result<Lazy<'static, NumberedBoard>> {
         let topology = self.topology.unwrap_or_default();
-        let boards = match (&self.size, &self.board) {
-            (Some(sizes @ Sizes::Range { rows, columns, .. }), _) => {
-                let rows = *rows;
-                let columns = *columns;
-                return Ok(Box::new(sizes.indices().map(move |side| {
-                    let board = Board::new(rows.unwrap_or(side), columns.unwrap_or(side))?;
-                    Ok((board.with_topology(topology)?, Some(side)))
-                })));
-            }
-            (&Some(Sizes::Side(side)), _) => vec![Board::square(side)?],
-            (&Some(Sizes::Sides(rows, columns)), _) => vec![Board::new(rows, columns)?],
-            (Some(Sizes::Piped), _) => {
-                let sides = Source::StandardInput.open()?.read(format::read_sides)?;
-                sides.into_iter().map(Board::square).try_collect()?
-            }
-            (None, Some(source)) => self.read_board_file(source, purpose, piece, notes)?,
-            (None, None) => vec![Board::square(side_of_regions.ok_or_else(no_board)?)?],
+        let shape = self.shape;
+        let sized = move |rows, columns| match shape {
+            Some(shape) => shape.board(rows)?.with_topology(topology),
+            None => Board::new(rows, columns)?.with_topology(topology),
         };
-        Ok(Box::new(
-            boards.into_iter().map(move |board| Ok((board.with_topology(topology)?, None))),
-        ))
+        if let Some(members) = self.members() {
+            return Ok(Box::new(members.map(move |member| {
+                let place = shape.is_none().then_some(member.place);
+                Ok((sized(member.rows, member.columns)?, Some(member.label), place))
+            })));
+        }
+
+        let boards: Lazy<Board> = match (&self.size, &self.board) {
+            (&Some(Sizes::Side(side)), _) => Box::new(once(sized(side, side))),
+            (&Some(Sizes::Sides(rows, columns)), _) => Box::new(once(sized(rows, columns))),
+            (Some(_), _) => {
+                let sides = Source::StandardInput.open()?.read(format::read_sides)?;
+                Box::new(sides.into_iter().map(move |side| sized(side, side)))
+            }
+            (None, Some(source)) => {
+                let boards = self.read_board_file(source, purpose, piece, notes)?;
+                Box::new(boards.into_iter().map(move |board| board.with_topology(topology)))
+            }
+            (None, None) => {
+                let side = side_of_regions.ok_or_else(no_board)?;
+                Box::new(once(sized(side, side)))
+            }
+        };
+        Ok(Box::new(boards.map_ok(|board| (board, None, None))))
     }
 
     fn read_board_file(

@@ -23,6 +23,9 @@ pub(super) struct Accepted {
 const ON_A_BOARD: &[Setting] = &[
     Setting::Piece,
     Setting::Size,
+    Setting::Shape,
+    Setting::Offset,
+    Setting::Antidiagonals,
     Setting::Board,
     Setting::Cases,
     Setting::Pieces,
@@ -51,8 +54,10 @@ pub(super) const FOR_A_GRAPH: Accepted = Accepted {
     settings: &[OF_ATTACKS, &[Setting::Graph, Setting::Pieces]],
     reason: "a graph's edges are its attacks, and it has no rows, columns, rotations or reflections; so it takes no ",
 };
-pub(super) const FOR_A_SUDOKU: Accepted =
-    Accepted { settings: &[&[Setting::Sudoku, Setting::Cases]], reason: "a Sudoku takes no " };
+pub(super) const FOR_A_SUDOKU: Accepted = Accepted {
+    settings: &[&[Setting::Sudoku, Setting::Cases, Setting::Offset]],
+    reason: "a Sudoku takes no ",
+};
 pub(super) const FOR_A_COVER: Accepted = Accepted {
     settings: &[&[Setting::Cover, Setting::CoverFormat]],
     reason: "an exact cover is stated by its file alone, so it takes no ",
@@ -65,6 +70,9 @@ impl Spec {
             piece,
             tiles,
             size,
+            shape,
+            offset,
+            antidiagonals,
             board,
             cases,
             graph,
@@ -90,6 +98,9 @@ impl Spec {
         let all = [
             (Setting::Piece, piece.is_some() || tiles.is_some()),
             (Setting::Size, size.is_some()),
+            (Setting::Shape, shape.is_some()),
+            (Setting::Offset, offset.is_some()),
+            (Setting::Antidiagonals, *antidiagonals),
             (Setting::Board, board.is_some()),
             (Setting::Cases, *cases),
             (Setting::Graph, graph.is_some()),

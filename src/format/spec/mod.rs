@@ -2,17 +2,21 @@
 //!
 //! The command, Python, the page and the catalogue each fill a [`Spec`], and [`Spec::build`] is the one door from there to
 //! a problem. So all four have the same defaults and the same refusals. `checks` has the refusals, `source` reads the
-//! files, and `build` puts the problem together.
+//! files, `members` has the boards of a range, and `build` puts the problem together.
 
 mod build;
 mod checks;
+mod members;
 mod sizes;
 mod source;
 
 use std::{fmt::Display, str::FromStr};
 
-pub use self::source::Source;
-pub(crate) use self::{build::NumberedProblem, sizes::Sizes};
+pub use self::{build::NumberedProblem, members::Label, source::Source};
+pub(crate) use self::{
+    members::Progression,
+    sizes::{SideList, Sizes},
+};
 use super::{CoverFormat, Legend};
 use crate::{
     base::{
@@ -21,7 +25,7 @@ use crate::{
     },
     model::{Pieces, Question},
     problem::{
-        board::{Copies, SymmetryMode, Tiles, Topology, Turn, Turns},
+        board::{Copies, Outline, SymmetryMode, Tiles, Topology, Turn, Turns},
         rules::{Attackers, Blocking, Rule},
     },
 };
@@ -34,6 +38,9 @@ pub struct Spec {
     /// Tiles that are drawn, and not named.
     pub(crate) tiles: Option<Tiles>,
     pub(crate) size: Option<Sizes>,
+    pub(crate) shape: Option<Outline>,
+    pub(crate) offset: Option<u32>,
+    pub(crate) antidiagonals: bool,
     pub(crate) board: Option<Source>,
     /// Whether the file holds several boards or Sudokus.
     pub(crate) cases: bool,
@@ -62,6 +69,8 @@ pub struct Spec {
 pub(crate) struct Implied {
     pub rule: Rule,
     pub pieces: Option<Pieces>,
+    /// Whether a range may be open.
+    pub may_be_endless: bool,
 }
 
 /// Pieces of a kind after the first, as in `knights=4`.
@@ -93,6 +102,9 @@ impl Spec {
                 }
                 size => self.size = Some(size),
             },
+            Setting::Shape => self.shape = Some(parse(setting, text)?),
+            Setting::Offset => self.offset = Some(parse(setting, text)?),
+            Setting::Antidiagonals => self.antidiagonals = switch(setting, text)?,
             Setting::CoverFormat => self.cover_format = Some(parse(setting, text)?),
             Setting::Copies => self.copies = Some(parse(setting, text)?),
             Setting::Pieces => self.pieces = Some(parse(setting, text)?),
@@ -194,7 +206,12 @@ impl Spec {
 
     /// Whether the spec may stand for several problems.
     pub(crate) fn is_several(&self) -> bool {
-        self.cases || matches!(self.size, Some(Sizes::Range { .. }))
+        self.cases || matches!(self.size, Some(Sizes::Range { .. } | Sizes::Array { .. }))
+    }
+
+    /// Whether each board is given by its size alone.
+    pub(crate) fn has_open_boards(&self) -> bool {
+        self.size.is_some() && self.shape.is_none()
     }
 
     /// The rule, as given or by default.

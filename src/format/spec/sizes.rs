@@ -1,6 +1,6 @@
-//! The SIZE argument: one board, or a range of them in which one side varies or both do.
+//! The SIZE argument: one board, a range of them in which one side varies or both do, or an array.
 
-use std::{iter::StepBy, ops::RangeInclusive, str::FromStr};
+use std::str::FromStr;
 
 use itertools::Itertools;
 
@@ -9,8 +9,7 @@ use crate::base::{
     limits, text,
 };
 
-const USAGE: &str =
-    "write a size as 8, 6x10, 4..12, 4..20:2, 10,20,40 or 3x1..10; a file is given as the board";
+const USAGE: &str = "write a size as 8, 6x10, 4..12, 4..20:2, 10,20,40, 3x1..10 or 1..8x1..8; a file is given as the board";
 
 #[derive(Clone, Debug)]
 pub(crate) enum Sizes {
@@ -20,22 +19,67 @@ pub(crate) enum Sizes {
     Range {
         rows: Option<u32>,
         columns: Option<u32>,
-        values: Vec<StepBy<RangeInclusive<u32>>>,
+        values: SideList,
+    },
+    /// Each number of rows goes with each number of columns.
+    Array {
+        rows: SideList,
+        columns: SideList,
     },
     /// The sides come on standard input, as in a programming contest.
     Piped,
 }
 
-impl Sizes {
-    /// The number that stands for each board in a table: the side that varies, or that of one square board.
-    pub fn indices(&self) -> impl Iterator<Item = u32> + use<> {
-        let values = match *self {
-            Self::Side(side) => vec![(side..=side).step_by(1)],
-            Self::Sides(rows, columns) if rows == columns => vec![(rows..=rows).step_by(1)],
-            Self::Range { ref values, .. } => values.clone(),
-            Self::Sides(..) | Self::Piped => Vec::new(),
-        };
-        values.into_iter().flatten()
+/// The values of a side, as in `4..12,20`. There is at least one.
+#[derive(Clone, Debug)]
+pub(crate) struct SideList(Vec<SideRange>);
+
+#[derive(Clone, Copy, Debug)]
+struct SideRange {
+    first: u32,
+    /// `None` if the range is open.
+    last: Option<u32>,
+    step: u32,
+}
+
+impl SideRange {
+    fn len(self) -> u64 {
+        let last = self.last.unwrap_or(limits::SIDE.most as u32);
+        u64::from((last - self.first) / self.step) + 1
+    }
+
+    fn side(self, position: u64) -> u32 {
+        self.first + position as u32 * self.step
+    }
+}
+
+impl SideList {
+    pub fn of(side: u32) -> Self {
+        Self(vec![SideRange { first: side, last: Some(side), step: 1 }])
+    }
+
+    /// An open range goes up to the limit for a side.
+    pub fn sides(&self) -> impl Iterator<Item = u32> + Clone + use<> {
+        let sides_of =
+            |range: SideRange| (0..range.len()).map(move |position| range.side(position));
+        self.0.clone().into_iter().flat_map(sides_of)
+    }
+
+    pub fn len(&self) -> u64 {
+        self.0.iter().map(|range| range.len()).sum()
+    }
+
+    pub fn longest(&self) -> u32 {
+        self.0.iter().map(|range| range.side(range.len() - 1)).fold(0, u32::max)
+    }
+
+    pub fn is_open(&self) -> bool {
+        self.0.iter().any(|range| range.last.is_none())
+    }
+
+    /// The first side and the step, if the list is one range.
+    pub fn progression(&self) -> Option<(u32, u32)> {
+        self.0.iter().exactly_one().ok().map(|range| (range.first, range.step))
     }
 }
 
@@ -44,18 +88,34 @@ fn side(word: &str) -> Result<u32> {
     limits::SIDE.check("the board", side).map(|()| side as u32)
 }
 
-/// One entry of a list: `8`, `4..12` or `4..20:2`.
-fn range(text: &str) -> Result<StepBy<RangeInclusive<u32>>> {
+/// One entry of a list: `8`, `4..12`, `4..20:2`, `4..` or `4..:2`.
+fn range(text: &str) -> Result<SideRange> {
     let Some((first, rest)) = text.split_once("..") else {
-        return side(text).map(|side| (side..=side).step_by(1));
+        return side(text).map(|side| SideRange { first: side, last: Some(side), step: 1 });
     };
     let (last, step) = rest.split_once(':').unwrap_or((rest, "1"));
-    match (side(first)?, side(last.strip_prefix('=').unwrap_or(last))?, side(step)?) {
+    let last = (!last.trim().is_empty()).then(|| side(last.strip_prefix('=').unwrap_or(last)));
+    match (side(first)?, last.transpose()?, side(step)?) {
         (_, _, 0) => Err(Error::Invalid("a step of 0 goes nowhere; make it 1 or more".into())),
-        (first, last, _) if first > last => {
+        (first, Some(last), _) if first > last => {
             Err(Error::Invalid(format!("the range runs backwards; write {last}..{first}")))
         }
-        (first, last, step) => Ok((first..=last).step_by(step as usize)),
+        (first, last, step) => Ok(SideRange { first, last, step }),
+    }
+}
+
+impl FromStr for SideList {
+    type Err = Error;
+
+    fn from_str(list: &str) -> Result<Self> {
+        if let Some(padded) =
+            list.split(',').skip(1).find(|entry| entry.len() == 3 && entry.starts_with('0'))
+        {
+            return Err(Error::Invalid(format!(
+                "a comma starts another size, which here is {padded}; write thousands without one"
+            )));
+        }
+        list.split(',').map(range).try_collect().map(Self)
     }
 }
 
@@ -75,19 +135,10 @@ impl FromStr for Sizes {
                 (false, true) => (Some(side(rows)?), None, columns),
                 (true, false) => (None, Some(side(columns)?), rows),
                 (true, true) => {
-                    let why =
-                        "only one side may vary, as in 3x1..10; for square boards write 1..10";
-                    return Err(Error::Invalid(why.into()));
+                    return Ok(Self::Array { rows: rows.parse()?, columns: columns.parse()? });
                 }
             },
         };
-        if let Some(padded) =
-            list.split(',').skip(1).find(|entry| entry.len() == 3 && entry.starts_with('0'))
-        {
-            return Err(Error::Invalid(format!(
-                "a comma starts another size, which here is {padded}; write thousands without one"
-            )));
-        }
-        Ok(Self::Range { rows, columns, values: list.split(',').map(range).try_collect()? })
+        Ok(Self::Range { rows, columns, values: list.parse()? })
     }
 }

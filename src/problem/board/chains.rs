@@ -53,6 +53,10 @@ pub(super) fn moves(problem: &Problem, piece: &Piece, budget: &Budget) -> Flow<M
 
     for square in sites.squares.iter().copied().chain(board.all(Cell::Target)) {
         budget.check()?;
+        if problem.has_blocking() {
+            moves.rays.push(sites.rays(square, piece));
+            continue;
+        }
         let own_site = sites.id(square);
         let mut attackers = sites.a_leap_away(square, piece).collect_vec();
         for (&ride, direction, line_of_site) in
@@ -116,6 +120,25 @@ impl<'a> Sites<'a> {
             move |&leap: &Step| [self.board.step(from, leap), self.board.step(from, -leap)];
         let landings = piece.leaps().iter().flat_map(both_ways).flatten();
         landings.filter(move |&to| to != from).filter_map(|to| self.id(to))
+    }
+
+    /// Follows the links from a square each way, until they end or come round. A leap is a ray of one site.
+    fn rays(&self, from: Square, piece: &Piece) -> Lists<ChoiceId> {
+        let mut rays = Lists::default();
+        for step in piece.rides().iter().flat_map(|&ride| [-ride, ride]) {
+            let mut ray = Vec::new();
+            let mut link = self.next(from, step);
+            while let Some(site) = link
+                && link != self.id(from)
+                && ray.first() != Some(&site)
+            {
+                ray.push(site);
+                link = self.next(self.squares[site], step);
+            }
+            rays.push(ray);
+        }
+        self.a_leap_away(from, piece).for_each(|site| rays.push([site]));
+        rays
     }
 
     /// Links each site to the next, and reads the lines off those chains. Also gives each site's line.

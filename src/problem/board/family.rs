@@ -82,7 +82,10 @@ impl Family for Problem {
 
         // The pieces on a line all attack each other, so a bound on their attackers is one on the line.
         let attackers = self.rules.piece();
-        if !attackers.is_endless() && board.require_searchable("the board").is_ok() {
+        if !attackers.is_endless()
+            && !self.has_blocking()
+            && board.require_searchable("the board").is_ok()
+        {
             for &ride in self.piece.rides() {
                 let lines = Lines::new(board, ride, budget)?.count() as u64;
                 most = most.min(lines * (attackers.most + 1));
@@ -94,7 +97,9 @@ impl Family for Problem {
     fn properties(&self) -> Properties {
         Properties {
             has_only_conflicts: self.has_only_conflicts(),
+            has_blocking: self.has_blocking(),
             is_nonlinear: self.kinds() > 1
+                || self.has_blocking()
                 || !for_formula::is_linear(self.rules, self.board.has_marks()),
             suits_sat: self.suits_sat(),
             is_quick_to_search: false,
@@ -240,6 +245,7 @@ impl Problem {
         let marked = |cell| board.has_marks().then(|| board.all(cell)).into_iter().flatten();
         Arena {
             rules: self.rules,
+            has_blocking: self.has_blocking(),
             placed: board.placed().map(id).collect(),
             exempt: marked(Cell::Exempt).map(id).collect(),
             targets: marked(Cell::Target).map(|target| board.choice(target)).collect(),
@@ -271,7 +277,14 @@ impl Problem {
         let cliques = rides * lines_per_ride.min(sites) + leaps * sites / 2.0;
         let members = sites * (rides + 2.0 * leaps);
         let pairs = sites * (reached_by_rider as f64 + 2.0 * leaps);
-        self.rules.extent(sites, pairs, cliques, members)
+        let mut extent = self.rules.extent(sites, pairs, cliques, members);
+        if self.has_blocking() {
+            // Each pair is an option of a ray, with an entry for each site between the two.
+            extent.choices += pairs;
+            extent.sets += 2.0 * rides * sites;
+            extent.members += pairs * (3.0 + reached_by_rider as f64 / (4.0 * rides).max(1.0));
+        }
+        extent
     }
 
     fn has_only_conflicts(&self) -> bool {

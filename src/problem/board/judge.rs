@@ -5,7 +5,7 @@ use std::fmt;
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
-use super::{Cell, Motion, Placement, Problem, Square, Step, Topology, Turn, Variants};
+use super::{Cell, Motion, Piece, Placement, Problem, Square, Step, Topology, Turn, Variants};
 use crate::{model::Pieces, problem::rules::BasicRule};
 
 /// The first thing found wrong with a solution.
@@ -254,7 +254,7 @@ impl Problem {
 
         let mut attackers = vec![0u32; board.area() as usize];
         for (from, kind) in placement.iter() {
-            for to in self.reach(pieces[kind], from).sorted_unstable().dedup() {
+            for to in self.attacked_among(placement, pieces[kind], from) {
                 let is_forbidden = |victim_kind| {
                     rules.forbids_attacks() || rules.is_peaceable() && victim_kind != kind
                 };
@@ -276,6 +276,22 @@ impl Problem {
             }
         }
         Ok(())
+    }
+
+    /// The squares that a `piece` on `from` attacks while the others of a `placement` stand there, each once.
+    fn attacked_among(&self, placement: &Placement, piece: &Piece, from: Square) -> Vec<Square> {
+        if !self.has_blocking() {
+            return self.reach(piece, from).sorted_unstable().dedup().collect();
+        }
+        let board = self.board();
+        let both_ways = |&step: &Step| [step, -step];
+        let leaps = piece.leaps().iter().flat_map(both_ways);
+        let mut squares = leaps.filter_map(|leap| board.step(from, leap)).collect_vec();
+        for ride in piece.rides().iter().flat_map(both_ways) {
+            squares
+                .extend(board.ride(from, ride).take_while_inclusive(|&to| !placement.contains(to)));
+        }
+        squares.into_iter().filter(|&to| to != from).sorted_unstable().dedup().collect()
     }
 
     /// Two placed pieces that break the rule, and so leave the problem with no placement.

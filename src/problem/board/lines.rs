@@ -65,6 +65,14 @@ pub(super) fn moves(problem: &Problem, piece: &Piece, budget: &Budget) -> Flow<M
 
     for square in sites.iter().copied().chain(board.all(Cell::Target)) {
         budget.check()?;
+        if problem.has_blocking() {
+            let mut rays: Lists<ChoiceId> = a_leap_away(square).map(|site| [site]).collect();
+            for step in piece.rides().iter().flat_map(|&ride| [ride, -ride]) {
+                rays.push(board.ride(square, step).filter_map(|to| id_of_square[board.index(to)]));
+            }
+            moves.rays.push(rays);
+            continue;
+        }
         let directions = moves.directions.iter().zip(&lines_of_rides);
         let on_its_lines =
             directions.flat_map(|(direction, lines)| &direction.lines[lines.of(square)]);

@@ -15,12 +15,14 @@ mod grid;
 mod group;
 mod judge;
 mod lines;
+mod outline;
 mod parts;
 mod piece;
 mod piece_set;
 mod placement;
 mod problem;
 mod regions;
+mod strip;
 mod symmetry;
 mod symmetry_mode;
 mod tiles;
@@ -40,9 +42,11 @@ pub use self::{
 };
 pub(crate) use self::{
     lines::Lines,
+    outline::Outline,
     piece::Step,
     placement::NOTHING,
     problem::Variants,
+    strip::Varies,
     symmetry::{Isometry, Motion},
     symmetry_mode::SymmetryMode,
     tiles::{Shape, Turns},

@@ -183,7 +183,7 @@ impl Problem {
     }
 
     /// The rule, if the problem is one kind of piece under a basic rule, on a board with no target or exempt square.
-    /// This is the allow-list of the specialists and of the first stored formats.
+    /// This is the allow-list of the specialists and of the first stored formats. No such problem depends on blocking.
     pub(crate) fn basic_rule(&self) -> Option<BasicRule> {
         let Self { piece: _, board, rules, blocking: _, variants, pieces: _, symmetry: _ } = self;
         rules.basic().filter(|_| *variants == Variants::default() && !board.has_marks())
@@ -191,15 +191,7 @@ impl Problem {
 
     /// Whether the two have the same legal placements, whatever their pieces are called.
     pub(crate) fn has_rules_of(&self, other: &Self) -> bool {
-        let Self {
-            piece,
-            board,
-            rules,
-            blocking: None | Some(Blocking::No),
-            variants,
-            pieces: _,
-            symmetry: _,
-        } = self;
+        let Self { piece, board, rules, blocking: _, variants, pieces: _, symmetry: _ } = self;
         let Variants { others, quota, regions } = variants;
         let theirs = &other.variants;
         let are_alike =
@@ -210,6 +202,7 @@ impl Problem {
 
         piece.moves_like(&other.piece)
             && rules.is_like(other.rules)
+            && self.has_blocking() == other.has_blocking()
             && (board, quota, regions) == (&other.board, &theirs.quota, &theirs.regions)
             && others.len() == theirs.others.len()
             && others.iter().zip(&theirs.others).all(are_alike)
@@ -260,15 +253,7 @@ impl Problem {
 
     /// The problem in words, with `pieces` for its own number of pieces.
     pub(super) fn in_words(&self, pieces: Pieces) -> String {
-        let Self {
-            piece,
-            board,
-            rules,
-            blocking: None | Some(Blocking::No),
-            variants,
-            pieces: _,
-            symmetry,
-        } = self;
+        let Self { piece, board, rules, blocking: _, variants, pieces: _, symmetry } = self;
         let mut text = rules.in_words(pieces, [piece.name(), piece.plural()]);
         for (other, count) in &variants.others {
             text += &format!(" and {}", other.counted((*count).into()));
@@ -278,6 +263,9 @@ impl Problem {
             joined => format!(" on the {} {joined}", board.size()),
         };
         text += &rules.ranges_in_words();
+        if self.has_blocking() {
+            text += ", and pieces block";
+        }
         if let Some(quota) = variants.quota {
             let zones =
                 if variants.regions.is_some() { ", column and region" } else { " and column" };

@@ -45,8 +45,8 @@ impl Problem {
     ///
     /// let problem = Problem::queens(4)?.with_piece_attackers(3..=3)?;
     /// assert!(Solver::new().max(&problem).is_err());
-    /// let most = Solver::new().max(&problem.with_blocking(Blocking::No))?.exact()?;
-    /// assert_eq!(most.unwrap().pieces(), 6);
+    /// let most = Solver::new().max(&problem.with_blocking(Blocking::Yes))?.exact()?;
+    /// assert_eq!(most.unwrap().pieces(), 8);
     /// # Ok::<(), boardcover::Error>(())
     /// ```
     #[must_use]
@@ -60,6 +60,11 @@ impl Problem {
         has_rider && self.rules.depend_on_blocking(self.variants.others.is_empty())
     }
 
+    /// Whether a piece ends a ride, and that can change the placements. Otherwise everything takes rides to pass.
+    pub(crate) fn has_blocking(&self) -> bool {
+        self.blocking == Some(Blocking::Yes) && self.depends_on_blocking()
+    }
+
     /// A stored problem that says nothing of blocking has none.
     pub(crate) fn without_blocking(self) -> Self {
         Self { blocking: self.depends_on_blocking().then_some(Blocking::No), ..self }
@@ -67,23 +72,26 @@ impl Problem {
 
     /// Refuses a problem that depends on blocking and does not say which it means.
     pub(crate) fn require_blocking_stated(&self) -> Result<()> {
-        match self.doubt_about_blocking("with_blocking(Blocking::No)".into()) {
+        match self.doubt_about_blocking(|blocking| {
+            format!("with_blocking(Blocking::{blocking:?})").into()
+        }) {
             Some(why) => Err(Error::Invalid(why.to_string())),
             None => Ok(()),
         }
     }
 
-    /// Why the problem is refused, if it depends on blocking and does not say which it means. `no_blocking` is how its
-    /// author would say that there is none.
-    pub(crate) fn doubt_about_blocking(&self, no_blocking: Message) -> Option<Message> {
+    /// Why the problem is refused, if it depends on blocking and does not say which it means. `say` gives the way in
+    /// which its author would say either.
+    pub(crate) fn doubt_about_blocking(&self, say: fn(Blocking) -> Message) -> Option<Message> {
         if self.blocking.is_some() || !self.depends_on_blocking() {
             return None;
         }
         Some(message![
             "this problem depends on whether a piece ends a ride, as in chess, or rides pass over pieces, as in the \
-             queen graph; for the second, say ",
-            no_blocking,
-            ". The first is not supported"
+             queen graph; for the first say ",
+            say(Blocking::Yes),
+            ", and for the second ",
+            say(Blocking::No)
         ])
     }
 

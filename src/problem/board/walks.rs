@@ -24,11 +24,36 @@ impl Problem {
         self.attacks(from)
     }
 
-    /// For each site and then each target, the other sites from which a `piece` attacks it.
-    pub(crate) fn walk_attacks(&self, piece: &Piece, budget: &Budget) -> Flow<Lists<ChoiceId>> {
-        Lowering::Conflicts.record(budget);
+    /// For each site and then each target, the [rays](crate::problem::rules::Moves::rays) of a `piece`.
+    pub(crate) fn walk_rays(&self, piece: &Piece, budget: &Budget) -> Flow<Vec<Lists<ChoiceId>>> {
         let board = &self.board;
         let kinds = self.pieces_of_kinds().count() as u64;
+        let ids = self.number_sites(budget)?;
+
+        let mut all = Vec::new();
+        let mut entries = 0;
+        for from in board.sites().chain(board.all(Cell::Target)) {
+            budget.check()?;
+            let mut rays = Lists::default();
+            for (steps, reach) in [(piece.leaps(), 1), (piece.rides(), usize::MAX)] {
+                for step in steps.iter().flat_map(|&step| [step, -step]) {
+                    let squares = board.ride(from, step).take(reach);
+                    let sites = squares.filter(|&to| board.cell(to).is_site());
+                    rays.push(sites.map(|site| ids[board.index(site)]));
+                }
+            }
+            entries += kinds * (rays.entries().len() + rays.len() + 4) as u64;
+            limits::ENTRIES.check("the table of attacks", entries)?;
+            budget.require_memory("the table of attacks", 12 * entries)?;
+            all.push(rays);
+        }
+        Ok(all)
+    }
+
+    /// The id of each square that is a site, by its reading position.
+    fn number_sites(&self, budget: &Budget) -> Flow<Vec<ChoiceId>> {
+        Lowering::Conflicts.record(budget);
+        let board = &self.board;
         board.require_searchable("the board of a search")?;
         budget.require_memory("the table of attacks", 4 * board.area())?;
 
@@ -36,6 +61,14 @@ impl Problem {
         for (id, site) in board.sites().enumerate() {
             ids[board.index(site)] = ChoiceId::new(id);
         }
+        Ok(ids)
+    }
+
+    /// For each site and then each target, the other sites from which a `piece` attacks it.
+    pub(crate) fn walk_attacks(&self, piece: &Piece, budget: &Budget) -> Flow<Lists<ChoiceId>> {
+        let board = &self.board;
+        let kinds = self.pieces_of_kinds().count() as u64;
+        let ids = self.number_sites(budget)?;
 
         let mut attacks = Lists::default();
         for square in board.sites().chain(board.all(Cell::Target)) {

@@ -90,7 +90,15 @@ impl Family for Graph {
         let arena = self.arena();
         let edges = || self.neighbours.clone();
         let moves_of_kinds = || {
-            vec![Moves { directions: Vec::new(), leaps: edges(), attackers: edges() }; self.kinds()]
+            vec![
+                Moves {
+                    directions: Vec::new(),
+                    rays: Vec::new(),
+                    leaps: edges(),
+                    attackers: edges()
+                };
+                self.kinds()
+            ]
         };
         match lowering {
             Lowering::Matrix => for_matrix::lower(&arena, moves_of_kinds(), budget),
@@ -110,6 +118,7 @@ impl Family for Graph {
     fn properties(&self) -> Properties {
         Properties {
             has_only_conflicts: self.rules.has_only_conflicts(),
+            has_blocking: false,
             is_nonlinear: self.kinds() > 1 || !for_formula::is_linear(self.rules, false),
             suits_sat: self.rules.has_only_conflicts(),
             is_quick_to_search: false,
@@ -182,6 +191,7 @@ impl Graph {
     pub(crate) fn arena(&self) -> Arena<'static> {
         Arena {
             rules: self.rules,
+            has_blocking: false,
             sites: (0..self.neighbours.len()).map(Choice::new).collect(),
             placed: Vec::new(),
             exempt: Vec::new(),

@@ -14,6 +14,8 @@ use crate::{
 /// The squares of a problem, and all that is asked of them.
 pub(crate) struct Arena<'a> {
     pub rules: Rules,
+    /// Whether a piece ends a ride, and that can change the placements.
+    pub has_blocking: bool,
     /// The family's number for each site, in ascending order.
     pub sites: Vec<Choice>,
     /// The sites that hold a piece of kind 0 in every solution.
@@ -47,6 +49,9 @@ pub(crate) struct Moves {
     /// For each site and then each target, the other sites that attack it, in ascending order. It may be
     /// left empty if there is one kind, and the rules do not [count attackers](Rules::counts_attackers).
     pub attackers: Lists<ChoiceId>,
+    /// Where pieces block, each square has its *rays* instead: the other sites that one ride from it lands on, in that
+    /// order, or the one that a leap does. The first piece on a ray attacks the square, if it is of this kind.
+    pub rays: Vec<Lists<ChoiceId>>,
 }
 
 /// A partition of the sites into the lines of one ride.

@@ -12,8 +12,10 @@ use crate::{base::named::named, model::Size};
 pub enum Blocking {
     /// A ride passes over pieces, so that every piece on a line attacks all of it.
     No,
+    /// A ride ends on the first piece that it meets, and attacks that piece.
+    Yes,
 }
-named!(Blocking, "rule for blocking": No = "no");
+named!(Blocking, "rule for blocking": No = "no", Yes = "yes");
 
 impl Rules {
     /// Whether blocking can change which placements keep these rules, if some piece rides.

@@ -5,7 +5,7 @@
 
 use itertools::{Itertools, iproduct};
 
-use super::{Arena, Direction, Moves, Rules};
+use super::{Arena, Direction, Moves, Rules, blocked_for_formula};
 use crate::{
     base::{
         budget::{Budget, Flow},
@@ -18,15 +18,21 @@ use crate::{
 /// The model of an arena, given the `moves` of each kind.
 pub(crate) fn lower<'a>(arena: &Arena<'a>, moves: Vec<Moves>, budget: &Budget) -> Flow<Model<'a>> {
     let mut model = arena.empty_model();
-    let blocks = &mut model.blocks;
     let placed = arena.placed.iter().map(|&site| [site]).collect();
-    blocks.push(Block::new("a placed piece stays", Constraint::Between(Size::at_least(1)), placed));
-    add_quotas(arena, blocks);
+    let stays = Constraint::Between(Size::at_least(1));
+    model.blocks.push(Block::new("a placed piece stays", stays, placed));
+    add_quotas(arena, &mut model.blocks);
 
     // These blocks come last, but are made before `moves` is taken apart.
-    let attackers = attacker_blocks(arena, &moves);
+    let attackers = if arena.has_blocking {
+        let sets = blocked_for_formula::add_gates(arena, &moves, &mut model, budget)?;
+        attacker_blocks(arena, &|square| sets.get(square).to_vec())
+    } else {
+        attacker_blocks(arena, &|square| attackers_of(arena, &moves, square))
+    };
     budget.check()?;
 
+    let blocks = &mut model.blocks;
     if arena.kinds() > 1 {
         add_kinds(arena, blocks);
         if arena.rules.is_peaceable() {
@@ -118,7 +124,10 @@ fn conflicts_between_kinds<'a>(arena: &Arena, moves: &[Moves]) -> Flow<Block<'a>
     Ok(Block::new("no piece attacks another", Constraint::Conflicts, conflicts.collect()))
 }
 
-/// The choices that attack a square. The squares are numbered with the sites first, and then the targets.
+/// Gives the choices that attack a square. The squares are numbered with the sites first, and then the targets.
+type AttackersOf<'f> = &'f dyn Fn(usize) -> Vec<ChoiceId>;
+
+/// The choices that attack a square if no piece blocks.
 fn attackers_of(arena: &Arena, moves: &[Moves], square: usize) -> Vec<ChoiceId> {
     let mut attackers = Vec::new();
     for (kind, of_kind) in moves.iter().enumerate() {
@@ -168,24 +177,23 @@ pub(crate) fn is_linear(rules: Rules, has_exempt: bool) -> bool {
 }
 
 /// The bounds on the attackers of the ordinary sites, of the exempt ones, and of the targets.
-fn attacker_blocks<'a>(arena: &Arena<'a>, moves: &[Moves]) -> Vec<Block<'a>> {
+fn attacker_blocks<'a>(arena: &Arena<'a>, attackers_of: AttackersOf) -> Vec<Block<'a>> {
     let mut blocks = Vec::new();
     let ordinary_sites =
         || arena.site_ids().filter(|site| arena.exempt.binary_search(site).is_err());
     for bound in bounds(arena.rules, false) {
-        blocks.push(block_of_sites(arena, moves, ordinary_sites().collect(), bound));
+        blocks.push(block_of_sites(arena, attackers_of, ordinary_sites().collect(), bound));
     }
     if !arena.exempt.is_empty() {
         for bound in bounds(arena.rules, true) {
-            blocks.push(block_of_sites(arena, moves, arena.exempt.clone(), bound));
+            blocks.push(block_of_sites(arena, attackers_of, arena.exempt.clone(), bound));
         }
     }
 
     if arena.rules.watches_empty_squares() {
         let targets = arena.targets.clone();
         let label = arena.label.clone();
-        let sets =
-            (0..targets.len()).map(|target| attackers_of(arena, moves, arena.sites.len() + target));
+        let sets = (0..targets.len()).map(|target| attackers_of(arena.sites.len() + target));
         let constraint = Constraint::Between(arena.rules.empty());
         let block = Block::new("each target is attacked", constraint, sets.collect());
         blocks.push(block.named(move |set| label(targets[set])));
@@ -195,14 +203,14 @@ fn attacker_blocks<'a>(arena: &Arena<'a>, moves: &[Moves]) -> Vec<Block<'a>> {
 
 fn block_of_sites<'a>(
     arena: &Arena<'a>,
-    moves: &[Moves],
+    attackers_of: AttackersOf,
     sites: Vec<ChoiceId>,
     bound: Bound,
 ) -> Block<'a> {
     let mut sets = Lists::default();
     let mut squares = Vec::new();
     for site in sites {
-        let mut counted = attackers_of(arena, moves, site.index());
+        let mut counted = attackers_of(site.index());
         match bound {
             Bound::Always(_) => {}
             Bound::WithOwn(_) => counted.extend(arena.on(site)),

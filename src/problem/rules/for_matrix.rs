@@ -6,7 +6,7 @@
 
 use itertools::Itertools;
 
-use super::{Arena, Direction, Moves};
+use super::{Arena, Direction, Moves, blocked_for_matrix};
 use crate::{
     base::{
         budget::{Budget, Flow},
@@ -18,11 +18,17 @@ use crate::{
 /// The model of an arena, given the `moves` of each kind.
 pub(crate) fn lower<'a>(arena: &Arena<'a>, moves: Vec<Moves>, budget: &Budget) -> Flow<Model<'a>> {
     let mut model = arena.empty_model();
+    model.blocks = quota_blocks(arena);
     // These blocks come last, but are made before `moves` is taken apart.
-    let attackers = attacker_blocks(arena, &moves);
+    let attackers = if arena.has_blocking {
+        let sets = blocked_for_matrix::add_rays(arena, &moves, &mut model, budget)?;
+        attacker_blocks(arena, &|square| sets.get(square).to_vec(), u64::MAX)
+    } else {
+        let sets = |square| attackers_of(arena, &moves, square).collect();
+        attacker_blocks(arena, &sets, most_attackers(arena, &moves))
+    };
     budget.check()?;
 
-    model.blocks = quota_blocks(arena);
     model.blocks.extend(match <[Moves; 1]>::try_from(moves) {
         Ok([moves]) => blocks_of_one_kind(arena, moves),
         Err(moves) => blocks_of_several_kinds(arena, &moves),
@@ -72,7 +78,7 @@ fn blocks_of_one_kind<'a>(arena: &Arena, Moves { directions, leaps, .. }: Moves)
     let mut blocks = Vec::new();
 
     // All the pieces on a line attack each other, so a bound on their attackers is one on the line.
-    if !attackers.is_endless() {
+    if !attackers.is_endless() && !arena.has_blocking {
         for Direction { name, lines } in directions {
             let constraint = match attackers.most {
                 0 => Constraint::Partition { when_full: String::new() },
@@ -163,9 +169,12 @@ fn leaps_between_kinds<'a>(arena: &Arena, moves: &[Moves]) -> Block<'a> {
         .named(numbered("K".into()))
 }
 
+/// Gives the choices that attack a square, in ascending order. The squares are the sites, and then the targets.
+type AttackersOf<'f> = &'f dyn Fn(usize) -> Vec<ChoiceId>;
+
 /// The bounds on the attackers of the ordinary sites, of the exempt ones, and of the targets, where conflicts do not
-/// say it all.
-fn attacker_blocks<'a>(arena: &Arena<'a>, moves: &[Moves]) -> Vec<Block<'a>> {
+/// say it all. No site can have more than the `most` attackers.
+fn attacker_blocks<'a>(arena: &Arena<'a>, attackers_of: AttackersOf, most: u64) -> Vec<Block<'a>> {
     let rules = arena.rules;
     if !rules.counts_attackers() {
         return Vec::new();
@@ -173,12 +182,12 @@ fn attacker_blocks<'a>(arena: &Arena<'a>, moves: &[Moves]) -> Vec<Block<'a>> {
     let (exempt, ordinary): (Vec<_>, Vec<_>) =
         arena.site_ids().partition(|site| arena.exempt.binary_search(site).is_ok());
     let mut blocks = Vec::new();
-    blocks.extend(block_of_sites(arena, moves, &ordinary, rules.empty()));
-    blocks.extend(block_of_sites(arena, moves, &exempt, Size::ANY));
+    blocks.extend(block_of_sites(arena, attackers_of, most, &ordinary, rules.empty()));
+    blocks.extend(block_of_sites(arena, attackers_of, most, &exempt, Size::ANY));
 
     if rules.watches_empty_squares() {
         let targets = (arena.sites.len()..).take(arena.targets.len());
-        let sets = targets.map(|target| attackers_of(arena, moves, target)).collect();
+        let sets = targets.map(attackers_of).collect();
         let block =
             Block::new("a target has its attackers", Constraint::Between(rules.empty()), sets);
         blocks.push(block.named(by_square(arena, 'S', arena.targets.clone())));
@@ -190,7 +199,8 @@ fn attacker_blocks<'a>(arena: &Arena<'a>, moves: &[Moves]) -> Vec<Block<'a>> {
 /// do.
 fn block_of_sites<'a>(
     arena: &Arena<'a>,
-    moves: &[Moves],
+    attackers_of: AttackersOf,
+    most: u64,
     sites: &[ChoiceId],
     without: Size,
 ) -> Option<Block<'a>> {
@@ -207,18 +217,16 @@ fn block_of_sites<'a>(
         return None;
     }
 
-    let attackers = |&site: &ChoiceId| attackers_of(arena, moves, site.index());
+    let attackers = |&site: &ChoiceId| attackers_of(site.index());
     let (constraint, sets) = if with == without {
         (Constraint::Between(without), sites.iter().map(attackers).collect())
     } else if with + Size::exactly(1) == without {
         // A piece makes up for one attacker of its own square.
-        let sets = sites.iter().map(|site| attackers(site).merge(arena.on(*site)));
+        let sets = sites.iter().map(|site| attackers(site).into_iter().merge(arena.on(*site)));
         (Constraint::Between(without), sets.collect())
     } else {
-        let without = without.within(Size::at_most(most_attackers(arena, moves)));
-        let pairs = sites
-            .iter()
-            .flat_map(|site| [arena.on(*site).collect_vec(), attackers(site).collect()]);
+        let without = without.within(Size::at_most(most));
+        let pairs = sites.iter().flat_map(|site| [arena.on(*site).collect_vec(), attackers(site)]);
         (Constraint::Either { with, without }, pairs.collect())
     };
     let squares = sites.iter().map(|&site| arena.sites[site]).collect();
@@ -228,7 +236,7 @@ fn block_of_sites<'a>(
     )
 }
 
-/// The choices that attack a square, in ascending order. The squares are the sites, and then the targets.
+/// The choices that attack a square if no piece blocks.
 fn attackers_of(arena: &Arena, moves: &[Moves], square: usize) -> impl Iterator<Item = ChoiceId> {
     (0..moves.len()).flat_map(move |kind| {
         moves[kind].attackers.get(square).iter().map(move |&from| arena.id(kind, from))

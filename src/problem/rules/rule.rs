@@ -64,6 +64,13 @@ pub(crate) struct Rules {
 }
 
 impl Rules {
+    /// Those that every placement keeps.
+    pub const ANYTHING: Self = Self {
+        rule: Rule::Nonattacking,
+        piece_attackers: Some(Attackers(Size::ANY)),
+        empty_attackers: None,
+    };
+
     /// Refuses a combination that has no meaning.
     pub fn checked(self) -> Result<Self> {
         if self.is_peaceable() && self.has_replaced_range() {

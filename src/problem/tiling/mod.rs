@@ -10,6 +10,7 @@ mod mosaic;
 mod obstacle;
 mod places;
 mod slides;
+mod strip;
 
 use std::{collections::BTreeMap, fmt};
 

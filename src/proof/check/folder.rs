@@ -19,7 +19,7 @@ use crate::{
     format::{stated::StatedCover, version},
 };
 
-const NEWEST_FORMAT: u32 = veripb::FORMAT_VERSION;
+const NEWEST_FORMAT: u32 = listed::EXTENDED_FORMAT;
 
 /// What a certificate that has passed its check establishes.
 pub(crate) struct Established {

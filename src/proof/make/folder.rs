@@ -29,7 +29,7 @@ impl Proof {
     pub(crate) fn suits(self, instance: Instance, question: Question) -> bool {
         let family = instance.family();
         match (self, instance) {
-            (Self::Sumcheck, _) => true,
+            (Self::Sumcheck, _) => !family.properties().has_blocking,
             (_, _) if question == Question::BySize => false,
             (Self::Veripb, _) => !family.properties().is_nonlinear,
             (_, Instance::Board(_) | Instance::Graph(_) | Instance::Tiling(_)) => {
@@ -44,6 +44,10 @@ impl Proof {
         question.require_provable()?;
         let why = match self {
             _ if self.suits(instance, question) => return Ok(()),
+            _ if instance.family().properties().has_blocking => {
+                "cannot state this: where pieces block, the only proofs are lrat and drat, which take no symmetry and \
+                 no count by size"
+            }
             Self::Veripb if question == Question::BySize => {
                 "takes no count by size; choose the proof format sumcheck"
             }
@@ -70,7 +74,7 @@ pub(crate) fn write_sumcheck(proof: &Sumcheck, folder: NewFolder) -> Result<()> 
     folder.keep(MANIFEST)
 }
 
-/// Writes a certificate of format 1, 3 or 4, checks it, and returns its answer.
+/// Writes a certificate of format 1, 3, 4 or 7, checks it, and returns its answer.
 fn write_and_check_listed(
     instance: Instance,
     question: Question,

@@ -1,4 +1,4 @@
-//! Writes a certificate of format 1, 3 or 4.
+//! Writes a certificate of format 1, 3, 4 or 7.
 //!
 //! The engines find the solutions, and the checker's own code makes the formulas from the text that is written. So a
 //! SAT solver refutes just what the checker will rebuild.
@@ -30,8 +30,8 @@ use crate::{
         MANIFEST, Proof,
         definition::Range,
         listed::{
-            self, COVER, FORMAT_VERSION, FORMAT_WITH_PAIRS, GENERAL_FORMAT, Grouping, LINES,
-            Manifest, Obligation, PAIRS, PLACEMENTS, notation,
+            self, COVER, EXTENDED_FORMAT, FORMAT_VERSION, FORMAT_WITH_PAIRS, GENERAL_FORMAT,
+            Grouping, LINES, Manifest, Obligation, PAIRS, PLACEMENTS, notation,
         },
     },
     solve::Strategy,
@@ -231,7 +231,11 @@ fn manifest_of(
 ) -> Manifest {
     let (problem, graph, puzzle) = tables::of(instance);
     Manifest {
-        format: if instance.is_basic() { FORMAT_VERSION } else { GENERAL_FORMAT },
+        format: match instance {
+            _ if instance.is_basic() => FORMAT_VERSION,
+            _ if instance.is_extended() => EXTENDED_FORMAT,
+            _ => GENERAL_FORMAT,
+        },
         question: question.to_string(),
         answer: show_answer(&answer.map(Count::from)),
         proof: proof.to_string(),

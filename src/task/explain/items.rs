@@ -35,6 +35,12 @@ const BALANCE: &str =
     "The balance is covered by each white piece, and by a helper wherever no black one stands.";
 const TIE: &str = "A tie is covered by a helper when none of its other options is chosen. Helpers make up the \
                    counts that depend on other options.";
+const CONTENT: &str =
+    "A content is covered by the piece on its square, or by a helper if that is empty.";
+const RAY: &str =
+    "A ray is covered by the option that says where its first piece stands, or that it has none.";
+const VIEW: &str =
+    "A view has a colour for each content of its square, so that the rays agree with that.";
 const TILED: &str = "A square is covered by the tile that lies on it.";
 const TILE: &str = "A tile (#) is covered wherever it is laid.";
 const CELL: &str = "A cell, such as r1c2, is covered by the value in it.";
@@ -147,6 +153,9 @@ fn on_a_board(problem: &Problem, code: &str, squares: Vec<Square>) -> Option<Ite
         "S" => of_square("square", ATTACKED),
         "O" => of_square("place", PLACE),
         "P" => of_square("given", GIVEN),
+        "content" => Item::new(format!("content {numbers}"), CONTENT, Vec::new()),
+        "ray" => Item::new(format!("ray {numbers}"), RAY, Vec::new()),
+        "view" => Item::new(format!("view {numbers}"), VIEW, Vec::new()),
         "kind" => Item::new(format!("{} count", symbol(numbers)?), COUNT, Vec::new()),
         "QR" | "QC" | "QG" => {
             let zone = zone_name(board, letters.chars().last()?, place[0]);

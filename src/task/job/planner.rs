@@ -12,7 +12,7 @@ use rustc_hash::FxHashMap;
 use super::{
     halves,
     plan::Plan,
-    stored::{self, FORMAT_VERSION, GENERAL_FORMAT, PlanFile, RESIDUES_FORMAT, Scheme},
+    stored::{self, EXTENDED_FORMAT, FORMAT_VERSION, GENERAL_FORMAT, PlanFile, Scheme},
     trees::{LEAF, Term},
 };
 use crate::{
@@ -102,7 +102,8 @@ pub(crate) fn create(
     let (stored_problem, graph, puzzle) = tables::of(instance);
     let file = PlanFile {
         format: match scheme {
-            Scheme::Residues => RESIDUES_FORMAT,
+            Scheme::Residues => EXTENDED_FORMAT,
+            _ if instance.is_extended() => EXTENDED_FORMAT,
             _ if instance.has_basic_symmetry() => FORMAT_VERSION,
             _ => GENERAL_FORMAT,
         },

@@ -27,8 +27,8 @@ use crate::{
 pub(super) const FORMAT_VERSION: u32 = 2;
 /// For the problems that format 2 cannot state.
 pub(super) const GENERAL_FORMAT: u32 = 3;
-/// For the scheme `residues-1`, with any problem.
-pub(super) const RESIDUES_FORMAT: u32 = 4;
+/// For the scheme `residues-1` with any problem, and for the problems that format 3 cannot state.
+pub(super) const EXTENDED_FORMAT: u32 = 4;
 pub(super) const PLAN: &str = "plan.toml";
 const COVER: &str = "cover.dlx";
 
@@ -119,7 +119,7 @@ impl PlanFile {
             text.map_err(|error| error.in_file(&path.display().to_string()))
         };
         let text = read(PLAN)?;
-        let file = version::read(&text, RESIDUES_FORMAT).and_then(|_| stored::read(&text));
+        let file = version::read(&text, EXTENDED_FORMAT).and_then(|_| stored::read(&text));
         let file: Self = file.map_err(|error| error.in_file(PLAN))?;
         let is_cover = file.problem.is_none() && file.graph.is_none() && file.puzzle.is_none();
         let cover = if is_cover { read(COVER)? } else { String::new() };
@@ -127,7 +127,12 @@ impl PlanFile {
         let instance = file.instance(&cover)?;
         file.check_scheme()?;
         let is_basic = instance.as_instance().has_basic_symmetry();
-        if file.format < RESIDUES_FORMAT && (file.format == GENERAL_FORMAT) == is_basic {
+        let fits_format = match file.format {
+            EXTENDED_FORMAT => true,
+            _ if instance.as_instance().is_extended() => false,
+            format => (format == GENERAL_FORMAT) != is_basic,
+        };
+        if !fits_format {
             return Err(disagreeing("format", "the problem"));
         }
 
@@ -213,7 +218,7 @@ impl PlanFile {
         let format_has_scheme = match self.format {
             1 => matches!(scheme, Scheme::Prefix | Scheme::Halves),
             GENERAL_FORMAT => scheme == Scheme::Trees,
-            RESIDUES_FORMAT => scheme == Scheme::Residues,
+            EXTENDED_FORMAT => matches!(scheme, Scheme::Residues | Scheme::Trees),
             _ => scheme != Scheme::Residues,
         };
         if !format_has_scheme {

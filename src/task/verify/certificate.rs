@@ -47,7 +47,9 @@ impl<'a> Certificate<'a> {
     ) -> Result<Self> {
         question.require_provable()?;
         let forms = match named_form {
-            Some(form @ (Proof::Lrat | Proof::Drat)) if !form.suits(instance, question) => {
+            Some(form @ (Proof::Lrat | Proof::Drat))
+                if !form.suits(instance, question) && Proof::Sumcheck.suits(instance, question) =>
+            {
                 return Err(Error::Usage(message![
                     format!(
                         "a certificate in {form} lists every placement, so it cannot be made with "
@@ -60,7 +62,8 @@ impl<'a> Certificate<'a> {
             Some(form) => vec![form],
             None => default_forms(instance, question, budget),
         };
-        forms[0].require_suited(instance, question)?;
+        // If no form suits, the usual one says why.
+        forms.first().unwrap_or(&Proof::Lrat).require_suited(instance, question)?;
         let unfinished = Some(NewFolder::create(folder)?).filter(|_| forms[0] == Proof::Veripb);
         Ok(Self { instance, question, folder, forms, unfinished })
     }

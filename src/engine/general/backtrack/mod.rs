@@ -1,14 +1,16 @@
 //! The baseline, as textbooks teach it, and kept plain on purpose: it only keeps counters.
 //!
 //! `lines` takes one kind of piece on a board under a basic rule, and `sites` takes the other boards and
-//! graphs. For a tiling or a Sudoku, `cells` fills the first empty cell in each way that fits.
+//! graphs, with `sight` where pieces block. For a tiling or a Sudoku, `cells` fills the first empty cell in each way that fits.
 
 mod cells;
 mod lines;
+mod sight;
 mod sites;
 
 use itertools::Itertools;
 
+use self::sight::Sight;
 use crate::{
     base::budget::{Budget, Flow},
     engine::{
@@ -17,7 +19,12 @@ use crate::{
         tuning::{BACKTRACK_SHARE, COUNTING_BACKTRACK_SHARE, SECONDS_PER_MEMBER, SECONDS_PER_PAIR},
     },
     model::{Case, Lowering},
-    problem::{graph::Graph, sudoku::Sudoku, tiling::Tiling},
+    problem::{
+        graph::Graph,
+        rules::{Arena, Rules},
+        sudoku::Sudoku,
+        tiling::Tiling,
+    },
 };
 
 pub(crate) struct Backtrack;
@@ -79,15 +86,26 @@ impl Method for Backtrack {
             // The lowering to conflicts reads the same lists.
             Lowering::Conflicts.record(run.budget);
             let attackers = vec![graph.neighbours.clone(); case.problem.kinds()];
-            return sites::search(case, &graph.arena(), &attackers, run);
+            return sites::search(case, &graph.arena(), &attackers, None, run);
         }
         let problem = fit::board_of(case);
         if problem.basic_rule().is_some() {
             return lines::search(case, run);
         }
+        if problem.has_blocking() {
+            let rays = problem.pieces_of_kinds().map(|piece| problem.walk_rays(piece, run.budget));
+            let rays = rays.try_collect()?;
+            let arena = problem.arena();
+            let sight = Sight::new(&arena, rays);
+            // The sight keeps the whole rule, so the counters get one that allows anything.
+            let squares = arena.sites.len() + arena.targets.len();
+            let no_attackers = vec![(0..squares).map(|_| []).collect(); arena.kinds()];
+            let lawless = Arena { rules: Rules::ANYTHING, ..arena };
+            return sites::search(case, &lawless, &no_attackers, Some(&sight), run);
+        }
         let walked = problem.pieces_of_kinds().map(|piece| problem.walk_attacks(piece, run.budget));
         let attackers: Vec<_> = walked.try_collect()?;
-        sites::search(case, &problem.arena(), &attackers, run)
+        sites::search(case, &problem.arena(), &attackers, None, run)
     }
 
     fn properties(&self) -> Properties {

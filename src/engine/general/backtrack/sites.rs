@@ -7,6 +7,7 @@
 
 use itertools::{Itertools, iproduct};
 
+use super::sight::Sight;
 use crate::{
     base::{
         budget::{Budget, Flow},
@@ -32,6 +33,7 @@ pub(super) fn search(
     case: Case,
     arena: &Arena,
     attackers: &[Lists<ChoiceId>],
+    sight: Option<&Sight>,
     run: &mut Run,
 ) -> Flow {
     let entries: usize =
@@ -43,7 +45,7 @@ pub(super) fn search(
         60 * choices as u64,
     )?;
     let tables = Tables::new(case, arena, attackers, run.budget)?;
-    walk::search(run, threads, choices, || Search::new(&tables))
+    walk::search(run, threads, choices, || Search::new(&tables, sight))
 }
 
 /// A *tally* is a number that each piece adds to: the attackers of a site or a target, which come first and in
@@ -155,8 +157,10 @@ struct Level {
 
 struct Search<'a> {
     tables: &'a Tables<'a>,
+    sight: Option<&'a Sight>,
     tallies: Vec<u32>,
-    is_occupied: Vec<bool>,
+    /// For each tally, the kind of the piece on its site.
+    kind_on: Vec<Option<u8>>,
     /// For each kind and site, how many pieces block it.
     blockers: Vec<Vec<u32>>,
     /// For each kind, how many pieces are down.
@@ -169,13 +173,14 @@ struct Search<'a> {
 }
 
 impl<'a> Search<'a> {
-    fn new(tables: &'a Tables<'a>) -> Self {
+    fn new(tables: &'a Tables<'a>, sight: Option<&'a Sight>) -> Self {
         let kinds = tables.numbers.len();
         let tallies = tables.without_piece.len();
         let mut search = Self {
             tables,
+            sight,
             tallies: vec![0; tallies],
-            is_occupied: vec![false; tallies],
+            kind_on: vec![None; tallies],
             blockers: vec![vec![0; tables.sites.len()]; kinds],
             numbers: vec![0; kinds],
             pieces: Vec::new(),
@@ -189,7 +194,7 @@ impl<'a> Search<'a> {
 
     fn fits(&self, (kind, site): Piece) -> bool {
         self.blockers[kind][site] == 0
-            && !self.is_occupied[site]
+            && self.kind_on[site].is_none()
             && u64::from(self.tallies[site]) <= self.tables.with_piece.most
             && self.numbers[kind] < self.tables.numbers[kind].most
     }
@@ -208,11 +213,11 @@ impl<'a> Search<'a> {
         let Tables { sites, adds_to, without_piece, .. } = self.tables;
         self.pieces.push((kind, site));
         self.numbers[kind] += 1;
-        self.is_occupied[site] = true;
+        self.kind_on[site] = Some(kind as u8);
         self.block(site, kind, 1);
         for tally in adds_to[kind].get(site).iter().map(|&tally| tally as usize) {
             self.tallies[tally] += 1;
-            if self.is_occupied[tally] {
+            if self.kind_on[tally].is_some() {
                 self.block_if_full(tally, 1);
             } else if tally < undecided || tally >= sites.len() {
                 self.is_dead |= u64::from(self.tallies[tally]) > without_piece[tally].most;
@@ -223,13 +228,13 @@ impl<'a> Search<'a> {
     fn lift(&mut self) {
         let (kind, site) = self.pieces.pop().expect("a piece was put");
         for tally in self.tables.adds_to[kind].get(site).iter().map(|&tally| tally as usize) {
-            if self.is_occupied[tally] {
+            if self.kind_on[tally].is_some() {
                 self.block_if_full(tally, -1);
             }
             self.tallies[tally] -= 1;
         }
         self.block(site, kind, -1);
-        self.is_occupied[site] = false;
+        self.kind_on[site] = None;
         self.numbers[kind] -= 1;
     }
 
@@ -260,9 +265,10 @@ impl<'a> Search<'a> {
     fn meets_deadline(&self, decided: usize) -> bool {
         let Tables { with_piece, without_piece, deadlines, .. } = self.tables;
         deadlines.get(decided).iter().map(|&tally| tally as usize).all(|tally| {
-            let allowed = if self.is_occupied[tally] { with_piece } else { &without_piece[tally] };
+            let allowed =
+                if self.kind_on[tally].is_some() { with_piece } else { &without_piece[tally] };
             allowed.contains(self.tallies[tally].into())
-        })
+        }) && self.sight.is_none_or(|sight| sight.allows(&self.kind_on, decided))
     }
 
     /// Whether each kind still fits on as many of the sites from `first` on as it needs.
@@ -333,7 +339,8 @@ impl Tree for Search<'_> {
 
     fn seconds_per_node(&self) -> f64 {
         let tallies = self.tables.adds_to[0].entries().len() / self.tables.sites.len().max(1);
-        SECONDS_PER_NODE + SECONDS_PER_ITEM * (tallies / 2) as f64
+        SECONDS_PER_NODE
+            + SECONDS_PER_ITEM * (tallies / 2 + self.sight.map_or(0, Sight::effort)) as f64
     }
 
     fn effort(&self) -> u64 {

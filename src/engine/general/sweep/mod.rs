@@ -17,6 +17,7 @@
 //! | `values` | What those carry: counts, best weights, or the way back to a solution of a given rank |
 //! | `ranked` | Layers with no keys, for counts on regular problems |
 //! | `count`, `bound` | Which layers a count gets, and how many primes it takes |
+//! | `transfer` | One sweep for every length of a strip |
 
 mod bound;
 mod count;
@@ -28,6 +29,7 @@ mod plan;
 mod prepared;
 pub(crate) mod ranked;
 mod states;
+pub(crate) mod transfer;
 mod values;
 
 use num_bigint::BigUint;
@@ -48,8 +50,10 @@ use crate::{
 pub(crate) struct Sweep;
 
 impl Method for Sweep {
-    fn fits(&self, _: Case, task: Task, _: &Budget) -> Result<(), Misfit> {
+    fn fits(&self, case: Case, task: Task, _: &Budget) -> Result<(), Misfit> {
         match task {
+            // A state would have to remember almost the whole placement.
+            _ if case.problem.properties().has_blocking => Err("takes no pieces that block"),
             Task::Count | Task::BySize | Task::Optimum(_) => Ok(()),
             Task::List | Task::FindOne => {
                 Err("gives counts and optima, and does not list solutions")

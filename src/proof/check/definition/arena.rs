@@ -171,6 +171,17 @@ impl Arena {
         self.attacks(piece).sorted_unstable().dedup()
     }
 
+    /// The same squares on a board, as the *rays* that a piece can block: those of each ride each way, and each leap's
+    /// alone.
+    pub fn rays(&self, piece: Piece) -> impl Iterator<Item = impl Iterator<Item = usize>> {
+        let (grid, moves) = self.board().expect("only a board has blocking");
+        let from = grid.square(piece.square);
+        let moves = &moves[piece.kind];
+        let leaps = grid.leapt_to(from, moves).map(|to| Either::Left([to].into_iter()));
+        let rides = moves.rides.iter().flat_map(move |&ride| grid.rays(from, ride));
+        leaps.chain(rides.map(Either::Right)).map(|ray| ray.map(|to| grid.number(to)))
+    }
+
     /// The other pieces that cannot be there with a `piece`. One may come twice.
     pub fn rivals(&self, piece: Piece) -> Vec<Piece> {
         let mut rivals = Vec::new();

@@ -217,7 +217,16 @@ impl Grid {
 
     /// Rides both ways from a square, until a wall, an edge or the square itself.
     pub fn ridden_to(&self, from: Point, ride: Point) -> impl Iterator<Item = Point> {
-        [ride, opposite(ride)].into_iter().flat_map(move |step| {
+        self.rays(from, ride).flatten()
+    }
+
+    /// The same squares, with each of the two ways apart and in order.
+    pub fn rays(
+        &self,
+        from: Point,
+        ride: Point,
+    ) -> impl Iterator<Item = impl Iterator<Item = Point>> {
+        [ride, opposite(ride)].into_iter().map(move |step| {
             successors(self.landing(from, step), move |&square| self.landing(square, step))
                 .take_while(move |&square| square != from && self.symbol(square) != b'#')
         })

@@ -1,4 +1,4 @@
-//! The clauses that formats 1 and 4 are built from. **They are frozen**: a stored proof refers to these very
+//! The clauses that formats 1, 4 and 7 are built from. **They are frozen**: a stored proof refers to these very
 //! clauses in this very order, and the fixtures pin them.
 //!
 //! A refutation proves something only if every unlisted solution would give a model. So each clause

@@ -4,10 +4,12 @@
 //! A cover or a puzzle has an input for each option. A board or a graph has one for each site, and then the same
 //! again for each further kind.
 
+use std::collections::BTreeMap;
+
 use itertools::{Itertools, iproduct};
 
 use super::{
-    Grouping, Obligation,
+    FORMAT_VERSION, Grouping, Obligation,
     encoder::{Encoder, Formula, Literal, input},
     problem::{Family, Problem, Solution},
 };
@@ -31,9 +33,9 @@ pub(crate) fn formula(
     let excluded = if obligation.excludes_listed { listed } else { &[] };
     match &problem.family {
         Family::Board { arena, .. } | Family::Graph(arena) => {
-            let inputs = PieceInputs::new(arena)?;
+            let inputs = PieceInputs::new(arena, problem.has_blocking)?;
             let mut encoder = Encoder::new(arena.kinds * inputs.sites.len(), groupings, budget);
-            if problem.is_basic {
+            if problem.format == FORMAT_VERSION {
                 inputs.encode_basic_rule(sizes, &mut encoder)?;
             } else {
                 inputs.encode_any_rules(sizes, &mut encoder)?;
@@ -108,14 +110,15 @@ fn encode_cover(cover: &Cover, encoder: &mut Encoder) -> Flow {
 /// The inputs of a board or a graph.
 struct PieceInputs<'a> {
     arena: &'a Arena,
+    has_blocking: bool,
     /// In ascending order.
     sites: Vec<usize>,
 }
 
 impl<'a> PieceInputs<'a> {
-    fn new(arena: &'a Arena) -> Flow<Self> {
+    fn new(arena: &'a Arena, has_blocking: bool) -> Flow<Self> {
         limits::FORMULATED_AREA.check("the board of a certificate", arena.square_count() as u64)?;
-        Ok(Self { arena, sites: arena.sites().collect() })
+        Ok(Self { arena, has_blocking, sites: arena.sites().collect() })
     }
 
     fn of(&self, Piece { kind, square }: Piece) -> Literal {
@@ -147,6 +150,27 @@ impl<'a> PieceInputs<'a> {
         attackers
     }
 
+    /// A literal for each of those pieces, in the same order, which is true if it is there and does attack.
+    fn attacks_on(&self, square: usize, encoder: &mut Encoder) -> Flow<Vec<Literal>> {
+        if !self.has_blocking {
+            return Ok(self.attackers_of(square));
+        }
+        // For each piece, a literal for each of its ways to the square, which is true if it attacks along that way.
+        let mut ways = BTreeMap::<Literal, Vec<Literal>>::new();
+        for kind in 0..self.arena.kinds {
+            for ray in self.arena.rays(Piece { kind, square }) {
+                let sites = ray.filter(|&site| self.arena.is_site(site)).collect_vec();
+                for (distance, &site) in sites.iter().enumerate() {
+                    let piece = self.of(Piece { kind, square: site });
+                    let mut obstacles = self.on(&sites[..distance]);
+                    obstacles.push(-piece);
+                    ways.entry(piece).or_default().push(-encoder.any_of(&obstacles)?);
+                }
+            }
+        }
+        ways.values().map(|of_piece| encoder.any_of(of_piece)).collect()
+    }
+
     /// Forces a `piece` if it is a placed one, and forbids it to be there with any of its rivals.
     fn encode_piece(&self, piece: Piece, encoder: &mut Encoder) -> Flow {
         if piece.kind == 0 && self.arena.symbol(piece.square) == b'@' {
@@ -170,7 +194,7 @@ impl<'a> PieceInputs<'a> {
         encoder.count_inputs(&self.of_kind(0), sizes)
     }
 
-    /// Format 4.
+    /// Formats 4 and 7. A piece that blocks is attacked, so blocking changes no conflict.
     fn encode_any_rules(&self, sizes: Range, encoder: &mut Encoder) -> Flow {
         let arena = self.arena;
         for (kind, &square) in iproduct!(0..arena.kinds, &self.sites) {
@@ -199,7 +223,7 @@ impl<'a> PieceInputs<'a> {
         }
 
         for &site in &self.sites {
-            let attackers = self.attackers_of(site);
+            let attackers = self.attacks_on(site, encoder)?;
             let is_occupied = encoder.any_of(&self.on(&[site]))?;
             if !rules.forbids_attacks() {
                 encoder.count(&attackers, rules.piece, Some(-is_occupied))?;
@@ -209,7 +233,8 @@ impl<'a> PieceInputs<'a> {
             }
         }
         for target in (0..arena.square_count()).filter(|&square| arena.symbol(square) == b'+') {
-            encoder.count(&self.attackers_of(target), rules.empty, None)?;
+            let attackers = self.attacks_on(target, encoder)?;
+            encoder.count(&attackers, rules.empty, None)?;
         }
         Ok(())
     }

@@ -2,7 +2,7 @@
 //!
 //! A refutation shows that the list lacks nothing. This file shows that it has nothing too many.
 
-use itertools::Itertools;
+use itertools::{Either, Itertools};
 use rustc_hash::FxHashMap;
 
 use super::problem::{Family, Pieces, Problem};
@@ -23,7 +23,7 @@ pub(super) fn solution_size(solution: &[u64]) -> usize {
 
 /// Rejects the `solution` that was read from a `line`, unless it is legal. Any size passes for an optimum.
 pub(super) fn judge(solution: &[u64], line: Line, problem: &Problem, budget: &Budget) -> Flow {
-    let judge = Judge { line, budget };
+    let judge = Judge { line, has_blocking: problem.has_blocking, budget };
     match &problem.family {
         Family::Board { arena, .. } | Family::Graph(arena) => judge.placement(solution, arena)?,
         Family::Cover(cover) | Family::Puzzle { cover, .. } => judge.selection(solution, cover)?,
@@ -38,6 +38,7 @@ pub(super) fn judge(solution: &[u64], line: Line, problem: &Problem, budget: &Bu
 
 struct Judge<'a> {
     line: Line<'a>,
+    has_blocking: bool,
     budget: &'a Budget,
 }
 
@@ -83,7 +84,14 @@ impl Judge<'_> {
         // Only the attacked squares are stored, so that a large board with few pieces is quick to judge.
         let mut attackers = FxHashMap::<usize, usize>::default();
         for &piece in pieces {
-            let attacked = self.budget.watch(arena.attacks(piece)).filter(is_watched);
+            let is_empty = |square: &usize| !occupants.contains_key(square);
+            let reached = match self.has_blocking {
+                true => Either::Left(
+                    arena.rays(piece).flat_map(|ray| ray.take_while_inclusive(is_empty)),
+                ),
+                false => Either::Right(arena.attacks(piece)),
+            };
+            let attacked = self.budget.watch(reached).filter(is_watched);
             let attacked = attacked.sorted_unstable().dedup();
             self.budget.check()?;
             for square in attacked {

@@ -1,4 +1,4 @@
-//! The `certificate.toml` of formats 1, 3 and 4, and the proofs that it calls for. **The fields are frozen.**
+//! The `certificate.toml` of formats 1, 3, 4 and 7, and the proofs that it calls for. **The fields are frozen.**
 
 use serde::{Deserialize, Serialize};
 

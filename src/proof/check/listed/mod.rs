@@ -1,4 +1,4 @@
-//! Certificates of formats 1, 3 and 4, which list solutions and prove that there is no other, or no better one.
+//! Certificates of formats 1, 3, 4 and 7, which list solutions and prove that there is no other, or no better one.
 //!
 //! `problem` takes the problem from the `manifest`. `notation` reads each solution of the `list`, and `judge` finds it legal.
 //! For the other half of the proof, `encoding` rebuilds the formula whose models are the solutions that must not exist,
@@ -41,6 +41,8 @@ pub(crate) const FORMAT_VERSION: u32 = 1;
 pub(crate) const FORMAT_WITH_PAIRS: u32 = 3;
 /// For the problems that format 1 cannot state.
 pub(crate) const GENERAL_FORMAT: u32 = 4;
+/// For the problems that format 4 cannot state.
+pub(crate) const EXTENDED_FORMAT: u32 = 7;
 
 pub(crate) const COVER: &str = "cover.dlx";
 pub(crate) const PLACEMENTS: &str = "placements.txt";
@@ -131,11 +133,13 @@ impl Checker<'_> {
             ));
         }
 
-        let is_general = format == GENERAL_FORMAT;
-        if is_general == self.problem.is_basic || is_general && lines {
-            return reject(
-                "format 4 is for just the problems that format 1 cannot state, without `lines`",
-            );
+        let needed = self.problem.format;
+        let has_pairs_in_place_of_formula = format == FORMAT_WITH_PAIRS && needed == FORMAT_VERSION;
+        if format != needed && !has_pairs_in_place_of_formula {
+            return reject(format!("this problem takes format {needed}, not {format}"));
+        }
+        if lines && needed != FORMAT_VERSION {
+            return reject(format!("format {format} has no `lines`"));
         }
         if lines && pieces != Pieces::Max {
             return reject(format!("`lines` does not go with `pieces = {}`", pieces.text()));

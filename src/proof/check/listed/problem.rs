@@ -1,6 +1,6 @@
 //! The problem of a listed certificate, in the terms of `definition`.
 
-use super::COVER;
+use super::{COVER, EXTENDED_FORMAT, FORMAT_VERSION, GENERAL_FORMAT};
 use crate::{
     base::{
         budget::{Budget, Flow},
@@ -28,8 +28,10 @@ pub(crate) type Tables<'a> =
 pub(crate) struct Problem {
     pub family: Family,
     pub pieces: Pieces,
-    /// Whether format 1 can state it.
-    pub is_basic: bool,
+    /// The first format that can state it.
+    pub format: u32,
+    /// Whether a ride ends on the first piece that it meets.
+    pub has_blocking: bool,
 }
 
 pub(crate) enum Family {
@@ -121,13 +123,19 @@ impl Problem {
             (Some(board), None, None, None) => Ok(Self::of_board(board)?),
             (None, Some(graph), None, None) => {
                 let family = Family::Graph(Arena::of_graph(graph, budget)?);
-                Ok(Self { family, pieces: Pieces::read(&graph.pieces)?, is_basic: false })
+                let pieces = Pieces::read(&graph.pieces)?;
+                Ok(Self { family, pieces, format: GENERAL_FORMAT, has_blocking: false })
             }
             (None, None, Some(puzzle), None) => Self::of_puzzle(puzzle, budget),
             (None, None, None, Some(cover)) => {
                 let in_its_file = |_: &str, why: String| Error::input(why).in_file(COVER);
                 let family = Family::Cover(Cover::new(cover, in_its_file, budget)?);
-                Ok(Self { family, pieces: Pieces::Any, is_basic: true })
+                Ok(Self {
+                    family,
+                    pieces: Pieces::Any,
+                    format: FORMAT_VERSION,
+                    has_blocking: false,
+                })
             }
             _ => Err(Error::input("give only one of `problem`, `graph` and `puzzle`")
                 .in_file(MANIFEST)
@@ -143,10 +151,16 @@ impl Problem {
         };
         let arena = Arena::of_board(&without_grid(stored), grid)?;
 
+        let has_blocking = match stored.blocking.as_deref() {
+            None => false,
+            Some("yes") => true,
+            Some(_) => return Err(wrong("blocking", "it is `yes`, or is left out")),
+        };
         let is_basic = ["nonattacking", "dominating", "independent-dominating"]
             .contains(&&*stored.rule)
             && stored.piece_attackers.is_none()
             && stored.empty_attackers.is_none()
+            && !has_blocking
             && stored.quota.is_none()
             && stored.with.is_empty()
             && !stored.grid.as_ref().is_some_and(|text| text.contains(['+', '?']));
@@ -161,7 +175,12 @@ impl Problem {
         Ok(Self {
             family: Family::Board { arena, letters },
             pieces: Pieces::read(&stored.pieces)?,
-            is_basic,
+            format: match (is_basic, has_blocking) {
+                (true, _) => FORMAT_VERSION,
+                (_, false) => GENERAL_FORMAT,
+                (_, true) => EXTENDED_FORMAT,
+            },
+            has_blocking,
         })
     }
 
@@ -181,12 +200,13 @@ impl Problem {
         Ok(Self {
             family: Family::Puzzle { puzzle, cover, option_numbers },
             pieces,
-            is_basic: false,
+            format: GENERAL_FORMAT,
+            has_blocking: false,
         })
     }
 }
 
-/// The same board as a sum-check would state it, but with an empty text for its grid.
+/// The same board as a sum-check would state it, but with an empty text for its grid, and with no word of blocking.
 fn without_grid(stored: &StoredProblem) -> StatedBoard {
     let StoredProblem {
         piece,
@@ -204,6 +224,7 @@ fn without_grid(stored: &StoredProblem) -> StatedBoard {
         empty_attackers,
         quota,
         regions,
+        blocking: _,
         with,
     } = stored.clone();
     let stated_kind = |StoredKind { piece, plural, symbol: _, leaps, rides, count }| StatedKind {

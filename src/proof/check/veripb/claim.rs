@@ -263,6 +263,9 @@ impl Claim {
 /// The problem, if it goes with the rest of the manifest.
 fn problem_of(manifest: &Manifest, cover: Option<&StatedCover>, budget: &Budget) -> Flow<Problem> {
     let mut problem = Problem::new(manifest.tables(), cover, budget)?;
+    if problem.has_blocking {
+        return Err(wrong("blocking", "format 6 is for rides that pass over pieces").into());
+    }
     let has_board = match &problem.family {
         Family::Board { arena, .. } | Family::Graph(arena) if arena.kinds > 1 => {
             return Err(wrong("problem", "format 6 is for one kind of piece").into());

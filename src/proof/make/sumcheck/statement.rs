@@ -13,9 +13,9 @@ use crate::{
         cover::{Cover, OptionId},
         graph::Graph,
         instance::Instance,
-        rules::Blocking,
     },
     proof::check::{
+        Proof,
         definition::symmetry_name,
         sumcheck::{FORMAT_VERSION, GENERAL_FORMAT, Statement},
     },
@@ -23,6 +23,7 @@ use crate::{
 
 /// A statement that has no claims and no answer yet, in the first format that can hold it.
 pub(super) fn of(instance: Instance, question: Question) -> Result<Statement> {
+    Proof::Sumcheck.require_suited(instance, question)?;
     let mut statement = Statement {
         format: if instance.has_basic_symmetry() { FORMAT_VERSION } else { GENERAL_FORMAT },
         question: question.to_string(),
@@ -64,15 +65,7 @@ pub(super) fn name_of(symmetry: Symmetry, instance: Instance) -> String {
 }
 
 fn stated_board(problem: &Problem, question: Question) -> StatedBoard {
-    let Problem {
-        piece,
-        board,
-        rules,
-        blocking: None | Some(Blocking::No),
-        variants,
-        pieces: _,
-        symmetry,
-    } = problem;
+    let Problem { piece, board, rules, blocking: _, variants, pieces: _, symmetry } = problem;
     let Variants { others, quota, regions } = variants;
     let stated_kind = |(piece, count): &(Piece, u32)| StatedKind {
         piece: piece.name().into(),

@@ -4,19 +4,14 @@
 //! A square is its position in reading order, and a set of squares is a mask. A graph's vertices are one row of
 //! squares.
 
-use std::{
-    collections::{BTreeMap, BTreeSet},
-    ops::Bound,
-};
+mod random;
 
-use fastrand::Rng;
+use std::collections::{BTreeMap, BTreeSet};
+
 use itertools::{Itertools, iproduct};
 
-use super::{Grid, Matrix, Motion, Moves, random_steps, square_at, wanted_size};
-use crate::{
-    Cell, Graph, Pieces, Problem, Regions, Rule, Topology, Turn, model::Solution,
-    problem::instance::AnyProblem, tests::pick,
-};
+use super::{Grid, Matrix, Motion, Moves, wanted_size};
+use crate::{Cell, Pieces, Rule, Turn, model::Solution};
 
 /// The kind of the piece on each square that has one.
 pub type PieceMap = BTreeMap<usize, usize>;
@@ -50,19 +45,8 @@ impl Range {
     const ANY: Self = Self { least: 0, most: ENDLESS };
     const SOME: Self = Self { least: 1, most: ENDLESS };
 
-    fn random(random: &mut Rng) -> Self {
-        let least = *pick(&[0, 0, 0, 1, 1, 2, 3, 40], random);
-        let most = *pick(&[least, least + 1, least + 2, least + 50, ENDLESS, ENDLESS], random);
-        Self { least, most }
-    }
-
     fn contains(self, attackers: u32) -> bool {
         (self.least..=self.most).contains(&attackers)
-    }
-
-    fn bounds(self) -> (Bound<u32>, Bound<u32>) {
-        let end = if self.most == ENDLESS { Bound::Unbounded } else { Bound::Included(self.most) };
-        (Bound::Included(self.least), end)
     }
 }
 
@@ -71,21 +55,6 @@ struct Kind {
     moves: Moves,
     /// How many pieces there must be, unless this is the first kind or an army.
     count: u32,
-}
-
-impl Kind {
-    fn random(random: &mut Rng) -> Self {
-        let mut leaps = random_steps(random);
-        let mut rides = random_steps(random);
-        let count = *pick(&[0, 1, 1, 1, 2], random);
-        let prefers_leaps = random.bool();
-        if leaps.is_empty() && rides.is_empty() {
-            leaps = [(0, 1), (0, -1)].into();
-        } else if prefers_leaps && !leaps.is_empty() {
-            rides.clear();
-        }
-        Self { moves: Moves { leaps, rides }, count }
-    }
 }
 
 /// A motion of the board, with which two armies may also change colours.
@@ -115,6 +84,8 @@ pub struct GeneralOracle {
     piece_attackers: Option<Range>,
     /// The same for an empty square.
     empty_attackers: Option<Range>,
+    /// Whether a ride ends on the first piece that it meets.
+    pieces_block: bool,
     /// How many pieces each row, column and region has, of all kinds together.
     quota: Option<u32>,
     /// The region of each square.
@@ -152,13 +123,17 @@ impl GeneralOracle {
         self.squares().filter(|&square| test(square)).map(|square| 1u32 << square).sum()
     }
 
-    fn attacks(&self, kind: usize, from: usize, to: usize) -> bool {
+    /// A ride ends at a wall, and on any of the `blockers`.
+    fn attacks(&self, kind: usize, from: usize, to: usize, blockers: u32) -> bool {
         if let Some(edges) = &self.edges {
             let has_edge = |a: usize, b: usize| edges.contains(&(a as u32, b as u32));
             return from != to && (has_edge(from, to) || has_edge(to, from));
         }
         let grid = self.grid;
-        let is_wall = |point| self.cells[grid.index(point)] == Cell::Wall;
+        let is_wall = |point| {
+            let square = grid.index(point);
+            self.cells[square] == Cell::Wall || square != to && blockers >> square & 1 == 1
+        };
         self.kinds[kind].moves.attacks(grid, is_wall, grid.point(from), grid.point(to))
     }
 
@@ -204,10 +179,20 @@ impl GeneralOracle {
         (1..self.kinds.len()).all(|kind| placed[kind].count_ones() == self.kinds[kind].count)
     }
 
-    /// Whether a square keeps the rule. `threats` has the squares from which each kind would attack it.
+    /// Whether a square keeps the rule. `threats` has the squares from which each kind would attack it on an
+    /// empty board.
     fn keeps_rule(&self, square: usize, threats: &[u32], placed: &SquaresByKind) -> bool {
         let kinds = 0..self.kinds.len();
-        let attackers_of_kind = |kind: usize| (threats[kind] & placed[kind]).count_ones();
+        let attackers_of_kind = |kind: usize| {
+            let pieces = threats[kind] & placed[kind];
+            if !self.pieces_block {
+                return pieces.count_ones();
+            }
+            let occupied = placed[0] | placed[1] | placed[2];
+            let attacks =
+                |from| pieces >> from & 1 == 1 && self.attacks(kind, from, square, occupied);
+            self.squares_where(attacks).count_ones()
+        };
         let attackers: u32 = kinds.clone().map(attackers_of_kind).sum();
 
         match kinds.into_iter().find(|&kind| placed[kind] >> square & 1 == 1) {
@@ -239,7 +224,7 @@ impl GeneralOracle {
         let givens = self.squares_where(|square| self.cells[square] == Cell::Placed);
         let zones = self.quota_zones();
         let threats_to = |to: usize| {
-            let of_kind = |kind| self.squares_where(|from| self.attacks(kind, from, to));
+            let of_kind = |kind| self.squares_where(|from| self.attacks(kind, from, to, 0));
             kinds.clone().map(of_kind).collect_vec()
         };
         let threats = self.squares().map(threats_to).collect_vec();
@@ -350,205 +335,4 @@ impl GeneralOracle {
             _ => "all",
         }
     }
-}
-
-/// How a problem is drawn, and handed to the crate.
-impl GeneralOracle {
-    pub fn random(random: &mut Rng) -> Self {
-        let rule = if random.bool() { *pick(Rule::ALL, random) } else { Rule::Nonattacking };
-        let is_graph = random.u8(..5) == 0;
-
-        // Peaceable armies take none of these extras, and a graph takes only the ranges.
-        let mut one_in = |odds: u8| rule != Rule::Peaceable && random.u8(..odds) == 0;
-        let has_piece_range = one_in(3);
-        let has_empty_range = one_in(4);
-        let has_quota = one_in(4) && !is_graph;
-        let other_kinds =
-            if is_graph { 0 } else { usize::from(one_in(3)) + usize::from(one_in(8)) };
-
-        let (rows, columns) =
-            if is_graph { (1, random.i64(0..=9)) } else { random_size(has_quota, random) };
-        let mut kinds = (0..=other_kinds).map(|_| Kind::random(random)).collect_vec();
-        if rule == Rule::Peaceable {
-            kinds.push(kinds[0].clone());
-        }
-        let is_plane = is_graph || random.bool();
-        let topology = if is_plane { Topology::Plane } else { *pick(Topology::ALL, random) };
-        let grid = Grid { rows, columns, topology };
-
-        let edges = is_graph.then(|| random_edges(columns, random));
-        let piece_attackers = has_piece_range.then(|| Range::random(random));
-        let empty_attackers = has_empty_range.then(|| Range::random(random));
-        let a_few = Pieces::Exactly(random.u64(..4));
-        let pieces = *pick(&[Pieces::Max, Pieces::Min, Pieces::Any, a_few], random);
-
-        let mut oracle = Self {
-            grid,
-            cells: vec![Cell::Open; grid.area()],
-            edges,
-            kinds,
-            rule,
-            piece_attackers,
-            empty_attackers,
-            quota: None,
-            regions: None,
-            pieces,
-            unique: false,
-            shifts: false,
-            invariant: None,
-        };
-        if has_quota {
-            oracle.add_quota(random);
-        }
-        if !is_graph {
-            oracle.mark_squares(random);
-            oracle.choose_symmetry(random);
-        }
-        oracle
-    }
-
-    /// Adds a quota and perhaps regions, unless the other kinds alone would exceed the quota.
-    fn add_quota(&mut self, random: &mut Rng) {
-        let side = self.grid.rows as usize;
-        let quota = *pick(&[1, 1, 1, 2, 2, 0], random);
-        let of_other_kinds: u32 = self.kinds[1..].iter().map(|kind| kind.count).sum();
-        let Some(of_first_kind) = (quota * side as u32).checked_sub(of_other_kinds) else { return };
-
-        self.quota = Some(quota);
-        if let Pieces::Exactly(_) = self.pieces {
-            self.pieces = Pieces::Exactly(of_first_kind.into());
-        }
-        // Few placements that keep a quota keep a rule as well, so the rule is often eased.
-        if random.bool() {
-            self.piece_attackers = Some(Range { least: 0, most: *pick(&[2, ENDLESS], random) });
-            self.empty_attackers = Some(Range::ANY);
-        }
-
-        let box_of = |square: usize| square / 8 * 2 + square % 4 / 2;
-        let broken_diagonal_of = |square: usize| (square + square / side) % side;
-        let mut regions = match random.u8(..4) {
-            0 => return,
-            1 if side == 4 => self.squares().map(box_of).collect_vec(),
-            _ => self.squares().map(broken_diagonal_of).collect_vec(),
-        };
-        if random.bool() {
-            random.shuffle(&mut regions);
-        }
-        self.regions = Some(regions);
-    }
-
-    /// Marks whole orbits of some symmetry, so that many boards keep one. It goes on until few enough sites are
-    /// left for brute force.
-    fn mark_squares(&mut self, random: &mut Rng) {
-        use Cell::{Exempt, Hole, Placed, Target, Wall};
-        let symmetry = self.grid.random_outline_symmetry(random);
-        let most_sites = match self.kinds.len() {
-            1 if self.quota.is_some() => 16,
-            1 => 11,
-            2 => 9,
-            _ => 7,
-        };
-
-        let mut orbits_left = random.usize(..5).saturating_sub(2).min(self.cells.len());
-        while orbits_left > 0 || self.sites().len() > most_sites {
-            orbits_left = orbits_left.saturating_sub(1);
-            let cell = *pick(&[Hole, Wall, Placed, Target, Target, Exempt, Exempt], random);
-
-            // No orbit has more than four squares.
-            let mut square = random.usize(..self.cells.len());
-            for _ in 0..4 {
-                self.cells[square] = cell;
-                square = self.image_of_square(symmetry.into(), square);
-            }
-        }
-    }
-
-    fn choose_symmetry(&mut self, random: &mut Rng) {
-        let turn = *pick(Turn::ALL, random);
-        match random.u8(..4) {
-            0 => {
-                self.unique = true;
-                self.shifts = self.grid.topology != Topology::Plane;
-            }
-            1 if random.bool() => self.unique = true,
-            1 | 2 if self.has_symmetry(turn.into()) => self.invariant = Some(turn),
-            _ => {}
-        }
-    }
-
-    /// The same problem, made through the public API.
-    pub fn instance(&self) -> AnyProblem {
-        match &self.edges {
-            Some(edges) => AnyProblem::Graph(self.graph(edges)),
-            None => AnyProblem::Board(self.board_problem()),
-        }
-    }
-
-    fn graph(&self, edges: &[(u32, u32)]) -> Graph {
-        let graph = Graph::new(self.square_count() as u32, edges.iter().copied()).unwrap();
-        let mut graph = graph.with_rule(self.rule).unwrap().with_pieces(self.pieces);
-        if let Some(range) = self.piece_attackers {
-            graph = graph.with_piece_attackers(range.bounds()).unwrap();
-        }
-        if let Some(range) = self.empty_attackers {
-            graph = graph.with_empty_attackers(range.bounds()).unwrap();
-        }
-        graph
-    }
-
-    fn board_problem(&self) -> Problem {
-        let mut board = self.grid.board();
-        for (point, &cell) in self.grid.points().zip(&self.cells) {
-            board.set(square_at(point), cell).unwrap();
-        }
-        // Some kinds share a letter, and some have none.
-        let piece_of = |kind: &Kind| {
-            let letter = [None, Some('Q'), Some('N')][kind.count as usize];
-            kind.moves.piece().called("odds".into(), letter)
-        };
-
-        let problem = Problem::new(piece_of(&self.kinds[0]), board);
-        let mut problem = problem.with_rule(self.rule).unwrap().with_pieces(self.pieces);
-        if let Some(range) = self.piece_attackers {
-            problem = problem.with_piece_attackers(range.bounds()).unwrap();
-        }
-        if let Some(range) = self.empty_attackers {
-            problem = problem.with_empty_attackers(range.bounds()).unwrap();
-        }
-        if self.rule != Rule::Peaceable {
-            for kind in &self.kinds[1..] {
-                problem = problem.with_kind(piece_of(kind), kind.count).unwrap();
-            }
-        }
-        if let Some(quota) = self.quota {
-            problem = problem.with_quota(quota).unwrap();
-        }
-        if let Some(regions) = &self.regions {
-            let rows = regions.chunks(self.grid.columns.max(1) as usize);
-            problem = problem.with_regions(Regions::new(rows).unwrap()).unwrap();
-        }
-
-        let problem = problem.without_blocking();
-        match self.invariant {
-            Some(turn) => problem.invariant_under(turn).unwrap(),
-            None if self.shifts => problem.up_to_symmetry_and_shifts().unwrap(),
-            None if self.unique => problem.up_to_symmetry().unwrap(),
-            None => problem,
-        }
-    }
-}
-
-/// The rows and the columns of a board.
-fn random_size(must_be_square: bool, random: &mut Rng) -> (i64, i64) {
-    let mut sizes = vec![(2, 2), (3, 3), (3, 3), (4, 4), (4, 4), (1, 1), (0, 0)];
-    if !must_be_square {
-        sizes.extend([(1, 5), (2, 4), (3, 2)]);
-    }
-    *pick(&sizes, random)
-}
-
-/// They may include loops and repeats.
-fn random_edges(vertices: i64, random: &mut Rng) -> Vec<(u32, u32)> {
-    let count = random.i64(0..=2 * vertices);
-    (0..count).map(|_| (random.u32(..vertices as u32), random.u32(..vertices as u32))).collect()
 }
