@@ -15,6 +15,7 @@ use crate::{
         message::{Setting, message},
         named::counted,
     },
+    format::note::Note,
     model::Question,
     report::{
         formula::{self, FormulaRecord},
@@ -68,7 +69,9 @@ impl FormulaReply {
         limits::FIRST_INDEX.check("the sequence", first)?;
 
         let (problems, notes) = spec.build_all()?;
-        let notes = notes.into_iter().chain(options.unused(options.uses()));
+        let no_stats =
+            Note::no_effect([(Setting::Stats, options.stats)], "a formula is no one search");
+        let notes = notes.into_iter().chain(options.unused(options.uses())).chain(no_stats);
         notes.for_each(|note| listener.hear_note(note));
         listener.search_starts();
         let search = sequence::search(problems, (side, step), question, &solver(options))?;

@@ -48,6 +48,7 @@ pub enum Setting {
     CardinalityOrder,
     BreakSymmetry,
     SatSolver,
+    Stats,
 
     // Of a request.
     Ask,
@@ -98,6 +99,7 @@ named!(Setting, "option":
     CardinalityOrder = "cardinality-order",
     BreakSymmetry = "break-symmetry",
     SatSolver = "sat-solver",
+    Stats = "stats",
     Ask = "ask",
     BySize = "by-size",
     Limit = "limit",

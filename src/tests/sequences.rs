@@ -213,6 +213,13 @@ fn a_far_leaper_is_never_taken_for_a_piece_that_attacks_nothing() {
 }
 
 #[test]
+fn a_conjecture_waits_until_a_strip_is_longer_than_it_is_wide() {
+    let record = Range::new("rooks", "30xN").formula("0..", Question::Max);
+    assert_eq!(record["closed_forms"], serde_json::json!(["30"]));
+    assert_eq!(record["closed_forms_from"], 30);
+}
+
+#[test]
 fn the_polynomial_of_a_few_leapers_holds_on_larger_boards() {
     for seed in 0..60 {
         let random = &mut Rng::with_seed(seed);

@@ -69,8 +69,7 @@ pub(crate) fn search(
         terms: place.map(|place| Terms::new(&leading.problem, place.varies)),
         finder: Finder::default(),
         theorem: None,
-        least_terms: (horizon(&leading.problem).saturating_sub(first.into()) / u64::from(step))
-            as usize,
+        least_terms: (horizon(&leading).saturating_sub(first.into()) / u64::from(step)) as usize,
         question,
         solver,
     };
@@ -88,10 +87,10 @@ pub(crate) fn search(
     Ok(Search { finding: searcher.finding(), term_count: searcher.finder.term_count(), cut_short })
 }
 
-/// A side up to which a sequence may well look more regular than it is: until then, some step or tile has not fitted
-/// twice.
-fn horizon(problem: &AnyProblem) -> u64 {
-    let longest = match problem {
+/// A side up to which a sequence may well look more regular than it is: until then a strip is wider than it is long,
+/// or some step or tile has not fitted twice.
+fn horizon(leading: &NumberedProblem) -> u64 {
+    let longest = match &leading.problem {
         AnyProblem::Board(problem) => {
             let kinds = problem.pieces_of_kinds();
             let steps = kinds.flat_map(|piece| piece.leaps().iter().chain(piece.rides()));
@@ -103,14 +102,16 @@ fn horizon(problem: &AnyProblem) -> u64 {
         }
         AnyProblem::Graph(_) | AnyProblem::Sudoku(_) | AnyProblem::Cover(_) => None,
     };
-    2 * longest.unwrap_or(0) + PREDICTIONS as u64
+    let board = leading.problem.as_instance().board();
+    let width = leading.place.zip(board).and_then(|(place, board)| place.varies.width(board));
+    u64::from(width.unwrap_or(0)) + 2 * longest.unwrap_or(0) + PREDICTIONS as u64
 }
 
 struct Searcher<'a> {
     /// There are none unless the answers are counts on open boards.
     terms: Option<Terms>,
     finder: Finder,
-    /// The best one, with its bound on the recurrence's length.
+    /// With its bound on the recurrence's length.
     theorem: Option<(Theorem, usize)>,
     /// A conjecture needs this many, to pass the [`horizon`].
     least_terms: usize,
@@ -127,9 +128,8 @@ impl Searcher<'_> {
         budget: &Budget,
     ) -> Flow {
         if let Some(terms) = &mut self.terms {
-            let theorems = terms.theorems(budget)?.into_iter();
-            let bounds = theorems.map(|theorem| (theorem, theorem.most_length(first, step)));
-            self.theorem = bounds.min_by_key(|&(_, length)| length);
+            let theorem = terms.theorem(budget)?;
+            self.theorem = theorem.map(|theorem| (theorem, theorem.most_length(first, step)));
         }
 
         let started = Instant::now();

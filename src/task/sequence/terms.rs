@@ -110,13 +110,16 @@ impl Terms {
         }
     }
 
-    /// The theorems that cover the sequence. That for a strip needs its states, so they are found now.
-    pub fn theorems(&mut self, budget: &Budget) -> Flow<Vec<Theorem>> {
+    /// A theorem that covers the sequence. That for a strip needs its states, so they are found now.
+    pub fn theorem(&mut self, budget: &Budget) -> Flow<Option<Theorem>> {
+        if self.leapers.is_some() {
+            return Ok(self.leapers);
+        }
         self.start_sweep(limits::STRIP_STATES, 0, budget)?;
-        let for_the_strip = self.strip.as_ref().zip(self.sweep.as_ref()).map(|(strip, sweep)| {
-            Theorem::Strip { states: sweep.transfer.states(), from: strip.least_length }
-        });
-        Ok(for_the_strip.into_iter().chain(self.leapers).collect())
+        Ok(self.strip.as_ref().zip(self.sweep.as_ref()).map(|(strip, sweep)| Theorem::Strip {
+            states: sweep.transfer.states(),
+            from: strip.least_length,
+        }))
     }
 
     /// The count of a `problem`, whose board has this `place` in the range.
@@ -213,9 +216,7 @@ impl Terms {
             unreachable!("the sweep has started")
         };
         if side < sweep.length && self.continuation.is_none() {
-            sweep.transfer.restart();
-            sweep.length = 0;
-            sweep.finder = None;
+            sweep.restart();
         }
         loop {
             if let Some(continuation) = &mut self.continuation {
@@ -229,10 +230,9 @@ impl Terms {
             if sweep.length == side {
                 return Ok(count);
             }
-            self.continuation =
-                sweep.prove(count, budget)?.map(|found| Continuation::new(found, 0));
-            sweep.transfer.advance(budget)?;
-            sweep.length += 1;
+            // A step that is stopped leaves the counts between two lengths.
+            let proved = sweep.step(count, budget).inspect_err(|_| sweep.restart())?;
+            self.continuation = proved.map(|found| Continuation::new(found, 0));
         }
     }
 
@@ -269,7 +269,20 @@ impl Terms {
 }
 
 impl StripSweep {
-    /// Takes the `count` at this length, and returns the recurrence if that proves one.
+    fn restart(&mut self) {
+        self.transfer.restart();
+        self.length = 0;
+        self.finder = None;
+    }
+
+    /// Goes on from the `count` at this length, and returns the recurrence if that proves one.
+    fn step(&mut self, count: BigUint, budget: &Budget) -> Flow<Option<Recurrence>> {
+        let proved = self.prove(count, budget)?;
+        self.transfer.advance(budget)?;
+        self.length += 1;
+        Ok(proved)
+    }
+
     fn prove(&mut self, count: BigUint, budget: &Budget) -> Flow<Option<Recurrence>> {
         let Some(finder) = &mut self.finder else { return Ok(None) };
         match finder.push(count.into(), budget) {
