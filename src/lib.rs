@@ -82,7 +82,7 @@ pub use crate::{
         certified::{Certified, check_certificate},
         check::Proof,
     },
-    solve::{Answer, Outcome, Solver, Stopped},
+    solve::{Answer, Frequencies, Outcome, Solver, Stopped},
     task::{
         catalogue::{Published, published},
         classes::SymmetryClass,

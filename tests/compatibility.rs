@@ -244,6 +244,20 @@ const _: () = {
     let _: fn(Vec<u8>) -> Result<Reading<Vec<Sudoku>>> = read_sudokus;
     let _: fn(Vec<u8>, CoverFormat) -> Result<Reading<Cover>> = read_cover_as;
 
+    let _: fn(Tiles, &str, Copies) -> Result<Tiles> = Tiles::with_copies_of;
+    let _: fn(Tiling) -> Tiling = Tiling::packing;
+    let _: fn(Tiling, &Mosaic) -> Result<Tiling> = |tiling, given| tiling.with_given(given.tiles());
+    let _: fn(Vec<Vec<u8>>, Regions) -> Result<Sudoku> = Sudoku::jigsaw;
+    let _: fn(Sudoku) -> Sudoku = Sudoku::with_diagonals;
+    let _: fn(Vec<u8>, Regions) -> Result<Reading<Sudoku>> = read_jigsaw;
+    let _: fn(Vec<u8>, GraphFormat) -> Result<Reading<Graph>> = read_graph_as;
+    let _: fn(Vec<u8>) -> Result<Reading<Vec<Graph>>> = read_graphs;
+    let _: fn(&Graph) -> &[String] = Graph::names;
+    let _: fn(&Solver, &Problem) -> Answered<Frequencies<Placement>> = Solver::frequencies;
+    let _: fn(&Frequencies<Mosaic>) -> (Count, Vec<(Mosaic, Count)>) =
+        |frequencies| (frequencies.total(), frequencies.iter().collect());
+    let _: fn(&Solver, &Tiling) -> Answered<Option<String>> = Solver::obstacle;
+
     let _: fn(Solver, Cardinality) -> Solver = Solver::cardinality;
     let _: fn(Solver, CardinalityOrder) -> Solver = Solver::cardinality_order;
     let _: fn(Solver, bool) -> Solver = Solver::break_symmetry;
@@ -256,7 +270,7 @@ const _: () = {
         ($($type:ty),+) => { $(let _: (&[$type], fn($type) -> &'static str) = (<$type>::ALL, <$type>::name);)+ };
     }
     have_names!(Amo, Cardinality, CardinalityOrder, Cell, CoverFormat, Engine, Export, Proof);
-    have_names!(Blocking, Question, Rule, SymmetryClass, Topology, Turn);
+    have_names!(Blocking, GraphFormat, Question, Rule, SymmetryClass, Topology, Turn);
     const fn prints<T: Display>() {}
     let _ =
         (prints::<Problem>, prints::<Cover>, prints::<Graph>, prints::<Tiling>, prints::<Count>);
@@ -344,6 +358,12 @@ fn every_released_name_keeps_its_meaning() {
     assert_named(&[Copies::Exactly(std::num::NonZeroU32::MIN), Copies::Any], "1 any");
     use CoverFormat::{Angle, Knuth, Matrix, Numbers, Slashes};
     assert_named(&[Knuth, Slashes, Angle, Numbers, Matrix], "knuth slashes angle numbers matrix");
+    assert!(matches!("0..2".parse(), Ok(Copies::Between { least: 0, most: Some(2), .. })));
+    use GraphFormat::{Dimacs, Edges, Graph6, MatrixMarket, Metis};
+    assert_named(
+        &[Dimacs, Edges, Metis, MatrixMarket, Graph6],
+        "dimacs edges metis matrix-market graph6",
+    );
     use SymmetryClass as Class;
     assert_named(
         &[Class::None, Class::HalfTurn, Class::Mirror, Class::Diagonal],

@@ -84,6 +84,13 @@ fn write_viewer(instance: Instance, solver: &Solver, out: &mut dyn Write) -> Flo
         return Err(Error::Invalid(why.into()).into());
     }
 
+    if engine == Engine::Backtrack
+        && matches!(instance, Instance::Tiling(tiling) if tiling.has_optional_squares())
+    {
+        let why = "the viewer shows backtrack filling each square, so it takes none that may stay uncovered; choose dlx";
+        return Err(Error::Invalid(why.into()).into());
+    }
+
     let automatic = solver.clone().engine(Engine::Auto);
     let mut strategy = Strategy::new(&automatic);
     let case = strategy.resolve(instance.family())?;

@@ -19,6 +19,7 @@ mod check;
 mod compare;
 mod explain;
 mod formula;
+mod frequencies;
 mod listener;
 mod option_use;
 mod options;
@@ -33,6 +34,7 @@ pub use self::{
     compare::Compare,
     explain::Explain,
     formula::{Conjecturer, FormulaReply},
+    frequencies::Tallies,
     listener::{Listener, Pace, Transcript},
     options::Options,
     problem::{Names, names, whole_number},
@@ -54,7 +56,10 @@ pub use crate::{
         spec::{Label, NumberedProblem, Source, Spec, parse},
     },
     model::Solution,
-    problem::{instance::AnyProblem, values::AnySolution},
+    problem::{
+        instance::AnyProblem,
+        values::{AnyChoice, AnySolution},
+    },
     report::solutions::Format,
     task::export::{Encoded, Extras},
 };

@@ -134,7 +134,7 @@ pub(super) fn require_fitting_options(
         Request::Count | Request::CountBySize | Request::Verify(_) | Request::Compare(_) => {
             question.counts() && !is_up_to_symmetry
         }
-        Request::CountBySymmetry => true,
+        Request::CountBySymmetry | Request::Frequencies => true,
         &Request::Solve { limit, random } => {
             (random || limit.is_none_or(|limit| limit.get() > 1)) && !is_up_to_symmetry
         }
@@ -174,6 +174,7 @@ pub(super) fn notes(options: &Options, request: &Request, instance: Instance) ->
         Request::Count
         | Request::CountBySize
         | Request::CountBySymmetry
+        | Request::Frequencies
         | Request::Max
         | Request::Min => search,
         &Request::Solve { random, .. } => Uses { seed: search.seed || random, ..search },

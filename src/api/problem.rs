@@ -22,6 +22,7 @@ use crate::{
         position::Survey,
         solutions::{Format, Printer},
     },
+    solve::Solver,
 };
 
 impl AnyProblem {
@@ -38,6 +39,11 @@ impl AnyProblem {
         }
         let spec = request.apply_to(spec.clone().without_options_idle_in(question))?;
         spec.pose(self.clone()).map(Cow::Owned)
+    }
+
+    /// Why it has no solution, if that is known without a search.
+    pub fn obstacle(&self) -> Result<Option<String>> {
+        Ok(Solver::on_threads(1).obstacle(&self.as_instance())?.exact()?)
     }
 
     /// One of its solutions, as squares, vertices, tiles, rows or options.

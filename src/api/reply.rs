@@ -1,10 +1,10 @@
 //! What has come of a request: as values, as the records of JSON, and in words.
 
-use super::{check::Judgement, verify::Verified};
+use super::{Tallies, check::Judgement, verify::Verified};
 use crate::{
     base::{budget::Stop, count::Count},
     format::spec::Label,
-    model::{Question, Solution},
+    model::{FrequencyTable, Question, Solution},
     problem::instance::{AnyProblem, Instance},
     report::{
         self, comparison,
@@ -126,6 +126,19 @@ impl Reply<'_> {
         }
     }
 
+    fn table(&self) -> Option<&FrequencyTable> {
+        match &self.body {
+            Body::Answer(outcome) => outcome.frequencies.as_deref(),
+            Body::Verified(verified) => verified.verification.agreed_frequencies(),
+            _ => None,
+        }
+    }
+
+    /// The frequencies, if those were asked for and are known as surely.
+    pub fn frequencies(&self) -> Option<Tallies> {
+        Some(Tallies { problem: self.problem.clone(), table: self.table()?.clone() })
+    }
+
     /// What the search had proved when it stopped, if it did. For a cross-check that is its first engine's search.
     pub fn stopped(&self) -> Option<&Stopped> {
         let outcome = match &self.body {
@@ -164,8 +177,9 @@ impl Reply<'_> {
                 ..ResultRecord::of(instance, self.question, outcome)
             }
         };
+        let frequencies = self.table().map(|table| json::frequencies(instance, table));
         let line = match &self.body {
-            Body::Answer(outcome) => json::line(&result(outcome)),
+            Body::Answer(outcome) => json::line(&ResultRecord { frequencies, ..result(outcome) }),
             Body::Classes(outcome, classes) => {
                 let counts = classes.iter().map(|(class, count)| (class.name(), count.to_string()));
                 json::line(&ResultRecord { by_symmetry: Some(counts.collect()), ..result(outcome) })
@@ -173,9 +187,17 @@ impl Reply<'_> {
             Body::Judged(Judgement { size, verdict, name: _ }) => {
                 json::line(&CheckRecord::of(instance, *size, verdict.as_ref()))
             }
-            Body::Verified(Verified { verification, response, uncertified: _ }) => json::line(
-                &verdict::record(instance, self.question, verification, response.as_ref(), result),
-            ),
+            Body::Verified(Verified { verification, response, uncertified: _ }) => {
+                let mut record = verdict::record(
+                    instance,
+                    self.question,
+                    verification,
+                    response.as_ref(),
+                    result,
+                );
+                record.result.frequencies = frequencies;
+                json::line(&record)
+            }
             Body::Compared(comparison) => {
                 let records = comparison::records(instance, self.question, comparison, result);
                 return records.iter().map(json::line).collect();

@@ -20,6 +20,8 @@ pub enum Request {
     CountBySize,
     /// Count its classes under symmetry, by the symmetries that leave a member unchanged.
     CountBySymmetry,
+    /// Count those that have each piece, tile, value or option.
+    Frequencies,
     /// Show solutions to the listener. A single one may come from an engine that cannot list, so it need not be the
     /// first of several.
     Solve {
@@ -58,6 +60,7 @@ impl Request {
             Self::Compare(compare) => compare.question,
             Self::Count
             | Self::CountBySymmetry
+            | Self::Frequencies
             | Self::Check(_)
             | Self::Export(..)
             | Self::Encode

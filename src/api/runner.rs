@@ -1,8 +1,8 @@
 //! Carries out a request: refuses what its options rule out, tells of those that have no effect, and calls the solver.
 
-use std::{collections::BTreeMap, num::NonZeroU64, ops::ControlFlow};
+use std::{collections::BTreeMap, num::NonZeroU64, ops::ControlFlow, sync::OnceLock};
 
-use web_time::Instant;
+use web_time::{Duration, Instant};
 
 use super::{Body, Listener, Options, Reply, Request, check, compare, explain, option_use, verify};
 use crate::{
@@ -25,6 +25,8 @@ use crate::{
 pub struct Runner {
     options: Options,
     started: Instant,
+    /// It is made once, since asking the system for its cores takes longer than a small search.
+    solver: OnceLock<Solver>,
     /// What is said of the options is the same for every problem, so it is said only for the first.
     has_run: bool,
     /// The engines of a comparison. One that has reached a limit takes no part for later problems.
@@ -39,6 +41,7 @@ impl Runner {
         Self {
             options,
             started: Instant::now(),
+            solver: OnceLock::new(),
             has_run: false,
             candidates: None,
             sequences: BTreeMap::new(),
@@ -114,6 +117,9 @@ impl Runner {
             Request::Count | Request::CountBySize => {
                 Body::Answer(self.solver(listener).ask(instance.family(), question)?)
             }
+            Request::Frequencies => {
+                Body::Answer(self.solver(listener).count_with_frequencies(instance.family())?)
+            }
             Request::CountBySymmetry => count_by_symmetry(&self.solver(listener), instance)?,
             &Request::Solve { limit, random } => {
                 Body::Answer(solve(&self.solver(listener), instance, limit, random, listener)?)
@@ -151,7 +157,10 @@ impl Runner {
     /// A solver for a single search that is about to start.
     fn solver(&self, listener: &mut dyn Listener) -> Solver {
         listener.search_starts();
-        self.options.solver(self.started.elapsed())
+        let solver = self.solver.get_or_init(|| self.options.solver(Duration::ZERO)).clone();
+        let time_limit =
+            solver.time_limit.map(|limit| limit.saturating_sub(self.started.elapsed()));
+        Solver { time_limit, ..solver }
     }
 
     /// Random solutions differ from run to run, unless a seed was given.

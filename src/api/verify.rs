@@ -33,6 +33,8 @@ pub struct Verify {
     pub engines: Vec<Engine>,
     /// The check fails unless this is the answer.
     pub expect: Option<Count>,
+    /// Whether the frequencies of a count are confirmed too. That takes no proof, program or model counter.
+    pub frequencies: bool,
     /// A new folder, for a proof of the answer.
     pub certificate: Option<PathBuf>,
     /// The form of that proof, unless it is left to the problem.
@@ -130,7 +132,11 @@ fn cross_check(
     if let Some(counter) = &request.model_counter {
         solver = solver.model_counter(counter.clone());
     }
-    let agenda = Agenda { proof: request.proof, ..Agenda::of(&request.engines) };
+    let agenda = Agenda {
+        proof: request.proof,
+        has_frequencies: request.frequencies,
+        ..Agenda::of(&request.engines)
+    };
     let agenda = certificate.map_or(agenda, |certificate| certificate.add_to(agenda));
     let mut verification = solver.cross_check(instance, request.question, agenda)?;
     if let Some(value) = &request.expect {

@@ -4,7 +4,7 @@ use std::{io::Write, ops::ControlFlow};
 
 use super::console::Console;
 use crate::{
-    api::{AnyProblem, Body, Ending, Listener, Note, Pace, Reply, Solution, Spec},
+    api::{AnyProblem, Body, Ending, Format, Listener, Note, Pace, Reply, Solution, Spec},
     base::{count::show_answer, error::Result},
     format::{spec::NumberedProblem, stored},
     problem::{board::Board, instance::Instance},
@@ -27,10 +27,19 @@ impl Console {
     pub fn for_each_problem(
         &mut self,
         spec: &Spec,
-        mut run: impl FnMut(&NumberedProblem, &mut Self) -> Result<Ending>,
+        run: impl FnMut(&NumberedProblem, &mut Self) -> Result<Ending>,
     ) -> Result<Ending> {
         let (problems, notes) = spec.build_all()?;
         self.show_notes(notes);
+        self.for_each_of(problems, run)
+    }
+
+    /// The same for problems that are built already, or are about to be.
+    pub fn for_each_of(
+        &mut self,
+        problems: impl Iterator<Item = Result<NumberedProblem>>,
+        mut run: impl FnMut(&NumberedProblem, &mut Self) -> Result<Ending>,
+    ) -> Result<Ending> {
         for numbered in problems {
             match run(&numbered?, self)? {
                 Ending::Answered if self.is_wanted() => {}
@@ -56,6 +65,15 @@ impl Console {
 
     fn print_text(&mut self, reply: &Reply) -> Result<()> {
         let prefix = reply.label.map_or(String::new(), |label| format!("{label} "));
+        if let Some(frequencies) = reply.frequencies() {
+            if self.options.format == Format::Svg {
+                return self.print(frequencies.picture()?);
+            }
+            return frequencies
+                .lines()
+                .into_iter()
+                .try_for_each(|line| self.print(format_args!("{prefix}{line}")));
+        }
         if let Some(counts) = reply.by_size() {
             return self.print(report::by_size(counts, &prefix));
         }

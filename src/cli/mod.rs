@@ -6,6 +6,7 @@
 //! This module is public only so that `main.rs` and Python's copy of the command can call it. It is no part of the API.
 
 mod answer;
+mod batch;
 mod commands;
 mod console;
 mod ledger;

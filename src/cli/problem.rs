@@ -11,12 +11,12 @@ use crate::{
     api::{Source, Spec},
     base::error::{Error, Result},
     format::{
-        CoverFormat, Legend,
-        spec::{FurtherKind, Sizes},
+        CoverFormat, GraphFormat, Legend,
+        spec::{FurtherKind, Sizes, Supply},
     },
     model::Pieces,
     problem::{
-        board::{Copies, Outline, Topology, Turn},
+        board::{Outline, Topology, Turn},
         rules::{Attackers, Blocking, Rule},
     },
 };
@@ -53,24 +53,38 @@ pub(super) struct ProblemOptions {
     /// Read the board from a grid or a CSPLib file; - is standard input
     #[arg(long, value_name = "FILE")]
     board: Option<PathBuf>,
-    /// The board file holds several boards, each after its size line; or the Sudoku file has one on each line
+    /// The file holds several: boards after their size lines, regions with blank lines between, or a
+    /// Sudoku or a graph6 on each line
     #[arg(long)]
     cases: bool,
-    /// Take a graph in the form of DIMACS or PACE instead of a board: its edges are the attacks
+    /// Take a graph instead of a board: its edges are the attacks
     #[arg(long, value_name = "FILE")]
     graph: Option<PathBuf>,
-    /// Take a Sudoku of side 4, 9, 16 or 25 instead of a board
+    /// The form of the graph's file; dimacs also takes PACE's [default: as its header or its ending says]
+    #[arg(long, value_name = "FORM", ignore_case = true, value_parser = one_of(GraphFormat::ALL, GraphFormat::name))]
+    graph_format: Option<GraphFormat>,
+    /// Take a Sudoku instead of a board, of side 4, 6, 8, 9, 10, 12, 16 or 25, or with --regions any up to 25
     #[arg(long, value_name = "FILE")]
     sudoku: Option<PathBuf>,
+    /// Each long diagonal of the Sudoku also has each value once
+    #[arg(long)]
+    diagonals: bool,
     /// Take an exact-cover problem instead of a board
     #[arg(long, value_name = "FILE")]
     cover: Option<PathBuf>,
     /// The form of the cover's file [default: as its text suggests]
     #[arg(long, value_name = "FORM", ignore_case = true, value_parser = one_of(CoverFormat::ALL, CoverFormat::name))]
     cover_format: Option<CoverFormat>,
-    /// How often each tile is used: a number, or any [default: as the tiles say]
+    /// How often each tile is used, as in 2, 0..1 or any; or one tile, as in X=1. It may be repeated,
+    /// and a name wins [default: as the tiles say]
     #[arg(long, value_name = "K")]
-    copies: Option<Copies>,
+    copies: Vec<Supply>,
+    /// Open squares may stay uncovered by the tiles
+    #[arg(long)]
+    packing: bool,
+    /// Tiles that lie on the board already, drawn as solve draws them, with . elsewhere
+    #[arg(long, value_name = "FILE")]
+    given: Option<PathBuf>,
     /// How many pieces: a number, max, min or any [default: the board's shorter side, but min under
     /// a dominating rule, and otherwise max for peaceable armies and on a graph, and any for tiles]
     #[arg(long, short = 'k', value_name = "K")]
@@ -93,7 +107,8 @@ pub(super) struct ProblemOptions {
     /// Exactly this many pieces in each row, each column and each region
     #[arg(long, value_name = "K")]
     quota: Option<u32>,
-    /// A grid of labels, with one region for each; the quota is then 1 unless it is given
+    /// A grid of labels, with one region for each; the quota is then 1 unless it is given. In a
+    /// Sudoku they are the boxes
     #[arg(long, value_name = "FILE")]
     regions: Option<PathBuf>,
     /// Which edges are joined [default: plane]
@@ -138,7 +153,11 @@ impl ProblemOptions {
             sudoku: self.sudoku.map(Source::from),
             cover: self.cover.map(Source::from),
             cover_format: self.cover_format,
+            graph_format: self.graph_format,
+            diagonals: self.diagonals,
             copies: self.copies,
+            packing: self.packing,
+            given: self.given.map(Source::from),
             pieces: self.pieces,
             rule: self.rule,
             piece_attackers: self.piece_attackers,

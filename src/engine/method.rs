@@ -21,7 +21,7 @@ use crate::{
         CardinalityOrder, Recipe,
         cnf::{Amo, Cardinality},
     },
-    model::{Case, Goal, Lowering, Solution},
+    model::{Case, FrequencyTable, Goal, Lowering, Solution},
 };
 
 /// What is wanted of an engine.
@@ -111,6 +111,10 @@ pub(crate) struct Run<'a> {
     pub visitor: Option<&'a mut Visitor<'a>>,
     /// If set, an engine that searches a tree hands that tree over instead.
     pub explorer: Option<&'a mut Explorer<'a>>,
+    /// If set, an engine that searches a tree adds to this the solutions that have each choice. It leaves the total alone.
+    pub frequencies: Option<FrequencyTable>,
+    /// Whether `auto` expects the search to be over at once.
+    pub is_short: bool,
     /// An engine that has a [`Cost`] reports all its work to the meter. If it lists solutions, its reports
     /// are the same on any number of threads.
     pub meter: Option<&'a Meter<'a>>,
@@ -135,6 +139,8 @@ impl<'a> Run<'a> {
             settings,
             visitor: None,
             explorer: None,
+            frequencies: None,
+            is_short: false,
             meter: None,
             may_use_symmetry: false,
             has_used_symmetry: false,
@@ -231,6 +237,7 @@ pub(crate) struct Capabilities<'a> {
     pub tabulator: Option<&'a dyn Tabulator>,
     pub unranker: Option<&'a dyn Unranker>,
     pub modular: Option<&'a dyn Modular>,
+    pub tallier: Option<&'a dyn Tallier>,
 }
 
 /// An engine that has a method of its own for an optimum.
@@ -258,6 +265,11 @@ pub(crate) trait Unranker {
         ranks: &[BigUint],
         run: &mut Run,
     ) -> Flow<Vec<Solution>>;
+}
+
+/// An engine that finds how many solutions have each choice, without a search.
+pub(crate) trait Tallier {
+    fn frequencies(&self, case: Case, run: &mut Run) -> Flow<FrequencyTable>;
 }
 
 /// An engine that counts sooner [modulo a prime](Run::modulus), so that each prime can be a unit of a job.

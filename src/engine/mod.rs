@@ -22,7 +22,7 @@ pub(crate) use self::{
     lines::matching::{LineCover, Pairing},
     method::{
         Capabilities, Cost, Explorer, Forecast, Method, Misfit, Modular, Optimiser, Properties,
-        Reach, Run, Settings, Tabulator, Task, Unranker, Visitor,
+        Reach, Run, Settings, Tabulator, Tallier, Task, Unranker, Visitor,
     },
     reliance::{Reliance, Reliances},
     search::{

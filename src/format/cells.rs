@@ -25,6 +25,16 @@ pub(super) fn fields(row: &str) -> impl DoubleEndedIterator<Item = &str> + Clone
     row.split(is_separator).filter(|field| !field.is_empty())
 }
 
+/// Splits a row at the symbols that divide it, unless they stand in double quotes. The parts keep their quotes.
+pub(super) fn split_outside_quotes(row: &str, divides: impl Fn(char) -> bool) -> Vec<&str> {
+    let mut is_quoted = false;
+    let is_end = |symbol: char| {
+        is_quoted ^= symbol == '"';
+        symbol != '"' && !is_quoted && divides(symbol)
+    };
+    row.split(is_end).collect()
+}
+
 /// Each character that is no separator.
 pub(super) fn symbols(row: &str) -> impl Iterator<Item = &str> + Clone {
     let others = row.char_indices().filter(|&(_, symbol)| !is_separator(symbol));

@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 
 use super::{graph, stored};
 use crate::{
-    model::Question,
+    model::{Question, Words},
     problem::{
         board::{Board, Cell, Piece, PieceSet, Step, Tiles},
         cover::{Cover, Entry},
@@ -35,7 +35,10 @@ fn details(instance: Instance) -> String {
         }
         Instance::Tiling(Tiling { tiles, board, .. }) => {
             text.extend(tally(board));
-            let is_same = |known: &Tiles| known.clone().with_copies(tiles.copies) == *tiles;
+            let is_same = |known: &Tiles| {
+                (&known.name, &known.shapes, known.turns)
+                    == (&tiles.name, &tiles.shapes, tiles.turns)
+            };
             if !PieceSet::built_in().all_tiles().any(is_same) {
                 let shapes = tiles.shapes.iter().map(|(name, shape)| format!("{name} {shape}"));
                 text += &format!("; the tiles are {}: {}", tiles.turns, shapes.format(", "));
@@ -58,7 +61,7 @@ fn tally(board: &Board) -> impl Iterator<Item = String> {
     })
 }
 
-/// A hash of a cover, a graph or a Sudoku, or of a board's grid and regions unless it is open and has none.
+/// A hash of a cover, a graph or a Sudoku, or of a board's grid with its regions or given tiles, unless it is open and has none.
 pub(crate) fn fingerprint(instance: Instance) -> Option<String> {
     match instance {
         Instance::Board(problem) => {
@@ -69,10 +72,17 @@ pub(crate) fn fingerprint(instance: Instance) -> Option<String> {
             Some(stored::digest(&(stored::grid_of(problem.board()) + &regions.unwrap_or_default())))
         }
         Instance::Graph(whole) => Some(stored::digest(&graph::edges_text(whole))),
-        Instance::Tiling(Tiling { board, .. }) => {
-            (!board.is_open()).then(|| stored::digest(&stored::grid_of(board)))
+        Instance::Tiling(tiling @ Tiling { board, given, .. }) => {
+            let places = given.iter().map(|&place| tiling.name_of(place));
+            let is_plain = board.is_open() && given.is_empty();
+            (!is_plain).then(|| {
+                stored::digest(&(stored::grid_of(board) + &places.format(" ").to_string()))
+            })
         }
-        Instance::Sudoku(sudoku) => Some(stored::digest(&sudoku.counted_from_one().to_string())),
+        Instance::Sudoku(sudoku) => {
+            let boxes = sudoku.unusual_boxes().unwrap_or_default().concat();
+            Some(stored::digest(&(sudoku.counted_from_one().to_string() + &boxes)))
+        }
         Instance::Cover(cover) => Some(stored::digest(&nameless(cover))),
     }
 }

@@ -38,14 +38,20 @@ impl<'a> Labels<'a> {
 
     /// The labels of each row of a grid that has been checked.
     pub fn read<'t>(text: &str, grid: &Grid<'t>) -> Result<Vec<Vec<&'t str>>> {
-        grid.rows.iter().try_for_each(|row| text::require_intact(text, row))?;
         let rows = grid.rows.iter().map(|row| grid.cells(row).collect_vec()).collect_vec();
-        if let Some(label) = rows.iter().flatten().find(|label| cells::is_missing(label)) {
+        rows.iter().flatten().try_for_each(|label| Self::require_usable(text, label))?;
+        Ok(rows)
+    }
+
+    /// Refuses a label that is damaged, or that may stand for none.
+    pub fn require_usable(text: &str, label: &str) -> Result<()> {
+        text::require_intact(text, label)?;
+        if cells::is_missing(label) {
             let shown = quoted(label);
             let why = format!("{shown} could be a label or a missing value; write another label");
-            return Err(grid.error(label, why));
+            return Err(text::error_at(text, label, why));
         }
-        Ok(rows)
+        Ok(())
     }
 }
 

@@ -53,12 +53,13 @@ pub(crate) use self::{
     linear::{lp::write_lp, opb::write_opb},
     placement::{read::read_placement_with, write::symbol_at},
     reading::Remark,
+    regions::{read_several_regions, require_regions_for},
 };
 pub use self::{
     board::read_board,
     cases::read_boards,
     cover::{CoverFormat, read_cover, read_cover_as},
-    graph::read_graph,
+    graph::{GraphFormat, read_graph, read_graph_as, read_graphs},
     legend::Legend,
     placement::{
         read::read_placement,
@@ -66,7 +67,7 @@ pub use self::{
     },
     reading::Reading,
     regions::read_regions,
-    sudoku::{read_sudoku, read_sudokus},
+    sudoku::{read_jigsaw, read_sudoku, read_sudokus},
 };
 use crate::{
     base::{

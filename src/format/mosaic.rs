@@ -12,14 +12,14 @@ use crate::{
     base::{
         bipartite::{Left, Matching, Right},
         budget::Budget,
-        error::{Result, quoted},
+        error::{Error, Result, quoted},
         index::{Lists, UnionFind},
         text::{self, Line},
     },
-    model::{Choice, Solution},
+    model::{Choice, Solution, Words},
     problem::{
         board::{Board, Cell, NOTHING, Square},
-        tiling::{Tiling, beside},
+        tiling::{Mosaic, Tiling, beside},
     },
 };
 
@@ -30,9 +30,7 @@ pub(crate) type Drawn = Result<Solution, String>;
 pub(crate) fn read_places(line: Line, tiling: &Tiling) -> Result<Solution> {
     let place = |word: &str| {
         let (name, squares) = word.split_once(':')?;
-        let stock = &tiling.stock;
-        let tile =
-            stock.ids().find(|&id| stock.tiles[id].names.iter().any(|known| known == name))?;
+        let tile = tiling.stock.tile_named(name)?;
         let squares = squares.split(',').map(|square| parse_square(&tiling.board, square));
         let mut squares = squares.collect::<Option<Vec<_>>>()?;
         squares.sort();
@@ -50,6 +48,20 @@ pub(crate) fn read_places(line: Line, tiling: &Tiling) -> Result<Solution> {
 
 /// Reads one tiling, in any form that `solve` writes.
 pub(crate) fn read_solution(bytes: &[u8], tiling: &Tiling) -> Result<Reading<Drawn>> {
+    read(bytes, tiling, !tiling.is_extended())
+}
+
+/// Reads the tiles that are given, in the same forms. Returns the tiling that has them.
+pub(crate) fn read_given(bytes: &[u8], tiling: Tiling) -> Result<Reading<Tiling>> {
+    let reading = read(bytes, &tiling, false)?;
+    let places = reading.value.as_ref().map_err(|why| Error::input(why.clone()))?;
+    let given = Mosaic::of(&tiling, places);
+    let tiling = tiling.with_given(given.tiles())?;
+    Ok(reading.map(|_| tiling))
+}
+
+/// If `copies_decide`, the tiles are all that the supply has, or it is endless.
+fn read(bytes: &[u8], tiling: &Tiling, copies_decide: bool) -> Result<Reading<Drawn>> {
     let text = text::decode(bytes)?;
     if text::lines(&text).next().is_none() && tiling.board.sites().next().is_none() {
         return Ok(Reading::of(Ok(Solution::default())));
@@ -59,12 +71,12 @@ pub(crate) fn read_solution(bytes: &[u8], tiling: &Tiling) -> Result<Reading<Dra
         return Ok(Reading::of(Ok(read_places(Line { text: places, ..line }, tiling)?)));
     }
     if let Some(grid) = records::read_json_grid(&text) {
-        return read_grid(&grid?, tiling);
+        return read_grid(&grid?, tiling, copies_decide);
     }
 
     let lists_places = |line: &Line| line.text.contains(':') || line.text.trim() == NOTHING;
     let Some(last) = text::lines(&text).last().filter(lists_places) else {
-        return read_grid(&text, tiling);
+        return read_grid(&text, tiling, copies_decide);
     };
     if text::lines(&text).count() > 1 {
         return Err(last.error_at_start("put the tiles of one tiling on one line"));
@@ -74,7 +86,7 @@ pub(crate) fn read_solution(bytes: &[u8], tiling: &Tiling) -> Result<Reading<Dra
 
 /// Reads a grid in which squares that touch and have the same label are one tile. The labels need not be the tiles'
 /// names.
-fn read_grid(text: &str, tiling: &Tiling) -> Result<Reading<Drawn>> {
+fn read_grid(text: &str, tiling: &Tiling, copies_decide: bool) -> Result<Reading<Drawn>> {
     let board = &tiling.board;
     let (rows, columns) = match board.area() {
         0 => (0, 0),
@@ -91,7 +103,28 @@ fn read_grid(text: &str, tiling: &Tiling) -> Result<Reading<Drawn>> {
 
     let labels = Labels::read(text, &grid)?.concat();
     require_no_hole_on_open_square(&labels, &grid, tiling)?;
-    Ok(reading.map(|()| tiles(&labels, board).and_then(|drawn| identify(&drawn, tiling))))
+    let candidates = match tiles(&labels, board).and_then(|drawn| candidates(&drawn, tiling)) {
+        Ok(candidates) => candidates,
+        Err(why) => return Ok(reading.map(|()| Err(why))),
+    };
+    if copies_decide && candidates.iter().any(|places| places.len() > 1) {
+        return Ok(reading.map(|()| Ok(match_with_copies(&candidates, tiling))));
+    }
+
+    // On narrow joined edges, different tiles can cover the same squares.
+    let only = |places: &Vec<Choice>| match places[..] {
+        [place] => Ok(place),
+        _ => {
+            let label = labels[board.index(tiling.squares_of(places[0])[0])];
+            let why = format!(
+                "several tiles could cover these squares; name each on one line, as in {}",
+                tiling.name_of(places[0])
+            );
+            Err(grid.error(label, why))
+        }
+    };
+    let solution = candidates.iter().map(only).try_collect()?;
+    Ok(reading.map(|()| Ok(solution)))
 }
 
 /// Refuses a label on an open square that could also mark a hole.
@@ -121,7 +154,7 @@ fn require_no_hole_on_open_square(labels: &[&str], grid: &Grid, tiling: &Tiling)
 /// The squares of each tile that is drawn: the connected components of equal labels.
 fn tiles(labels: &[&str], board: &Board) -> Result<Vec<Vec<Square>>, String> {
     let label = |square: Square| labels[board.index(square)];
-    let is_blank = |square: Square| ["*", "#", "."].contains(&label(square));
+    let is_blank = |square: Square| ["*", "#", ".", "?"].contains(&label(square));
     let is_hole = |square: Square| is_blank(square) || ["x", "X", "0"].contains(&label(square));
     if let Some(hole) = board.all(Cell::Hole).find(|&hole| !is_hole(hole)) {
         return Err(format!("a tile lies on {hole}, which is not open"));
@@ -131,7 +164,7 @@ fn tiles(labels: &[&str], board: &Board) -> Result<Vec<Vec<Square>>, String> {
     let mut links = UnionFind::new(labels.len());
     for square in covered.clone() {
         for neighbour in beside(board, square) {
-            if board.cell(neighbour) == Cell::Open && label(neighbour) == label(square) {
+            if board.cell(neighbour).is_site() && label(neighbour) == label(square) {
                 links.join(board.index(square), board.index(neighbour));
             }
         }
@@ -140,8 +173,8 @@ fn tiles(labels: &[&str], board: &Board) -> Result<Vec<Vec<Square>>, String> {
     Ok(tiles.into_values().sorted().collect())
 }
 
-/// Finds which tile each drawn shape is.
-fn identify(drawn: &[Vec<Square>], tiling: &Tiling) -> Drawn {
+/// For each drawn shape, the places of the tiles that it could be.
+fn candidates(drawn: &[Vec<Square>], tiling: &Tiling) -> Result<Vec<Vec<Choice>>, String> {
     let places = |squares: &Vec<Square>| {
         let fitting =
             tiling.stock.ids().filter_map(|tile| tiling.place_of(tile, squares)).collect_vec();
@@ -150,18 +183,14 @@ fn identify(drawn: &[Vec<Square>], tiling: &Tiling) -> Drawn {
         }
         Ok(fitting)
     };
-    let candidates: Vec<Vec<Choice>> = drawn.iter().map(places).try_collect()?;
-    if candidates.iter().all(|places| places.len() == 1) {
-        return Ok(candidates.into_iter().flatten().collect());
-    }
-    Ok(match_with_copies(&candidates, tiling))
+    drawn.iter().map(places).collect()
 }
 
-/// Picks one of the `candidates` for each shape. On narrow joined edges, different tiles can cover the same squares, so
-/// a maximum matching of shapes with the wanted copies of the tiles decides.
+/// Picks one of the `candidates` for each shape. A maximum
+/// matching of shapes with the wanted copies of the tiles decides.
 fn match_with_copies(candidates: &[Vec<Choice>], tiling: &Tiling) -> Solution {
     let tiles = tiling.stock.ids().zip(&tiling.stock.tiles);
-    let copies = tiles.flat_map(|(id, tile)| (0..tile.wanted.unwrap_or(0)).map(move |_| id));
+    let copies = tiles.flat_map(|(id, tile)| (0..tile.wanted.least).map(move |_| id));
     let copies = copies.take(candidates.len()).collect_vec();
     let place_for = |places: &[Choice], copy: usize| {
         places.iter().copied().find(|&place| tiling.tile_of(place) == copies[copy])

@@ -49,11 +49,11 @@ impl Note {
         if problem.board().has_marks() && !problem.rules.watches_empty_squares() {
             notes.push(Self::IgnoredMarks);
         }
-        if let Some((first, second)) = problem.clash() {
-            notes.push(Self::Unsolvable(format!(
-                "the placed pieces at {first} and at {second} attack each other, so there is no placement"
-            )));
-        }
+        notes.extend(
+            instance
+                .plain_obstacle()
+                .map(|why| Self::Unsolvable(why + ", so there is no placement")),
+        );
         notes
     }
 

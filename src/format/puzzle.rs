@@ -2,10 +2,10 @@
 
 use super::{stored, sudoku};
 use crate::{
-    base::error::Result,
+    base::error::{Error, Result},
     format::stated::{StatedPuzzle, StatedTiling},
     problem::{
-        board::{SymmetryMode, Tiles},
+        board::{Regions, Square, SymmetryMode, Tiles},
         instance::{AnyProblem, Instance},
         tiling::Tiling,
     },
@@ -35,16 +35,26 @@ pub(crate) fn symmetry_of(word: &str) -> Result<SymmetryMode> {
 pub(crate) fn stated(instance: Instance) -> Option<StatedPuzzle> {
     match instance {
         Instance::Tiling(tiling) => Some(StatedPuzzle::Tiling(stated_tiling(tiling))),
-        Instance::Sudoku(sudoku) => {
-            Some(StatedPuzzle::Sudoku { grid: format!("{}\n", sudoku.counted_from_one()) })
-        }
+        Instance::Sudoku(sudoku) => Some(StatedPuzzle::Sudoku {
+            grid: format!("{}\n", sudoku.counted_from_one()),
+            regions: sudoku.unusual_boxes().map(|rows| rows.join("\n") + "\n"),
+            diagonals: sudoku.has_diagonals.then(|| "yes".into()),
+        }),
         Instance::Board(_) | Instance::Graph(_) | Instance::Cover(_) => None,
     }
 }
 
 pub(crate) fn stated_tiling(tiling: &Tiling) -> StatedTiling {
-    let Tiling { tiles, board, pieces, symmetry, stock: _ } = tiling;
-    let Tiles { name, shapes, turns, copies } = tiles;
+    let Tiling { tiles, board, is_packing, given, pieces, symmetry, stock: _ } = tiling;
+    let Tiles { name, shapes, turns, copies, copies_of } = tiles;
+    let own_copies = copies_of.iter().map(|(name, copies)| (name.clone(), copies.to_string()));
+    let place = |(name, squares): (&str, Vec<Square>)| {
+        (
+            name.to_owned(),
+            squares.iter().map(|square| (square.row + 1, square.column + 1)).collect(),
+        )
+    };
+    let grid = stored::grid_of(board);
     StatedTiling {
         name: name.clone(),
         tiles: shapes.iter().map(|(name, shape)| (name.clone(), shape.to_string())).collect(),
@@ -55,14 +65,24 @@ pub(crate) fn stated_tiling(tiling: &Tiling) -> StatedTiling {
         topology: board.topology().to_string(),
         rows: board.rows(),
         columns: board.columns(),
-        grid: stored::grid_of(board),
+        grid: if *is_packing { grid.replace('.', "?") } else { grid },
+        copies_of: (!copies_of.is_empty()).then(|| own_copies.collect()),
+        given: (!given.is_empty()).then(|| tiling.given_tiles().map(place).collect()),
     }
 }
 
 /// The problem that a stored file states.
 pub(crate) fn instance_of(stated: &StatedPuzzle) -> Result<AnyProblem> {
     Ok(match stated {
-        StatedPuzzle::Sudoku { grid } => AnyProblem::Sudoku(sudoku::read_stored(grid)?),
+        StatedPuzzle::Sudoku { grid, regions, diagonals } => {
+            let regions = regions.as_ref().map(|rows| Regions::new(rows.lines().map(str::chars)));
+            let sudoku = sudoku::read_stored(grid, regions.transpose()?)?;
+            AnyProblem::Sudoku(match diagonals.as_deref() {
+                None => sudoku,
+                Some("yes") => sudoku.with_diagonals(),
+                Some(_) => return Err(Error::input("`diagonals` is `yes`, or is left out")),
+            })
+        }
         StatedPuzzle::Tiling(stated) => AnyProblem::Tiling(tiling_of(stated)?),
     })
 }
@@ -72,11 +92,22 @@ fn tiling_of(stated: &StatedTiling) -> Result<Tiling> {
     for (name, drawing) in &stated.tiles {
         shapes.push((name.clone(), drawing.parse()?));
     }
-    let tiles = Tiles::new(&stated.name, shapes, stated.turns.parse()?, stated.copies.parse()?)?;
+    let mut tiles =
+        Tiles::new(&stated.name, shapes, stated.turns.parse()?, stated.copies.parse()?)?;
+    for (name, copies) in stated.copies_of.iter().flatten() {
+        tiles = tiles.with_copies_of(name, copies.parse()?)?;
+    }
+    let square =
+        |&(row, column): &(u32, u32)| Square::new(row.wrapping_sub(1), column.wrapping_sub(1));
+    let given = stated.given.iter().flatten();
+    let given: Vec<(_, Vec<Square>)> =
+        given.map(|(name, squares)| (name, squares.iter().map(square).collect())).collect();
 
     let board = stored::board_of(stated.rows, stated.columns, &stated.grid)?;
     let board = board.with_topology(stated.topology.parse()?)?;
     let symmetry = symmetry_of(&stated.symmetry)?;
     let tiling = Tiling { symmetry, ..Tiling::new(tiles, board)? };
-    Ok(tiling.checked()?.with_pieces(stated.pieces.parse()?))
+    let tiling =
+        tiling.with_given(given.iter().map(|(name, squares)| (name.as_str(), &squares[..])))?;
+    Ok(tiling.with_pieces(stated.pieces.parse()?))
 }

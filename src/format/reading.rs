@@ -38,6 +38,11 @@ impl<T> Reading<T> {
         notes.into_iter().map(|note| Remark::Skipped(note.into())).fold(self, Self::with)
     }
 
+    /// Adds the notes of another reading.
+    pub(crate) fn with_remarks_of<U>(self, other: Reading<U>) -> Self {
+        other.remarks.into_iter().fold(self, Self::with)
+    }
+
     fn with(mut self, remark: Remark) -> Self {
         let (Remark::Skipped(message) | Remark::Understood(message)) = &remark;
         self.notes.push(message.to_string());

@@ -1,22 +1,25 @@
-//! Regions as a grid of labels.
+//! Regions as a grid of labels, as nested lists, or on one line.
 
 use itertools::Itertools;
 
 use super::{
     Reading, cells,
-    grid::Grid,
+    grid::{Grid, lists},
     labels::{Labels, labels_of},
 };
 use crate::{
     base::{
         error::{Error, Result},
-        limits, text,
+        limits,
+        named::counted,
+        text::{self, Line},
     },
     problem::board::Regions,
 };
 
 /// Reads a square grid of labels, with one region for each. A label is one character, or any word if the
-/// cells of a row stand apart. A title and a size line may come first.
+/// cells of a row stand apart. A title and a size line may come first. The rows may also be lists in a list, or from
+/// the side 4 on, all stand on one line.
 ///
 /// ```
 /// use boardcover::format::read_regions;
@@ -25,7 +28,88 @@ use crate::{
 /// # Ok::<(), boardcover::Error>(())
 /// ```
 pub fn read_regions(bytes: impl AsRef<[u8]>) -> Result<Reading<Regions>> {
-    let text = &text::decode(bytes.as_ref())?;
+    read(&text::decode(bytes.as_ref())?)
+}
+
+/// Reads the regions of several puzzles, with blank lines between. Those that take one line each need none.
+pub(crate) fn read_several_regions(bytes: &[u8]) -> Result<Reading<Vec<Regions>>> {
+    let text = &text::decode(bytes)?;
+    let lines = cells::lines(text).collect_vec();
+    let blocks = lines.chunk_by(|above, below| above.number + 1 == below.number).collect_vec();
+    // One grid may have a blank line after each row.
+    let is_spaced_out = blocks.len() == lines.len() && lines.len() > 1;
+    match (read_blocks(text, &blocks), is_spaced_out.then(|| read(text).ok()).flatten()) {
+        (Ok(_), Some(_)) => Err(lines[0].error_at_start("each line could be a row or a whole puzzle; write each puzzle as a grid with no blank line")),
+        (Err(_), Some(whole)) => Ok(whole.map(|regions| vec![regions])),
+        (several, None) => several,
+    }
+}
+
+/// Refuses several grids of `regions`, unless there is one for each of a number of `puzzles`.
+pub(crate) fn require_regions_for(puzzles: usize, regions: &[Regions]) -> Result<()> {
+    let grids = regions.len();
+    if grids <= 1 || grids == puzzles {
+        return Ok(());
+    }
+    let why = format!(
+        "there are {grids} grids of regions for {}; give one for each, or one for all",
+        counted(puzzles as u64, "puzzle")
+    );
+    Err(Error::Invalid(why))
+}
+
+fn read_blocks(text: &str, blocks: &[&[Line]]) -> Result<Reading<Vec<Regions>>> {
+    /// How many blocks get notes of their own.
+    const NOTED: usize = 3;
+
+    let mut all = Reading::of(Vec::new());
+    let mut remarked = 0;
+    for &block in blocks {
+        let last = block[block.len() - 1].text;
+        let part =
+            &text[text::offset_of(text, block[0].text)..text::offset_of(text, last) + last.len()];
+        // A message needs the numbers that the lines have in the file.
+        let in_its_place = || read(&("\n".repeat(block[0].number - 1) + part));
+        match read(part) {
+            Ok(reading) => {
+                remarked += usize::from(!reading.notes.is_empty());
+                if !reading.notes.is_empty() && remarked <= NOTED {
+                    all = all.with_remarks_of(in_its_place()?);
+                }
+                all.value.push(reading.value);
+            }
+            Err(_) if block.iter().all(|line| on_one_line(line.text).is_some()) => {
+                for line in block {
+                    let labels = on_one_line(line.text).expect("it was tried");
+                    all.value.push(of_labels(text, &labels, line.text)?);
+                }
+            }
+            Err(error) => return Err(in_its_place().err().unwrap_or(error)),
+        }
+        limits::SIZES.check("the file of regions", all.value.len() as u64)?;
+    }
+    if all.value.is_empty() {
+        return Err(no_regions());
+    }
+    let more =
+        (remarked > NOTED).then(|| format!("read {} more grids in such ways", remarked - NOTED));
+    Ok(all.noting(more))
+}
+
+fn read(text: &str) -> Result<Reading<Regions>> {
+    if let Some(rows) = lists::of_labels(text)? {
+        let labels = |row: &&'_ str| cells::fields(row).count() as u64;
+        limits::REGIONS
+            .check("the grid", rows.iter().map(labels).fold(rows.len() as u64, u64::max))?;
+        let labels: Vec<_> = rows.iter().map(|row| lists::labels_in(text, row)).try_collect()?;
+        return Ok(Reading::of(of_labels(text, &labels, rows.first().ok_or_else(no_regions)?)?));
+    }
+    if let Ok(line) = cells::lines(text).exactly_one()
+        && let Some(labels) = on_one_line(line.text)
+    {
+        return Ok(Reading::of(of_labels(text, &labels, line.text)?));
+    }
+
     let side = usual_width(text)?;
     let labels = Labels::of(text, side, side);
     let grid = Grid::find(text, &labels)?;
@@ -38,7 +122,7 @@ pub fn read_regions(bytes: impl AsRef<[u8]>) -> Result<Reading<Regions>> {
     grid.require_stated_size()?;
     let reading = grid.check()?;
 
-    let rows = Labels::read(text, &grid)?;
+    let rows = grid.rows.iter().map(|row| grid.cells(row).collect_vec()).collect_vec();
     let Some(&first_row) = grid.rows.first() else { return Err(no_regions()) };
     if rows.len() != grid.width() {
         let found = rows.len();
@@ -49,14 +133,31 @@ pub fn read_regions(bytes: impl AsRef<[u8]>) -> Result<Reading<Regions>> {
         return Err(grid.error(first_row, why));
     }
 
-    let regions = Regions::new(&rows).map_err(|error| {
+    let regions = of_labels(text, &rows, first_row)?;
+    Ok(reading.map(|()| regions))
+}
+
+/// The rows of labels, if a line has those of a whole grid. A shorter line is likelier to be a row that has lost the others.
+fn on_one_line(line: &str) -> Option<Vec<Vec<&str>>> {
+    const SHORTEST_SIDE: usize = 4;
+    let labels = labels_of(line).take(limits::REGIONS.most.pow(2) as usize + 1).collect_vec();
+    let side = labels.len().isqrt();
+    let is_whole = side >= SHORTEST_SIDE
+        && side * side == labels.len()
+        && labels.iter().unique().count() == side;
+    is_whole.then(|| labels.chunks(side).map(<[_]>::to_vec).collect())
+}
+
+/// The labels, and the `start` of them all, are slices of the text.
+fn of_labels(text: &str, rows: &[Vec<&str>], start: &str) -> Result<Regions> {
+    rows.iter().flatten().try_for_each(|label| Labels::require_usable(text, label))?;
+    Regions::new(rows).map_err(|error| {
         // If there are too many regions, the label that is used least is the likeliest mistake.
         let uses = rows.iter().flatten().counts();
         let rarest = rows.iter().flatten().min_by_key(|label| uses[label]);
-        let culprit = rarest.filter(|_| uses.len() > rows.len()).unwrap_or(&first_row);
-        grid.error(culprit, error.to_string())
-    })?;
-    Ok(reading.map(|()| regions))
+        let culprit = rarest.filter(|_| uses.len() > rows.len()).unwrap_or(&start);
+        text::error_at(text, culprit, error.to_string())
+    })
 }
 
 fn no_regions() -> Error {

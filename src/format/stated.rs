@@ -59,7 +59,15 @@ pub(crate) struct StatedGraph {
 #[serde(deny_unknown_fields, rename_all = "lowercase")]
 pub(crate) enum StatedPuzzle {
     Tiling(StatedTiling),
-    Sudoku { grid: String },
+    Sudoku {
+        grid: String,
+        /// A line for each row, with a letter from `A` for each square's box. It is left out if the boxes are squares.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        regions: Option<String>,
+        /// `yes`, or left out.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        diagonals: Option<String>,
+    },
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -70,14 +78,22 @@ pub(crate) struct StatedTiling {
     pub tiles: Vec<(String, String)>,
     pub turns: String,
     pub copies: String,
-    /// The rest is as for a board, whose squares are `.` or `*`.
+    /// The rest is as for a board, whose squares are `.`, `*` or `?`.
     pub pieces: String,
     pub symmetry: String,
     pub topology: String,
     pub rows: u32,
     pub columns: u32,
     pub grid: String,
+    /// The name and the copies of each tile that has its own.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub copies_of: Option<Vec<(String, String)>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub given: Option<Vec<StatedPlace>>,
 }
+
+/// A tile's name, and the row and the column of each of its squares, from 1.
+pub(crate) type StatedPlace = (String, Vec<(u32, u32)>);
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]

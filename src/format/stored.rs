@@ -95,7 +95,7 @@ impl StoredProblem {
 
 impl StatedGraph {
     pub fn of(whole: &Graph) -> Self {
-        let Graph { neighbours: _, rules, pieces: _ } = whole;
+        let Graph { neighbours: _, names: _, rules, pieces: _ } = whole;
         let (rule, piece_attackers, empty_attackers) = words_of(*rules);
         Self {
             rule,

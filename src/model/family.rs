@@ -130,6 +130,7 @@ pub(crate) struct Capabilities<'a> {
     pub divisible: Option<&'a dyn Divisible>,
     pub presolve: Option<&'a dyn Presolve>,
     pub planar: Option<&'a dyn Planar>,
+    pub framed: Option<&'a dyn Framed>,
 }
 
 /// A problem that has a group of symmetries.
@@ -190,6 +191,18 @@ pub(crate) trait Presolve {
 pub(crate) trait Planar {
     /// Adds the squares of a choice to a list, in reading order.
     fn add_squares(&self, choice: Choice, squares: &mut Vec<Position>);
+}
+
+/// A problem that is another one, its *frame*, with some choices made. Whatever is built for the frame serves all the
+/// problems that have it.
+pub(crate) trait Framed {
+    fn frame(&self) -> Box<dyn Family>;
+
+    /// Whether this problem has a `frame` that some problem has given.
+    fn has_frame(&self, frame: &dyn Family) -> bool;
+
+    /// The problem's solutions are those of the frame that have these choices.
+    fn given(&self) -> Solution;
 }
 
 /// A row and a column.

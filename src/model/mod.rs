@@ -7,6 +7,7 @@
 mod case;
 mod constraints;
 mod family;
+mod frequencies;
 mod question;
 mod size;
 mod strip;
@@ -16,9 +17,10 @@ pub(crate) use self::{
     case::Case,
     constraints::{Block, ChoiceId, Constraint, Model},
     family::{
-        Capabilities, Divisible, Extent, Family, Lowering, Planar, Position, Presolve, Properties,
-        Symmetric, Words,
+        Capabilities, Divisible, Extent, Family, Framed, Lowering, Planar, Position, Presolve,
+        Properties, Symmetric, Words,
     },
+    frequencies::FrequencyTable,
     size::{Goal, Size},
     strip::{Strip, StripChoice},
     symmetry::{Symmetry, SymmetryUse},

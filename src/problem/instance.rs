@@ -4,8 +4,10 @@
 
 use std::ops::Deref;
 
+use itertools::Itertools;
+
 use crate::{
-    base::error::{Error, Result},
+    base::error::{Error, Result, quoted},
     model::{Case, Family, Solution},
     problem::{
         board::{Board, Placement, Problem, SymmetryMode, Turn},
@@ -129,9 +131,14 @@ impl<'a> Instance<'a> {
         }
     }
 
-    /// Whether it takes certificate format 7, or job format 4, to state the problem.
+    /// Whether it takes certificate format 7 or 8, or job format 4, to state the problem.
     pub(crate) fn is_extended(self) -> bool {
-        self.family().properties().has_blocking
+        match self {
+            Self::Board(problem) => problem.has_blocking(),
+            Self::Tiling(tiling) => tiling.is_extended(),
+            Self::Sudoku(sudoku) => sudoku.is_extended(),
+            Self::Graph(_) | Self::Cover(_) => false,
+        }
     }
 
     /// Whether the first version of each stored format can state the problem and also its use of symmetry.
@@ -151,6 +158,24 @@ impl<'a> Instance<'a> {
         let why = "an optimum is taken over all solutions, and not only the invariant ones; leave the turn out, or \
                    see which sizes have an invariant solution by counting by size";
         Err(Error::Invalid(why.into()))
+    }
+
+    /// Why there is no solution, if a look at the problem shows that.
+    pub(crate) fn plain_obstacle(self) -> Option<String> {
+        const MOST_NAMED: usize = 10;
+        match self {
+            Self::Board(problem) => problem.clash().map(|(first, second)| {
+                format!("the placed pieces at {first} and at {second} attack each other")
+            }),
+            Self::Sudoku(sudoku) => sudoku.clash(),
+            Self::Cover(cover) => {
+                let stranded = cover.uncoverable_items();
+                let names = stranded.iter().take(MOST_NAMED).map(|item| quoted(item)).join(", ");
+                let more = if stranded.len() > MOST_NAMED { " and more" } else { "" };
+                (!stranded.is_empty()).then(|| format!("no option covers {names}{more}"))
+            }
+            Self::Graph(_) | Self::Tiling(_) => None,
+        }
     }
 
     /// What the problem asks for, with any size standing in for an optimum.

@@ -26,6 +26,21 @@ pub enum AnySolution {
     Options(Vec<u32>),
 }
 
+/// One part of a solution of some family.
+#[derive(Clone, Debug)]
+pub enum AnyChoice {
+    /// A piece's square, and its kind if there are several.
+    Piece(Square, Option<usize>),
+    /// The same on a graph.
+    Vertex(u32, Option<usize>),
+    /// A tile's name and its squares.
+    Tile(String, Vec<Square>),
+    /// A Sudoku's cell, and the number that it shows.
+    Value(Square, u8),
+    /// The position of a cover's option, from 0.
+    Option(u32),
+}
+
 impl AnySolution {
     /// The number that a problem's [`Pieces`](crate::Pieces) refers to.
     pub(crate) fn size(&self) -> u64 {
@@ -58,7 +73,25 @@ impl Instance<'_> {
         }
     }
 
-    /// The way back, which refuses only what cannot be said in this problem's choices.
+    /// The same for one choice.
+    pub(crate) fn value_of(self, choice: Choice) -> AnyChoice {
+        let kind = (self.family().kinds() > 1).then_some(choice.kind());
+        match self {
+            Self::Board(problem) => AnyChoice::Piece(problem.board().square_of(choice), kind),
+            Self::Graph(_) => AnyChoice::Vertex(choice.index() as u32, kind),
+            Self::Tiling(tiling) => {
+                let name = &tiling.stock.tiles[tiling.tile_of(choice)].names[0];
+                AnyChoice::Tile(name.clone(), tiling.squares_of(choice))
+            }
+            Self::Sudoku(sudoku) => {
+                let (cell, value) = sudoku.cell_and_value(choice);
+                AnyChoice::Value(sudoku.square(cell), sudoku.symbols.number(value))
+            }
+            Self::Cover(_) => AnyChoice::Option(choice.index() as u32),
+        }
+    }
+
+    /// The way back from a solution's values, which refuses only what cannot be said in this problem's choices.
     pub(crate) fn choices_of(self, values: &AnySolution) -> Result<Solution, Violation> {
         match (self, values) {
             (Self::Board(problem), AnySolution::Placement(placement)) => {
@@ -67,13 +100,13 @@ impl Instance<'_> {
             }
             (Self::Graph(_), AnySolution::Vertices(vertices)) => Ok(vertices.0.clone()),
             (Self::Tiling(tiling), AnySolution::Tiles(tiles)) => {
-                tiling.choices_of(tiles).map_err(Violation::Other)
+                tiling.places_of(tiles).map_err(Violation::Other)
             }
             (Self::Sudoku(puzzle), AnySolution::Rows(rows)) => {
                 let values = |row: &Vec<u8>| {
                     row.iter().map(|&number| puzzle.symbols.value(number)).collect()
                 };
-                let filled = Sudoku::new(rows.iter().map::<Vec<u8>, _>(values));
+                let filled = Sudoku::of_rows(rows.iter().map::<Vec<u8>, _>(values));
                 puzzle.choices_of(&filled.map_err(|why| Violation::Other(why.to_string()))?)
             }
             (Self::Cover(_), AnySolution::Options(options)) => {

@@ -81,8 +81,11 @@ fn puzzle_of(mut stated: StatedPuzzle) -> Result<AnyProblem> {
     let (Err(_), StatedPuzzle::Tiling(tiling)) = (&as_stated, &mut stated) else {
         return as_stated;
     };
+    if tiling.copies_of.is_some() || tiling.given.is_some() {
+        return as_stated;
+    }
 
-    // Names mean nothing to a sum-check, so they may be any text. Those that we cannot show give way to numbers.
+    // Unless other fields refer to them, names mean nothing to a sum-check, so they may be any text. Those that we cannot show give way to numbers.
     tiling.name = "tiles".into();
     for (number, (name, _)) in (1..).zip(&mut tiling.tiles) {
         *name = format!("{number}");

@@ -206,8 +206,8 @@ pub(super) fn backdrop(board: &Board, squares: &str) -> String {
 pub(crate) struct Panel {
     width: u32,
     height: u32,
-    /// The solution on one line, for `check` to read.
-    line: String,
+    /// The solution on one line, for `check` to read. A heat map has none.
+    line: Option<String>,
     /// The SVG of the squares, and of any lines of a proof.
     under: String,
     /// The SVG of the pieces.
@@ -215,7 +215,7 @@ pub(crate) struct Panel {
 }
 
 impl Panel {
-    pub(super) fn new(board: &Board, line: String, under: String) -> Self {
+    pub(super) fn new(board: &Board, line: Option<String>, under: String) -> Self {
         let (width, height) = size(board);
         Self { width, height, line, under, over: String::new() }
     }
@@ -231,7 +231,7 @@ impl Panel {
             )
         };
         let under = squares(problem.board(), problem.variants.regions.as_ref());
-        let empty = Self::new(problem.board(), placement.line(problem), under);
+        let empty = Self::new(problem.board(), Some(placement.line(problem)), under);
         Self { over: placement.iter().map(piece).collect(), ..empty }
     }
 
@@ -251,7 +251,9 @@ pub(crate) fn gallery(title: &str, panels: &[Panel]) -> String {
     let group = |(index, Panel { line, under, over, .. }): (u32, &Panel)| {
         let x = index % across * width;
         let y = index / across * height;
-        format!("<g transform=\"translate({x} {y})\" data-squares=\"{line}\">\n{under}{over}</g>\n")
+        let solution =
+            line.as_ref().map_or(String::new(), |line| format!(" data-squares=\"{line}\""));
+        format!("<g transform=\"translate({x} {y})\"{solution}>\n{under}{over}</g>\n")
     };
     let body: String = (0..).zip(panels).map(group).collect();
     svg::document(across * width, down * height, "", title, &body)

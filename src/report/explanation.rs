@@ -41,18 +41,24 @@ fn symbol(problem: &Problem, square: Square) -> char {
 pub(crate) fn board_section(instance: Instance) -> Option<String> {
     match instance {
         Instance::Board(problem) => Some(board(problem)),
-        Instance::Tiling(Tiling { tiles, board, .. }) => {
+        Instance::Tiling(tiling @ Tiling { tiles, board, .. }) => {
             let shapes = tiles.shapes.iter().map(|(name, shape)| format!("{name} {shape}"));
             let grid = grid(board, |square| format::symbol_at(board, None, square), None);
             let size = board.size();
             let squares = board.site_count();
             let shapes = abridged(shapes, MOST_ITEMS, ", ");
             let turns = tiles.turns;
+            let how = if tiling.has_optional_squares() { "that a tile can" } else { "to" };
             Some(format!(
-                "BOARD\n{size}, with {squares} squares to cover.\n{grid}\nThe tiles are {turns}: {shapes}\n"
+                "BOARD\n{size}, with {squares} squares {how} cover.\n{grid}\nThe tiles are {turns}: {shapes}\n"
             ))
         }
-        Instance::Sudoku(sudoku) => Some(format!("GRID\n{sudoku}\n")),
+        Instance::Sudoku(sudoku) => {
+            let boxes = sudoku
+                .unusual_boxes()
+                .map(|rows| format!("with these boxes:\n{}\n", rows.join("\n")));
+            Some(format!("GRID\n{sudoku}\n{}", boxes.unwrap_or_default()))
+        }
         Instance::Graph(_) | Instance::Cover(_) => None,
     }
 }

@@ -12,7 +12,7 @@ use crate::{
         count::{Count, show_answer},
         stats::Stats,
     },
-    model::{Question, Solution},
+    model::{FrequencyTable, Question, Solution},
     problem::{
         board::{Board, Placement, Square, Violation},
         cover::{OptionId, Selection},
@@ -39,6 +39,9 @@ pub(crate) enum SolutionRecord {
     },
     Vertices {
         vertices: Vec<usize>,
+        /// Only if the vertices have names.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        names: Option<Vec<String>>,
         #[serde(skip_serializing_if = "Option::is_none")]
         kinds: Option<Vec<usize>>,
     },
@@ -73,7 +76,15 @@ impl SolutionRecord {
             Instance::Board(problem) => {
                 Self::Placement { squares: Placement::of(solution, problem.board()), kinds }
             }
-            Instance::Graph(_) => Self::Vertices { vertices: numbers(), kinds },
+            Instance::Graph(graph) => {
+                let names =
+                    || ascending().map(|choice| graph.names[choice.index()].clone()).collect();
+                Self::Vertices {
+                    vertices: numbers(),
+                    names: (!graph.names.is_empty()).then(names),
+                    kinds,
+                }
+            }
             Instance::Tiling(tiling) => {
                 let mosaic = Mosaic::of(tiling, solution);
                 let tile = |(name, squares): (&str, &[Square])| TileRecord {
@@ -138,6 +149,9 @@ pub(crate) struct ResultRecord {
     /// Only a count by symmetry that has finished has this.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub by_symmetry: Option<BTreeMap<&'static str, String>>,
+    /// Each part that some solution has, by its name, if those were asked for and are known.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub frequencies: Option<Vec<FrequencyRecord>>,
     /// These two are left out unless they were asked for, and even then they may be null.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub by_size: Option<Option<Vec<String>>>,
@@ -233,6 +247,20 @@ impl CheckRecord {
             reason: verdict.and_then(|verdict| verdict.as_ref().err()).map(Violation::to_string),
         }
     }
+}
+
+#[derive(Serialize)]
+pub(crate) struct FrequencyRecord {
+    part: String,
+    count: String,
+}
+
+pub(crate) fn frequencies(instance: Instance, table: &FrequencyTable) -> Vec<FrequencyRecord> {
+    let name = |choice| instance.family().name_of(choice);
+    table
+        .iter()
+        .map(|(choice, count)| FrequencyRecord { part: name(choice), count: count.to_string() })
+        .collect()
 }
 
 pub(crate) fn by_size(counts: &[Count]) -> Vec<String> {

@@ -4,6 +4,7 @@ pub(crate) mod comparison;
 pub(crate) mod diagram;
 pub(crate) mod explanation;
 pub(crate) mod formula;
+pub(crate) mod frequencies;
 #[cfg(feature = "cli")]
 pub(crate) mod job;
 pub(crate) mod json;

@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use crate::{
     format::{self, stored},
-    model::Question,
+    model::{Question, Words},
     problem::{
         board::{Board, Piece, Problem, Step, SymmetryMode, Turn, Variants},
         graph::Graph,
@@ -58,6 +58,9 @@ enum Terms {
         tiles: BTreeMap<String, String>,
         turns: &'static str,
         copies: String,
+        copies_of: BTreeMap<String, String>,
+        packing: bool,
+        given: Vec<String>,
         pieces: String,
         #[serde(flatten)]
         symmetry: SymmetryRecord,
@@ -69,6 +72,8 @@ enum Terms {
     Sudoku {
         side: u32,
         grid: Vec<String>,
+        regions: Option<Vec<String>>,
+        diagonals: bool,
     },
     Cover {
         items: usize,
@@ -164,13 +169,18 @@ impl ProblemRecord {
                     grid: grid(board),
                 }
             }
-            Instance::Graph(graph @ Graph { neighbours: _, rules, pieces: _ }) => Terms::Graph {
-                vertices: graph.vertex_count(),
-                edges: graph.edge_count(),
-                rules: (*rules).into(),
-                pieces: question.pieces(instance.family()).to_string(),
-            },
-            Instance::Tiling(Tiling { tiles, board, pieces: _, symmetry, stock: _ }) => {
+            Instance::Graph(graph @ Graph { neighbours: _, names: _, rules, pieces: _ }) => {
+                Terms::Graph {
+                    vertices: graph.vertex_count(),
+                    edges: graph.edge_count(),
+                    rules: (*rules).into(),
+                    pieces: question.pieces(instance.family()).to_string(),
+                }
+            }
+            Instance::Tiling(
+                tiling @ Tiling { tiles, board, is_packing, given, pieces: _, symmetry, stock: _ },
+            ) => {
+                let own_copies = tiles.copies_of.iter();
                 Terms::Tiling {
                     tiles: tiles
                         .shapes
@@ -179,6 +189,11 @@ impl ProblemRecord {
                         .collect(),
                     turns: tiles.turns.name(),
                     copies: tiles.copies.to_string(),
+                    copies_of: own_copies
+                        .map(|(name, copies)| (name.clone(), copies.to_string()))
+                        .collect(),
+                    packing: *is_packing,
+                    given: given.iter().map(|&place| tiling.name_of(place)).collect(),
                     pieces: question.pieces(instance.family()).to_string(),
                     symmetry: (*symmetry).into(),
                     topology: board.topology().name(),
@@ -187,7 +202,12 @@ impl ProblemRecord {
                     grid: grid(board),
                 }
             }
-            Instance::Sudoku(sudoku) => Terms::Sudoku { side: sudoku.side(), grid: sudoku.rows() },
+            Instance::Sudoku(sudoku) => Terms::Sudoku {
+                side: sudoku.side(),
+                grid: sudoku.rows(),
+                regions: sudoku.unusual_boxes(),
+                diagonals: sudoku.has_diagonals,
+            },
             Instance::Cover(cover) => {
                 Terms::Cover { items: cover.item_count(), options: cover.option_count() }
             }

@@ -10,7 +10,10 @@ use crate::{
     },
 };
 
-fn cell(square: Square, fill: &str) -> String {
+/// The colour of a square that has no tile, or no given.
+const BARE: &str = "#f0f2f6";
+
+pub(super) fn cell(square: Square, fill: &str) -> String {
     let (x, y) = corner(square);
     format!(
         "<rect x=\"{x}\" y=\"{y}\" width=\"{SIDE}\" height=\"{SIDE}\" fill=\"{fill}\" stroke=\"#fff\"/>\n"
@@ -45,24 +48,37 @@ pub(crate) fn tiling(tiling: &Tiling, solution: &Solution) -> Panel {
     let letters = mosaic.letters();
 
     let owner = |square: Square| owners[board.index(square)];
-    let painted = |square| Some(cell(square, &colour_of(letters[owner(square)?] as usize)));
-    let squares: String = board.squares().filter_map(painted).collect();
+    let painted = |square| match owner(square) {
+        Some(tile) => cell(square, &colour_of(letters[tile] as usize)),
+        None => cell(square, BARE),
+    };
+    let squares: String = board.sites().map(painted).collect();
     let outline =
         frame(board, |square, step| board.step(square, step).and_then(owner) != owner(square));
-    Panel::new(board, tiling.line_of(solution), squares + &borders(board, owner) + &outline)
+    Panel::new(board, Some(tiling.line_of(solution)), squares + &borders(board, owner) + &outline)
 }
 
 /// The board of a Sudoku, and the SVG of its squares and boxes. The given squares are darker.
 fn grid(puzzle: &Sudoku) -> (Board, String) {
     let board = Board::square(puzzle.side()).expect("it is small");
-    let box_side = puzzle.side().isqrt();
     let painted =
-        |square| cell(square, if puzzle.get(square).is_some() { "#d5dae3" } else { "#f0f2f6" });
+        |square| cell(square, if puzzle.get(square).is_some() { "#d5dae3" } else { BARE });
 
-    let mut svg: String = board.squares().map(painted).collect();
-    svg += &borders(&board, |square| (square.row / box_side, square.column / box_side));
-    svg += &frame(&board, |_, _| true);
+    let svg = board.squares().map(painted).collect::<String>() + &outlines(puzzle, &board);
     (board, svg)
+}
+
+/// The borders of a Sudoku's boxes on its `board`, and its diagonals if they count.
+pub(super) fn outlines(puzzle: &Sudoku, board: &Board) -> String {
+    let mut svg = String::new();
+    if puzzle.has_diagonals {
+        let (left, top) = corner(Square::new(0, 0));
+        let length = puzzle.side() * SIDE;
+        svg += &format!(
+            "<path d=\"M{left} {top}l{length} {length}m0-{length}l-{length} {length}\" stroke=\"#b4b9c2\" stroke-width=\"2\"/>\n"
+        );
+    }
+    svg + &borders(board, |square| puzzle.boxes.at(square)) + &frame(board, |_, _| true)
 }
 
 /// A backdrop, with the numbers of the rows and columns.
@@ -79,7 +95,7 @@ pub(super) fn empty_sudoku(puzzle: &Sudoku) -> String {
 pub(crate) fn sudoku(puzzle: &Sudoku, solution: &Solution) -> Panel {
     let (board, under) = grid(puzzle);
     let filled = puzzle.filled(solution);
-    let mut panel = Panel::new(&board, puzzle.line_of(solution), under);
+    let mut panel = Panel::new(&board, Some(puzzle.line_of(solution)), under);
     for square in board.squares() {
         let (x, y) = centre(square);
         let symbol = puzzle.symbols.symbol(filled.get(square).unwrap_or(0));

@@ -123,6 +123,11 @@ impl Printer {
         }
     }
 
+    /// A printer that goes on where another has printed something.
+    pub fn continuing(self) -> Self {
+        Self { has_printed: true, ..self }
+    }
+
     /// The format must be one [for this problem](Format::for_solutions_of).
     pub fn print(
         &mut self,
@@ -220,9 +225,11 @@ impl Printer {
         line(diagram::gallery(title.unwrap_or(own_title), &self.gallery), out)
     }
 
-    /// Writes a solution of several lines, or words that stand in for one.
+    /// Writes a solution of several lines, or words that stand in for one. As `squares`, each answer has one line.
     pub fn paragraph(&mut self, text: impl Display, out: &mut dyn Write) -> Result<()> {
-        self.separate(out)?;
+        if self.format != Format::Squares {
+            self.separate(out)?;
+        }
         line(text, out)
     }
 

@@ -107,7 +107,7 @@ pub(crate) fn conclusion(verification: &Verification) -> Vec<String> {
 #[derive(Serialize)]
 pub(crate) struct VerdictRecord {
     #[serde(flatten)]
-    result: ResultRecord,
+    pub result: ResultRecord,
     verdict: &'static str,
     proof: Option<&'static str>,
     shared: Vec<&'static str>,

@@ -6,6 +6,7 @@
 
 mod auto;
 mod count;
+mod frequencies;
 mod list;
 mod optimum;
 mod outcome;
@@ -21,7 +22,10 @@ use std::{num::NonZeroUsize, ops::ControlFlow, sync::Arc};
 
 use web_time::{Duration, Instant};
 
-pub use self::outcome::{Answer, Outcome, Stopped};
+pub use self::{
+    frequencies::Frequencies,
+    outcome::{Answer, Outcome, Stopped},
+};
 pub(crate) use self::{
     outcome::Unsettled,
     parts::{Part, components},
@@ -340,6 +344,26 @@ impl Solver {
         Ok(outcome.map(|drawn| {
             drawn.into_iter().map(|solution| P::typed_solution(instance, solution)).collect()
         }))
+    }
+
+    /// Why there is no solution, if that is known without a search: givens that clash, an item that no option covers, an
+    /// area or a colouring. `None` does not mean that there is one.
+    ///
+    /// ```
+    /// use boardcover::{Board, Solver, Tiling};
+    ///
+    /// let odd = Tiling::new("dominoes".parse()?, Board::square(3)?)?;
+    /// assert!(Solver::new().obstacle(&odd)?.exact()?.unwrap().contains("area"));
+    /// # Ok::<(), boardcover::Error>(())
+    /// ```
+    pub fn obstacle(&self, problem: &impl Solvable) -> Result<Outcome<Option<String>>> {
+        let instance = self.admit(problem)?;
+        let strategy = Strategy::new(self);
+        let reason = match instance.plain_obstacle() {
+            Some(reason) => Ok(Some(reason)),
+            None => instance.family().presolve().obstacle(&strategy.budget),
+        };
+        strategy.finish(reason, None, None)
     }
 
     /// Finds a placement with the most pieces, or `None` if there is no placement at all. The

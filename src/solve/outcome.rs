@@ -5,7 +5,7 @@ use std::sync::Arc;
 use crate::{
     base::{budget::Stop, count::Count, error::Error, stats::Stats},
     engine::{Engine, Reliance, Reliances},
-    model::Solution,
+    model::{FrequencyTable, Solution},
     problem::instance::Solvable,
 };
 
@@ -25,6 +25,8 @@ pub struct Outcome<T> {
     pub stats: Stats,
     /// The count for each size, if the question was [`Question::BySize`](crate::Question::BySize).
     pub(crate) by_size: Option<Vec<Count>>,
+    /// Those of a count that was asked for them, and is exact.
+    pub(crate) frequencies: Option<Arc<FrequencyTable>>,
     /// All that the answer rests on.
     pub(crate) relied: Reliances,
     /// An optimal solution, if the question needed one and it was found.
@@ -120,11 +122,12 @@ impl<T> Outcome<T> {
     }
 
     pub(crate) fn map<U>(self, change: impl FnOnce(T) -> U) -> Outcome<U> {
-        let Self { answer, engine, pieces, stats, by_size, relied, optimal, obstacle } = self;
+        let Self { answer, engine, pieces, stats, by_size, frequencies, relied, optimal, obstacle } =
+            self;
         let answer = match answer {
             Answer::Exact(answer) => Answer::Exact(change(answer)),
             Answer::Stopped(stopped) => Answer::Stopped(stopped),
         };
-        Outcome { answer, engine, pieces, stats, by_size, relied, optimal, obstacle }
+        Outcome { answer, engine, pieces, stats, by_size, frequencies, relied, optimal, obstacle }
     }
 }

@@ -165,6 +165,7 @@ impl<'a> Strategy<'a> {
         let mut run = Run {
             visitor,
             meter: self.meter.or(is_short.then_some(&idle)),
+            is_short: is_short && self.meter.is_none(),
             may_use_symmetry: !self.solver.plain,
             modulus: self.modulus,
             ..Run::counting(&budget, &self.solver.settings)
@@ -282,6 +283,7 @@ impl<'a> Strategy<'a> {
             pieces: self.size,
             stats,
             by_size: None,
+            frequencies: None,
             relied,
             optimal: self.optimal,
             obstacle: None,

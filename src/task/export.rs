@@ -339,7 +339,8 @@ fn attack_graph(problem: &Problem, budget: &Budget) -> Flow<(Graph, Vec<String>)
 
     let mut neighbours = problem.walk_attacks(piece, budget)?;
     neighbours.truncate(board.site_count() as usize);
-    let graph = Graph { neighbours, rules: Rules::default(), pieces: None };
+    let graph =
+        Graph { neighbours, names: Default::default(), rules: Rules::default(), pieces: None };
     limits::EDGES.check("the graph", graph.edge_count() as u64)?;
     let comments = vec![
         format!(

@@ -28,7 +28,7 @@ pub(super) fn for_covers(count: u64, mut test: impl FnMut(&Cover, &BTreeSet<Opti
     }
 }
 
-fn positions_of(selection: &Selection) -> OptionSet {
+pub(super) fn positions_of(selection: &Selection) -> OptionSet {
     selection.options().iter().map(|option| option.index()).collect()
 }
 

@@ -17,10 +17,10 @@
 //! |---|---|
 //! | What a problem means | `judges` (is this a solution?), `blocking` (when pieces block each other) |
 //! | Engines, past the reach of brute force | `queens`, `optima`, `shortcuts` (faster counts), `sweeps` (each path), `auto` (who wins) |
-//! | Runs | `draws` (random solutions), `stops` (limits), `progress`, `jobs` (a count in units) |
+//! | Runs | `draws` (random solutions), `frequencies`, `stops` (limits), `progress`, `jobs` (a count in units) |
 //! | Ranges of boards | `sequences` (one sweep for a strip, recurrences) |
 //! | Formulas | `encodings` (one constraint), `exports` (cubes, shuffles, symmetry breaking) |
-//! | Readers | `round_trips` and `puzzle_files` (good files), `misreads` (people's slips), `mutations` (random damage) |
+//! | Readers | `round_trips`, `puzzle_files` and `graph_files` (good files), `misreads` (people's slips), `mutations` (random damage) |
 //! | Cross-checks | `verification` (planted faults), `reliances` (which runs are independent) |
 //! | Listed certificates | `listings` (the checker's own judge, and its limits) |
 //! | Proofs for VeriPB | `linear_proofs` |
@@ -37,6 +37,8 @@ mod draws;
 mod encodings;
 mod exports;
 mod forger;
+mod frequencies;
+mod graph_files;
 #[cfg(feature = "cli")]
 mod jobs;
 mod judges;

@@ -14,19 +14,20 @@ use crate::{
     problem::{instance::Instance, sudoku::Symbols},
 };
 
-const TITLES: [&str; 2] = ["", "My best puzzle of them all so far in this whole year\n"];
+const TITLES: [&str; 2] = ["", "My best puzzle of them all so far in this whole long year\n"];
 
 #[test]
 fn a_sudoku_reads_back_as_people_type_it() {
     for seed in 0..1500 {
         let random = &mut Rng::with_seed(seed);
-        let width = random.usize(2..=5);
-        let side = width * width;
+        let boxes = [(2, 2), (2, 3), (2, 4), (3, 3), (2, 5), (3, 4), (4, 4), (5, 5)];
+        let (height, width) = *pick(&boxes, random);
+        let side = height * width;
         let mut value = |_| if random.bool() { random.u8(1..=side as u8) } else { 0 };
         let rows = (0..side).map(|_| (0..side).map(&mut value).collect_vec()).collect_vec();
 
         let gap = *pick(&["", " ", ",", ";", "\t"], random);
-        let blank = *pick(&[".", "0"], random);
+        let blank = *pick(&[".", "0", ".", "0", "_", "X", "*", "?"], random);
         let (bar, rule) = *pick(&[(gap, ""), (" | ", "--+--\n"), ("│", "──┼──\n")], random);
         let cell = |&value: &u8| {
             if value == 0 { blank.into() } else { Symbols::FromOne.symbol(value).to_string() }
@@ -34,7 +35,7 @@ fn a_sudoku_reads_back_as_people_type_it() {
         let row = |row: &Vec<u8>| {
             row.chunks(width).map(|in_box| in_box.iter().map(cell).join(gap)).join(bar) + "\n"
         };
-        let grid = rows.chunks(width).map(|band| band.iter().map(row).join("")).join(rule);
+        let grid = rows.chunks(height).map(|band| band.iter().map(row).join("")).join(rule);
         let line = rows.concat().iter().map(cell).join(gap) + "\n";
 
         let sudoku = Sudoku::new(&rows).unwrap();
@@ -47,6 +48,39 @@ fn a_sudoku_reads_back_as_people_type_it() {
         let read = format::read_sudokus(resave(&several, random));
         assert_eq!(read.unwrap().value, [sudoku.clone(), sudoku], "seed {seed}: {several}");
     }
+}
+
+#[test]
+fn a_collection_gives_the_field_that_has_blanks() {
+    let puzzle = include_str!("../../encodings/sudoku.txt");
+    let sudoku = format::read_sudoku(puzzle).unwrap().value;
+    let solution = some_solutions(&sudoku)[0].to_string().replace('\n', "");
+    let puzzle = sudoku.to_string().replace('\n', "");
+    let zeros = puzzle.replace('.', "0");
+
+    for (seed, (above, record)) in (0..40).cartesian_product([
+        ("quizzes,solutions\n", format!("{zeros},{solution}")),
+        ("id,puzzle,solution,clues,difficulty\n", format!("17,{puzzle},{solution},27,2.2")),
+        ("", format!("{solution};{puzzle}")),
+        ("", format!("0000183b305c {zeros}  1.2")),
+        ("# Hard ones\n", format!("{puzzle} # a remark")),
+        ("", puzzle.replace('.', "-")),
+    ]) {
+        let text = format!("{above}{record}\n{record}\n");
+        let read = format::read_sudokus(resave(&text, &mut Rng::with_seed(seed)));
+        assert_eq!(read.unwrap().value, [sudoku.clone(), sudoku.clone()], "seed {seed}: {text}");
+    }
+    assert!(format::read_sudokus(format!("{puzzle},{zeros}")).is_err());
+}
+
+#[test]
+fn the_rules_of_a_grid_show_its_boxes() {
+    // The two 1s share a box only if it has three rows.
+    let plain = "1.....\n......\n.1....\n......\n......\n......";
+    let wide = "1..|...\n...|...\n---+---\n.1.|...\n...|...\n---+---\n...|...\n...|...";
+    let tall = "1.|..|..\n..|..|..\n.1|..|..\n--+--+--\n..|..|..\n..|..|..\n..|..|..";
+    let has_clash = |text| format::read_sudoku(text).unwrap().value.clash().is_some();
+    assert_eq!([plain, wide, tall].map(has_clash), [false, false, true]);
 }
 
 #[test]

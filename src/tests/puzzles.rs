@@ -10,8 +10,8 @@ use super::{
 };
 use crate::{
     Count, Engine, Export, Pieces, Proof, Question, Solver, Topology, check_certificate, format,
-    model::{Goal, Solution},
-    problem::{instance::Instance, tiling::Tile},
+    model::{Goal, Size, Solution},
+    problem::{instance::Instance, sudoku::Boxes, tiling::Tile},
 };
 
 /// Calls `test` with each of some random puzzles and its solutions of every size.
@@ -50,9 +50,10 @@ pub(super) fn answer_to(
 /// The other tests would say little about a variant whose puzzles all had one solution or none.
 #[test]
 fn the_random_puzzles_have_every_variant_with_solutions() {
-    let mut times_seen = [0; 7];
-    for_puzzles(900, |oracle, instance, legal, _| {
+    let mut times_seen = [0; 14];
+    for_puzzles(1500, |oracle, instance, legal, _| {
         let tiling = instance.family().as_a::<crate::Tiling>();
+        let sudoku = instance.family().as_a::<crate::Sudoku>();
         let has_tile = |test: fn(&Tile) -> bool| {
             tiling.is_some_and(|tiling| tiling.stock.tiles.iter().any(test))
         };
@@ -62,12 +63,19 @@ fn the_random_puzzles_have_every_variant_with_solutions() {
             tiling.is_none(),
             oracle.shifts,
             oracle.invariant.is_some(),
-            oracle.unique && has_tile(|tile| tile.wanted.is_some()),
-            has_tile(|tile| tile.names.len() > 1 && tile.wanted.is_some()),
+            oracle.unique && has_tile(|tile| tile.wanted.least > 0),
+            has_tile(|tile| tile.names.len() > 1 && tile.wanted.least > 0),
             instance
                 .board()
                 .is_some_and(|board| board.topology() == Topology::Torus && board.rows() == 2),
             oracle.pieces == Pieces::Min && has_several_sizes(),
+            has_tile(|tile| tile.wanted.least < tile.wanted.most && tile.wanted != Size::ANY),
+            tiling.is_some_and(|tiling| tiling.is_packing),
+            tiling.is_some_and(|tiling| tiling.board.has_marks()),
+            tiling.is_some_and(|tiling| !tiling.given.is_empty()),
+            tiling.is_some_and(|tiling| !tiling.tiles.copies_of.is_empty()) && oracle.unique,
+            sudoku.is_some_and(|sudoku| sudoku.has_diagonals),
+            sudoku.is_some_and(|sudoku| matches!(sudoku.boxes, Boxes::Jigsaw(_))),
         ];
         let has_several_solutions = oracle.wanted(legal, oracle.pieces).len() > 1;
         for (times, has_variant) in times_seen.iter_mut().zip(variants) {

@@ -20,7 +20,7 @@ use crate::{
 };
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-enum Path {
+pub(super) enum Path {
     Lists,
     Ranked,
     Joins,
@@ -28,11 +28,11 @@ enum Path {
     Second,
 }
 
-const PATHS: [Path; 4] = [Path::Lists, Path::Ranked, Path::Joins, Path::Second];
+pub(super) const PATHS: [Path; 4] = [Path::Lists, Path::Ranked, Path::Joins, Path::Second];
 
 impl Path {
     /// A sweep that takes this path wherever it can.
-    fn solver(self, random: &mut Rng) -> Solver {
+    pub fn solver(self, random: &mut Rng) -> Solver {
         let mut solver =
             Solver::new().engine(Engine::Sweep).threads(random.usize(1..=3)).seed(random.u64(..));
         solver.settings.cpu = *pick(Cpu::ALL, random);
@@ -305,7 +305,7 @@ fn a_transpose_has_at_most_twice_the_states() {
 }
 
 /// Each new vertex is joined to some members of a clique of three, so the treewidth is at most 3.
-fn narrow_graph(vertices: u32, random: &mut Rng) -> Graph {
+pub(super) fn narrow_graph(vertices: u32, random: &mut Rng) -> Graph {
     let mut cliques = vec![[0, 1, 2]];
     let mut edges = Vec::new();
     for vertex in 3..vertices {

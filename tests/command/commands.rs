@@ -179,7 +179,7 @@ fn mistakes_are_refused_with_the_fix() {
         ("verify queens 6 --ask solve --proof sumcheck", "a count, a maximum or a minimum"),
         ("verify kings 200 -k any --proof sumcheck", "too wide"),
         ("verify queens 6 --ask max --model-counter ganak", "--model-counter counts"),
-        ("verify queens 3x4 --b-file encodings/masked.txt", "as N or as a range"),
+        ("verify queens 3x4 --b-file encodings/masked.txt", "as N, as a range"),
         ("verify --sequence A1", "list sequences"),
         ("count queens 6 --sat-solver no-such-solver", "no-such-solver"),
     ] {

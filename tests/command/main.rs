@@ -7,8 +7,10 @@
 mod common;
 
 mod certificates;
+mod collections;
 mod commands;
 mod encodings;
+mod frequencies;
 mod jobs;
 mod limits;
 mod linear_proofs;
@@ -18,5 +20,6 @@ mod programs;
 mod puzzles;
 mod readers;
 mod sequences;
+mod supply;
 mod typing;
 mod verify;

@@ -49,7 +49,6 @@ fn a_combination_with_no_meaning_is_refused_with_the_reason() {
         ("count queens 4 --board encodings/masked.txt", "SIZE or --board, not both"),
         ("count queens 4 --unique --invariant half-turn", "not both"),
         ("count queens 4..8:0", "a step of 0"),
-        ("count queens 1..3x1..3", "only one side"),
         ("count queens 4 --cases", "--board FILE"),
         ("export kings 4 --quota 1 --to graph", "cannot state"),
         ("count queens 12 --piece-attackers 1 --engine join", "engines that fit"),

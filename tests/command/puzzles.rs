@@ -95,7 +95,7 @@ fn what_could_be_misread_is_read_rightly_or_refused() {
     with(r"0,1,2\n1,0,1\n0,1,0\n", "solve --format options --cover").shows("0 2");
     with(r"1,0,2\n0,1,0\n1,0,1\n", "count --cover").exits(2).says("line 1");
     with(r"// note\n[[1,0],[0,1]]\n", "count --cover").exits(2).says("JSON");
-    with(r"1.....2.........\n1xxxxx2xxxxxxxxx\n", "count --cases --sudoku").exits(2).says("`x`");
+    with(r"1.....2.........\n1xxxxx2xxxxxxxx.\n", "count --cases --sudoku").exits(2).says("`x`");
     with(r"[[1, 0, 0, 0],\n[0, 0, 2, 0],\n[0, 0, 0, 0],\n[0, 0, 0, 0]]", "count --sudoku")
         .answers("12");
     with(r####"[t]\ntiles = { T = "### / .#." }"####, "count t 4 --piece-file")

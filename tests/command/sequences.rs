@@ -117,8 +117,9 @@ fn sympy_reads_the_formulas_and_gets_the_terms() {
         ("kings 2xN -k max", "1..", "1..40"),
     ] {
         let [whole, part] = [all, some].map(|sides| problem.replace('N', sides));
+        // With --stats, each board is counted alone.
         run(&format!(
-            "boardcover formula {whole} > formula.txt && boardcover count {part} --engine sweep > b.txt && \
+            "boardcover formula {whole} > formula.txt && boardcover count {part} --stats -q > b.txt && \
              python3 fixtures/formula.py formula.txt b.txt"
         ))
         .answers("agreed");

@@ -18,7 +18,7 @@ const LAYERS: &str = "base model \
     problem::values problem::judge \
     encode::cnf encode format proof::check proof::subject proof::certified engine solve proof::make \
     task::classes task::export task::catalogue task::verify task::job task::program task::stress task::compare \
-    task::estimate task::explain report api cli";
+    task::estimate task::explain task::sequence report api cli";
 
 /// A path from the crate's root, such as `engine::registry::Engine`.
 type ItemPath = Vec<String>;
@@ -315,7 +315,7 @@ fn the_strategy_and_the_general_engines_know_no_board() {
         folders.any(|folder| is_within(module, folder))
     };
     // These hand users their own types of problem and of solution.
-    let doors = ["solve", "solve::outcome", "encode::decode"];
+    let doors = ["solve", "solve::frequencies", "solve::outcome", "encode::decode"];
     let knows_family = |(from, to): &(String, String)| match to.as_str() {
         "problem::instance" => !doors.contains(&from.as_str()),
         _ => {

@@ -7,6 +7,7 @@ The keywords, the defaults and the limits are those of the `boardcover` command.
 """
 
 from ._cnf import Cnf
+from ._frequencies import Frequencies
 from ._keywords import Options
 from ._placement import Placement, Solvable
 from ._problems import Cover, Graph, Problem, Sudoku, Tiling
@@ -16,8 +17,10 @@ from ._questions import (
     cnf,
     compare,
     count,
+    frequencies,
     maximum,
     minimum,
+    obstacle,
     solutions,
     solve,
     verify,
@@ -31,6 +34,7 @@ __all__ = [
     "Cover",
     "Family",
     "Formula",
+    "Frequencies",
     "Graph",
     "Options",
     "Placement",
@@ -45,8 +49,10 @@ __all__ = [
     "compare",
     "count",
     "formula",
+    "frequencies",
     "maximum",
     "minimum",
+    "obstacle",
     "solutions",
     "solve",
     "terms",

@@ -45,6 +45,8 @@ def listed(what: str, values: object) -> list[Any]:
 
 
 def ordered(what: str, values: object) -> list[Any]:
+    if type(values) is list:
+        return values
     if isinstance(values, Set):
         raise ValueError(f"{what} is a set, which has no order; give a list")
     return listed(what, values)
@@ -87,10 +89,10 @@ def _rows(name: str, source: Iterable[Any], symbol: Callable[[Any], str]) -> lis
     return rows
 
 
-def grid(name: str, source: Grid | None, symbol: Callable[[Any], str] = _symbol) -> File | None:
+def grid(name: str, source: Grid | None) -> File | None:
     if source is None or isinstance(source, FILES):
         return None if source is None else given(name, source)
-    rows = _rows(name, source, symbol)
+    rows = _rows(name, source, _symbol)
     # Without a size line, a first row such as `1` could be taken for one.
     size = f"{len(rows)}x{len(rows[0])}" if rows else "0"
     return given(f"{name} (whose size is line 1)", "\n".join([size, *map(" ".join, rows)]))
@@ -111,16 +113,23 @@ def board(source: Grid | None) -> File | None:
 
 def regions(source: Grid | None) -> File | None:
     """A cell may have any hashable label."""
-    labels: dict[Hashable, int] = {}
+    if source is None or isinstance(source, FILES):
+        return grid("the regions", source)
+    # Each label is looked at only once, since a generator of puzzles makes many such calls.
+    names = _Names()
+    rows = _rows("the regions", source, names.__getitem__)
+    return "the regions", _nested(rows).encode()
 
-    def name(label: Hashable) -> str:
+
+class _Names(dict[Hashable, str]):
+    """A short name for each label of a region."""
+
+    def __missing__(self, label: Hashable) -> str:
         if label is None or (isinstance(label, str) and not label.strip()):
             raise ValueError(
                 f"the regions have the missing value {label!r}; give each cell a label"
             )
-        return f"r{labels.setdefault(_present('the regions', label), len(labels))}"
-
-    return grid("the regions", source, name)
+        return self.setdefault(_present("the regions", label), f"r{len(self)}")
 
 
 def matrix(source: Iterable[Any]) -> str:

@@ -26,7 +26,7 @@ class Options(TypedDict, total=False):
     sat_solver: str | None
 
 
-SWITCHES = ("unique", "shifts", "antidiagonals", "break_symmetry")
+SWITCHES = ("unique", "shifts", "antidiagonals", "packing", "diagonals", "break_symmetry")
 """The options that are on or off."""
 
 
@@ -47,7 +47,7 @@ def whole_number(what: str, value: object, least: int = 0, most: int = 2**32 - 1
 
 
 def settings(keywords: Mapping[str, object]) -> Settings:
-    """`None` gives no option, and `with_` gives one for each kind."""
+    """`None` gives no option, and a list for `with_` or `copies` gives one for each entry."""
     pairs = []
     for keyword, value in keywords.items():
         if value is None:
@@ -60,8 +60,8 @@ def settings(keywords: Mapping[str, object]) -> Settings:
             raise ValueError(
                 f"`{keyword}` takes a value, not {value!r}; for its default, give None"
             )
-        elif keyword == "with_" and isinstance(value, list):
-            pairs += [(name, str(kind)) for kind in value]
+        elif keyword in ("with_", "copies") and isinstance(value, list):
+            pairs += [(name, str(entry)) for entry in value]
         else:
             pairs.append((name, str(value)))
     return pairs

@@ -50,6 +50,10 @@ class Solvable(ABC, Generic[Part]):
     def _numbered(self, parts: list[Any]) -> list[Any]:
         """The way back. It raises `ValueError` for what is no part of this family's solutions."""
 
+    def _part(self, numbered: object) -> object:
+        """The same for one piece, tile, value or option."""
+        return self._parts([numbered])[0]
+
     def _numbering(self) -> list[str]:
         """What a reader needs to know of the numbers in the library's words about a solution."""
         return []

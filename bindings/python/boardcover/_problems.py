@@ -31,6 +31,15 @@ def _range(ends: Range | None) -> object:
     )
 
 
+def _copies(of_each: Range | None, by_name: Mapping[str, Range] | None) -> object:
+    if by_name is None:
+        return _range(of_each)
+    if not isinstance(by_name, Mapping):
+        raise ValueError(f"`copies_of` is a dict such as {{'X': 1}}, not {by_name!r}")
+    named = [f"{name}={_range(copies)}" for name, copies in by_name.items()]
+    return ([] if of_each is None else [_range(of_each)]) + named or None
+
+
 def on_a_board(
     piece: str | Mapping[str, Shape], size: object, given: Mapping[str, Any]
 ) -> tuple[dict[str, object], dict[str, File | None], DrawnTiles | None]:
@@ -50,7 +59,9 @@ def on_a_board(
         "board": _files.board(keywords.pop("board", None)),
         "piece_file": None if piece_file is None else _files.given("the piece file", piece_file),
         "regions": _files.regions(keywords.pop("regions", None)),
+        "given": _files.grid("the given tiles", keywords.pop("given", None)),
     }
+    keywords["copies"] = _copies(keywords.get("copies"), keywords.pop("copies_of", None))
 
     with_ = keywords.get("with_")
     if with_ is not None and not isinstance(with_, Mapping):
@@ -141,8 +152,9 @@ class Tiling(Solvable[tuple[str, tuple[Square, ...]]]):
 
     `tiles` is a name, or a dict from each tile's name to its shape. A shape is a drawing such as `"##/#."`, its rows,
     or a set of `(row, column)`. Such tiles are used once each, and their `turns` are `"free"`, unless those are
-    `"one-sided"` or `"fixed"`. `copies` says how often each tile is used: a number, or `"any"`. The other keywords
-    are as for `Problem`.
+    `"one-sided"` or `"fixed"`. `copies` says how often each tile is used: a number, `(least, most)` or `"any"`, and
+    `copies_of` says it for some by name. In a `packing` open squares may stay uncovered. `given` draws the tiles that
+    lie on the board already, with `.` elsewhere. The other keywords are as for `Problem`.
 
     >>> Tiling("dominoes", (2, 3))
     <Tiling: tilings of 2x3 by dominoes>
@@ -156,7 +168,7 @@ class Tiling(Solvable[tuple[str, tuple[Square, ...]]]):
         size: Size | None = None,
         *,
         board: Grid | None = None,
-        copies: int | str | None = None,
+        copies: Range | None = None,
         pieces: int | str | None = None,
         topology: str | None = None,
         unique: bool = False,
@@ -166,10 +178,16 @@ class Tiling(Solvable[tuple[str, tuple[Square, ...]]]):
         piece_file: Text | None = None,
         turns: str | None = None,
         shape: str | None = None,
+        copies_of: Mapping[str, Range] | None = None,
+        packing: bool = False,
+        given: Grid | None = None,
     ) -> None:
         keywords = {
             "board": board,
             "copies": copies,
+            "copies_of": copies_of,
+            "packing": packing,
+            "given": given,
             "pieces": pieces,
             "topology": topology,
             "unique": unique,
@@ -199,14 +217,18 @@ class Tiling(Solvable[tuple[str, tuple[Square, ...]]]):
 
 
 class Sudoku(Solvable[tuple[int, ...]]):
-    """A Sudoku of side 4, 9, 16 or 25, in any form that a board may have. A blank is 0. A solution holds the rows.
+    """A Sudoku, in any form that a board may have. A blank is 0. A solution holds the rows.
+
+    The side is 4, 6, 8, 9, 10, 12, 16 or 25, or any up to 25 if `regions` has a label for each cell's box. With
+    `diagonals`, each long diagonal also has each value once.
 
     >>> Sudoku("1... ..2. .3.. ...4".replace(" ", "\\n"))
     <Sudoku: a Sudoku of side 4 with 4 given>
     """
 
-    def __init__(self, grid: Grid) -> None:
-        super().__init__({}, {"sudoku": _files.grid("the Sudoku", grid)})
+    def __init__(self, grid: Grid, *, regions: Grid | None = None, diagonals: bool = False) -> None:
+        files = {"sudoku": _files.grid("the Sudoku", grid), "regions": _files.regions(regions)}
+        super().__init__({"diagonals": diagonals}, files)
 
     def _parts(self, numbered: list[Any]) -> list[tuple[int, ...]]:
         return [tuple(row) for row in numbered]
@@ -220,8 +242,8 @@ class Graph(Solvable[Any]):
     """Pieces on the vertices of a graph, whose edges are the attacks. A solution holds their vertices.
 
     `edges` are pairs of any hashable vertices, and `vertices` adds those that have no edge. Edges have no
-    direction. The text or the `Path` of
-    a file in the form of DIMACS or PACE will also do. The other keywords are as for `Problem`.
+    direction. The text or the `Path` of a file will also do, in a form that `graph_format` may name. Its vertices are
+    numbers from 1, but those of a list of edges keep their names, as `int` if all are numbers. The other keywords are as for `Problem`.
 
     >>> Graph([("a", "b"), ("b", "c")], vertices=["d"], pieces=2)
     <Graph: 2 non-attacking pieces on a graph of 4 vertices and 2 edges>
@@ -238,9 +260,12 @@ class Graph(Solvable[Any]):
         rule: str | None = None,
         piece_attackers: Range | None = None,
         empty_attackers: Range | None = None,
+        graph_format: str | None = None,
     ) -> None:
         self._vertices = _files.distinct("`vertices`", vertices)
         if not isinstance(edges, _files.FILES):
+            if graph_format is not None:
+                raise ValueError("`graph_format` is the form of a file; leave it out for pairs")
             edges, self._vertices = _files.graph(edges, self._vertices)
         elif self._vertices:
             raise ValueError("a graph's file has its own vertices; leave out `vertices`")
@@ -249,10 +274,16 @@ class Graph(Solvable[Any]):
             "rule": rule,
             "piece_attackers": _range(piece_attackers),
             "empty_attackers": _range(empty_attackers),
+            "graph_format": graph_format,
         }
         super().__init__(keywords, {"graph": _files.given("the graph", edges)})
+        names = self._wrapped.vertex_names()
+        self._is_named_in_messages = bool(names)
+        if names:
+            are_numbers = all(re.fullmatch("0|[1-9][0-9]{0,17}", name) for name in names)
+            self._vertices = [int(name) if are_numbers else name for name in names]
 
-    # A file's vertices are numbers from 1.
+    # With no list of them, the vertices are numbers from 1.
 
     def _parts(self, numbered: list[Any]) -> list[Any]:
         return [self._vertices[number] if self._vertices else number + 1 for number in numbered]
@@ -267,7 +298,7 @@ class Graph(Solvable[Any]):
         return [numbers[vertex] for vertex in parts]
 
     def _numbering(self) -> list[str]:
-        if not self._vertices:
+        if not self._vertices or self._is_named_in_messages:
             return []
         first = enumerate(self._vertices[:MOST_NAMED], 1)
         names = ", ".join(f"{number} is {vertex!r}" for number, vertex in first)

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any, Literal, Unpack, get_args, overload
 from . import _files, _native
 from ._cnf import Cnf
 from ._files import Text
+from ._frequencies import Frequencies
 from ._keywords import Options, is_on, search_settings, whole_number
 from ._placement import Part, Placement, Solvable
 from ._replies import answered, require_answer, tell
@@ -49,6 +50,32 @@ def count(problem: Solvable[Any], *, by_size: bool = False, **options: Unpack[Op
     reply = _wrapped_of(problem).count(is_on("by_size", by_size), search_settings(options))
     answered(problem, reply)
     return reply["by_size"] if by_size else reply["number"]
+
+
+def frequencies(
+    problem: Solvable[Any], *, verify: bool = False, **options: Unpack[Options]
+) -> Frequencies:
+    """In how many solutions each square, vertex, tile, value or option occurs. With `verify`, two ways must agree on that.
+
+    >>> from boardcover import Problem
+    >>> found = frequencies(Problem("kings", (1, 3), pieces=2))
+    >>> found.total, found[0, 1], found.forced
+    (1, 0, [(0, 0), (0, 2)])
+    """
+    reply = _wrapped_of(problem).frequencies(is_on("verify", verify), search_settings(options))
+    answered(problem, reply)
+    total, tallies = reply["number"], reply["tallies"]
+    assert total is not None and tallies is not None, "an answer has both"
+    return Frequencies(problem, total, tallies)
+
+
+def obstacle(problem: Solvable[Any]) -> str | None:
+    """Why there is no solution, if that is known without a search. `None` does not mean that there is one.
+
+    It knows of givens or placed pieces that clash, an item that no option covers, an area and a colouring. Its rows and
+    columns count from 1.
+    """
+    return _wrapped_of(problem).obstacle()
 
 
 def solve(

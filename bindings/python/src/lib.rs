@@ -5,6 +5,7 @@
 //! `sequence` has a problem on several boards.
 
 mod formula;
+mod frequencies;
 mod listing;
 mod problem;
 mod reply;
@@ -19,6 +20,7 @@ use pyo3::prelude::*;
 
 use crate::{
     formula::Formula,
+    frequencies::Tallies,
     listing::Listing,
     problem::Wrapped,
     sequence::{Boards, Conjecturer},
@@ -33,5 +35,5 @@ fn main(python: Python, program: PathBuf, arguments: Vec<OsString>) -> u8 {
 #[pymodule]
 mod _native {
     #[pymodule_export]
-    use super::{Boards, Conjecturer, Formula, Listing, Wrapped, main};
+    use super::{Boards, Conjecturer, Formula, Listing, Tallies, Wrapped, main};
 }

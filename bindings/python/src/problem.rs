@@ -108,6 +108,30 @@ impl Wrapped {
         matches!(*self.built, AnyProblem::Tiling(_))
     }
 
+    fn vertex_names(&self) -> Vec<String> {
+        match &*self.built {
+            AnyProblem::Graph(graph) => graph.names().to_vec(),
+            _ => Vec::new(),
+        }
+    }
+
+    fn obstacle(&self, python: Python) -> PyResult<Option<String>> {
+        python.detach(|| self.built.obstacle()).map_err(value_error)
+    }
+
+    fn frequencies(
+        &self,
+        python: Python,
+        is_verified: bool,
+        keywords: Keywords,
+    ) -> PyResult<Reply> {
+        let mut verify = Verify::default();
+        verify.frequencies = true;
+        let request =
+            if is_verified { Request::Verify(Box::new(verify)) } else { Request::Frequencies };
+        self.ask(python, request, keywords)
+    }
+
     fn draw(&self, parts: &Bound<PyAny>, kinds: Vec<usize>, format: &str) -> PyResult<Vec<u8>> {
         let values = from_python(&self.built, parts, kinds)?;
         self.built.draw(&values, parsed(Setting::Format, format)?).map_err(value_error)

@@ -9,6 +9,7 @@ use pyo3::prelude::*;
 
 use crate::{
     formula::Formula,
+    frequencies::Tallies,
     values::{Values, to_python},
     wording::{WordedNote, value_error, worded},
 };
@@ -25,6 +26,7 @@ pub(crate) struct Reply {
     story: Vec<String>,
     number: Option<BigUint>,
     by_size: Option<Vec<BigUint>>,
+    tallies: Option<Tallies>,
     /// What a run that has stopped had proved and found.
     lower: Option<BigUint>,
     upper: Option<BigUint>,
@@ -69,6 +71,7 @@ impl Reply {
             subject: reply.subject(),
             number: reply.number().map(whole_number),
             by_size: reply.by_size().map(|counts| counts.iter().map(whole_number).collect()),
+            tallies: reply.frequencies().map(Tallies),
             lower: reply.stopped().and_then(|stopped| stopped.lower.as_ref()).map(whole_number),
             upper: reply.stopped().and_then(|stopped| stopped.upper.as_ref()).map(whole_number),
             best: reply.best().map(|best| to_python(reply.problem.values_of(best))),

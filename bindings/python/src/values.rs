@@ -6,7 +6,7 @@ use boardcover::{
 };
 use pyo3::{exceptions::PyValueError, prelude::*};
 
-type RowAndColumn = (u32, u32);
+pub(crate) type RowAndColumn = (u32, u32);
 
 /// What a solution is a sequence of.
 #[derive(IntoPyObject)]
@@ -21,7 +21,7 @@ pub(crate) enum Parts {
 /// The parts, and the kind of each if they are pieces.
 pub(crate) type Values = (Parts, Vec<usize>);
 
-fn pairs(squares: &[Square]) -> Vec<RowAndColumn> {
+pub(crate) fn pairs(squares: &[Square]) -> Vec<RowAndColumn> {
     squares.iter().map(|square| (square.row(), square.column())).collect()
 }
 

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use clap::Args;
 
 use crate::{
-    api::{Ending, Note, Options, Request, Runner, Spec},
+    api::{Ending, Format, Note, Options, Request, Runner, Spec},
     base::error::Result,
     cli::{
         console::Console,
@@ -14,7 +14,7 @@ use crate::{
         problem::{ProblemOptions, SymmetryOptions},
     },
     model::Question,
-    report::json::ResultRecord,
+    report::{frequencies, json::ResultRecord},
     task::job::{self, RunOutcome, ledger::Ledger, plan::Plan},
 };
 
@@ -26,6 +26,7 @@ Examples:
   boardcover count queens 4..12 --unique
   boardcover count bishops 8 --pieces max
   boardcover count rooks 7 --by-symmetry
+  boardcover count queens 8 --frequencies
   boardcover count queens 21 --checkpoint q21
   boardcover count --cover pentominoes.dlx")]
 pub(in crate::cli) struct Count {
@@ -35,6 +36,9 @@ pub(in crate::cli) struct Count {
     /// Print the classes of --unique by the symmetries that leave a member unchanged
     #[arg(long, conflicts_with_all = ["by_size", "checkpoint"])]
     by_symmetry: bool,
+    /// Print in how many solutions each piece, tile, value or option occurs; with --format svg, as a heat map
+    #[arg(long, conflicts_with_all = ["by_size", "by_symmetry", "checkpoint"])]
+    frequencies: bool,
     /// Keep finished work in this folder, so that the same command carries on after a stop
     #[arg(long, value_name = "DIR", conflicts_with = "by_size")]
     checkpoint: Option<PathBuf>,
@@ -48,8 +52,9 @@ pub(in crate::cli) struct Count {
 
 impl Count {
     pub fn run(self, console: &mut Console) -> Result<Ending> {
-        console.accept_formats(&[])?;
+        console.accept_formats(if self.frequencies { &[Format::Svg] } else { &[] })?;
         let request = match (self.by_size, self.by_symmetry) {
+            _ if self.frequencies => Request::Frequencies,
             (true, _) => Request::CountBySize,
             (_, true) => Request::CountBySymmetry,
             _ => Request::Count,
@@ -61,6 +66,13 @@ impl Count {
         }
 
         let mut runner = Runner::new(options);
+        if console.options.format == Format::Svg {
+            // A picture has one root, and so one problem.
+            let problem = console.build(&spec)?;
+            frequencies::require_drawable(problem.as_instance())?;
+            let reply = runner.run(&problem, &request, console)?;
+            return console.answer(&reply);
+        }
         console.for_each_problem(&spec, |numbered, console| {
             let reply = runner.run_numbered(numbered, &request, console)?;
             console.answer(&reply)

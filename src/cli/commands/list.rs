@@ -83,7 +83,7 @@ fn piece(piece: &Piece) -> Record {
     }
 }
 
-fn tiles(Tiles { name, shapes, turns, copies }: &Tiles) -> Record {
+fn tiles(Tiles { name, shapes, turns, copies, copies_of: _ }: &Tiles) -> Record {
     let tiles = shapes.iter().map(|(name, shape)| (name.clone(), shape.to_string())).collect();
     Record::Tiles { name: name.clone(), turns: turns.name(), copies: copies.to_string(), tiles }
 }

@@ -46,6 +46,9 @@ pub(in crate::cli) struct Verify {
     /// Check the count of each number of pieces; the same as --ask by-size
     #[arg(long, conflicts_with = "ask")]
     by_size: bool,
+    /// Check in how many solutions each piece, tile, value or option occurs
+    #[arg(long, conflicts_with_all = ["ask", "by_size", "model_counter", "program", "certificate", "proof", "sequence"])]
+    frequencies: bool,
     /// The engines to compare [default: by the problem's size]
     #[arg(long, value_name = "A,B", value_delimiter = ',', conflicts_with = "engine")]
     #[arg(ignore_case = true, value_parser = one_of(Engine::ALL, Engine::name))]
@@ -103,6 +106,7 @@ impl Verify {
             question,
             engines: self.engines,
             expect: self.expect,
+            frequencies: self.frequencies,
             certificate: self.certificate,
             proof: self.proof,
             term: None,

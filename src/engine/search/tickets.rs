@@ -97,6 +97,8 @@ pub(crate) struct Worker<'a> {
     pub stats: Stats,
     /// How many times each solution counts from now on.
     pub weight: u64,
+    /// If frequencies are wanted, the solutions that have made each of a tree's moves.
+    pub sums: Option<Vec<u128>>,
     shared: &'a SharedState,
     /// The solutions so far. The number grows by less than 2^70 a second, so no run lives to overflow it.
     found: u128,
@@ -122,6 +124,7 @@ impl<'a> Worker<'a> {
             is_first,
             stats: Stats::default(),
             weight: 1,
+            sums: None,
             shared,
             found: 0,
             found_in_bulk: BigUint::ZERO,
@@ -237,9 +240,12 @@ impl<'a> Worker<'a> {
 
     /// Does something that every worker repeats, and keeps what it counts only in the first.
     pub fn count_once<T>(&mut self, count: impl FnOnce(&mut Self) -> T) -> T {
-        let before = (!self.is_first).then(|| (self.found, self.found_in_bulk.clone()));
+        let before = (!self.is_first).then(|| {
+            (self.found, self.found_in_bulk.clone(), self.sums.as_mut().map(std::mem::take))
+        });
         let result = count(self);
-        if let Some((found, found_in_bulk)) = before {
+        if let Some((found, found_in_bulk, sums)) = before {
+            self.sums = sums;
             self.found = found;
             self.found_in_bulk = found_in_bulk;
         }
@@ -250,6 +256,26 @@ impl<'a> Worker<'a> {
     #[inline]
     pub fn count(&mut self, solutions: u64) {
         self.found += u128::from(solutions) * u128::from(self.weight);
+    }
+
+    /// The solutions so far with their weights, apart from those of [`count_many`](Self::count_many).
+    pub fn found_so_far(&self) -> u128 {
+        self.found
+    }
+
+    /// Notes that a move is made in some `solutions`, which are counted already or will be.
+    #[inline]
+    pub fn credit(&mut self, a_move: usize, solutions: u64) {
+        self.credit_weighted(a_move, u128::from(solutions) * u128::from(self.weight));
+    }
+
+    #[inline]
+    pub fn credit_weighted(&mut self, a_move: usize, solutions: u128) {
+        let Some(sums) = &mut self.sums else { return };
+        if sums.len() <= a_move {
+            sums.resize(a_move + 1, 0);
+        }
+        sums[a_move] += solutions;
     }
 
     pub fn count_many(&mut self, solutions: &BigUint) {

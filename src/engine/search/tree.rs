@@ -47,6 +47,16 @@ pub(crate) trait Tree {
     /// The choices that lead to the cursor.
     fn solution(&self) -> Solution;
 
+    /// Shows `visit` the *moves* that entering the cursor has made. A move is an option or a piece, by a small number.
+    fn last_moves(&self, _visit: &mut dyn FnMut(usize)) {
+        unreachable!("only an engine that shows its tree is asked for frequencies in this way")
+    }
+
+    /// The choices that a move stands for.
+    fn choices_of(&self, _move: usize) -> Solution {
+        unreachable!("it has shown no move")
+    }
+
     /// How many times each solution below the cursor counts. It is settled by the child of the root.
     fn weight(&self) -> u64 {
         1

@@ -3,6 +3,10 @@
 //! The walk keeps its own stack, so depth is limited by memory and not by the call stack. To divide
 //! a tree among threads, every thread walks its *top*. The root has a fraction of 1, a node divides its fraction
 //! equally among its children, and a subtree whose fraction is small enough is one [ticket](super::tickets).
+//!
+//! For frequencies, the solutions of each subtree are credited to the moves that lead into it.
+
+use std::sync::Mutex;
 
 use web_time::Instant;
 
@@ -19,7 +23,7 @@ use crate::{
         Run,
         tuning::{NODES_PER_EMPTY_TICKET, SHORTCUT_COST_FACTOR},
     },
-    model::Case,
+    model::{Case, Solution},
 };
 
 /// A branch node on the way from the root to the cursor.
@@ -49,8 +53,12 @@ pub(crate) fn search<T: Tree>(
         }
         None => thresholds.tickets_per_thread * threads as f64,
     };
-    run.deal_tickets(threads, |worker| {
+    let frequencies = run.frequencies.take().map(Mutex::new);
+    let ending = run.deal_tickets(threads, |worker| {
+        worker.sums = frequencies.as_ref().map(|_| Vec::new());
         let tree = new_tree();
+        // A tree may start with some choices made.
+        let at_the_root = frequencies.as_ref().map(|_| tree.solution());
         let gauge = worker.is_measured().then(|| Gauge::new(&tree));
         let mut walk = Walk {
             tree,
@@ -60,6 +68,7 @@ pub(crate) fn search<T: Tree>(
             gauge,
             top_work: Work::default(),
             top_nodes: 0,
+            found_above: Vec::new(),
         };
         let ending = walk.top(1.0 / tickets);
 
@@ -68,8 +77,21 @@ pub(crate) fn search<T: Tree>(
         worker.stats.nodes = Some(profile.iter().sum());
         worker.stats.profile = Some(profile);
         worker.stats.updates = tree.updates();
+        if let Some((table, sums)) = frequencies.as_ref().zip(worker.sums.take()) {
+            let mut table = table.lock().expect("no worker panics with the lock");
+            at_the_root
+                .iter()
+                .flat_map(Solution::choices)
+                .for_each(|&choice| table.add(choice, worker.found_so_far()));
+            for (a_move, sum) in sums.into_iter().enumerate().filter(|&(_, sum)| sum > 0) {
+                tree.choices_of(a_move).choices().iter().for_each(|&choice| table.add(choice, sum));
+            }
+        }
         ending
-    })
+    });
+    run.frequencies =
+        frequencies.map(|table| table.into_inner().expect("no worker panics with the lock"));
+    ending
 }
 
 struct Walk<'a, 'w, T> {
@@ -82,6 +104,8 @@ struct Walk<'a, 'w, T> {
     /// Whoever takes the next one reports it.
     top_work: Work,
     top_nodes: u64,
+    /// If frequencies are wanted, the solutions that were found before each node on the way to the cursor was entered.
+    found_above: Vec<u128>,
 }
 
 impl<T: Tree> Walk<'_, '_, T> {
@@ -105,12 +129,30 @@ impl<T: Tree> Walk<'_, '_, T> {
         Ok(())
     }
 
+    #[inline]
+    fn enter(&mut self, child: u32) {
+        if self.worker.sums.is_some() {
+            self.found_above.push(self.worker.found_so_far());
+        }
+        self.tree.enter(child);
+    }
+
+    #[inline]
+    fn leave(&mut self) {
+        if let Some(before) = self.found_above.pop()
+            && let below @ 1.. = self.worker.found_so_far() - before
+        {
+            self.tree.last_moves(&mut |a_move| self.worker.credit_weighted(a_move, below));
+        }
+        self.tree.leave();
+    }
+
     /// Enters a child at the top of the tree. In a shallow tree, that is nearly all of the work.
     fn enter_afresh(&mut self, child: u32) {
         if let Some(gauge) = &mut self.gauge {
             gauge.start_afresh(&self.tree);
         }
-        self.tree.enter(child);
+        self.enter(child);
         self.worker.weight = self.tree.weight();
     }
 
@@ -167,7 +209,7 @@ impl<T: Tree> Walk<'_, '_, T> {
             self.worker.advance(fraction);
         }
         if !self.levels.is_empty() {
-            self.tree.leave();
+            self.leave();
         }
         Ok(())
     }
@@ -183,7 +225,7 @@ impl<T: Tree> Walk<'_, '_, T> {
             if child == level.children {
                 self.ascend();
             } else {
-                self.tree.enter(child);
+                self.enter(child);
                 self.visit()?;
             }
         }
@@ -211,7 +253,7 @@ impl<T: Tree> Walk<'_, '_, T> {
             Node::Solution => self.worker.found(|| self.tree.solution())?,
             Node::Dead => {}
         }
-        self.tree.leave();
+        self.leave();
         Ok(())
     }
 
@@ -220,7 +262,7 @@ impl<T: Tree> Walk<'_, '_, T> {
         self.levels.pop();
         self.tree.close();
         if !self.levels.is_empty() {
-            self.tree.leave();
+            self.leave();
         }
     }
 }

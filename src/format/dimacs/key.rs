@@ -34,7 +34,9 @@ pub(super) fn version(instance: Instance) -> u32 {
                 && problem.variants.regions.is_none()
                 && problem.board().all(Cell::Target).next().is_none()
         }
-        Instance::Sudoku(sudoku) if sudoku.symbols == Symbols::FromZero => return 3,
+        Instance::Sudoku(sudoku) if sudoku.symbols != Symbols::FromOne => return 3,
+        Instance::Tiling(_) | Instance::Sudoku(_) if instance.is_extended() => return 3,
+        Instance::Graph(graph) if !graph.names.is_empty() => return 3,
         Instance::Graph(_) | Instance::Tiling(_) | Instance::Sudoku(_) => false,
         Instance::Cover(_) => true,
     };
@@ -52,13 +54,19 @@ pub(in crate::format) fn write_key(
         Instance::Graph(graph) => {
             let kinds = instance.family().kinds();
             write("With N vertices, variable kN + i is true if vertex i holds a piece of kind k.")?;
-            write(&format!("vertices {} {kinds}", graph.vertex_count()))
+            write(&format!("vertices {} {kinds}", graph.vertex_count()))?;
+            for (vertex, name) in (1..).zip(graph.names()) {
+                write(&format!("name {vertex} {}", serde_json::to_string(name)?))?;
+            }
+            Ok(())
         }
         Instance::Tiling(_) | Instance::Sudoku(_) => {
             let stated = serde_json::to_string(&puzzle::stated(instance))?;
             write(&format!("puzzle {stated}"))?;
-            if matches!(instance, Instance::Sudoku(sudoku) if sudoku.symbols == Symbols::FromZero) {
-                write("symbols 0")?;
+            if let Instance::Sudoku(sudoku) = instance
+                && sudoku.symbols != Symbols::FromOne
+            {
+                write(&format!("symbols {}", sudoku.symbols.symbol(1)))?;
             }
             write("The line `choice V NAME` says what variable V stands for.")?;
             for (var, &choice) in (1..).zip(&formula.choices) {
@@ -159,6 +167,7 @@ struct Found<'t> {
     options: Option<u32>,
     /// The numbers of vertices and of kinds.
     vertices: Option<(u32, u32)>,
+    names: Vec<String>,
     puzzle: Option<AnyProblem>,
     board: Option<Board>,
     /// The symbol of each kind.
@@ -203,12 +212,19 @@ impl<'t> Found<'t> {
                 stated.map(drop)
             }
             ["c", "symbols", first] if version >= 3 => match (&mut self.puzzle, first) {
-                (Some(AnyProblem::Sudoku(sudoku)), "0") => {
-                    sudoku.symbols = Symbols::FromZero;
+                (Some(AnyProblem::Sudoku(sudoku)), "0" | "A") => {
+                    sudoku.symbols =
+                        if first == "0" { Symbols::FromZero } else { Symbols::Letters };
                     Some(())
                 }
                 _ => None,
             },
+            ["c", "name", vertex, start, ..] if version >= 3 => {
+                let name =
+                    serde_json::from_str(&line.text[text::offset_of(line.text, start)..]).ok();
+                name.filter(|_| vertex.parse() == Ok(self.names.len() + 1))
+                    .map(|name| self.names.push(name))
+            }
             ["c", "target", row, column] => self.mark(row, column, Cell::Target).map(drop),
             ["c", "kind", symbol] => self.add_kind(symbol),
             ["c", "regions", ..] => self.board.as_ref().map(|_| self.regions.push(line)),
@@ -262,7 +278,11 @@ impl<'t> Found<'t> {
             }
             (None, Some((count, kinds))) => {
                 let rule = if kinds == 2 { Rule::Peaceable } else { Rule::Nonattacking };
-                let graph = AnyProblem::Graph(Graph::new(count, [])?.with_rule(rule)?);
+                if ![0, count as usize].contains(&self.names.len()) {
+                    return Err(missing());
+                }
+                let graph = Graph { names: self.names.into(), ..Graph::new(count, [])? };
+                let graph = AnyProblem::Graph(graph.with_rule(rule)?);
                 ((0..count.into()).map(Choice).collect(), kinds as usize, graph)
             }
             (None, None) => {

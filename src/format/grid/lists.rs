@@ -1,4 +1,4 @@
-//! A grid as nested lists, as JSON has it and as Python and NumPy print it.
+//! A grid as nested lists, as JSON and JavaScript have it, and as Python and NumPy print it.
 
 use crate::{
     base::{
@@ -6,7 +6,7 @@ use crate::{
         limits,
         text::{self, is_space},
     },
-    format::cells::is_separator,
+    format::cells::{is_separator, split_outside_quotes},
 };
 
 /// How NumPy starts an array's `repr`.
@@ -17,6 +17,39 @@ pub(super) fn opened(text: &str) -> Option<&str> {
     let text = text.trim_start_matches(is_space);
     let inside = text.strip_prefix(ARRAY).unwrap_or(text).strip_prefix('[')?;
     inside.trim_start_matches(is_space).starts_with('[').then_some(inside)
+}
+
+/// The inside of each inner list, if the text is nested lists, perhaps as the one value that a program's line or an object names.
+pub(in crate::format) fn of_labels(text: &str) -> Result<Option<Vec<&str>>> {
+    let Some((start, end)) = text.find('[').zip(text.rfind(']')).filter(|(start, end)| start < end)
+    else {
+        return Ok(None);
+    };
+    let name = text[..start].trim_matches(is_space);
+    let is_named = name.ends_with(['=', ':']) && !name.contains([',', ';']);
+    let is_closed = text[end + 1..].chars().all(|symbol| is_separator(symbol) || symbol == '}');
+    if (name.is_empty() || is_named) && is_closed {
+        opened(&text[start..=end]).map(|inside| rows(text, inside)).transpose()
+    } else {
+        Ok(None)
+    }
+}
+
+/// The labels in one of those, without their quotes.
+pub(in crate::format) fn labels_in<'a>(text: &str, row: &'a str) -> Result<Vec<&'a str>> {
+    // NumPy writes no commas, and JavaScript may have one after the last label.
+    let row = row.trim_matches(is_space);
+    let mut labels =
+        split_outside_quotes(row.strip_suffix(',').unwrap_or(row), |symbol| symbol == ',');
+    if labels.len() == 1 {
+        labels = split_outside_quotes(labels[0], is_space);
+        labels.retain(|label| !label.is_empty());
+    }
+    let bare = |label: &'a str| match label.trim_matches(is_space).trim_matches(['"', '\'']) {
+        "" => Err(text::error_at(text, label, "this label is empty; fill it in")),
+        bare => Ok(bare),
+    };
+    labels.into_iter().map(bare).collect()
 }
 
 /// The inside of each inner list. `rest` is what [`opened`] gave, and reaches to the end of the text.

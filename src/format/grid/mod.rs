@@ -5,7 +5,7 @@
 //! since a silent misread would give a wrong answer.
 
 mod coordinates;
-mod lists;
+pub(super) mod lists;
 mod shape;
 mod size;
 

@@ -5,20 +5,20 @@ use std::{borrow::Cow, iter::once};
 
 use itertools::Itertools;
 
-use super::{Label, Progression, Sizes, Source, Spec, checks};
+use super::{Label, Progression, Sizes, Source, Spec, Supply, checks};
 use crate::{
     base::{
-        error::{Error, Result, quoted},
+        error::{Error, Result},
         message::{Setting, message},
         named::counted,
     },
-    format::{self, Purpose, note::Note},
+    format::{self, Purpose, graph::GraphFile, note::Note},
     model::Pieces,
     problem::{
-        board::{Board, Cell, Copies, Piece, PieceSet, Problem, Tiles, Variants},
+        board::{Board, Cell, Piece, PieceSet, Problem, Regions, Tiles, Variants},
         cover::Cover,
         graph::Graph,
-        instance::AnyProblem,
+        instance::{AnyProblem, Instance},
         rules::{Rule, Rules},
         sudoku::Sudoku,
         tiling::Tiling,
@@ -83,23 +83,27 @@ impl Spec {
         self.require_companions()?;
         self.require_fitting_sizes()?;
         let mut notes = Vec::new();
-        let problems = if let Some(source) = &self.cover {
-            only(AnyProblem::Cover(self.read_cover(source, &mut notes)?))
-        } else if let Some(source) = &self.sudoku {
-            let sudokus = self.read_sudokus(source, &mut notes)?.into_iter();
-            Box::new(sudokus.map(AnyProblem::Sudoku).map(NumberedProblem::unnumbered).map(Ok))
-        } else if let Some(source) = &self.graph {
-            only(self.pose(AnyProblem::Graph(self.read_graph(source, &mut notes)?))?)
-        } else if let Some(tiles) = &self.tiles {
-            self.tilings(tiles.clone(), &mut notes)?
-        } else {
-            let name = self.piece.as_ref().ok_or_else(no_problem)?;
-            let known = self.known_pieces()?;
-            match known.find_tiles(name) {
-                Some(tiles) => self.tilings(tiles.clone(), &mut notes)?,
-                None => self.placement_problems(known.get(name)?, &known, &mut notes)?,
-            }
-        };
+        let problems =
+            if let Some(source) = &self.cover {
+                only(AnyProblem::Cover(self.read_cover(source, &mut notes)?))
+            } else if let Some(source) = &self.sudoku {
+                let sudokus = self.read_sudokus(source, &mut notes)?.into_iter();
+                Box::new(sudokus.map(AnyProblem::Sudoku).map(NumberedProblem::unnumbered).map(Ok))
+            } else if let Some(source) = &self.graph {
+                let graphs = self.read_graphs(source, &mut notes)?.into_iter();
+                Box::new(graphs.map(|graph| {
+                    self.pose(AnyProblem::Graph(graph)).map(NumberedProblem::unnumbered)
+                }))
+            } else if let Some(tiles) = &self.tiles {
+                self.tilings(tiles.clone(), &mut notes)?
+            } else {
+                let name = self.piece.as_ref().ok_or_else(no_problem)?;
+                let known = self.known_pieces()?;
+                match known.find_tiles(name) {
+                    Some(tiles) => self.tilings(tiles.clone(), &mut notes)?,
+                    None => self.placement_problems(known.get(name)?, &known, &mut notes)?,
+                }
+            };
 
         let Some(first) = self.first_number() else { return Ok((problems, notes)) };
         let numbered = problems.zip(first..).map(|(numbered, number)| {
@@ -131,7 +135,8 @@ impl Spec {
             AnyProblem::Tiling(tiling) => {
                 let pieces = pieces.unwrap_or(Pieces::Any);
                 let posed = Tiling { pieces, symmetry, ..tiling };
-                if let Some(why) = posed.doubt_about_supply(Setting::Copies.set_to(Copies::Any)) {
+                if let Some(why) = posed.doubt_about_supply(|copies| Setting::Copies.set_to(copies))
+                {
                     return Err(Error::Usage(why));
                 }
                 AnyProblem::Tiling(posed.checked()?)
@@ -154,7 +159,6 @@ impl Spec {
     }
 
     fn read_cover(&self, source: &Source, notes: &mut Vec<Note>) -> Result<Cover> {
-        const MOST_NAMED: usize = 10;
         self.require_only(&checks::FOR_A_COVER)?;
         let input = source.open()?;
         let cover = input.read_noting(notes, |bytes| match self.cover_format {
@@ -162,23 +166,19 @@ impl Spec {
             None => format::read_cover(bytes),
         })?;
 
-        let stranded = cover.uncoverable_items();
-        if !stranded.is_empty() {
-            let names = stranded.iter().take(MOST_NAMED).map(|item| quoted(item)).join(", ");
-            let more = if stranded.len() > MOST_NAMED { " and more" } else { "" };
-            notes.push(input.is_unsolvable(&format!("no option covers {names}{more}")));
-        }
+        notes.extend(Instance::Cover(&cover).plain_obstacle().map(|why| input.is_unsolvable(&why)));
         Ok(cover)
     }
 
     fn read_sudokus(&self, source: &Source, notes: &mut Vec<Note>) -> Result<Vec<Sudoku>> {
         self.require_only(&checks::FOR_A_SUDOKU)?;
         let input = source.open()?;
-        let sudokus = if self.cases {
-            input.read_noting(notes, |bytes| format::read_sudokus(bytes))?
-        } else {
-            vec![input.read_noting(notes, |bytes| format::read_sudoku(bytes))?]
-        };
+        let regions = self.read_regions(notes)?;
+        let mut sudokus = input
+            .read_noting(notes, |bytes| format::sudoku::read_in(bytes, &regions, self.cases))?;
+        if self.diagonals {
+            sudokus = sudokus.into_iter().map(Sudoku::with_diagonals).collect();
+        }
 
         for (number, sudoku) in (1..).zip(&sudokus) {
             if let Some(clash) = sudoku.clash() {
@@ -190,12 +190,24 @@ impl Spec {
         Ok(sudokus)
     }
 
-    fn read_graph(&self, source: &Source, notes: &mut Vec<Note>) -> Result<Graph> {
+    /// There are none unless a file of them is given, and several only as cases.
+    fn read_regions(&self, notes: &mut Vec<Note>) -> Result<Vec<Regions>> {
+        let Some(source) = &self.regions else { return Ok(Vec::new()) };
+        source.open()?.read_noting(notes, |bytes| match self.cases {
+            true => format::read_several_regions(bytes),
+            false => Ok(format::read_regions(bytes)?.map(|regions| vec![regions])),
+        })
+    }
+
+    fn read_graphs(&self, source: &Source, notes: &mut Vec<Note>) -> Result<Vec<Graph>> {
         self.require_only(&checks::FOR_A_GRAPH)?;
         self.require_rule_where_in_doubt(None)?;
-        let graph = source.open()?.read_noting(notes, |bytes| format::read_graph(bytes))?;
+        let input = source.open()?;
+        let file =
+            GraphFile { format: self.graph_format, name: &input.name, has_several: self.cases };
+        let graphs = input.read_noting(notes, |bytes| file.read(bytes))?;
         notes.extend(self.note_on_default("the most pieces"));
-        Ok(graph)
+        Ok(graphs)
     }
 
     fn tilings(
@@ -204,16 +216,34 @@ impl Spec {
         notes: &mut Vec<Note>,
     ) -> Result<Lazy<'_, NumberedProblem>> {
         self.require_only(&checks::FOR_TILES)?;
-        if let Some(copies) = self.copies {
-            tiles = tiles.with_copies(copies);
+        for Supply { tile, copies } in &self.copies {
+            tiles = match tile {
+                Some(name) => tiles.with_copies_of(name, *copies)?,
+                None => tiles.with_copies(*copies),
+            };
         }
         // No letter of a board file stands for a tile.
         let letterless = Piece::new("tile", [], [])?;
-        let boards = self.read_boards(Purpose::Tiles, &letterless, None, notes)?;
+        let mut boards = self.read_boards(Purpose::Tiles, &letterless, &[], notes)?;
+        let tiling_of = move |board| {
+            let tiling = Tiling::new(tiles.clone(), board)?;
+            Ok::<_, Error>(if self.packing { tiling.packing() } else { tiling })
+        };
+        if let Some(source) = &self.given {
+            let (board, ..) = boards.next().expect("there is one board")?;
+            let tiling = tiling_of(board)?;
+            let tiling = source
+                .open()?
+                .read_noting(notes, |bytes| format::mosaic::read_given(bytes, tiling))?;
+            return Ok(only(self.pose(AnyProblem::Tiling(tiling))?));
+        }
         Ok(Box::new(boards.map(move |numbered| {
             let (board, label, place) = numbered?;
-            let tiling = Tiling::new(tiles.clone(), board)?;
-            Ok(NumberedProblem { problem: self.pose(AnyProblem::Tiling(tiling))?, label, place })
+            Ok(NumberedProblem {
+                problem: self.pose(AnyProblem::Tiling(tiling_of(board)?))?,
+                label,
+                place,
+            })
         })))
     }
 
@@ -228,20 +258,19 @@ impl Spec {
         // The kinds and the rules are the same on every board, and they decide what a board's letters can mean.
         let template = Problem {
             rules: self.rules()?,
-            variants: self.read_variants(known, notes)?,
+            variants: self.variants(known)?,
             ..Problem::new(piece, Board::square(0)?)
         };
         let is_peaceable = template.rules.is_peaceable();
         let purpose = Purpose::Pieces { kinds: &template.symbols(), is_peaceable };
-        let side_of_regions = template.variants.regions.as_ref().map(|regions| regions.side());
-        let boards = self.read_boards(purpose, &template.piece, side_of_regions, notes)?;
+        let regions = self.read_regions(notes)?;
+        let boards = self.read_boards(purpose, &template.piece, &regions, notes)?;
+        let mut regions = regions.into_iter().cycle();
         let mut problems = boards.map(move |numbered| {
             let (board, label, place) = numbered?;
-            Ok(NumberedProblem {
-                problem: self.pose(AnyProblem::Board(template.on(board)))?,
-                label,
-                place,
-            })
+            let mut problem = template.on(board);
+            problem.variants.regions = regions.next();
+            Ok(NumberedProblem { problem: self.pose(AnyProblem::Board(problem))?, label, place })
         });
 
         if self.is_several() || matches!(self.size, Some(Sizes::Piped)) {
@@ -256,15 +285,12 @@ impl Spec {
         Ok(only(problem))
     }
 
-    fn read_variants(&self, known: &PieceSet, notes: &mut Vec<Note>) -> Result<Variants> {
-        let mut variants = Variants { quota: self.quota, ..Variants::default() };
+    /// All but the regions, which may differ from board to board.
+    fn variants(&self, known: &PieceSet) -> Result<Variants> {
+        let quota = self.quota.or(self.regions.as_ref().map(|_| 1));
+        let mut variants = Variants { quota, ..Variants::default() };
         for kind in &self.with {
             variants.others.push((known.get(&kind.piece)?, kind.count));
-        }
-        if let Some(source) = &self.regions {
-            let regions = source.open()?.read_noting(notes, |bytes| format::read_regions(bytes))?;
-            variants.regions = Some(regions);
-            variants.quota.get_or_insert(1);
         }
         Ok(variants)
     }
@@ -274,7 +300,7 @@ impl Spec {
         &self,
         purpose: Purpose,
         piece: &Piece,
-        side_of_regions: Option<u32>,
+        regions: &[Regions],
         notes: &mut Vec<Note>,
     ) -> Result<Lazy<'static, NumberedBoard>> {
         let topology = self.topology.unwrap_or_default();
@@ -299,11 +325,13 @@ impl Spec {
             }
             (None, Some(source)) => {
                 let boards = self.read_board_file(source, purpose, piece, notes)?;
+                format::require_regions_for(boards.len(), regions)?;
                 Box::new(boards.into_iter().map(move |board| board.with_topology(topology)))
             }
+            (None, None) if regions.is_empty() => return Err(no_board()),
             (None, None) => {
-                let side = side_of_regions.ok_or_else(no_board)?;
-                Box::new(once(sized(side, side)))
+                let sides = regions.iter().map(Regions::side).collect_vec();
+                Box::new(sides.into_iter().map(move |side| sized(side, side)))
             }
         };
         Ok(Box::new(boards.map_ok(|board| (board, None, None))))

@@ -1,6 +1,8 @@
 //! The refusals at the door: options that the problem cannot honour, and defaults that would be a guess.
 
-use super::Spec;
+use itertools::Itertools;
+
+use super::{Sizes, Spec};
 use crate::{
     base::{
         error::{Error, Result},
@@ -47,15 +49,24 @@ pub(super) const FOR_PIECES: Accepted = Accepted {
     reason: "these are pieces and not tiles, such as pentominoes, so they take no ",
 };
 pub(super) const FOR_TILES: Accepted = Accepted {
-    settings: &[ON_A_BOARD, &[Setting::Copies]],
+    settings: &[ON_A_BOARD, &[Setting::Copies, Setting::Packing, Setting::Given]],
     reason: "tiles attack nothing, so they take no ",
 };
 pub(super) const FOR_A_GRAPH: Accepted = Accepted {
-    settings: &[OF_ATTACKS, &[Setting::Graph, Setting::Pieces]],
+    settings: &[
+        OF_ATTACKS,
+        &[Setting::Graph, Setting::GraphFormat, Setting::Cases, Setting::Offset, Setting::Pieces],
+    ],
     reason: "a graph's edges are its attacks, and it has no rows, columns, rotations or reflections; so it takes no ",
 };
 pub(super) const FOR_A_SUDOKU: Accepted = Accepted {
-    settings: &[&[Setting::Sudoku, Setting::Cases, Setting::Offset]],
+    settings: &[&[
+        Setting::Sudoku,
+        Setting::Regions,
+        Setting::Diagonals,
+        Setting::Cases,
+        Setting::Offset,
+    ]],
     reason: "a Sudoku takes no ",
 };
 pub(super) const FOR_A_COVER: Accepted = Accepted {
@@ -76,10 +87,14 @@ impl Spec {
             board,
             cases,
             graph,
+            graph_format,
             sudoku,
+            diagonals,
             cover,
             cover_format,
             copies,
+            packing,
+            given,
             pieces,
             rule,
             piece_attackers,
@@ -107,7 +122,11 @@ impl Spec {
             (Setting::Sudoku, sudoku.is_some()),
             (Setting::Cover, cover.is_some()),
             (Setting::CoverFormat, cover_format.is_some()),
-            (Setting::Copies, copies.is_some()),
+            (Setting::GraphFormat, graph_format.is_some()),
+            (Setting::Diagonals, *diagonals),
+            (Setting::Copies, !copies.is_empty()),
+            (Setting::Packing, *packing),
+            (Setting::Given, given.is_some()),
             (Setting::Pieces, pieces.is_some()),
             (Setting::Rule, rule.is_some()),
             (Setting::PieceAttackers, piece_attackers.is_some()),
@@ -159,14 +178,42 @@ impl Spec {
                 " says what a file's symbols mean; give ",
                 file(Setting::Board)
             ]
-        } else if self.cases && self.board.is_none() && self.sudoku.is_none() {
+        } else if self.graph_format.is_some() && self.graph.is_none() {
+            message![
+                Setting::GraphFormat,
+                " names the form of a graph's file; give ",
+                file(Setting::Graph)
+            ]
+        } else if self.diagonals && self.sudoku.is_none() {
+            message![Setting::Diagonals, " is a rule of a Sudoku; give ", file(Setting::Sudoku)]
+        } else if self.cases
+            && [&self.board, &self.sudoku, &self.graph, &self.regions]
+                .into_iter()
+                .all(Option::is_none)
+        {
             message![
                 Setting::Cases,
                 " says that a file holds several boards; give ",
-                file(Setting::Board),
-                " or ",
-                file(Setting::Sudoku)
+                message![file(Setting::Board), ", ", file(Setting::Sudoku), ", "],
+                message![file(Setting::Graph), " or ", file(Setting::Regions)]
             ]
+        } else if self.cases && self.size.is_some() {
+            message![
+                "each grid of regions has a size of its own; give ",
+                Setting::Size,
+                " or ",
+                Setting::Cases,
+                ", not both"
+            ]
+        } else if self.given.is_some()
+            && (self.is_several() || matches!(self.size, Some(Sizes::Piped)))
+        {
+            message![
+                Setting::Given,
+                " draws tiles on one board, so it takes no range or several boards"
+            ]
+        } else if !self.copies.iter().map(|supply| &supply.tile).all_unique() {
+            message![Setting::Copies, " is given twice for the same tiles; leave one out"]
         } else if self.tiles.is_some() && self.piece_file.is_some() {
             message!["these tiles are drawn, so they take no ", Setting::PieceFile]
         } else {

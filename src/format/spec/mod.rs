@@ -17,7 +17,7 @@ pub(crate) use self::{
     members::Progression,
     sizes::{SideList, Sizes},
 };
-use super::{CoverFormat, Legend};
+use super::{CoverFormat, GraphFormat, Legend};
 use crate::{
     base::{
         error::{Error, Result, quoted},
@@ -42,13 +42,17 @@ pub struct Spec {
     pub(crate) offset: Option<u32>,
     pub(crate) antidiagonals: bool,
     pub(crate) board: Option<Source>,
-    /// Whether the file holds several boards or Sudokus.
+    /// Whether the file holds several boards, Sudokus, graphs or grids of regions.
     pub(crate) cases: bool,
     pub(crate) graph: Option<Source>,
+    pub(crate) graph_format: Option<GraphFormat>,
     pub(crate) sudoku: Option<Source>,
+    pub(crate) diagonals: bool,
     pub(crate) cover: Option<Source>,
     pub(crate) cover_format: Option<CoverFormat>,
-    pub(crate) copies: Option<Copies>,
+    pub(crate) copies: Vec<Supply>,
+    pub(crate) packing: bool,
+    pub(crate) given: Option<Source>,
     pub(crate) pieces: Option<Pieces>,
     pub(crate) rule: Option<Rule>,
     pub(crate) piece_attackers: Option<Attackers>,
@@ -90,6 +94,27 @@ impl FromStr for FurtherKind {
     }
 }
 
+/// The copies of one tile, as in `X=1`, or of all the others.
+#[derive(Clone, Debug)]
+pub(crate) struct Supply {
+    tile: Option<String>,
+    copies: Copies,
+}
+
+impl FromStr for Supply {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        // The range `1..=2` has the sign too.
+        Ok(match text.split_once('=').filter(|(tile, _)| !tile.contains('.')) {
+            Some((tile, copies)) => {
+                Self { tile: Some(tile.trim().into()), copies: copies.parse()? }
+            }
+            None => Self { tile: None, copies: text.parse()? },
+        })
+    }
+}
+
 impl Spec {
     /// Sets an option from its value as text. A switch is `yes` or `no`, and `Unique` must come before `Shifts`.
     pub fn set(&mut self, setting: Setting, text: &str) -> Result<()> {
@@ -106,7 +131,10 @@ impl Spec {
             Setting::Offset => self.offset = Some(parse(setting, text)?),
             Setting::Antidiagonals => self.antidiagonals = switch(setting, text)?,
             Setting::CoverFormat => self.cover_format = Some(parse(setting, text)?),
-            Setting::Copies => self.copies = Some(parse(setting, text)?),
+            Setting::GraphFormat => self.graph_format = Some(parse(setting, text)?),
+            Setting::Diagonals => self.diagonals = switch(setting, text)?,
+            Setting::Copies => self.copies.push(parse(setting, text)?),
+            Setting::Packing => self.packing = switch(setting, text)?,
             Setting::Pieces => self.pieces = Some(parse(setting, text)?),
             Setting::Rule => self.rule = Some(parse(setting, text)?),
             Setting::PieceAttackers => self.piece_attackers = Some(parse(setting, text)?),
@@ -132,6 +160,7 @@ impl Spec {
             Setting::Sudoku => &mut self.sudoku,
             Setting::Cover => &mut self.cover,
             Setting::Regions => &mut self.regions,
+            Setting::Given => &mut self.given,
             Setting::PieceFile => &mut self.piece_file,
             _ => return Err(Error::Usage(message![setting, " is no file of a problem"])),
         };

@@ -102,7 +102,10 @@ impl Family for Problem {
                 || self.has_blocking()
                 || !for_formula::is_linear(self.rules, self.board.has_marks()),
             suits_sat: self.suits_sat(),
-            is_quick_to_search: false,
+            // One piece in each row, column and region leaves a small board few placements.
+            is_quick_to_search: self.variants.quota == Some(1)
+                && self.variants.regions.as_ref().is_some_and(|regions| regions.side() <= 10)
+                && self.kinds() == 1,
         }
     }
 
@@ -112,6 +115,7 @@ impl Family for Problem {
             divisible: Some(self),
             presolve: Some(self),
             planar: Some(self),
+            framed: None,
         }
     }
 }

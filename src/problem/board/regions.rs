@@ -21,7 +21,7 @@ use crate::base::{
 /// assert_eq!(Solver::new().count(&stars)?.exact()?, 2);
 /// # Ok::<(), boardcover::Error>(())
 /// ```
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Regions {
     side: u32,
     /// The region of each square, in reading order. Regions are numbered from 0 as they first come.

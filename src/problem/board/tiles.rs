@@ -1,14 +1,17 @@
 //! A set of tiles: shapes made of squares, and how they may be used.
 
-use std::{fmt, num::NonZeroU32, str::FromStr};
+use std::{collections::BTreeMap, fmt, num::NonZeroU32, str::FromStr};
 
 use itertools::Itertools;
 
 use super::{Isometry, Step};
-use crate::base::{
-    error::{Error, Result, quoted},
-    limits,
-    named::named,
+use crate::{
+    base::{
+        error::{Error, Result, quoted},
+        limits,
+        named::named,
+    },
+    model::Size,
 };
 
 /// The tiles of a [`Tiling`](crate::Tiling), by name or from a [piece file](crate::PieceSet::tiles).
@@ -28,6 +31,8 @@ pub struct Tiles {
     pub(crate) shapes: Vec<(String, Shape)>,
     pub(crate) turns: Turns,
     pub(crate) copies: Copies,
+    /// The tiles that have copies of their own, by name.
+    pub(crate) copies_of: BTreeMap<String, Copies>,
 }
 
 /// How often a tiling uses each tile.
@@ -38,6 +43,14 @@ pub enum Copies {
     Exactly(NonZeroU32),
     /// Any number of times, none included.
     Any,
+    /// Any other range, which is parsed from a text such as `0..1`, `2..` or `0`.
+    #[non_exhaustive]
+    Between {
+        /// The fewest.
+        least: u32,
+        /// The most, unless there is no end.
+        most: Option<u32>,
+    },
 }
 
 /// The ways in which a tile may be laid.
@@ -83,7 +96,7 @@ impl Tiles {
                 quoted(faulty)
             )));
         }
-        Ok(Self { name: name.into(), shapes, turns, copies })
+        Ok(Self { name: name.into(), shapes, turns, copies, copies_of: BTreeMap::new() })
     }
 
     /// Tiles from each one's name and drawing. As in a piece file, each is used once, and their order means nothing.
@@ -100,6 +113,41 @@ impl Tiles {
     #[must_use]
     pub fn with_copies(self, copies: Copies) -> Self {
         Self { copies, ..self }
+    }
+
+    /// The same tiles, with this number of `copies` of the one that has this `name`. It wins over
+    /// [`with_copies`](Self::with_copies).
+    ///
+    /// ```
+    /// use boardcover::{Board, Copies, Solver, Tiles, Tiling};
+    ///
+    /// let tiles = "pentominoes".parse::<Tiles>()?.with_copies(Copies::Any);
+    /// let with_a_cross = Tiling::new(tiles.with_copies_of("X", "1".parse()?)?, Board::new(4, 5)?)?;
+    /// assert_eq!(Solver::new().count(&with_a_cross)?.exact()?, 8);
+    /// # Ok::<(), boardcover::Error>(())
+    /// ```
+    pub fn with_copies_of(mut self, name: &str, copies: Copies) -> Result<Self> {
+        let names = self.shapes.iter().map(|(known, _)| known.as_str());
+        if !names.clone().contains(&name) {
+            let names = names.take(50).join(", ");
+            return Err(Error::Invalid(format!(
+                "there is no tile {}; choose from {names}",
+                quoted(name)
+            )));
+        }
+        self.copies_of.insert(name.into(), copies);
+        Ok(self)
+    }
+
+    /// How often a tiling uses the tile that has this name.
+    pub(crate) fn supply(&self, name: &str) -> Size {
+        match *self.copies_of.get(name).unwrap_or(&self.copies) {
+            Copies::Exactly(copies) => Size::exactly(copies.get().into()),
+            Copies::Any => Size::ANY,
+            Copies::Between { least, most } => {
+                Size { least: least.into(), most: most.map_or(u64::MAX, u64::from) }
+            }
+        }
     }
 
     /// What the tiles are called together.
@@ -194,6 +242,8 @@ impl fmt::Display for Copies {
         match self {
             Self::Exactly(copies) => copies.fmt(f),
             Self::Any => f.pad("any"),
+            Self::Between { most: Some(0), .. } => f.pad("0"),
+            Self::Between { least, most } => write!(f, "{least}..{}", most.iter().format("")),
         }
     }
 }
@@ -205,7 +255,20 @@ impl FromStr for Copies {
         if text.trim().eq_ignore_ascii_case("any") {
             return Ok(Self::Any);
         }
-        let refusal = format!("{} is no number of copies; give 1 or more, or any", quoted(text));
-        text.trim().parse().map(Self::Exactly).map_err(|_| Error::Invalid(refusal))
+        let refusal = || {
+            let text = quoted(text);
+            Error::Invalid(format!("{text} is no number of copies; write 2, 0..1, 1.. or any"))
+        };
+        let number = |word: &str| word.trim().parse::<u32>().map_err(|_| refusal());
+        let (least, most) = match text.trim().split_once("..").unwrap_or((text, text)) {
+            (least, "") => (number(least)?, None),
+            (least, most) => (number(least)?, Some(number(most.trim_start_matches('='))?)),
+        };
+        match (NonZeroU32::new(least), most) {
+            (_, Some(most)) if most < least => Err(refusal()),
+            (None, None) => Ok(Self::Any),
+            (Some(copies), Some(most)) if most == least => Ok(Self::Exactly(copies)),
+            _ => Ok(Self::Between { least, most }),
+        }
     }
 }

@@ -44,18 +44,19 @@ impl Family for Graph {
     fn judge(&self, solution: &Solution) -> Result<(), String> {
         let mut kind_on = vec![None; self.neighbours.len()];
         for &choice in solution.choices() {
-            let number = choice.index() + 1;
+            let name = || self.vertex_name(choice.index());
             if choice.index() >= kind_on.len() {
-                return Err(format!("there is no vertex {number}"));
+                return Err(format!("there is no vertex {}", name()));
             }
             if choice.kind() >= self.kinds() {
                 return Err(format!(
-                    "vertex {number} holds a piece of kind {}, which there is not",
+                    "vertex {} holds a piece of kind {}, which there is not",
+                    name(),
                     choice.kind()
                 ));
             }
             if kind_on[choice.index()].replace(choice.kind()).is_some() {
-                return Err(format!("vertex {number} holds two pieces"));
+                return Err(format!("vertex {} holds two pieces", name()));
             }
         }
         if self.rules.is_peaceable() && 2 * solution.size() != solution.choices().len() as u64 {
@@ -63,11 +64,11 @@ impl Family for Graph {
         }
 
         for (vertex, neighbours) in self.neighbours.iter().enumerate() {
-            let number = vertex + 1;
+            let name = || self.vertex_name(vertex);
             let attackers = neighbours.iter().filter_map(|&neighbour| kind_on[neighbour]);
             let allowed = match kind_on[vertex] {
                 Some(own_kind) if attackers.clone().any(|kind| kind != own_kind) => {
-                    return Err(format!("vertex {number} is attacked by the other army"));
+                    return Err(format!("vertex {} is attacked by the other army", name()));
                 }
                 Some(_) => self.rules.piece(),
                 None => self.rules.empty(),
@@ -75,7 +76,8 @@ impl Family for Graph {
             let found = attackers.count() as u64;
             if !allowed.contains(found) {
                 return Err(format!(
-                    "the number of attackers of vertex {number} is {found}, not {allowed}"
+                    "the number of attackers of vertex {} is {found}, not {allowed}",
+                    name()
                 ));
             }
         }
@@ -147,7 +149,12 @@ impl Divisible for Graph {
             let neighbours_of =
                 |vertex: &Choice| self.neighbours.get(vertex.index()).iter().map(renumbered);
             let neighbours = vertices.iter().map(neighbours_of).collect();
-            graphs.push(Box::new(Self { neighbours, rules: self.rules, pieces: None }));
+            graphs.push(Box::new(Self {
+                names: Default::default(),
+                neighbours,
+                rules: self.rules,
+                pieces: None,
+            }));
         }
         Ok(Some(graphs))
     }
@@ -177,7 +184,7 @@ impl Words for Graph {
 
     fn name_of(&self, choice: Choice) -> String {
         let army = if self.rules.is_peaceable() { ARMIES[choice.kind()] } else { "" };
-        format!("{army}{}", choice.index() + 1)
+        format!("{army}{}", self.vertex_name(choice.index()))
     }
 
     fn line_of(&self, solution: &Solution) -> String {

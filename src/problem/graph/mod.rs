@@ -4,7 +4,7 @@
 
 mod family;
 
-use std::{fmt, ops::RangeBounds};
+use std::{fmt, ops::RangeBounds, sync::Arc};
 
 pub(crate) use self::family::ARMIES;
 use crate::{
@@ -35,6 +35,8 @@ use crate::{
 pub struct Graph {
     /// The neighbours of each vertex, in ascending order.
     pub(crate) neighbours: Lists<ChoiceId>,
+    /// Unless there are none, what each vertex is called in place of its number.
+    pub(crate) names: Arc<[String]>,
     pub(crate) rules: Rules,
     /// `None` leaves the number of pieces to the rule.
     pub(crate) pieces: Option<Pieces>,
@@ -94,7 +96,7 @@ impl Graph {
         // In this order each vertex meets its lower neighbours first, and then its higher ones.
         let both_ways = |&(a, b): &(usize, usize)| [(a, ChoiceId::new(b)), (b, ChoiceId::new(a))];
         let neighbours = Lists::grouped(vertices as usize, || pairs.iter().flat_map(both_ways));
-        Ok(Self { neighbours, rules: Rules::default(), pieces: None })
+        Ok(Self { neighbours, names: Arc::default(), rules: Rules::default(), pieces: None })
     }
 
     /// The same graph with this number of pieces. The default is [`Pieces::Min`] under the dominating
@@ -129,6 +131,25 @@ impl Graph {
         self.neighbours.len() as u32
     }
 
+    /// The name of each vertex, if the graph was [read](crate::format::read_graph) from a list of edges. Otherwise there are none.
+    pub fn names(&self) -> &[String] {
+        &self.names
+    }
+
+    /// A vertex as one word: its number from 1, or its name, in quotes if that has a separator.
+    pub(crate) fn vertex_name(&self, vertex: usize) -> String {
+        match self.names.get(vertex) {
+            None => (vertex + 1).to_string(),
+            Some(name)
+                if name
+                    .contains(|symbol: char| symbol.is_whitespace() || ",;".contains(symbol)) =>
+            {
+                format!("\"{name}\"")
+            }
+            Some(name) => name.clone(),
+        }
+    }
+
     /// Each edge once, with its lower vertex first, in ascending order.
     pub fn edges(&self) -> impl Iterator<Item = (u32, u32)> {
         (0..).zip(self.neighbours.iter()).flat_map(|(vertex, neighbours)| {
@@ -148,7 +169,7 @@ impl Graph {
 
     /// Whether the two ask for the same solutions.
     pub(crate) fn has_solutions_of(&self, other: &Self) -> bool {
-        let Self { neighbours, rules, pieces: _ } = self;
+        let Self { neighbours, names: _, rules, pieces: _ } = self;
         *neighbours == other.neighbours
             && self.pieces() == other.pieces()
             && rules.is_like(other.rules)

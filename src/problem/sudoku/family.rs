@@ -1,27 +1,32 @@
 //! A Sudoku as the strategy and the general engines see it.
 //!
-//! A model has four blocks of sets, each of which has exactly one chosen member: a set for each cell, and one for each
-//! value in each row, in each column and in each box. Arrays of four are in that order.
+//! A model has blocks of sets, each of which has exactly one chosen member: a set for each cell, and one for each value
+//! in each row, in each column, in each box and in each diagonal that counts.
 //!
-//! The matrix works out each choice's four items, and leaves out what the givens forbid. The formula walks
-//! along each row, column and box, and states the givens as they are. The judge compares pairs of squares.
+//! The matrix works out each choice's items, and leaves out what the givens forbid. The formula walks
+//! along each unit, and states the givens as they are. The judge looks for a value that a unit has twice.
 
-use itertools::iproduct;
+use itertools::{Itertools, iproduct};
 
-use super::Sudoku;
+use super::{Boxes, Sudoku};
 use crate::{
     base::{
         budget::{Budget, Flow},
         index::Lists,
     },
     model::{
-        Block, Capabilities, Choice, ChoiceId, Constraint, Extent, Family, Lowering, Model, Pieces,
-        Presolve, Properties, Size, Solution, Words,
+        Block, Capabilities, Choice, ChoiceId, Constraint, Extent, Family, Framed, Lowering, Model,
+        Pieces, Presolve, Properties, Size, Solution, Words,
     },
 };
 
-const MEANINGS: [&str; 4] =
-    ["a cell has a value", "a row has a value", "a column has a value", "a box has a value"];
+const MEANINGS: [&str; 5] = [
+    "a cell has a value",
+    "a row has a value",
+    "a column has a value",
+    "a box has a value",
+    "a diagonal has a value",
+];
 
 impl Family for Sudoku {
     fn number_limit(&self) -> u64 {
@@ -68,8 +73,7 @@ impl Family for Sudoku {
             Lowering::Formula => self.sets_for_formula(),
             Lowering::Conflicts => unreachable!("cells must also be filled"),
         };
-        let [of_cells, ..] = &exactly_one;
-        let implied_partition = (lowering == Lowering::Formula).then(|| of_cells.clone());
+        let implied_partition = (lowering == Lowering::Formula).then(|| exactly_one[0].clone());
 
         let mut blocks = Vec::new();
         for (number, sets) in exactly_one.into_iter().enumerate() {
@@ -93,7 +97,7 @@ impl Family for Sudoku {
     }
 
     fn capabilities(&self) -> Capabilities<'_> {
-        Capabilities { presolve: Some(self), ..Capabilities::default() }
+        Capabilities { presolve: Some(self), framed: Some(self), ..Capabilities::default() }
     }
 }
 
@@ -103,9 +107,36 @@ impl Presolve for Sudoku {
     }
 }
 
+impl Framed for Sudoku {
+    fn frame(&self) -> Box<dyn Family> {
+        Box::new(self.filled(&Solution::default()))
+    }
+
+    fn has_frame(&self, frame: &dyn Family) -> bool {
+        let Self { side, cells: _, symbols: _, boxes, has_diagonals } = self;
+        frame.as_a::<Self>().is_some_and(|blank| {
+            (blank.side, &blank.boxes, blank.has_diagonals) == (*side, boxes, *has_diagonals)
+        })
+    }
+
+    fn given(&self) -> Solution {
+        self.as_solution()
+    }
+}
+
 impl Words for Sudoku {
     fn describe(&self, _: Pieces) -> String {
-        format!("a Sudoku of side {} with {} given", self.side, self.givens().count())
+        let boxes = match self.boxes {
+            _ if self.has_square_boxes() => String::new(),
+            Boxes::Rectangles { rows, columns } => format!(", in boxes of {rows}x{columns}"),
+            Boxes::Jigsaw(_) => ", in regions".into(),
+        };
+        let diagonals = if self.has_diagonals { ", with diagonals" } else { "" };
+        format!(
+            "a Sudoku of side {} with {} given{boxes}{diagonals}",
+            self.side,
+            self.givens().count()
+        )
     }
 
     fn name_of(&self, choice: Choice) -> String {
@@ -114,97 +145,113 @@ impl Words for Sudoku {
     }
 
     fn line_of(&self, solution: &Solution) -> String {
-        self.filled(solution).rows().concat()
+        self.filled(solution).cells.iter().map(|&value| self.symbols.symbol(value)).collect()
     }
 }
 
 /// What a lowering finds.
 struct Sets {
-    /// The choices of each cell, and of each value in each row, column and box.
-    exactly_one: [Lists<ChoiceId>; 4],
+    /// The choices of each cell, and of each value in each unit, with a block for each sort of unit.
+    exactly_one: Vec<Lists<ChoiceId>>,
     about_givens: Block<'static>,
 }
 
 impl Sudoku {
-    /// `r2c3` is a cell. `r2=5`, `c2=5` and `b2=5` are a value in a row, a column and a box.
+    /// `r2c3` is a cell. `r2=5`, `c2=5`, `b2=5` and `d2=5` are a value in a row, a column, a box and a diagonal.
     fn name_of_set(&self, block: usize, set: usize) -> String {
         let major = set / self.side + 1;
         let minor = set % self.side + 1;
         if block == 0 {
             return format!("r{major}c{minor}");
         }
-        let letter = ["r", "c", "b"][block - 1];
+        let letter = ["r", "c", "b", "d"][block - 1];
         format!("{letter}{major}={}", self.symbols.symbol(minor as u8))
     }
 
     fn sets_for_matrix(&self) -> Sets {
         let side = self.side;
-        let box_side = side.isqrt();
-        // A choice's item in each of the four blocks.
+        let area = side * side;
+        let item_count = 4 * area + if self.has_diagonals { 2 * side } else { 0 };
         let items_of = |cell: usize, value: u8| {
-            let row = cell / side;
-            let column = cell % side;
-            let box_number = row / box_side * box_side + column / box_side;
-            let value = usize::from(value) - 1;
-            [cell, row * side + value, column * side + value, box_number * side + value]
+            let in_unit = move |unit| area + unit * side + usize::from(value) - 1;
+            [cell].into_iter().chain(self.units_of(cell).map(in_unit))
         };
 
-        let mut is_covered_by_given = vec![[false; 4]; side * side];
-        for (cell, value) in self.givens() {
-            for (block, item) in items_of(cell, value).into_iter().enumerate() {
-                is_covered_by_given[item][block] = true;
-            }
+        let mut is_covered_by_given = vec![false; item_count];
+        for item in self.givens().flat_map(|(cell, value)| items_of(cell, value)) {
+            is_covered_by_given[item] = true;
         }
 
-        let mut allowed = Vec::new();
+        let mut entries = Vec::new();
         let mut forbidden = Lists::default();
-        for (number, (cell, value)) in iproduct!(0..side * side, 1..=side as u8).enumerate() {
+        for (number, (cell, value)) in iproduct!(0..area, 1..=side as u8).enumerate() {
             let items = items_of(cell, value);
             let is_given = self.cells[cell] == value;
-            if is_given || (0..4).all(|block| !is_covered_by_given[items[block]][block]) {
-                allowed.push((items, ChoiceId::new(number)));
+            if is_given || items.clone().all(|item| !is_covered_by_given[item]) {
+                entries.extend(items.map(|item| (item, ChoiceId::new(number))));
             } else {
                 forbidden.push([ChoiceId::new(number)]);
             }
         }
 
-        let sets_of = |block: usize| {
-            Lists::grouped(side * side, || {
-                allowed.iter().map(move |&(items, id)| (items[block], id))
-            })
-        };
+        let sets = Lists::grouped(item_count, || entries.iter().copied());
+        let ends = [0, area, 2 * area, 3 * area, 4 * area, item_count].into_iter().dedup();
+        let block =
+            |(first, end)| (first..end).map(|item| sets.get(item).iter().copied()).collect();
         let never = Constraint::Between(Size::at_most(0));
         let about_givens =
             Block::new("a given forbids a value", never, forbidden).named(|set| format!("x{set}"));
-        Sets { exactly_one: [0, 1, 2, 3].map(sets_of), about_givens }
+        Sets { exactly_one: ends.tuple_windows().map(block).collect(), about_givens }
     }
 
     fn sets_for_formula(&self) -> Sets {
         let side = self.side;
-        let box_side = side.isqrt();
         let id = |cell, value| ChoiceId::new(self.choice(cell, value).index());
         let values = || 1..=side as u8;
 
-        // Cuts the grid into rectangles of this size, and gives a set for each value in each.
-        let of_rectangles = |height: usize, width: usize| {
-            let mut sets = Lists::default();
-            for (top, left) in iproduct!((0..side).step_by(height), (0..side).step_by(width)) {
-                for value in values() {
-                    let cells = iproduct!(top..top + height, left..left + width);
-                    sets.push(cells.map(|(row, column)| id(row * side + column, value)));
-                }
+        // A set for each value in each of some lists of cells.
+        let of_units = |units: Vec<Vec<usize>>| {
+            let set = |(cells, value): (&Vec<usize>, u8)| {
+                cells.iter().map(|&cell| id(cell, value)).collect_vec()
+            };
+            iproduct!(&units, values()).map(set).collect::<Lists<_>>()
+        };
+        // Cuts the grid into rectangles of this size.
+        let rectangles = |height: usize, width: usize| {
+            let cells_from = |(top, left)| {
+                let squares = iproduct!(top..top + height, left..left + width);
+                squares.map(|(row, column)| row * side + column).collect()
+            };
+            iproduct!((0..side).step_by(height), (0..side).step_by(width)).map(cells_from).collect()
+        };
+        let boxes = match &self.boxes {
+            &Boxes::Rectangles { rows, columns } => rectangles(rows as usize, columns as usize),
+            Boxes::Jigsaw(regions) => {
+                let cells_in = |region| {
+                    (0..side * side)
+                        .filter(|&cell| regions.of(self.square(cell)) == region)
+                        .collect()
+                };
+                (0..side).map(cells_in).collect()
             }
-            sets
         };
         let of_cells =
             (0..side * side).map(|cell| values().map(move |value| id(cell, value))).collect();
-        let of_rows = of_rectangles(1, side);
-        let of_columns = of_rectangles(side, 1);
-        let of_boxes = of_rectangles(box_side, box_side);
+        let mut exactly_one = vec![
+            of_cells,
+            of_units(rectangles(1, side)),
+            of_units(rectangles(side, 1)),
+            of_units(boxes),
+        ];
+        if self.has_diagonals {
+            let falling = (0..side).map(|step| step * (side + 1)).collect();
+            let rising = (1..=side).map(|step| step * (side - 1)).collect();
+            exactly_one.push(of_units(vec![falling, rising]));
+        }
 
         let givens = self.givens().map(|(cell, value)| [id(cell, value)]).collect();
         let about_givens =
             Block::new("a value is given", Constraint::Between(Size::at_least(1)), givens);
-        Sets { exactly_one: [of_cells, of_rows, of_columns, of_boxes], about_givens }
+        Sets { exactly_one, about_givens }
     }
 }

@@ -13,7 +13,7 @@ use crate::{
         Capabilities, Choice, Divisible, Extent, Family, Lowering, Model, Pieces, Planar, Position,
         Presolve, Size, Solution, Symmetric, Symmetry, SymmetryUse, Words,
     },
-    problem::board::{Board, Cell, Copies, Motion, Square, Topology},
+    problem::board::{Board, Cell, Motion, NOTHING, Square, Topology},
 };
 
 impl Family for Tiling {
@@ -85,9 +85,9 @@ impl Family for Tiling {
         let area = self.board.site_count();
         let sizes = tiles.iter().map(|tile| tile.shape.steps().len() as u64);
         let (smallest, largest) = sizes.minmax().into_option().expect("there is a tile");
-        let wanted: Option<u64> = tiles.iter().map(|tile| tile.wanted).sum();
-        let by_area = Size { least: area.div_ceil(largest), most: area / smallest };
-        Ok(by_area.within(wanted.map_or(Size::ANY, Size::exactly)))
+        let required = if self.is_packing { 0 } else { self.board.count(Cell::Open) };
+        let by_area = Size { least: required.div_ceil(largest), most: area / smallest };
+        Ok(by_area.within(self.stock.supply()))
     }
 
     fn capabilities(&self) -> Capabilities<'_> {
@@ -96,6 +96,7 @@ impl Family for Tiling {
             divisible: Some(self),
             presolve: Some(self),
             planar: Some(self),
+            framed: None,
         }
     }
 }
@@ -118,14 +119,7 @@ impl Symmetric for Tiling {
     }
 
     fn image(&self, symmetry: Symmetry, choice: Choice) -> Choice {
-        Motion::of(symmetry, &self.board).apply(choice, |motion, choice| {
-            let shape = self.stock.tiles[self.tile_of(choice)].shape.turned(motion.isometry);
-            let tile = self.tile_with(&shape).expect("a symmetry keeps the tiles");
-            let squares =
-                self.squares_of(choice).into_iter().map(|square| motion.map(&self.board, square));
-            self.place_of(tile, &squares.sorted().collect_vec())
-                .expect("a symmetry keeps the board")
-        })
+        Motion::of(symmetry, &self.board).apply(choice, |motion, choice| self.moved(motion, choice))
     }
 }
 
@@ -138,7 +132,7 @@ impl Divisible for Tiling {
             for square in self.squares_of(choice) {
                 join(*first_on_square[self.board.index(square)].get_or_insert(choice), choice);
             }
-            if self.tiles.copies != Copies::Any {
+            if self.stock.tiles[self.tile_of(choice)].wanted != Size::ANY {
                 join(*first_of_tile[self.tile_of(choice)].get_or_insert(choice), choice);
             }
         }
@@ -147,7 +141,8 @@ impl Divisible for Tiling {
 
     /// A part is the tiling of the rectangle round its squares.
     fn split(&self, parts: &Lists<Choice>, budget: &Budget) -> Flow<Option<Vec<Box<dyn Family>>>> {
-        if self.tiles.copies != Copies::Any || self.board.topology() != Topology::Plane {
+        let is_counted = self.stock.tiles.iter().any(|tile| tile.wanted != Size::ANY);
+        if is_counted || !self.given.is_empty() || self.board.topology() != Topology::Plane {
             return Ok(None);
         }
         // A square that nothing covers would be in no part, and so be forgotten.
@@ -163,9 +158,10 @@ impl Divisible for Tiling {
         for places in parts.iter() {
             budget.check()?;
             let squares = places.iter().flat_map(|&place| self.squares_of(place));
-            let board = cropped(&squares.sorted().dedup().collect_vec())?;
+            let board = cropped(&self.board, &squares.sorted().dedup().collect_vec())?;
             budget.require_memory("the parts of the tiling", bytes)?;
-            tilings.push(Box::new(Self::new(self.tiles.clone(), board)?));
+            let part = Self::new(self.tiles.clone(), board)?;
+            tilings.push(Box::new(if self.is_packing { part.packing() } else { part }));
         }
         Ok(Some(tilings))
     }
@@ -194,6 +190,9 @@ impl Words for Tiling {
     }
 
     fn line_of(&self, solution: &Solution) -> String {
+        if solution.size() == 0 && self.has_optional_squares() {
+            return NOTHING.into();
+        }
         solution.choices().iter().map(|&choice| self.name_of(choice)).join(" ")
     }
 }
@@ -206,8 +205,8 @@ impl Tiling {
     }
 }
 
-/// The least rectangle round some squares, in which only those are open.
-fn cropped(squares: &[Square]) -> Result<Board> {
+/// The least rectangle round some squares of the `whole`, in which all others are holes.
+fn cropped(whole: &Board, squares: &[Square]) -> Result<Board> {
     // The first coordinate of the rectangle along one axis, and its length.
     let span = |coordinate: fn(Square) -> u32| {
         let coordinates = squares.iter().copied().map(coordinate);
@@ -220,7 +219,7 @@ fn cropped(squares: &[Square]) -> Result<Board> {
     let holes = vec![Cell::Hole; rows as usize * columns as usize];
     let mut board = Board::from_cells(rows, columns, holes)?;
     for square in squares {
-        board.set(Square::new(square.row - top, square.column - left), Cell::Open)?;
+        board.set(Square::new(square.row - top, square.column - left), whole.cell(*square))?;
     }
     Ok(board)
 }

@@ -1,8 +1,10 @@
 //! Judges tiles on a board, straight from the definition.
 
+use std::collections::BTreeSet;
+
 use itertools::{Itertools, iproduct};
 
-use super::{TileId, Tiling};
+use super::{Tile, TileId, Tiling};
 use crate::{
     base::error::quoted,
     model::Solution,
@@ -21,15 +23,15 @@ impl Tiling {
             && iproduct!(self.tiles.turns.isometries(), squares).any(covers)
     }
 
-    /// The choices of a whole tiling, from the name and the squares of each tile.
-    pub(crate) fn choices_of(&self, tiles: &[(String, Vec<Square>)]) -> Result<Solution, String> {
+    /// The choices of some tiles, from the name and the squares of each. They need not be a whole tiling.
+    pub(crate) fn places_of(&self, tiles: &[(String, Vec<Square>)]) -> Result<Solution, String> {
         let mut laid = Vec::new();
         for (name, squares) in tiles {
-            let tile = self.stock.ids().find(|&tile| self.stock.tiles[tile].names.contains(name));
+            let tile = self.stock.tile_named(name);
             let tile = tile.ok_or_else(|| format!("there is no tile {}", quoted(name)))?;
             laid.push((tile, squares.iter().copied().sorted().collect_vec()));
         }
-        self.judge_tiles(&laid)?;
+        self.covered_by(&laid)?;
 
         let place = |(tile, squares): &(TileId, Vec<Square>)| {
             let fault = || format!("{} is no place of that tile", self.word_for(*tile, squares));
@@ -38,16 +40,15 @@ impl Tiling {
         laid.iter().map(place).collect()
     }
 
-    /// Says what keeps some tiles, each with its squares, from being a tiling.
-    pub(crate) fn judge_tiles(&self, laid: &[(TileId, Vec<Square>)]) -> Result<(), String> {
+    /// For each square, whether one of some tiles lies on it. Each must have its shape, and lie on open squares of its own.
+    fn covered_by(&self, laid: &[(TileId, Vec<Square>)]) -> Result<Vec<bool>, String> {
         let board = &self.board;
         let tiles = &self.stock.tiles;
         let mut is_covered = vec![false; board.area() as usize];
-        let mut copies_used = vec![0; tiles.len()];
         for (tile, squares) in laid {
             let name = &tiles[*tile].names[0];
             for &square in squares {
-                if board.get(square) != Some(Cell::Open) {
+                if !board.get(square).is_some_and(Cell::is_site) {
                     return Err(format!("tile {name} lies on {square}, which is not open"));
                 }
                 if std::mem::replace(&mut is_covered[board.index(square)], true) {
@@ -60,18 +61,34 @@ impl Tiling {
                     self.word_for(*tile, squares)
                 ));
             }
-            copies_used[*tile] += 1;
         }
+        Ok(is_covered)
+    }
 
-        if let Some(square) = board.sites().find(|&square| !is_covered[board.index(square)]) {
+    /// Says what keeps some tiles, each with its squares in reading order, from being a tiling.
+    pub(super) fn judge_tiles(&self, laid: &[(TileId, Vec<Square>)]) -> Result<(), String> {
+        let is_covered = self.covered_by(laid)?;
+        let is_lacking =
+            |&square: &Square| !is_covered[self.board.index(square)] && !self.may_stay_bare(square);
+        if let Some(square) = self.board.sites().find(is_lacking) {
             return Err(format!("{square} is not covered"));
         }
-        for (tile, used) in tiles.iter().zip(copies_used) {
-            if let Some(wanted) = tile.wanted
-                && wanted != used
-            {
-                let name = &tile.names[0];
-                return Err(format!("the number of copies of tile {name} is {used}, not {wanted}"));
+
+        let present: BTreeSet<_> = laid.iter().filter(|_| !self.given.is_empty()).collect();
+        let mut given =
+            self.given.iter().map(|&place| (self.tile_of(place), self.squares_of(place)));
+        if let Some((tile, squares)) = given.find(|tile| !present.contains(tile)) {
+            return Err(format!("the given tile {} is missing", self.word_for(tile, &squares)));
+        }
+
+        let mut copies_used = vec![0; self.stock.tiles.len()];
+        laid.iter().for_each(|&(tile, _)| copies_used[tile] += 1);
+        for (Tile { names, wanted, .. }, used) in self.stock.tiles.iter().zip(copies_used) {
+            if !wanted.contains(used) {
+                return Err(format!(
+                    "the number of copies of tile {} is {used}, not {wanted}",
+                    names[0]
+                ));
             }
         }
         Ok(())

@@ -35,13 +35,21 @@ pub(crate) struct Laid {
 }
 
 impl Mosaic {
-    /// Equal tiles take their names in turn.
+    /// Equal tiles take their names in turn, as far as the supply of each allows.
     pub(crate) fn of(tiling: &Tiling, solution: &Solution) -> Self {
-        let mut names =
-            tiling.stock.tiles.iter().map(|tile| tile.names.iter().cycle()).collect_vec();
+        let unused = |name| (name, tiling.tiles.supply(name), 0);
+        let tiles = tiling.stock.tiles.iter();
+        let mut uses = tiles
+            .map(|tile| tile.names.iter().map(String::as_str).map(unused).collect_vec())
+            .collect_vec();
         let laid = |&choice| {
             let tile = tiling.tile_of(choice);
-            let name = names[tile].next().expect("a tile has a name").clone();
+            let next = uses[tile].iter_mut().min_by_key(|(_, supply, used)| {
+                (*used >= supply.least, *used >= supply.most, *used)
+            });
+            let (name, _, used) = next.expect("a tile has a name");
+            *used += 1;
+            let name = (*name).to_owned();
             Laid { tile, name, squares: tiling.squares_of(choice) }
         };
         Self { board: tiling.board.clone(), tiles: solution.choices().iter().map(laid).collect() }
@@ -96,14 +104,19 @@ impl Mosaic {
         letters.into_iter().flatten().collect()
     }
 
-    /// The rows of the grid of letters. A hole is drawn as `*`.
+    /// The rows of the grid of letters. A hole is drawn as `*`, and a square that stays uncovered as `.`.
     pub(crate) fn rows(&self) -> Vec<String> {
+        let board = &self.board;
         let owners = self.owners();
         let letters = self.letters();
-        let columns = self.board.columns() as usize;
-        let symbol = |owner: &Option<usize>| owner.map_or('*', |tile| letters[tile]);
-        let row = |row: usize| owners[row * columns..][..columns].iter().map(symbol).collect();
-        (0..self.board.rows() as usize).map(row).collect()
+        let symbol = |square: Square| match owners[board.index(square)] {
+            Some(tile) => letters[tile],
+            None if board.cell(square).is_site() => '.',
+            None => '*',
+        };
+        let row =
+            |row| (0..board.columns()).map(|column| symbol(Square::new(row, column))).collect();
+        (0..board.rows()).map(row).collect()
     }
 }
 

@@ -3,7 +3,8 @@
 //! A tiling solves linear equations: the chosen places on each square add up to 1, and those of each counted tile to
 //! its number of copies. Give each equation a *weight*, and add them up. A place then weighs as much as its squares and
 //! its tile, and the places of a tiling together weigh what the board and the tiles do. That is impossible if the total
-//! has a sign that no place has, or is no multiple of the greatest common divisor of the places' weights.
+//! has a sign that no place has, or is no multiple of the greatest common divisor of the places' weights. Where an
+//! equation allows a range of numbers, so does the total, and each of those must be impossible.
 //!
 //! Colourings only suggest the weights. Whatever those are, [`Equations::are_refuted_by`] decides, so a poor
 //! suggestion cannot give a wrong answer.
@@ -17,8 +18,8 @@ use crate::{
         budget::{Budget, Flow},
         index::{Lists, UnionFind},
     },
-    model::{Constraint, Family, Lowering, Model},
-    problem::board::{Copies, Square},
+    model::{Constraint, Family, Lowering, Model, Size},
+    problem::board::Square,
 };
 
 /// Parallel stripes, along each of which `per_row * row + per_column * column` is constant.
@@ -56,8 +57,8 @@ enum Scope {
 /// Why there is no tiling, if some weights show that for both the matrix and the formula.
 pub(super) fn find(tiling: &Tiling, budget: &Budget) -> Flow<Option<String>> {
     let matrix = tiling.build_model(Lowering::Matrix, budget)?;
-    let of_squares = Equations::new(&matrix, Scope::Squares, budget)?;
-    let with_tiles = Equations::new(&matrix, Scope::SquaresAndTiles, budget)?;
+    let of_squares = Equations::new(tiling, &matrix, Scope::Squares, budget)?;
+    let with_tiles = Equations::new(tiling, &matrix, Scope::SquaresAndTiles, budget)?;
 
     for Marking { reason, marks } in markings(tiling) {
         budget.check()?;
@@ -69,13 +70,18 @@ pub(super) fn find(tiling: &Tiling, budget: &Budget) -> Flow<Option<String>> {
             };
             if equations.are_refuted_by(&weights) {
                 let formula = tiling.build_model(Lowering::Formula, budget)?;
-                if Equations::new(&formula, scope, budget)?.are_refuted_by(&weights) {
+                if Equations::new(tiling, &formula, scope, budget)?.are_refuted_by(&weights) {
                     return Ok(Some(reason));
                 }
             }
         }
     }
     Ok(None)
+}
+
+/// How many of a model's blocks have the squares. The others follow them, and have the tiles.
+fn blocks_of_squares(tiling: &Tiling) -> usize {
+    1 + usize::from(tiling.has_optional_squares())
 }
 
 /// The weights that are worth trying for some `marks`. The first are the marks themselves.
@@ -100,9 +106,10 @@ fn suggest_weights(
     }
 
     // Nor does any place if each tile weighs minus the fewest marked squares that it can cover.
-    if tiling.tiles.copies != Copies::Any {
+    let of_tiles = &matrix.blocks[blocks_of_squares(tiling)..];
+    if !of_tiles.is_empty() {
         let mut weights = marks.to_vec();
-        for places in matrix.blocks[1..].iter().flat_map(|block| block.sets.iter()) {
+        for places in of_tiles.iter().flat_map(|block| block.sets.iter()) {
             let fewest = places.iter().map(|&place| marks_of_places[place]).min();
             weights.push(-fewest.unwrap_or(1));
         }
@@ -144,7 +151,10 @@ impl Stripes {
             "mark each square whose {name} leaves {colour} when divided by {period}; the tiles cannot cover \
              just as many marked and unmarked squares as there are"
         );
-        Marking { reason, marks: tiling.board.sites().map(mark).collect() }
+        Marking {
+            reason,
+            marks: tiling.squares_in_model().into_iter().flatten().map(mark).collect(),
+        }
     }
 }
 
@@ -152,7 +162,7 @@ impl Stripes {
 struct Equations {
     equations_of_place: Lists<usize>,
     /// The right-hand side of each equation.
-    wanted: Vec<u64>,
+    wanted: Vec<Size>,
     /// For each equation, the first of its *component*: the equations that are linked to it by common places.
     component_of: Vec<usize>,
 }
@@ -165,33 +175,33 @@ struct WeightedSum {
     /// The least and the greatest of 0 and the places' weights.
     lightest: i64,
     heaviest: i64,
-    /// What the chosen places must weigh together.
-    total: i128,
+    /// The least and the most that the chosen places must weigh together.
+    least: i128,
+    most: i128,
 }
 
 impl WeightedSum {
     fn is_impossible(&self) -> bool {
-        self.total < 0 && self.lightest == 0
-            || self.total > 0 && self.heaviest == 0
-            || self.divisor > 0 && self.total % i128::from(self.divisor) != 0
+        let Self { divisor, lightest, heaviest, least, most } = *self;
+        most < 0 && lightest == 0
+            || least > 0 && heaviest == 0
+            || divisor > 0 && most - most.rem_euclid(divisor.into()) < least
     }
 }
 
 impl Equations {
-    /// The `model`'s first block has the squares, and the others have the tiles.
-    fn new(model: &Model, scope: Scope, budget: &Budget) -> Flow<Self> {
+    fn new(tiling: &Tiling, model: &Model, scope: Scope, budget: &Budget) -> Flow<Self> {
         let blocks = match scope {
-            Scope::Squares => &model.blocks[..1],
+            Scope::Squares => &model.blocks[..blocks_of_squares(tiling)],
             Scope::SquaresAndTiles => &model.blocks[..],
         };
         let mut wanted = Vec::new();
         for block in blocks {
-            match block.constraint {
-                Constraint::Between(size) if size.least == size.most => {
-                    wanted.extend(std::iter::repeat_n(size.least, block.sets.len()));
-                }
-                _ => unreachable!("a tiling has only exact numbers"),
-            }
+            let Constraint::Between(Size { least, most }) = block.constraint else {
+                unreachable!("a tiling has only bounds")
+            };
+            let of_set = |set: &[_]| Size { least, most: most.min(set.len() as u64).max(least) };
+            wanted.extend(block.sets.iter().map(of_set));
         }
         let equations_of_place = Lists::grouped(model.choices.len(), || {
             let sets = budget.watch(blocks.iter().flat_map(|block| block.sets.iter()));
@@ -222,8 +232,10 @@ impl Equations {
     fn are_refuted_by(&self, weights: &[i64]) -> bool {
         let mut sums = vec![WeightedSum::default(); self.wanted.len()];
         for (equation, &component) in self.component_of.iter().enumerate() {
-            sums[component].total +=
-                i128::from(weights[equation]) * i128::from(self.wanted[equation]);
+            let Size { least, most } = self.wanted[equation];
+            let ends = [least, most].map(|times| i128::from(weights[equation]) * i128::from(times));
+            sums[component].least += ends[0].min(ends[1]);
+            sums[component].most += ends[0].max(ends[1]);
         }
         for (equations, weight) in self.equations_of_place.iter().zip(self.weigh_places(weights)) {
             let sum = &mut sums[self.component_of[equations[0]]];

@@ -12,7 +12,7 @@ use crate::{
         index::Lists,
     },
     model::{Block, Choice, ChoiceId, Constraint, Family, Model, Size},
-    problem::board::{Cell, Square, Topology},
+    problem::board::{Square, Topology},
 };
 
 impl Tiling {
@@ -33,7 +33,7 @@ impl Tiling {
         let board = &self.board;
         let shape = &self.pose_of(choice).shape;
         let first = self.first_square(choice);
-        let land = |&step| board.step(first, step).filter(|&to| board.cell(to) == Cell::Open);
+        let land = |&step| board.step(first, step).filter(|&to| board.cell(to).is_site());
         let mut squares: Vec<Square> = shape.steps().iter().map(land).collect::<Option<_>>()?;
         squares.sort_unstable();
         // Round joined edges, a tile can overlap itself.
@@ -79,27 +79,61 @@ impl Tiling {
         Ok(self.model(choices, of_squares, &of_tiles))
     }
 
-    /// A model, given the choices that cover each open square, and those of each tile. Its first block has the
-    /// squares, and any others have the tiles that are counted.
+    /// The squares in the order of a model's sets: those that must be covered, and then the others.
+    pub(super) fn squares_in_model(&self) -> [Vec<Square>; 2] {
+        let (optional, required) =
+            self.board.sites().partition(|&square| self.may_stay_bare(square));
+        [required, optional]
+    }
+
+    /// A model, given the choices that cover each open square, and those of each tile. Its first block has the squares
+    /// that must be covered, and a second the other squares if there are any. The rest have the tiles that are counted,
+    /// and those that are given.
     pub(super) fn model(
         &self,
         choices: Vec<Choice>,
         of_squares: Lists<ChoiceId>,
         of_tiles: &Lists<ChoiceId>,
     ) -> Model<'_> {
-        let squares = self.board.sites().collect_vec();
-        let covered =
-            Block::new("a square is covered", Constraint::Between(Size::exactly(1)), of_squares);
-        let mut blocks = vec![covered.named(move |set| self.board.name_of(squares[set]))];
+        let block_of_squares = |meaning, times, squares: Vec<Square>, sets| {
+            let block = Block::new(meaning, Constraint::Between(times), sets);
+            block.named(move |set| self.board.name_of(squares[set]))
+        };
+        let sets_of = |are_optional: bool| {
+            let sets = self.board.sites().zip(of_squares.iter());
+            let wanted = sets.filter(|&(square, _)| self.may_stay_bare(square) == are_optional);
+            wanted.map(|(_, set)| set.iter().copied()).collect()
+        };
+        let [required, optional] = self.squares_in_model();
+        let mut blocks = vec![block_of_squares(
+            "a square is covered",
+            Size::exactly(1),
+            required,
+            sets_of(false),
+        )];
+        if self.has_optional_squares() {
+            blocks.push(block_of_squares(
+                "a square may be covered",
+                Size::at_most(1),
+                optional,
+                sets_of(true),
+            ));
+        }
 
         let tiles_and_sets = self.stock.tiles.iter().zip(of_tiles.iter());
-        for (wanted, tiles) in &tiles_and_sets.chunk_by(|(tile, _)| tile.wanted) {
-            let Some(wanted) = wanted else { continue };
+        let counted = tiles_and_sets.filter(|(tile, _)| tile.wanted != Size::ANY);
+        for (wanted, tiles) in &counted.chunk_by(|(tile, _)| tile.wanted) {
             let (tiles, sets): (Vec<_>, Vec<_>) = tiles.unzip();
             let sets = sets.into_iter().map(|set| set.iter().copied()).collect();
-            let used =
-                Block::new("a tile is used", Constraint::Between(Size::exactly(wanted)), sets);
+            let used = Block::new("a tile is used", Constraint::Between(wanted), sets);
             blocks.push(used.named(move |set| format!("#{}", tiles[set].names[0])));
+        }
+
+        if !self.given.is_empty() {
+            let id = |place| [ChoiceId::new(choices.binary_search(place).expect("it is a choice"))];
+            let sets = self.given.iter().map(id).collect();
+            let given = Block::new("a tile is given", Constraint::Between(Size::exactly(1)), sets);
+            blocks.push(given.named(|set| format!("@{}", set + 1)));
         }
         Model::new(choices, "tiles", blocks)
     }

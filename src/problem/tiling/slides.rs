@@ -70,7 +70,7 @@ impl Tiling {
         };
 
         let squares = points.iter().map(square_under).sorted().dedup().collect_vec();
-        let are_open = squares.iter().all(|&square| board.get(square) == Some(Cell::Open));
+        let are_open = squares.iter().all(|&square| board.get(square).is_some_and(Cell::is_site));
         (are_open && squares.len() == points.len()).then_some(squares)
     }
 

@@ -13,9 +13,10 @@ impl Tiling {
     ///
     /// A place is a choice of its first square, and touches its others.
     pub(crate) fn strip(&self, varies: Varies) -> Option<Strip> {
-        let Self { tiles: _, board, pieces, symmetry: SymmetryMode::None, stock } = self else {
+        let Self { tiles: _, board, is_packing, given, pieces, symmetry, stock } = self;
+        if *symmetry != SymmetryMode::None || !given.is_empty() {
             return None;
-        };
+        }
         let number = match *pieces {
             Pieces::Exactly(number) => Size::exactly(number),
             Pieces::Any => Size::ANY,
@@ -41,11 +42,11 @@ impl Tiling {
             }
         }
 
-        let copies = stock.tiles.iter().map(|tile| tile.wanted.map_or(Size::ANY, Size::exactly));
+        let copies = stock.tiles.iter().map(|tile| tile.wanted);
         Some(Strip {
             choices,
             with_choice: Size::exactly(0),
-            without_choice: Size::exactly(1),
+            without_choice: if *is_packing { Size::at_most(1) } else { Size::exactly(1) },
             past_the_end: Size::exactly(0),
             counters: [number].into_iter().chain(copies).collect(),
             least_length: 0,

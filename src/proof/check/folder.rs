@@ -19,7 +19,7 @@ use crate::{
     format::{stated::StatedCover, version},
 };
 
-const NEWEST_FORMAT: u32 = listed::EXTENDED_FORMAT;
+const NEWEST_FORMAT: u32 = sumcheck::EXTENDED_FORMAT;
 
 /// What a certificate that has passed its check establishes.
 pub(crate) struct Established {
@@ -66,7 +66,7 @@ fn check_any_format(folder: &Path, manifest: &[u8], budget: &Budget) -> Flow<Est
 
     match format {
         // A sum-check has stricter rules for its text, so it starts again from the bytes.
-        sumcheck::FORMAT_VERSION | sumcheck::GENERAL_FORMAT => {
+        sumcheck::FORMAT_VERSION | sumcheck::GENERAL_FORMAT | sumcheck::EXTENDED_FORMAT => {
             check_sumcheck(folder, manifest, budget)
         }
         veripb::FORMAT_VERSION => check_veripb(folder, &text, budget),

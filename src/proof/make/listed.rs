@@ -24,6 +24,7 @@ use crate::{
     model::{Case, Goal, Question, Size, Solution, Words},
     problem::{
         board::{NOTHING, Problem, Step},
+        graph::Graph,
         instance::{AnyProblem, Instance},
     },
     proof::check::{
@@ -65,7 +66,9 @@ pub(super) fn as_stated(
     let pieces = question.pieces(instance.family());
     let problem = match instance {
         Instance::Board(problem) => AnyProblem::Board(problem.clone().with_pieces(pieces)),
-        Instance::Graph(graph) => AnyProblem::Graph(graph.clone().with_pieces(pieces)),
+        Instance::Graph(graph) => AnyProblem::Graph(
+            Graph { names: Default::default(), ..graph.clone() }.with_pieces(pieces),
+        ),
         Instance::Tiling(tiling) => AnyProblem::Tiling(tiling.clone().with_pieces(pieces)),
         Instance::Sudoku(sudoku) => AnyProblem::Sudoku(sudoku.counted_from_one()),
         Instance::Cover(cover) => {

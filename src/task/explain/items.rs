@@ -12,6 +12,7 @@ use crate::{
     problem::{
         board::{Board, Cell, Problem, Square},
         cover::{Cover, ItemId},
+        graph::Graph,
         instance::Instance,
         sudoku::Sudoku,
     },
@@ -43,6 +44,8 @@ const VIEW: &str =
     "A view has a colour for each content of its square, so that the rays agree with that.";
 const TILED: &str = "A square is covered by the tile that lies on it.";
 const TILE: &str = "A tile (#) is covered wherever it is laid.";
+const GIVEN_TILE: &str =
+    "A given is covered only by the tile that lies on the board from the start.";
 const CELL: &str = "A cell, such as r1c2, is covered by the value in it.";
 const VALUE: &str = "A value in a row, a column or a box is covered by the cell there that has it.";
 
@@ -82,8 +85,13 @@ pub(super) fn of(
             _ if code == "balance" => Item::new(code, BALANCE, Vec::new()),
             Instance::Board(problem) => of_pieces(instance, code, &members)
                 .or_else(|| on_a_board(problem, code, squares.collect())),
-            Instance::Graph(_) => of_pieces(instance, code, &members).or_else(|| on_a_graph(code)),
+            Instance::Graph(graph) => {
+                of_pieces(instance, code, &members).or_else(|| on_a_graph(graph, code))
+            }
             Instance::Tiling(_) if code.starts_with('#') => Item::new(code, TILE, Vec::new()),
+            Instance::Tiling(_) if code.starts_with('@') => {
+                Item::new(format!("given {}", &code[1..]), GIVEN_TILE, squares.collect())
+            }
             Instance::Tiling(tiling) => {
                 let own = squares
                     .chain(tiling.board.sites())
@@ -121,11 +129,14 @@ fn split_bound(code: &str) -> (&str, &'static str) {
     stripped('+', " (least)").or_else(|| stripped('-', " (most)")).unwrap_or((code, ""))
 }
 
-fn on_a_graph(code: &str) -> Option<Item> {
+fn on_a_graph(graph: &Graph, code: &str) -> Option<Item> {
     let (code, bound) = split_bound(code);
+    let name = |number: &str| Some(graph.vertex_name(number.parse::<usize>().ok()? - 1));
     match code.split_at_checked(1)? {
-        ("S", vertex) => Item::new(format!("vertex {vertex}{bound}"), ATTACKED, Vec::new()),
-        ("O", vertex) => Item::new(format!("place {vertex}"), PLACE, Vec::new()),
+        ("S", vertex) => {
+            Item::new(format!("vertex {}{bound}", name(vertex)?), ATTACKED, Vec::new())
+        }
+        ("O", vertex) => Item::new(format!("place {}", name(vertex)?), PLACE, Vec::new()),
         _ if code.starts_with("kind") => Item::new("black count", COUNT, Vec::new()),
         _ => None,
     }
@@ -207,7 +218,7 @@ fn line_name(board: &Board, letters: &str, number: u32, squares: &[Square]) -> S
     }
 }
 
-/// Names a cell, whose code is like `r1c2`, or a value in a row, a column or a box, whose code is like `b3=7`.
+/// Names a cell, whose code is like `r1c2`, or a value in a unit, whose code is like `b3=7`.
 fn in_a_sudoku(sudoku: &Sudoku, code: &str) -> Option<Item> {
     let grid = Board::square(sudoku.side()).ok()?;
     let Some((unit, value)) = code.split_once('=') else {
@@ -217,18 +228,11 @@ fn in_a_sudoku(sudoku: &Sudoku, code: &str) -> Option<Item> {
         return Item::new(code, CELL, vec![Square::new(row - 1, column - 1)]);
     };
 
-    let box_side = sudoku.side().isqrt();
     let (letter, number) = unit.split_at(1);
-    let unit_of = |square: Square| match letter {
-        "r" => ("row", square.row + 1),
-        "c" => ("column", square.column + 1),
-        _ => ("box", square.row / box_side * box_side + square.column / box_side + 1),
-    };
-    let is_in_unit = |&square: &Square| {
-        let (_, own_number) = unit_of(square);
-        number.parse() == Ok(own_number)
-    };
-    let squares = grid.squares().filter(is_in_unit).collect_vec();
-    let (noun, _) = unit_of(*squares.first()?);
-    Item::new(format!("{value} in {noun} {number}"), VALUE, squares)
+    let sort = "rcbd".find(letter)?;
+    let unit = sort * sudoku.side() as usize + number.parse::<usize>().ok()? - 1;
+    let squares =
+        grid.squares().filter(|&square| sudoku.units_of(grid.index(square)).contains(&unit));
+    let noun = ["row", "column", "box", "diagonal"][sort];
+    Item::new(format!("{value} in {noun} {number}"), VALUE, squares.collect())
 }

@@ -65,7 +65,8 @@ impl<'a> Stage<'a> {
             }
             Instance::Graph(graph) => (Some(graph.arena()), Vec::new()),
             Instance::Sudoku(sudoku) => (None, sudoku.as_solution().choices().to_vec()),
-            Instance::Tiling(_) | Instance::Cover(_) => (None, Vec::new()),
+            Instance::Tiling(tiling) => (None, tiling.given.clone()),
+            Instance::Cover(_) => (None, Vec::new()),
         };
 
         let pieces = arena.is_some().then(|| family.choices()).into_iter().flatten();
@@ -122,10 +123,11 @@ impl<'a> Stage<'a> {
 
     /// What a sentence calls a site or a target.
     pub fn site_name(&self, site: Choice) -> String {
-        match self.instance.board() {
-            Some(board) => board.name_of(board.square_of(site)),
-            None => format!("vertex {}", site.index() + 1),
+        if let Instance::Graph(graph) = self.instance {
+            return format!("vertex {}", graph.vertex_name(site.index()));
         }
+        let board = self.instance.board().expect("only boards and graphs have sites");
+        board.name_of(board.square_of(site))
     }
 
     /// Moves an item that only a given covers to the front, for each given. Of equally good items Dancing

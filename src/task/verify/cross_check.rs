@@ -24,6 +24,7 @@ pub(super) struct CrossCheck<'a> {
     pub solver: Solver,
     pub instance: Instance<'a>,
     pub question: Question,
+    pub has_frequencies: bool,
     pub trials: Vec<Trial>,
     /// The latest attempt at each form of proof.
     pub proofs: Vec<ProofAttempt>,
@@ -43,6 +44,7 @@ impl<'a> CrossCheck<'a> {
             solver: solver.clone(),
             instance,
             question,
+            has_frequencies: false,
             trials: Vec::new(),
             proofs: Vec::new(),
             folder: None,
@@ -90,7 +92,10 @@ impl<'a> CrossCheck<'a> {
 
     /// Runs one engine, and has it list the solutions if they are few.
     fn run_engine(&mut self, way: Way, solver: Solver) -> Result<()> {
-        let outcome = solver.ask(self.instance.family(), self.question)?;
+        let outcome = match self.has_frequencies {
+            true => solver.count_with_frequencies(self.instance.family())?,
+            false => solver.ask(self.instance.family(), self.question)?,
+        };
         let is_plain = !outcome.took_shortcut();
         let relied = outcome.relied.clone();
         let name = match way {
@@ -102,6 +107,7 @@ impl<'a> CrossCheck<'a> {
 
         if let (Question::Count, Some(Some(count))) = (self.question, trial.exact())
             && way != Way::ModelCounter
+            && !self.has_frequencies
             && trial.outcome.obstacle.is_none()
             && let Some((listed, relied)) =
                 self.listings.add(&solver.engine(trial.outcome.engine), count)?
@@ -171,9 +177,34 @@ impl<'a> CrossCheck<'a> {
         self.finished().tuple_combinations().filter_map(if_confirming).min_by_key(Reliances::rank)
     }
 
+    /// Names a choice on whose frequency two runs differ.
+    fn other_frequency(&self) -> Option<String> {
+        let tables = self
+            .trials
+            .iter()
+            .filter_map(|trial| Some((&trial.name, trial.outcome.frequencies.as_ref()?)));
+        tables.tuple_windows().find_map(|((name, table), (other_name, other))| {
+            let (choice, _) = table
+                .iter()
+                .chain(other.iter())
+                .find(|&(choice, _)| table.get(choice) != other.get(choice))?;
+            let part = self.instance.family().name_of(choice);
+            Some(format!(
+                "for {part}, {name} says {}, but {other_name} says {}",
+                table.get(choice),
+                other.get(choice)
+            ))
+        })
+    }
+
     pub fn conclude(self) -> Verification {
         let runs = runs(&self.trials, &self.proofs);
-        let faults = [contradiction(runs.clone()), self.fault.clone(), self.listings.fault()];
+        let faults = [
+            contradiction(runs.clone()),
+            self.other_frequency(),
+            self.fault.clone(),
+            self.listings.fault(),
+        ];
         let faults = faults.into_iter().flatten().join("; ");
         let shared = self.shared();
         let verdict = match runs.into_iter().find_map(|(_, outcome)| outcome.exact_answer()) {

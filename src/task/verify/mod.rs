@@ -52,6 +52,8 @@ pub(crate) struct Agenda<'a> {
     pub folder: Option<&'a Path>,
     /// The time that the engines that nobody named get together, once the answer is confirmed.
     pub spare_time: Duration,
+    /// Whether a count's frequencies are wanted too. No proof has those.
+    pub has_frequencies: bool,
 }
 
 impl<'a> Agenda<'a> {
@@ -62,6 +64,7 @@ impl<'a> Agenda<'a> {
             is_proof_optional: false,
             folder: None,
             spare_time: Duration::from_secs(1),
+            has_frequencies: false,
         }
     }
 }
@@ -99,10 +102,13 @@ impl Solver {
         &self,
         instance: Instance,
         question: Question,
-        Agenda { engines, proof, is_proof_optional, folder, spare_time }: Agenda,
+        Agenda { engines, proof, is_proof_optional, folder, spare_time, has_frequencies }: Agenda,
     ) -> Result<Verification> {
         for &engine in engines {
             question.require(engine, instance.family())?;
+            if has_frequencies {
+                engine.require_frequencies(instance.family())?;
+            }
         }
         match proof {
             _ if is_proof_optional => {}
@@ -114,7 +120,8 @@ impl Solver {
         let first = engines.is_empty().then_some(&self.engine);
         let named = first.into_iter().chain(engines).unique().map(|&engine| Way::Engine(engine));
         let counter = self.settings.model_counter.as_ref().map(|_| Way::ModelCounter);
-        let mut check = CrossCheck { folder, ..CrossCheck::new(self, instance, question) };
+        let mut check =
+            CrossCheck { folder, has_frequencies, ..CrossCheck::new(self, instance, question) };
         for way in named.chain(counter) {
             check.run(way, self.time_limit)?;
         }

@@ -133,7 +133,14 @@ impl CrossCheck<'_> {
             ways.push(Way::Engine(engine));
         }
         ways.push(Way::Sumcheck);
-        ways.extend(self.has_joined().then_some(Way::SecondSweep));
+        let has_swept_frequencies = self.has_frequencies && self.time_of(Engine::Sweep).is_some();
+        ways.extend((self.has_joined() || has_swept_frequencies).then_some(Way::SecondSweep));
+        if self.has_frequencies {
+            ways.retain(|&way| match way {
+                Way::Engine(engine) => engine.require_frequencies(self.instance.family()).is_ok(),
+                _ => way == Way::SecondSweep,
+            });
+        }
         ways.retain(|way| {
             way.proof().is_none_or(|form| form.require_suited(self.instance, self.question).is_ok())
         });

@@ -9,7 +9,7 @@ use crate::{
     },
     engine::{Engine, Reliances},
     format::Term,
-    model::Question,
+    model::{FrequencyTable, Question},
     problem::instance::Instance,
     proof::check::{Proof, sumcheck::Sumcheck},
     solve::{Answer, Outcome, Solver},
@@ -97,6 +97,11 @@ impl Verification {
         self.answer()?.by_size.as_deref().filter(|_| matches!(self.verdict, Verdict::Agreed(_)))
     }
 
+    /// The same for the frequencies.
+    pub(crate) fn agreed_frequencies(&self) -> Option<&FrequencyTable> {
+        self.answer()?.frequencies.as_deref().filter(|_| matches!(self.verdict, Verdict::Agreed(_)))
+    }
+
     /// Compares with a certificate that was made afterwards. If it was checked, it also confirms.
     pub(crate) fn add_proof(&mut self, proof: ProofAttempt, is_checked: bool) {
         if let Some(why) = contradiction(self.runs().chain([(proof.form, &proof.outcome)])) {
@@ -166,7 +171,7 @@ impl ProofAttempt {
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Verdict {
-    /// Two engines that share no encoder finished, or a proof was checked, or two sweeps with joins took different
+    /// Two engines that share no encoder finished, or a proof was checked, or two sweeps with joins or frequencies took different
     /// encoders. Every engine is consistent with this answer. `None` is "no solution".
     Agreed(Option<Count>),
     /// Something is wrong, as the text explains.
@@ -262,7 +267,7 @@ pub(super) enum Way {
     Engine(Engine),
     /// The engine, without independent parts or Burnside's lemma.
     Plain(Engine),
-    /// `sweep` on another lowering and another tree. It is for an answer that took joins, which a sum-check lacks.
+    /// `sweep` on another lowering and another tree. It is for an answer that took joins, or has frequencies, which a sum-check lacks.
     SecondSweep,
     /// The solver's outside model counter.
     ModelCounter,

@@ -1,4 +1,4 @@
-//! The oracle for tilings and Sudokus. In both, a solution covers each open square by exactly one *place*: a tile on
+//! The oracle for tilings and Sudokus. In both, a solution covers each open square by one *place*, unless it is optional: a tile on
 //! some squares, or a value in one cell. It lists every place, and backtracks over them.
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -10,7 +10,7 @@ use super::{
     Grid, Matrix, Motion, Point, Points, point_of, random_topology, square_at, wanted_size,
 };
 use crate::{
-    Cell, Mosaic, Pieces, Square, Sudoku, Tiling, Topology, Turn, format,
+    Cell, Mosaic, Pieces, Regions, Square, Sudoku, Tiling, Topology, Turn, format,
     model::Solution,
     problem::instance::{AnyProblem, Instance},
     tests::pick,
@@ -27,6 +27,14 @@ pub struct Place {
 /// A solution, or part of one.
 pub type Places = BTreeSet<Place>;
 
+/// The least, and the most.
+type Times = (usize, usize);
+const ANY: Times = (0, usize::MAX);
+
+fn in_words((least, most): Times) -> String {
+    if most == usize::MAX { format!("{least}..") } else { format!("{least}..{most}") }
+}
+
 /// Tiles, with `/` between their rows. The single square comes first.
 const DRAWINGS: [&str; 12] = [
     "#", "##", "##", "#/#", "###", "#./##", ".#/##", "##/##", ".##/##.", "##./.##", "###/.#.",
@@ -39,14 +47,23 @@ pub struct PuzzleOracle {
     grid: Grid,
     /// The squares to cover.
     open: Points,
+    /// Those of them that may stay uncovered.
+    optional: Points,
     /// The tiles, each of which is named by its position here. A Sudoku has none.
     drawings: Vec<&'static str>,
     /// How a tile may be turned, in the word of a file of tiles.
     turns: &'static str,
-    /// How many copies of each drawing must be used, unless any number will do.
-    copies: Option<usize>,
+    /// How many copies of each drawing must be used, and of those that have a number of their own.
+    copies: Times,
+    own_copies: BTreeMap<usize, Times>,
+    /// The places that every tiling has.
+    laid: Places,
     /// The rows of a Sudoku, with 0 for a blank. A tiling has none.
     givens: Vec<Vec<u8>>,
+    /// A label for each cell's box, and whether the crate is to be told of those.
+    boxes: Vec<Vec<i64>>,
+    has_regions: bool,
+    has_diagonals: bool,
     pub pieces: Pieces,
     /// Whether only one tiling of each symmetry class is wanted.
     pub unique: bool,
@@ -103,10 +120,16 @@ impl PuzzleOracle {
         self.tile_like(&squares_in(drawing))
     }
 
-    /// How many drawings each tile has.
-    fn stock(&self) -> BTreeMap<usize, usize> {
-        let tiles = self.drawings.iter().filter_map(|drawing| self.tile_like(&squares_in(drawing)));
-        tiles.counts().into_iter().collect()
+    /// How often each tile is used, over all its drawings.
+    fn stock(&self) -> BTreeMap<usize, Times> {
+        let mut stock = BTreeMap::new();
+        for drawing in 0..self.drawings.len() {
+            let (least, most) = self.own_copies.get(&drawing).unwrap_or(&self.copies);
+            let sum: &mut Times =
+                stock.entry(self.tile_like(&self.shape(drawing)).unwrap()).or_default();
+            *sum = (sum.0 + least, sum.1.saturating_add(*most));
+        }
+        stock
     }
 
     fn places_of_tiles(&self) -> Places {
@@ -136,15 +159,22 @@ impl PuzzleOracle {
         places
     }
 
-    /// Whether two places overlap, or put one value twice in a row, a column or a box of a Sudoku.
+    /// Whether two places overlap, or put one value twice in a row, a column, a box or a diagonal of a Sudoku.
     fn clash(&self, a: &Place, b: &Place) -> bool {
-        let width = self.grid.rows.isqrt();
-        let row_column_and_box = |place: &Place| {
+        let units = |place: &Place| {
             let (row, column) = *place.squares.first().unwrap();
-            [row, column, row / width * width + column / width]
+            let on_diagonal = |is_on: bool| (self.has_diagonals && is_on).then_some(0);
+            let own_box = self.boxes[row as usize][column as usize];
+            [
+                Some(row),
+                Some(column),
+                Some(own_box),
+                on_diagonal(row == column),
+                on_diagonal(row + column + 1 == self.grid.rows),
+            ]
         };
         let share_a_unit =
-            || std::iter::zip(row_column_and_box(a), row_column_and_box(b)).any(|(a, b)| a == b);
+            || std::iter::zip(units(a), units(b)).any(|(a, b)| a.is_some() && a == b);
         !a.squares.is_disjoint(&b.squares)
             || self.is_sudoku() && a.label == b.label && share_a_unit()
     }
@@ -164,6 +194,14 @@ impl PuzzleOracle {
                 finished.push(chosen);
                 continue;
             };
+            if self.optional.contains(square) {
+                let elsewhere = available.iter().filter(|place| !place.squares.contains(square));
+                unfinished.push((
+                    chosen.clone(),
+                    &uncovered - &[*square].into(),
+                    elsewhere.cloned().collect(),
+                ));
+            }
             for place in covering(square) {
                 let chosen = chosen.iter().chain([place]).cloned().collect();
                 let compatible = available.iter().filter(|other| !self.clash(other, place));
@@ -180,14 +218,13 @@ impl PuzzleOracle {
     /// Every solution, of any size.
     pub fn legal(&self) -> Vec<Places> {
         let mut solutions = self.exact_covers();
-        if let Some(copies) = self.copies {
-            for (tile, drawings) in self.stock() {
-                solutions.retain(|solution| {
-                    let used = solution.iter().filter(|place| place.label == tile).count();
-                    used == copies * drawings
-                });
-            }
+        for (tile, (least, most)) in self.stock() {
+            solutions.retain(|solution| {
+                (least..=most)
+                    .contains(&solution.iter().filter(|place| place.label == tile).count())
+            });
         }
+        solutions.retain(|solution| solution.is_superset(&self.laid));
         solutions
     }
 
@@ -217,13 +254,16 @@ impl PuzzleOracle {
     /// Whether a motion leaves the open squares and the stock of tiles as they are.
     fn has_symmetry(&self, motion: Motion) -> bool {
         let stock = self.stock();
-        let keeps_tile = |(&tile, drawings): (&usize, &usize)| {
+        let keeps_tile = |(&tile, times): (&usize, &Times)| {
             let image = self.image_of_tile(motion.matrix, tile);
-            image.is_some_and(|image| self.copies.is_none() || stock[&image] == *drawings)
+            image.is_some_and(|image| stock[&image] == *times)
         };
         self.grid.has_symmetry(motion.matrix)
-            && self.open.iter().all(|&point| self.open.contains(&self.grid.image(motion, point)))
+            && [&self.open, &self.optional].iter().all(|points| {
+                points.iter().all(|&point| points.contains(&self.grid.image(motion, point)))
+            })
             && stock.iter().all(keeps_tile)
+            && self.action_of(motion)(&self.laid) == self.laid
     }
 
     /// The map from a tiling to its image under one of the puzzle's symmetries.
@@ -262,8 +302,14 @@ impl PuzzleOracle {
             open: grid.points().collect(),
             drawings: Vec::new(),
             turns: "free",
-            copies: None,
+            optional: Points::new(),
+            copies: ANY,
+            own_copies: BTreeMap::new(),
+            laid: Places::new(),
             givens: Vec::new(),
+            boxes: Vec::new(),
+            has_regions: false,
+            has_diagonals: false,
             pieces: Pieces::Any,
             unique: false,
             shifts: false,
@@ -273,15 +319,27 @@ impl PuzzleOracle {
 
     /// Part of a full grid, perhaps with one value changed. A large one keeps half its values.
     fn random_sudoku(random: &mut Rng) -> Self {
-        let (width, tenths_kept) = *pick(&[(2, 1), (2, 2), (2, 4), (3, 5)], random);
-        let side = width * width;
+        let shapes = [
+            (2, 2, 1),
+            (2, 2, 2),
+            (2, 2, 4),
+            (2, 2, 6),
+            (3, 3, 5),
+            (2, 3, 4),
+            (3, 2, 4),
+            (1, 5, 4),
+            (3, 1, 2),
+            (1, 1, 5),
+        ];
+        let (height, width, tenths_kept) = *pick(&shapes, random);
+        let side = height * width;
         let mut values = (1..=side).collect_vec();
         random.shuffle(&mut values);
 
         let mut givens = vec![vec![0; side.into()]; side.into()];
         for (row, column) in iproduct!(0..side, 0..side) {
             // Each row is the first one, rotated so that no column or box has a value twice.
-            let rotation = row % width * width + row / width;
+            let rotation = row % height * width + row / height;
             if random.u8(..10) < tenths_kept {
                 let value = values[usize::from((rotation + column) % side)];
                 givens[usize::from(row)][usize::from(column)] = value;
@@ -289,13 +347,30 @@ impl PuzzleOracle {
         }
         if random.u8(..4) == 0 {
             let value = random.u8(1..=side);
-            let row = random.usize(..4);
-            let column = random.usize(..4);
-            givens[row][column] = value;
+            givens[random.usize(..usize::from(side))][random.usize(..usize::from(side))] = value;
+        }
+
+        let box_of = |row, column| i64::from(row / height * height + column / width);
+        let mut boxes = (0..side)
+            .map(|row| (0..side).map(|column| box_of(row, column)).collect_vec())
+            .collect_vec();
+        let mut has_regions = ![(2, 2), (3, 3), (2, 3)].contains(&(height, width));
+        // Two cells that have the same value in the full grid can change boxes, and it stays a solution.
+        for _ in 0..*pick(&[0, 0, 12], random) {
+            let [first, second] = [(); 2].map(|()| (random.u8(..side), random.u8(..side)));
+            let value =
+                |(row, column): (u8, u8)| (row % height * width + row / height + column) % side;
+            if value(first) == value(second) {
+                let label = |(row, column): (u8, u8)| boxes[usize::from(row)][usize::from(column)];
+                for ((row, column), new) in [(first, label(second)), (second, label(first))] {
+                    boxes[usize::from(row)][usize::from(column)] = new;
+                }
+                has_regions = true;
+            }
         }
 
         let grid = Grid { rows: side.into(), columns: side.into(), topology: Topology::Plane };
-        Self { givens, ..Self::blank(grid) }
+        Self { givens, boxes, has_regions, has_diagonals: random.u8(..4) == 0, ..Self::blank(grid) }
     }
 
     fn random_tiling(random: &mut Rng) -> Self {
@@ -310,8 +385,11 @@ impl PuzzleOracle {
         // The single square would give a large board too many tilings.
         let drawings = if grid.area() > 9 { &DRAWINGS[1..] } else { &DRAWINGS[..] };
         puzzle.drawings = (0..random.usize(1..5)).map(|_| *pick(drawings, random)).collect();
-        puzzle.copies = *pick(&[None, None, Some(1), Some(1), Some(2)], random);
+        puzzle.copies = *pick(&[ANY, ANY, (1, 1), (1, 1), (2, 2)], random);
         puzzle.make_holes(random);
+        if random.u8(..5) < 2 {
+            puzzle.loosen(random);
+        }
 
         let a_few = Pieces::Exactly(random.u64(..6));
         puzzle.pieces = *pick(&[Any, Any, Any, Max, Min, a_few], random);
@@ -332,7 +410,9 @@ impl PuzzleOracle {
     fn make_holes(&mut self, random: &mut Rng) {
         let area: usize = self.drawings.iter().map(|drawing| drawing.matches('#').count()).sum();
         let holes = match self.copies {
-            Some(copies) if random.u8(..8) > 0 => self.open.len().saturating_sub(copies * area),
+            (copies @ 1.., _) if random.u8(..8) > 0 => {
+                self.open.len().saturating_sub(copies * area)
+            }
             _ => *pick(&[0, 0, 0, 1, 2, 4], random),
         };
         for hole in random.choose_multiple(self.open.iter().copied(), holes) {
@@ -340,18 +420,58 @@ impl PuzzleOracle {
         }
     }
 
+    /// Brings in ranges of copies, squares that may stay uncovered, and tiles that are given.
+    fn loosen(&mut self, random: &mut Rng) {
+        let ranges = [(0, 1), (0, 1), (0, 2), (1, 2), (1, usize::MAX), (1, 1), ANY];
+        if random.bool() {
+            self.copies = *pick(&ranges, random);
+        }
+        if random.bool() {
+            self.own_copies.insert(random.usize(..self.drawings.len()), *pick(&ranges, random));
+        }
+        if self.drawings.len() > 1 && self.own_copies.is_empty() && random.u8(..4) == 0 {
+            self.own_copies.insert(0, (0, 0));
+        }
+
+        // Packings are far more than tilings.
+        let most_open = if self.drawings.contains(&"#") { 4 } else { 8 };
+        self.optional = match random.u8(..3) {
+            0 if self.open.len() <= most_open => self.open.clone(),
+            0 | 1 => random.choose_multiple(self.open.iter().copied(), 2).into_iter().collect(),
+            _ => Points::new(),
+        };
+        if random.u8(..3) == 0
+            && let Some(solution) = random.choice(self.exact_covers())
+        {
+            let number = random.usize(1..3);
+            self.laid = random.choose_multiple(solution, number).into_iter().collect();
+        }
+    }
+
     /// The same puzzle, made through the public API.
     pub fn instance(&self) -> AnyProblem {
         if self.is_sudoku() {
-            return AnyProblem::Sudoku(Sudoku::new(&self.givens).unwrap());
+            let sudoku = match self.has_regions {
+                true => Sudoku::jigsaw(&self.givens, Regions::new(&self.boxes).unwrap()).unwrap(),
+                false => Sudoku::new(&self.givens).unwrap(),
+            };
+            return AnyProblem::Sudoku(if self.has_diagonals {
+                sudoku.with_diagonals()
+            } else {
+                sudoku
+            });
         }
 
         let named = |(name, drawing): (usize, &&str)| format!("{name} = {drawing:?}");
         let tiles = self.drawings.iter().enumerate().map(named).join(", ");
-        let copies = self.copies.map_or("'any'".into(), |copies| copies.to_string());
+        let copies = in_words(self.copies);
         let file =
-            format!("[own]\ntiles = {{ {tiles} }}\nturns = {:?}\ncopies = {copies}", self.turns);
-        let tiles = format::read_pieces(file).unwrap().tiles("own").unwrap();
+            format!("[own]\ntiles = {{ {tiles} }}\nturns = {:?}\ncopies = '{copies}'", self.turns);
+        let mut tiles = format::read_pieces(file).unwrap().tiles("own").unwrap();
+        for (name, &times) in &self.own_copies {
+            tiles =
+                tiles.with_copies_of(&name.to_string(), in_words(times).parse().unwrap()).unwrap();
+        }
 
         // To a tile, holes and walls are alike.
         let mut board = self.grid.board();
@@ -359,7 +479,16 @@ impl PuzzleOracle {
             board.set(square, [Cell::Hole, Cell::Wall][square.row() as usize % 2]).unwrap();
         }
 
-        let tiling = Tiling::new(tiles, board).unwrap();
+        for &point in &self.optional {
+            board.set(square_at(point), Cell::Exempt).unwrap();
+        }
+
+        let named = |place: &Place| {
+            (place.label.to_string(), place.squares.iter().copied().map(square_at).collect_vec())
+        };
+        let laid = self.laid.iter().map(named).collect_vec();
+        let laid = laid.iter().map(|(name, squares)| (name.as_str(), &squares[..]));
+        let tiling = Tiling::new(tiles, board).unwrap().with_given(laid).unwrap();
         let tiling = match self.invariant {
             Some(turn) => tiling.invariant_under(turn),
             None if self.shifts => tiling.up_to_symmetry_and_shifts(),

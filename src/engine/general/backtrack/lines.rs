@@ -296,6 +296,16 @@ impl Tree for Search<'_> {
         }
     }
 
+    fn last_moves(&self, visit: &mut dyn FnMut(usize)) {
+        let Level { pieces, .. } = self.levels[self.levels.len() - 1];
+        self.pieces[pieces..].iter().for_each(|site| visit(site.index()));
+    }
+
+    fn choices_of(&self, site: usize) -> Solution {
+        let Tables { problem, squares, .. } = self.tables;
+        [problem.board().choice(squares[site])].into_iter().collect()
+    }
+
     fn solution(&self) -> Solution {
         let Tables { problem, squares, .. } = self.tables;
         self.pieces.iter().map(|&site| problem.board().choice(squares[site])).collect()

@@ -359,6 +359,18 @@ impl Tree for Search<'_> {
         }
     }
 
+    fn last_moves(&self, visit: &mut dyn FnMut(usize)) {
+        let pieces = self.levels.last().expect("a node is open").pieces;
+        self.pieces[pieces..]
+            .iter()
+            .for_each(|&(kind, site)| visit(site * self.numbers.len() + kind));
+    }
+
+    fn choices_of(&self, piece: usize) -> Solution {
+        let kinds = self.numbers.len();
+        [self.tables.sites[piece / kinds].of_kind(piece % kinds)].into_iter().collect()
+    }
+
     fn solution(&self) -> Solution {
         self.pieces.iter().map(|&(kind, site)| self.tables.sites[site].of_kind(kind)).collect()
     }

@@ -40,17 +40,30 @@ impl Search<'_> {
         let needs_only_a_number = bits::size(needy) == u32::from(need > 0);
 
         if room == 1 {
-            worker.count(self.count_last_options());
-        } else if self.tables.is_free && needs_only_a_number {
+            let solutions = self.count_last_options();
+            worker.count(solutions);
+            if solutions > 0 && worker.sums.is_some() {
+                bits::members(&self.last_options).for_each(|option| worker.credit(option, 1));
+            }
+        } else if self.tables.is_free && needs_only_a_number && worker.sums.is_none() {
             worker.count_many(&subsets(bits::size(live), need, room));
         } else if room == 2 && self.tables.has_pairs && needs_only_a_number {
             let options = bits::size(live);
-            let partners = self.tables.partners();
             let mut pairs = 0;
-            for option in bits::members(live) {
-                // An option's partners come after it.
-                let from = option / 64;
-                pairs += u64::from(bits::common(&partners.get(option)[from..], &live[from..]));
+            if worker.sums.is_some() {
+                let partners = self.tables.all_partners();
+                for option in bits::members(live) {
+                    let own = u64::from(bits::common(partners.get(option), live));
+                    worker.credit(option, own + u64::from(need < 2));
+                    pairs += own;
+                }
+                pairs /= 2;
+            } else {
+                let partners = self.tables.later_partners();
+                for option in bits::members(live) {
+                    let from = option / 64;
+                    pairs += u64::from(bits::common(&partners.get(option)[from..], &live[from..]));
+                }
             }
             let singles = if need < 2 { options } else { 0 };
             worker.count(pairs + u64::from(singles) + u64::from(need == 0));

@@ -53,7 +53,17 @@ impl Tree for Forest<'_> {
     }
 
     fn solution(&self) -> Solution {
-        unreachable!("representatives are only counted")
+        assert!(self.current.is_none(), "representatives are only counted");
+        Solution::default()
+    }
+
+    /// With no node open, those are the options that the representative has taken.
+    fn last_moves(&self, visit: &mut dyn FnMut(usize)) {
+        self.search.last_moves(visit);
+    }
+
+    fn choices_of(&self, option: usize) -> Solution {
+        self.search.choices_of(option)
     }
 
     fn weight(&self) -> u64 {

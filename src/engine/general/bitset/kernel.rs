@@ -194,13 +194,14 @@ impl<'a> Kernel<'a> {
 
                 let node = Branch { needy, best, depth: 0 };
                 let mut descent = Descent {
-                    lists: report.worker.lists(),
+                    keeps_path: report.worker.lists() || report.worker.sums.is_some(),
                     isa,
                     tables,
                     effects: &self.effects,
                     spare_tables: &mut self.spare_tables,
                     report,
                     path: chosen.to_vec(),
+                    solutions_before: Vec::new(),
                     nodes: [0; MOST_PRIMARY_ITEMS],
                     solutions: 0,
                     last_dead: 0,
@@ -228,9 +229,12 @@ struct Descent<'a, 'w, S: Level> {
     effects: &'a [Effect],
     spare_tables: &'a mut Vec<Table>,
     report: Report<'a, 'w>,
-    lists: bool,
-    /// The options chosen, kept only while listing.
+    /// Whether the solutions are listed, or credited to their options.
+    keeps_path: bool,
+    /// The options chosen, if that is so.
     path: Vec<OptionId>,
+    /// The solutions so far when each of those was chosen here.
+    solutions_before: Vec<u64>,
     /// The children made at each depth.
     nodes: [u64; MOST_PRIMARY_ITEMS],
     /// Each one is a node, so this cannot overflow in any run that ends.
@@ -246,6 +250,17 @@ impl<S: Level> Descent<'_, '_, S> {
         let seconds = SECONDS_PER_KERNEL_WORD * mem::take(&mut self.unreported) as f64;
         self.report.worker.signal.check()?;
         self.report.worker.spend(Work { seconds, finished: Work::NEXT_TO_NOTHING })
+    }
+
+    fn push(&mut self, option: OptionId) {
+        self.path.push(option);
+        self.solutions_before.push(self.solutions);
+    }
+
+    fn pop(&mut self) {
+        let (option, before) =
+            self.path.pop().zip(self.solutions_before.pop()).expect("it was pushed");
+        self.report.worker.credit(option.index(), self.solutions - before);
     }
 
     fn finish(self) {
@@ -335,13 +350,13 @@ impl<S: Level> Descent<'_, '_, S> {
                         } else {
                             effect.apply(view.sets, *live)
                         };
-                        if self.lists {
-                            self.path.push(option);
+                        if self.keeps_path {
+                            self.push(option);
                         }
                         let needy = array::from_fn(|word| node.needy[word] & !effect.covers[word]);
                         self.visit(view, &live, needy, node.depth + 1)?;
-                        if self.lists {
-                            self.path.pop();
+                        if self.keeps_path {
+                            self.pop();
                         }
                     }
                 }
@@ -360,7 +375,7 @@ impl<S: Level> Descent<'_, '_, S> {
         depth: u32,
     ) -> Flow {
         if needy == Items::default() {
-            if self.lists {
+            if self.keeps_path && self.report.worker.lists() {
                 return self.report.worker.found(|| self.report.matrix.solution(&self.path));
             }
             self.solutions += 1;
@@ -382,7 +397,7 @@ impl<S: Level> Descent<'_, '_, S> {
             }
         };
         // Each option of the last item completes a solution.
-        if !self.lists && bits::size(&needy) == 1 {
+        if !self.keeps_path && bits::size(&needy) == 1 {
             self.nodes[depth as usize % MOST_PRIMARY_ITEMS] += u64::from(best.options());
             self.solutions += u64::from(best.options());
             return Ok(());

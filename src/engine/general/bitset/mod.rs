@@ -8,15 +8,18 @@
 //!
 //! `search` handles any matrix. Where every primary item is covered exactly once, it hands small
 //! subproblems to `kernel`, which is specialised for a few words. A count skips its last levels by `bulk`. It skips
-//! what symmetry repeats by `orbits`, whose subproblems make a `forest`.
+//! what symmetry repeats by `orbits`, whose subproblems make a `forest`. Small problems that share their matrix go to `framed`.
 
 mod bulk;
 mod forest;
+mod framed;
 mod kernel;
 mod orbits;
 mod search;
 mod tables;
 
+use itertools::Itertools;
+use num_bigint::BigUint;
 use num_integer::Integer;
 use num_traits::Zero;
 
@@ -28,13 +31,22 @@ use crate::{
     },
     encode::Matrix,
     engine::{Cost, Method, Properties, Reach, Run, Settings, Task, search::walk, tuning},
-    model::{Case, Extent, Lowering},
+    model::{Case, Extent, Family, FrequencyTable, Lowering, Size},
 };
 
 pub(crate) struct Bitset;
 
 impl Method for Bitset {
     fn search(&self, case: Case, run: &mut Run) -> Flow {
+        if let Some(problem) = case.problem.capabilities().framed
+            && run.is_short
+            && run.frequencies.is_none()
+            && case.is_unrestricted()
+            && case.size == Size::ANY
+            && framed::search(problem, run)?
+        {
+            return Ok(());
+        }
         walk::for_each_matrix(case, run, |matrix, run| search_matrix(case, matrix, run))
     }
 
@@ -86,7 +98,11 @@ fn search_matrix(case: Case, matrix: &Matrix, run: &mut Run) -> Flow {
         && options >= thresholds.options_for_symmetry;
     if uses_symmetry && let Some(split) = orbits::split(new_search(), matrix, case.problem, run)? {
         let new_forest = || Forest::new(new_search(), &split.representatives);
-        return divided(run, split.divisor, |run| walk::search(run, threads, options, new_forest));
+        divided(run, split.divisor, |run| walk::search(run, threads, options, new_forest))?;
+        if let Some(table) = &mut run.frequencies {
+            *table = evened_out(table, case.problem, split.divisor)?;
+        }
+        return Ok(());
     }
     walk::search(run, threads, options, new_search)
 }
@@ -99,7 +115,32 @@ fn divided(run: &mut Run, divisor: u32, search: impl FnOnce(&mut Run) -> Flow) -
     let (count, remainder) = run.tally.solutions.div_rem(&divisor.into());
     run.tally.solutions = before + count;
     if ending.is_ok() && !remainder.is_zero() {
-        return Err(Error::Rejected("the counts by symmetry do not divide evenly".into()).into());
+        return Err(uneven().into());
     }
     ending
+}
+
+fn uneven() -> Error {
+    Error::Rejected("the counts by symmetry do not divide evenly".into())
+}
+
+/// The true frequencies, from those of a search by symmetry. That has seen one solution in place of several images, so
+/// only its sum over each orbit of choices is right. The members of an orbit are equally frequent.
+fn evened_out(table: &FrequencyTable, problem: &dyn Family, divisor: u32) -> Flow<FrequencyTable> {
+    let group = problem.every_symmetry();
+    let mut even = FrequencyTable::default();
+    for (choice, _) in table.iter() {
+        if !even.get(choice).is_zero() {
+            continue;
+        }
+        let orbit =
+            group.iter().map(|&symmetry| problem.image(symmetry, choice)).unique().collect_vec();
+        let sum: BigUint = orbit.iter().map(|&member| table.get(member)).sum();
+        let (each, remainder) = sum.div_rem(&(BigUint::from(divisor) * orbit.len()));
+        if !remainder.is_zero() {
+            return Err(uneven().into());
+        }
+        orbit.into_iter().for_each(|member| even.add(member, each.clone()));
+    }
+    Ok(even)
 }

@@ -361,6 +361,15 @@ impl Tree for Search<'_> {
         self.matrix.solution(&self.chosen)
     }
 
+    fn last_moves(&self, visit: &mut dyn FnMut(usize)) {
+        let above = self.open_nodes.last().map_or(0, |node| node.chosen_above);
+        self.chosen[above..].iter().for_each(|option| visit(option.index()));
+    }
+
+    fn choices_of(&self, option: usize) -> Solution {
+        self.matrix.solution(&[OptionId::new(option)])
+    }
+
     #[inline]
     fn shortcut(
         &mut self,

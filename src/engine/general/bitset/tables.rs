@@ -47,7 +47,8 @@ pub(super) struct Tables<'a> {
     /// Whether options can be chosen together if each two of them can and the counter has room, and if a table of
     /// those pairs is small enough.
     pub has_pairs: bool,
-    partners: OnceLock<Sets>,
+    later_partners: OnceLock<Sets>,
+    all_partners: OnceLock<Sets>,
 }
 
 /// The memory that a search needs.
@@ -169,24 +170,33 @@ impl<'a> Tables<'a> {
             is_exact,
             is_free,
             has_pairs,
-            partners: OnceLock::new(),
+            later_partners: OnceLock::new(),
+            all_partners: OnceLock::new(),
         })
     }
 
     /// The table of pairs: for each option, the later ones that it does not conflict with.
-    pub fn partners(&self) -> &Sets {
-        self.partners.get_or_init(|| {
-            let options = self.cover.option_count();
-            let mut table = Sets::new(options, options);
-            let mut later = self.usable.clone();
-            for (option, conflicts) in self.conflicts.iter().enumerate() {
-                bits::remove(&mut later, option);
-                let partners = table.get_mut(option);
-                partners.copy_from_slice(&later);
-                conflicts.iter().for_each(|&set| bits::remove_all(partners, self.set(set)));
-            }
-            table
-        })
+    pub fn later_partners(&self) -> &Sets {
+        self.later_partners.get_or_init(|| self.table_of_pairs(false))
+    }
+
+    /// The same with the earlier ones too. A search uses only one of the two tables.
+    pub fn all_partners(&self) -> &Sets {
+        self.all_partners.get_or_init(|| self.table_of_pairs(true))
+    }
+
+    fn table_of_pairs(&self, has_earlier: bool) -> Sets {
+        let options = self.cover.option_count();
+        let mut table = Sets::new(options, options);
+        let mut later = self.usable.clone();
+        for (option, conflicts) in self.conflicts.iter().enumerate() {
+            bits::remove(&mut later, option);
+            let partners = table.get_mut(option);
+            partners.copy_from_slice(if has_earlier { &self.usable } else { &later });
+            bits::remove(partners, option);
+            conflicts.iter().for_each(|&set| bits::remove_all(partners, self.set(set)));
+        }
+        table
     }
 
     #[inline(always)]

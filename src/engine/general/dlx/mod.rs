@@ -25,7 +25,7 @@ use crate::{
         },
     },
     model::{Case, Lowering, Solution},
-    problem::cover::{ItemId, Packings},
+    problem::cover::{ItemId, OptionId, Packings},
 };
 
 pub(crate) struct Dlx;
@@ -221,6 +221,17 @@ impl Tree for Dance<'_> {
         let chosen = self.levels.iter().filter(|level| level.cursor != Links::header(level.item));
         let options: Vec<_> = chosen.map(|level| self.links.option_of(level.cursor)).collect();
         self.matrix.solution(&options)
+    }
+
+    fn last_moves(&self, visit: &mut dyn FnMut(usize)) {
+        let level = self.levels.last().expect("a node is open");
+        if level.cursor != Links::header(level.item) {
+            visit(self.links.option_of(level.cursor).index());
+        }
+    }
+
+    fn choices_of(&self, option: usize) -> Solution {
+        self.matrix.solution(&[OptionId::new(option)])
     }
 
     fn seconds_per_node(&self) -> f64 {

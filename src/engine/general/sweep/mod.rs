@@ -14,7 +14,7 @@
 //! | `order` | Their order: a line, or a tree whose branches are joined. `states` has the estimates. |
 //! | `plan`, `key` | The places of the facts in a key, and the moves as masks on it |
 //! | `lists` | Layers as sorted keys, with their joins, and their pruning at an optimum |
-//! | `values` | What those carry: counts, best weights, or the way back to a solution of a given rank |
+//! | `values` | What those carry: counts, best weights, or a record for the way back, to frequencies or to a solution of a given rank |
 //! | `ranked` | Layers with no keys, for counts on regular problems |
 //! | `count`, `bound` | Which layers a count gets, and how many primes it takes |
 //! | `transfer` | One sweep for every length of a strip |
@@ -42,9 +42,9 @@ use crate::{
     },
     engine::{
         Bracket, Capabilities, Cost, Forecast, Method, Misfit, Modular, Optimiser, Properties, Run,
-        Settings, Tabulator, Task, Unranker, tuning,
+        Settings, Tabulator, Tallier, Task, Unranker, tuning,
     },
-    model::{Case, Choice, Lowering, Size, Solution},
+    model::{Case, Choice, FrequencyTable, Lowering, Size, Solution},
 };
 
 pub(crate) struct Sweep;
@@ -102,6 +102,7 @@ impl Method for Sweep {
             tabulator: Some(self),
             unranker: Some(self),
             modular: Some(self),
+            tallier: Some(self),
         }
     }
 }
@@ -140,6 +141,12 @@ impl Unranker for Sweep {
         run: &mut Run,
     ) -> Flow<Vec<Solution>> {
         Prepared::for_count(case, run.settings, run.budget)?.unrank(case.optimal, count, ranks, run)
+    }
+}
+
+impl Tallier for Sweep {
+    fn frequencies(&self, case: Case, run: &mut Run) -> Flow<FrequencyTable> {
+        Prepared::for_count(case, run.settings, run.budget)?.frequencies(case.optimal, run)
     }
 }
 

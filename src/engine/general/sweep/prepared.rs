@@ -11,7 +11,7 @@ use super::{
     },
     order::{plane::Plane, tree::Purpose},
     plan::Plan,
-    values::{best::Best, ranks},
+    values::{best::Best, completions, ranks, record::Recorder},
 };
 use crate::{
     base::{
@@ -20,7 +20,7 @@ use crate::{
     },
     encode::Matrix,
     engine::{Bracket, Forecast, Reliance, Run, Settings, tuning},
-    model::{Case, Choice, Goal, Lowering, Size, Solution},
+    model::{Case, Choice, FrequencyTable, Goal, Lowering, Size, Solution},
     problem::cover::OptionId,
 };
 
@@ -184,15 +184,43 @@ impl<'a> Prepared<'a> {
         ranks: &[BigUint],
         run: &mut Run,
     ) -> Flow<Vec<Solution>> {
-        let plan = self.plan(run)?;
+        let all = self.with_recorder(optimal, run, |recorder, run| {
+            ranks::unrank(recorder, count, ranks, run)
+        })?;
+        Ok(all.into_iter().map(|taken| self.solution(taken)).collect())
+    }
+
+    pub fn frequencies(&self, optimal: Option<Goal>, run: &mut Run) -> Flow<FrequencyTable> {
+        let mut table = FrequencyTable::default();
+        if self.size.least > self.most_weight() {
+            return Ok(table);
+        }
+        let options = self.choices.len();
+        let (total, of_options) = self.with_recorder(optimal, run, |recorder, run| {
+            completions::frequencies(recorder, options, run)
+        })?;
+        table.total = total;
+        for (choices, count) in self.choices.iter().zip(of_options) {
+            choices.iter().for_each(|&choice| table.add(choice, count.clone()));
+        }
+        Ok(table)
+    }
+
+    /// Does some `work` on a sweep that keeps its layers.
+    fn with_recorder<T>(
+        &self,
+        optimal: Option<Goal>,
+        run: &mut Run,
+        work: impl FnOnce(Recorder, &mut Run) -> Flow<T>,
+    ) -> Flow<T> {
+        let plan = &self.plan(run)?;
         let prices = self.prices(optimal, run)?;
         let possible = Size::at_most(self.decisions.most_weight());
         let size = (self.size != Size::ANY).then(|| self.size.within(possible));
-        let pruner = || {
+        let new_pruner = &|| {
             self.pruning(prices.as_ref()).map(|(prices, cutoff)| Pruner::new(prices, cutoff, None))
         };
-        let all = ranks::unrank(&plan, size, pruner, count, ranks, run)?;
-        Ok(all.into_iter().map(|taken| self.solution(taken)).collect())
+        work(Recorder { plan, size, new_pruner }, run)
     }
 
     /// Finds an optimum by iterative deepening. The lower its cutoff, the fewer states a pruned sweep has. So the

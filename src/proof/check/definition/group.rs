@@ -97,7 +97,7 @@ pub(crate) struct PuzzleMotion {
 }
 
 impl PuzzleMotion {
-    /// The motions that keep the grid, and take each pose to one whose tile is wanted as often. The identity comes
+    /// The motions that keep the grid and the given options, and take each pose to one whose tile is wanted as often. The identity comes
     /// first, and a Sudoku has no other.
     pub fn group_of(puzzle: &Puzzle, with_shifts: bool, budget: &Budget) -> Flow<Vec<Self>> {
         let Puzzle { wanted, tiling: Some(Tiling { grid, poses, .. }), .. } = puzzle else {
@@ -133,7 +133,14 @@ impl PuzzleMotion {
                 && grid.squares().all(keeps_symbol)
             {
                 let name = symmetry_name(position, false, shift);
-                group.push(Self { name, symmetry, shift, tile_images: tile_images.clone() });
+                let motion = Self { name, symmetry, shift, tile_images: tile_images.clone() };
+                if puzzle
+                    .given
+                    .iter()
+                    .all(|&option| puzzle.given.contains(&motion.image(option, puzzle)))
+                {
+                    group.push(motion);
+                }
             }
         }
         Ok(group)

@@ -34,7 +34,7 @@ impl Range {
     }
 
     /// Reads `2`, `1..3` or `1..`, in numbers below 2^32.
-    fn parse(text: &str) -> Option<Self> {
+    pub(super) fn parse(text: &str) -> Option<Self> {
         let (least, most) = text.split_once("..").unwrap_or((text, text));
         let least = number::<u32>(least)? as usize;
         let most = if most.is_empty() { Self::ENDLESS } else { number::<u32>(most)? as usize };

@@ -56,8 +56,8 @@ pub(crate) fn formula(
                 encoder.count_inputs(&encoder.inputs(), sizes)?;
             }
 
-            // Every option of a puzzle has a square or a cell, which a solution has covered already.
-            let is_maximal = matches!(problem.family, Family::Puzzle { .. });
+            let is_maximal =
+                matches!(&problem.family, Family::Puzzle { puzzle, .. } if puzzle.is_exact());
             for solution in excluded {
                 let chosen = solution.iter().map(|&option| input(option as usize));
                 encoder.exclude(&chosen.collect_vec(), is_maximal)?;

@@ -131,9 +131,8 @@ fn read_sudoku(
     puzzle: &Puzzle,
     position: impl Fn(usize) -> Option<u64>,
 ) -> Result<Solution> {
-    // There are four items per cell.
-    let area = puzzle.wanted.len() / 4;
-    let side = area.isqrt();
+    let side = puzzle.side;
+    let area = side * side;
     let symbols = line.words().flat_map(str::chars);
     let values: Option<Vec<usize>> =
         symbols.map(|symbol| SUDOKU_VALUES[..side].find(symbol)).collect();

@@ -198,9 +198,9 @@ impl Problem {
         let cover = puzzle.cover();
         let option_numbers = puzzle.options.keys().copied().collect();
         Ok(Self {
+            format: if puzzle.is_extended { EXTENDED_FORMAT } else { GENERAL_FORMAT },
             family: Family::Puzzle { puzzle, cover, option_numbers },
             pieces,
-            format: GENERAL_FORMAT,
             has_blocking: false,
         })
     }

@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Checks a boardcover certificate of format 2 or 5, and prints the answer that it proves.
+"""Checks a boardcover certificate of format 2, 5 or 8, and prints the answer that it proves.
 
 usage: python3 -I check.py [FOLDER]        (Python 3.11 or later)
 exit:  0 proved, 1 false or damaged, 2 of a newer format or past a limit
@@ -17,6 +17,7 @@ import tomllib
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from itertools import product
+from math import inf
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -94,7 +95,7 @@ def read_toml(text: str) -> Table:
     """Refuses inline tables and two escapes, on which the versions of TOML differ."""
     require(not text.startswith("\ufeff"), "format", "there is a second byte-order mark")
     statement = tomllib.loads(text)
-    require(statement["format"] <= 5, "format", "use the check.py that came with it", 2)
+    require(statement["format"] <= 8, "format", "use the check.py that came with it", 2)
     for token in re.findall(TOKENS, text, re.DOTALL):
         escapes = re.findall(r"\\(.)", token) if token[0] == '"' else []
         require(token != "{" and not {"e", "x"} & set(escapes), "format",
@@ -483,47 +484,79 @@ class Cover:
 
 
 class Puzzle:
-    """A tiling or a Sudoku in format 5, as items that are covered so often, and options."""
+    """A tiling or a Sudoku in format 5 or 8, as items that are covered so often, and options."""
 
     def __init__(self, family: str, table: Table, steps: int) -> None:
         self.most_options = 4 * steps  # No orbit of the first claim is longer than 4.
-        self.wanted: dict[Hashable, int] = {}
+        self.wanted: dict[Hashable, tuple[int, float]] = {}  # The least times, and the most.
         self.numbers: dict[frozenset[Hashable], int] = {}  # The first option that has these items.
+        self.given: set[frozenset[Hashable]] = set()
         self.motions: dict[str, Callable[[Any], Hashable]] = {"identity": lambda item: item}
         {"tiling": self.read_tiling, "sudoku": self.read_sudoku}[family](table)
-        self.facts = {item: Fact(item, times + 1, times) for item, times in self.wanted.items()}
+        # A fact with no upper bound stops counting at the lower one.
+        self.facts = {item: Fact(item, (least if most == inf else int(most)) + 1, least)
+                      for item, (least, most) in self.wanted.items()}
         self.initial, self.group = list(self.facts.values()), list(self.motions)
         require(all(fact.values <= MOST_VALUES for fact in self.initial), "copies", "too large", 2)
 
+    @staticmethod
+    def is_extended(table: Table) -> bool:
+        return (any(field in table for field in ("regions", "diagonals", "copies_of", "given"))
+                or not re.fullmatch("any|[1-9][0-9]*", table.get("copies", "any"))
+                or "?" in table["grid"])
+
     def read_sudoku(self, table: Table) -> None:
-        require_fields(table, "sudoku", grid=str)
+        require_fields(table, "sudoku", {"regions": str, "diagonals": str}, grid=str)
         rows = lines_of(table["grid"])
         side, values = len(rows), "123456789ABCDEFGHIJKLMNOP"[: len(rows)]
-        require(side in (4, 9, 16, 25)
+        require(side in (range(1, 26) if "regions" in table else (4, 9, 16, 25))
                 and all(len(row) == side and set(row) <= {".", *values} for row in rows),
                 "grid", "expected 4, 9, 16 or 25 rows of as many values or dots")
-        width = round(side**0.5)
-        options: list[tuple[bool, frozenset[Hashable]]] = [
-            (rows[r][c] == value, frozenset({(r, c), ("row", r, value), ("column", c, value),
-                                          ("box", r // width, c // width, value)}))
-            for r, c, value in product(range(side), range(side), values)]
+        require(table.get("diagonals", "yes") == "yes", "diagonals", "it is yes, or is left out")
+        width, letters = round(side**0.5), "ABCDEFGHIJKLMNOPQRSTUVWXY"[:side]
+        boxes = lines_of(table["regions"]) if "regions" in table else [
+            "".join(letters[r // width * width + c // width] for c in range(side))
+            for r in range(side)]
+        require([len(row) for row in boxes] == [side] * side
+                and Counter("".join(boxes)) == dict.fromkeys(letters, side),
+                "regions", "expected a letter from A for each cell, and each equally often")
+
+        def items_of(r: int, c: int, value: str) -> frozenset[Hashable]:
+            units: list[Hashable] = [("row", r), ("column", c), ("box", boxes[r][c])]
+            if "diagonals" in table:
+                units += ["down"] * (r == c) + ["up"] * (r + c == side - 1)
+            return frozenset({(r, c), *((unit, value) for unit in units)})
+
+        options = [(rows[r][c] == value, items_of(r, c, value))
+                   for r, c, value in product(range(side), range(side), values)]
         taken = {item for is_given, items in options if is_given for item in items}
-        self.wanted = {item: 1 for _, items in options for item in items}
+        self.wanted = {item: (1, 1) for _, items in options for item in items}
         self.numbers = {items: at for at, (is_given, items) in enumerate(options)
                         if is_given or not items & taken}
 
     def read_tiling(self, table: Table) -> None:
-        grid = Grid(table, ".*", {}, {"name": str, "tiles": list, "turns": str, "copies": str})
+        grid = Grid(table, ".*?", {"copies_of": list, "given": list},
+                    {"name": str, "tiles": list, "turns": str, "copies": str})
         turns = {"free": range(8), "one-sided": [0, 3, 5, 6], "fixed": [0]}[table["turns"]]
-        copies = 0 if table["copies"] == "any" else number(table["copies"], "copies", 2**32 - 1)
-        require(table["copies"] != "0", "copies", "expected a number from 1, or any")
+
+        def read_copies(text: str) -> tuple[int, float]:
+            first, dots, last = ("0.." if text == "any" else text).partition("..")
+            least = number(first, "copies", 2**32 - 1)
+            most = least if not dots else number(last, "copies", 2**32 - 1) if last else inf
+            require(least <= most, "copies", "the range is empty")
+            return least, most
+
+        copies, own = read_copies(table["copies"]), table.get("copies_of", [])
+        own_copies = {name: read_copies(text) for name, text in own}
+        named: dict[str, int] = {}
 
         def posed(symmetry: str, squares: Iterable[Point]) -> tuple[Point, ...]:
             images = sorted(grid.image(symmetry, square, True) for square in squares)
             return tuple((r - images[0][0], c - images[0][1]) for r, c in images)
 
-        squares = {square for square, symbol in grid.cells.items() if symbol == "."}
-        self.wanted, poses = dict.fromkeys(squares, 1), dict[tuple[Point, ...], int]()
+        squares = {square for square, symbol in grid.cells.items() if symbol != "*"}
+        self.wanted = {square: (int(grid.cells[square] == "."), 1) for square in squares}
+        poses: dict[tuple[Point, ...], int] = {}
         require(table["tiles"], "tiles", "there is no tile")
         require(len(table["tiles"]) <= 2000, "tiles", "too many", 2)
         for at, entry in enumerate(table["tiles"]):  # A tile's item is its number.
@@ -537,14 +570,25 @@ class Puzzle:
             require(is_connected(drawn), "tiles", "the squares must be joined edge to edge")
             tile = poses.get(posed("identity", drawn), at)
             poses |= {posed(SYMMETRIES[turn], drawn): tile for turn in turns}
-            if copies:
-                self.wanted[tile] = self.wanted.get(tile, 0) + copies
+            earlier, more = self.wanted.get(tile, (0, 0)), own_copies.get(entry[0], copies)
+            self.wanted[tile], named[entry[0]] = (earlier[0] + more[0], earlier[1] + more[1]), tile
+        self.wanted = {item: times for item, times in self.wanted.items() if times != (0, inf)}
+        require(len(own_copies) == len(own) and own_copies.keys() <= named.keys()
+                and (len(named) == len(table["tiles"]) or not {"copies_of", "given"} & set(table)),
+                "tiles", "a name is repeated or unknown")
         require(len(grid.cells) * sum(map(len, poses)) <= 50_000_000, "tiles", "too large", 2)
         for at, (first, pose) in enumerate(product(grid.cells, sorted(poses))):
             covered = {grid.landing(first, step, 1) for step in pose} & squares
             if len(covered) == len(pose):
                 self.numbers.setdefault(frozenset({*covered, poses[pose]}), at)
                 require(len(self.numbers) <= self.most_options, "order", "steps are missing")
+
+        for name, pairs in table.get("given", []):
+            items = frozenset({*((r - 1, c - 1) for r, c in pairs), named[name]})
+            require(items in self.numbers and len(items) == len(pairs) + 1
+                    and all(type(x) is int for pair in pairs for x in pair),
+                    "given", "this is no place of a tile")
+            self.given.add(items)
 
         tiles = {symmetry: {tile: poses.get(posed(symmetry, pose)) for pose, tile in poses.items()}
                  for symmetry in grid.symmetries}
@@ -557,7 +601,8 @@ class Puzzle:
             image = motion(symmetry, shift)
             if all((moved := image(item)) is not None
                    and self.wanted.get(item) == self.wanted.get(moved)
-                   for item in [*tiles[symmetry], *squares]):
+                   for item in [*tiles[symmetry], *squares]
+                   ) and all(frozenset(map(image, items)) in self.given for items in self.given):
                 self.motions[motion_name(symmetry, 0, shift)] = image
 
     def steps(self, symmetry: str, order: list[int]) -> Iterator[Step]:
@@ -572,10 +617,12 @@ class Puzzle:
         require(sorted(order) == sorted(orbits), "order", "it must name each step once")
         for at in reversed(order):
             times = Counter(item for items in orbits[at] for item in items if item in self.wanted)
-            changes = {self.facts[item]: add(count) for item, count in times.items()}
-            if any(count > self.wanted[item] for item, count in times.items()):
+            changes = {self.facts[item]: raise_to(self.wanted[item][0], count)
+                       if self.wanted[item][1] == inf else add(count)
+                       for item, count in times.items()}
+            if any(count > self.wanted[item][1] for item, count in times.items()):
                 changes = {Fact("never", 1): add(1)}  # The orbit is at odds with itself.
-            yield Step(changes, len(orbits[at]))
+            yield Step(changes, len(orbits[at]), not self.given.isdisjoint(orbits[at]))
 
 
 class Proof:
@@ -650,8 +697,9 @@ class Proof:
 
 
 def answer(statement: Table, proof: Proof) -> str:
-    families = ["board", "graph", "puzzle"] if statement["format"] == 5 else ["board", "cover"]
-    family = next((name for name in families if name in statement), "board")
+    families = {2: ["board", "cover"], 5: ["board", "graph", "puzzle"], 8: ["puzzle"]}
+    possible = families[statement["format"]]
+    family = next((name for name in possible if name in statement), possible[0])
     fields: dict[str, type] = {"format": int, "question": str, "answer": str, "claims": list}
     require_fields(statement, "format", **fields, **{family: dict})
     table, claims = statement[family], statement["claims"]
@@ -663,6 +711,8 @@ def answer(statement: Table, proof: Proof) -> str:
     if family == "puzzle":
         [(family, table)] = table.items()
         problem: Board | GeneralRules | Puzzle | Cover = Puzzle(family, table, steps)
+        require(Puzzle.is_extended(table) == (statement["format"] == 8), "format",
+                "a puzzle takes format 5 if that can state it, and otherwise 8")
     elif statement["format"] == 5:
         problem = GeneralRules(table, family == "graph", steps)
     else:
@@ -718,7 +768,8 @@ def main() -> None:
     try:
         text = read_text(folder / "certificate.toml")
         statement = read_toml(text)
-        require(statement["format"] in (2, 5), "format", "this script checks formats 2 and 5")
+        require(statement["format"] in (2, 5, 8), "format",
+                "this script checks formats 2, 5 and 8")
         proved = answer(statement, Proof(text, read_text(folder / "rounds.txt")))
     except (OSError, ValueError, TypeError, LookupError, AttributeError, RecursionError) as error:
         sys.exit(f"rejected: certificate.toml or rounds.txt is damaged: {error!r}")

@@ -41,6 +41,8 @@ use crate::base::{
 pub(crate) const FORMAT_VERSION: u32 = 2;
 /// For the problems that format 2 cannot state.
 pub(crate) const GENERAL_FORMAT: u32 = 5;
+/// For the puzzles that format 5 cannot state.
+pub(crate) const EXTENDED_FORMAT: u32 = 8;
 
 pub(crate) const ROUNDS: &str = "rounds.txt";
 pub(crate) const SCRIPT: &str = "check.py";

@@ -1,4 +1,4 @@
-//! The facts and steps of a tiling or a Sudoku in format 5.
+//! The facts and steps of a tiling or a Sudoku in formats 5 and 8.
 //!
 //! There is a fact for each item that is counted, and a step for each orbit of options.
 
@@ -15,7 +15,10 @@ use crate::{
         limits,
     },
     format::stated::StatedPuzzle,
-    proof::check::definition::{Puzzle, PuzzleMotion},
+    proof::check::{
+        definition::{Puzzle, PuzzleMotion, Range},
+        wrong,
+    },
 };
 
 pub(super) struct PuzzleItems {
@@ -24,8 +27,16 @@ pub(super) struct PuzzleItems {
 }
 
 impl PuzzleItems {
-    pub fn new(stated: &StatedPuzzle, budget: &Budget) -> Flow<Self> {
+    /// The puzzle must be extended just if its format is.
+    pub fn new(stated: &StatedPuzzle, is_extended: bool, budget: &Budget) -> Flow<Self> {
         let puzzle = Puzzle::new(stated, budget)?;
+        if puzzle.is_extended != is_extended {
+            return Err(wrong(
+                "format",
+                "a puzzle takes format 5 if that can state it, and otherwise 8",
+            )
+            .into());
+        }
         let with_shifts =
             matches!(stated, StatedPuzzle::Tiling(tiling) if tiling.symmetry == "unique-shifts");
         let group = PuzzleMotion::group_of(&puzzle, with_shifts, budget)?;
@@ -63,32 +74,40 @@ impl Source for PuzzleItems {
         facts: &mut Facts,
         visit: &mut Visitor,
     ) -> Flow {
-        let Puzzle { wanted, options, .. } = &self.puzzle;
-        let most_wanted = wanted.iter().flatten().max().map_or(0, |&times| times as u64);
-        limits::FACT_VALUES.check("the number of a tile's copies", most_wanted + 1)?;
+        let Puzzle { wanted, options, given, .. } = &self.puzzle;
+        // A fact with no upper bound stops counting at the lower one.
+        let highest = |times: Range| if times.is_endless() { times.least } else { times.most };
+        let most_wanted = wanted.iter().flatten().map(|&times| highest(times) as u64).max();
+        limits::FACT_VALUES
+            .check("the number of a tile's copies", most_wanted.unwrap_or(0).saturating_add(1))?;
 
         let never = facts.declare(Fact::NEVER);
-        let declare =
-            |wanted: &Option<usize>| wanted.map(|times| facts.declare(Fact::new(times + 1, times)));
+        let declare = |wanted: &Option<Range>| {
+            wanted.map(|times| facts.declare(Fact::new(highest(times) + 1, times.least)))
+        };
         let ids = wanted.iter().map(declare).collect_vec();
+        let change = |&(times, item): &(usize, usize)| {
+            let change =
+                if wanted[item]?.is_endless() { Change::Raise(times) } else { Change::Add(times) };
+            Some((ids[item]?, change))
+        };
 
         let motion = self.motion(symmetry);
         for &step in order.iter().rev() {
             let orbit = self.orbit(motion, step as usize);
             let items = orbit.iter().flat_map(|option| &options[option]).copied();
             let covered = items.sorted().dedup_with_count().collect_vec();
-            let is_too_often =
-                |&(times, item): &(usize, usize)| wanted[item].is_some_and(|wanted| times > wanted);
+            let is_too_often = |&(times, item): &(usize, usize)| {
+                wanted[item].is_some_and(|wanted| times > wanted.most)
+            };
 
             let changes = if covered.iter().any(is_too_often) {
                 vec![(never, Change::Add(1))]
             } else {
-                covered
-                    .iter()
-                    .filter_map(|&(times, item)| Some((ids[item]?, Change::Add(times))))
-                    .collect()
+                covered.iter().filter_map(change).collect()
             };
-            visit(facts, Step { changes, size: orbit.len(), is_forced: false })?;
+            let is_forced = orbit.iter().any(|option| given.contains(option));
+            visit(facts, Step { changes, size: orbit.len(), is_forced })?;
         }
         Ok(())
     }

@@ -6,7 +6,7 @@ use itertools::Itertools;
 use num_bigint::BigUint;
 use serde::{Deserialize, Serialize};
 
-use super::{FORMAT_VERSION, GENERAL_FORMAT};
+use super::{EXTENDED_FORMAT, FORMAT_VERSION, GENERAL_FORMAT};
 use crate::{
     base::{
         error::{Error, Result, quoted},
@@ -86,8 +86,10 @@ impl Statement {
             parsed.map_err(|error| Error::Rejected(error.in_file(MANIFEST).to_string()))?;
 
         let format = statement.format;
-        if ![FORMAT_VERSION, GENERAL_FORMAT].contains(&format) {
-            let why = format!("this is {format}, not {FORMAT_VERSION} or {GENERAL_FORMAT}");
+        if ![FORMAT_VERSION, GENERAL_FORMAT, EXTENDED_FORMAT].contains(&format) {
+            let why = format!(
+                "this is {format}, not {FORMAT_VERSION}, {GENERAL_FORMAT} or {EXTENDED_FORMAT}"
+            );
             return Err(wrong("format", why));
         }
 

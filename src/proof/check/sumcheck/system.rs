@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::{
-    Change, Claim, Fact, GENERAL_FORMAT, Sizes, Statement, Step,
+    Change, Claim, EXTENDED_FORMAT, FORMAT_VERSION, Fact, GENERAL_FORMAT, Sizes, Statement, Step,
     board::BasicBoard,
     cover::CoverItems,
     facts::{Facts, Source},
@@ -26,21 +26,23 @@ pub(crate) struct System<'a> {
 
 impl<'a> System<'a> {
     pub fn of(statement: &Statement, budget: &'a Budget) -> Flow<Self> {
-        let is_general = statement.format == GENERAL_FORMAT;
-        let Statement { board, graph, puzzle, cover, .. } = statement;
-        let source: Box<dyn Source> = match (board, graph, puzzle, cover, is_general) {
-            (Some(board), None, None, None, false) => Box::new(BasicBoard::new(board)?),
-            (Some(board), None, None, None, true) => {
+        let Statement { format, board, graph, puzzle, cover, .. } = statement;
+        let source: Box<dyn Source> = match (board, graph, puzzle, cover, *format) {
+            (Some(board), None, None, None, FORMAT_VERSION) => Box::new(BasicBoard::new(board)?),
+            (Some(board), None, None, None, GENERAL_FORMAT) => {
                 Box::new(GeneralRules::on_board(board, budget)?)
             }
-            (None, Some(graph), None, None, true) => {
+            (None, Some(graph), None, None, GENERAL_FORMAT) => {
                 Box::new(GeneralRules::on_graph(graph, budget)?)
             }
-            (None, None, Some(puzzle), None, true) => Box::new(PuzzleItems::new(puzzle, budget)?),
-            (None, None, None, Some(cover), false) => Box::new(CoverItems::new(cover, budget)?),
+            (None, None, Some(puzzle), None, GENERAL_FORMAT | EXTENDED_FORMAT) => {
+                Box::new(PuzzleItems::new(puzzle, *format == EXTENDED_FORMAT, budget)?)
+            }
+            (None, None, None, Some(cover), FORMAT_VERSION) => {
+                Box::new(CoverItems::new(cover, budget)?)
+            }
             _ => {
-                let why =
-                    "give a board, or else a cover in format 2, or a graph or a puzzle in format 5";
+                let why = "give a board or a cover in format 2; a board, a graph or a puzzle in format 5; or a puzzle in format 8";
                 return Err(wrong("board", why).into());
             }
         };

@@ -17,7 +17,7 @@ use crate::{
     proof::check::{
         Proof,
         definition::symmetry_name,
-        sumcheck::{FORMAT_VERSION, GENERAL_FORMAT, Statement},
+        sumcheck::{EXTENDED_FORMAT, FORMAT_VERSION, GENERAL_FORMAT, Statement},
     },
 };
 
@@ -25,7 +25,11 @@ use crate::{
 pub(super) fn of(instance: Instance, question: Question) -> Result<Statement> {
     Proof::Sumcheck.require_suited(instance, question)?;
     let mut statement = Statement {
-        format: if instance.has_basic_symmetry() { FORMAT_VERSION } else { GENERAL_FORMAT },
+        format: match instance {
+            _ if instance.has_basic_symmetry() => FORMAT_VERSION,
+            _ if instance.is_extended() => EXTENDED_FORMAT,
+            _ => GENERAL_FORMAT,
+        },
         question: question.to_string(),
         answer: String::new(),
         board: None,

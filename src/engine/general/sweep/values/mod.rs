@@ -1,9 +1,11 @@
 //! What the dynamic program computes for each state of a list: a count, a best weight, or nothing.
 
 pub(super) mod best;
+pub(super) mod completions;
 pub(super) mod counts;
 mod edge;
 pub(super) mod ranks;
+pub(super) mod record;
 mod table;
 
 pub(super) use self::{edge::Edge, table::Table};
@@ -76,10 +78,6 @@ pub(super) struct Inflow<'a> {
 }
 
 impl Inflow<'_> {
-    pub fn edges(&self) -> impl Iterator<Item = Edge> {
-        self.buckets.iter().flat_map(|bucket| bucket.edges).copied()
-    }
-
     /// Gives `values` room for `stride` elements per new state, and has `write` fill each bucket's part from its edges.
     pub fn fill<T: Clone + Default + Send>(
         &self,

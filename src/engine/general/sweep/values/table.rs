@@ -30,6 +30,15 @@ impl Table {
         terms.nth(weight).map_or(BigUint::ZERO, number)
     }
 
+    /// The limbs of one term.
+    pub fn term(&self, state: usize, weight: usize) -> &[u64] {
+        &self.words[(state * self.terms + weight) * self.limbs..][..self.limbs]
+    }
+
+    pub fn term_mut(&mut self, state: usize, weight: usize) -> &mut [u64] {
+        &mut self.words[(state * self.terms + weight) * self.limbs..][..self.limbs]
+    }
+
     fn terms_of(&self, state: usize) -> impl Iterator<Item = &[u64]> {
         self.words[state * self.stride()..][..self.stride()].chunks(self.limbs)
     }

@@ -4,23 +4,19 @@ use std::io::{self, Write};
 
 use itertools::Itertools;
 
-use super::{
-    Reading,
-    cells::{self, fields},
-    placement::{notation::require_one_placement, records},
-    title,
-};
+use super::common::{left_out, read_vertex, require_room};
 use crate::{
     base::{
         error::{Error, Result, quoted},
         limits,
         text::{self, Line},
     },
-    model::{Choice, Solution},
-    problem::{
-        board::NOTHING,
-        graph::{ARMIES, Graph},
+    format::{
+        Reading,
+        cells::{self, fields},
+        title,
     },
+    problem::graph::Graph,
 };
 
 const HEADER: &str = "`p edge VERTICES EDGES`";
@@ -29,15 +25,20 @@ const DIMACS: [&str; 3] = ["edge", "edges", "col"];
 const PACE: [&str; 3] = ["ds", "td", "tw"];
 const NO_WEIGHTS: &str = "vertices have no weights here; remove the lines that give them";
 
-/// Reads a graph in the form of DIMACS or of PACE. Vertices count from 1 in the file, and from 0 in the result.
-///
-/// ```
-/// let path = boardcover::format::read_graph("p edge 3 2\ne 1 2\ne 2 3")?.value;
-/// assert!(path.edges().eq([(0, 1), (1, 2)]));
-/// # Ok::<(), boardcover::Error>(())
-/// ```
-pub fn read_graph(bytes: impl AsRef<[u8]>) -> Result<Reading<Graph>> {
-    let text = &text::decode(bytes.as_ref())?;
+/// Whether a text has the header of either form, or a line that only DIMACS has.
+pub(super) fn is_likely(text: &str) -> bool {
+    let is_sure = |line: Line| match (letter_of(line.text), fields(line.text).take(4).count()) {
+        (Some('p'), 2) => {
+            fields(line.text).any(|word| has_name(word, &DIMACS) || has_name(word, &PACE))
+        }
+        (Some('p'), _) => true,
+        (Some('e' | 'n' | 'a'), 3) => is_data(line.text),
+        _ => false,
+    };
+    cells::lines(text).any(is_sure)
+}
+
+pub(super) fn read(text: &str) -> Result<Reading<Graph>> {
     let mut lines = cells::lines(text).filter(|&line| !is_comment(line));
     let titles = lines.take_while_ref(|&line| !is_header(line)).map(|line| line.text);
     let fix = |line: &str| match letter_of(line) {
@@ -49,7 +50,6 @@ pub fn read_graph(bytes: impl AsRef<[u8]>) -> Result<Reading<Graph>> {
     let missing = || Error::input(format!("this is no graph; start it with the line {HEADER}"));
     let header = lines.next().ok_or_else(missing)?;
     let (vertices, promised) = read_header(header)?;
-    limits::require_memory("reading this graph", 32 * promised + 12 * vertices)?;
 
     let edges = read_edges(lines, vertices)?;
     let listed = edges.len() as u64;
@@ -67,12 +67,10 @@ pub fn read_graph(bytes: impl AsRef<[u8]>) -> Result<Reading<Graph>> {
         )));
     }
 
-    let repeats = listed - loops - distinct;
-    let loops = (loops > 0).then(|| format!("left out each edge from a vertex to itself: {loops}"));
-    let repeats = (repeats > 0).then(|| format!("left out each repeat of an edge: {repeats}"));
     let doubled =
         (is_counted_twice && promised > 0).then(|| "the header counts each edge twice".to_owned());
-    Ok(Reading::of(graph).skipping(titles).skipping(loops).noting(repeats).noting(doubled))
+    Ok(left_out(Reading::of(graph).skipping(titles), loops, listed - loops - distinct)
+        .noting(doubled))
 }
 
 /// The edges on the lines after the header, with any loops and repeats.
@@ -93,7 +91,7 @@ fn read_edges<'a>(lines: impl Iterator<Item = Line<'a>>, vertices: u64) -> Resul
 }
 
 /// The letter that says what a line is, in lower case, if its first word is one.
-fn letter_of(line: &str) -> Option<char> {
+pub(super) fn letter_of(line: &str) -> Option<char> {
     let letter: char = fields(line).next()?.parse().ok()?;
     letter.is_ascii_alphabetic().then(|| letter.to_ascii_lowercase())
 }
@@ -132,9 +130,7 @@ fn read_header(line: Line) -> Result<(u64, u64)> {
     }
 
     let (vertices, edges) = text::number(vertices).zip(text::number(edges)).ok_or_else(expected)?;
-    let subject = format!("the graph on line {}", line.number);
-    limits::VERTICES.check(&subject, vertices)?;
-    limits::EDGES.check(&subject, edges)?;
+    require_room(line, vertices, edges)?;
     Ok((vertices, edges))
 }
 
@@ -151,13 +147,6 @@ fn read_edge(line: Line, vertices: u64) -> Result<(u32, u32)> {
         (_, None) => "expected an edge, as in `e 1 2` or `1 2`, with no weight or comment after it",
     };
     Err(line.error_at_start(why))
-}
-
-/// A `word` of this line, as a vertex from 0.
-fn read_vertex(line: Line, word: &str, vertices: u64) -> Result<u32> {
-    let vertex = text::number(word).filter(|vertex| (1..=vertices).contains(vertex));
-    let fault = || format!("{} is no vertex; they are numbered from 1 to {vertices}", quoted(word));
-    vertex.map(|vertex| vertex as u32 - 1).ok_or_else(|| line.error(word, fault()))
 }
 
 /// Writes a graph in the form of DIMACS.
@@ -181,66 +170,4 @@ pub(crate) fn read_edges_text(vertices: u32, edges: &str) -> Result<Graph> {
     let edges: Vec<_> =
         text::lines(edges).map(|line| read_edge(line, vertices.into())).try_collect()?;
     Graph::new(vertices, edges)
-}
-
-/// Reads the vertices on one line, as a solution lists them. Those of peaceable armies are marked, as in `w:1`.
-pub(crate) fn read_vertices(line: Line, graph: &Graph) -> Result<Vec<Choice>> {
-    let choice = |word: &str| {
-        let marked = |(mark, kind)| Some((word.strip_prefix(mark)?, kind));
-        let (number, kind) = if graph.rules.is_peaceable() {
-            let unmarked = || line.error(word, "say which army this is of, as in w:1 or b:2");
-            ARMIES.into_iter().zip(0..).find_map(marked).ok_or_else(unmarked)?
-        } else {
-            (word, 0)
-        };
-        let vertex = read_vertex(line, number, graph.vertex_count().into())?;
-        Ok(Choice(vertex.into()).of_kind(kind))
-    };
-    fields(line.text).filter(|&word| word != NOTHING).map(choice).collect()
-}
-
-/// Reads one solution of a graph: its vertices, PACE's form, or the record that `solve --format json` writes.
-pub(crate) fn read_solution(bytes: &[u8], graph: &Graph) -> Result<Reading<Solution>> {
-    const BRACKETS: [char; 4] = ['[', ']', '{', '}'];
-    let text = text::decode(bytes)?;
-    if let Some(record) = records::read_json_vertices(&text) {
-        return record.map(Reading::of);
-    }
-
-    let is_list = text.trim_end_matches(text::is_space).ends_with(BRACKETS);
-    let text = &text.replace(BRACKETS, " ");
-    let is_number = |word: &str| text::number(word).is_some();
-    let is_vertex =
-        |word: &&str| *word == NOTHING || word.ends_with(|last: char| last.is_ascii_digit());
-    let is_prose =
-        |line: &Line| 2 * fields(line.text).filter(is_vertex).count() <= fields(line.text).count();
-
-    let mut lines = cells::lines(text).filter(|line| letter_of(line.text) != Some('c'));
-    let titles = lines.take_while_ref(is_prose).map(|line| line.text).collect_vec();
-    let first = lines.clone().next();
-    if let (Some(title), None) = (titles.first(), first) {
-        let why = "expected the numbers of some vertices, or - for none";
-        return Err(text::error_at(text, title, why));
-    }
-    let notes = title::skip_above_list(text, titles, is_number)?;
-    require_one_placement(lines.clone())?;
-
-    // In PACE's form, the number of vertices comes first.
-    let words = lines.clone().flat_map(|line| fields(line.text));
-    let is_pace = !is_list
-        && words.clone().all(is_number)
-        && (lines.clone().nth(1).is_some() || words.clone().eq(["0"]));
-    if let Some(size) = first.filter(|_| is_pace) {
-        lines.next();
-        let found = lines.clone().count() as u64;
-        if words.take(1).any(|word| text::number(word) != Some(found)) {
-            return Err(size.error_at_start(format!(
-                "this could be a vertex or, as in PACE's form, their number, but {found} follow; correct the \
-                 number, or put the vertices on one line"
-            )));
-        }
-    }
-
-    let value = lines.map(|line| read_vertices(line, graph)).flatten_ok().try_collect()?;
-    Ok(Reading::of(value).skipping(notes))
 }
