@@ -1,4 +1,4 @@
-"""Times small calls, puzzles beside plain Python, and counts beside the command's: `python benches/python.py target/release/boardcover`."""
+"""Times small calls, puzzles and counts beside other ways: `python benches/python.py target/release/boardcover`."""
 
 import random
 import statistics

@@ -1,6 +1,7 @@
 //! The frequencies of a reply, as values, as text and as a picture.
 
 use num_bigint::BigUint;
+use num_traits::One;
 
 use crate::{
     base::error::Result,
@@ -31,6 +32,12 @@ impl Tallies {
                 instance.family().choices().map(entry).collect()
             }
         }
+    }
+
+    /// The number of solutions, in words.
+    pub fn summary(&self) -> String {
+        let total = &self.table.total;
+        format!("{total} solution{} in all", if total.is_one() { "" } else { "s" })
     }
 
     /// What `count --frequencies` prints.

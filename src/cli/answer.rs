@@ -66,8 +66,12 @@ impl Console {
     fn print_text(&mut self, reply: &Reply) -> Result<()> {
         let prefix = reply.label.map_or(String::new(), |label| format!("{label} "));
         if let Some(frequencies) = reply.frequencies() {
+            self.note(frequencies.summary());
             if self.options.format == Format::Svg {
                 return self.print(frequencies.picture()?);
+            }
+            if std::mem::replace(&mut self.has_printed_table, true) && reply.label.is_none() {
+                self.print("")?;
             }
             return frequencies
                 .lines()

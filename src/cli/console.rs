@@ -24,6 +24,8 @@ pub(super) struct Console {
     pub options: OutputOptions,
     /// The path by which a script can run the command.
     pub program: PathBuf,
+    /// Whether some frequencies have been printed.
+    pub has_printed_table: bool,
     out: BufWriter<Stdout>,
     /// Whether the reader of the answers has gone.
     is_closed: bool,
@@ -46,6 +48,7 @@ impl Console {
         Self {
             options,
             program,
+            has_printed_table: false,
             out: BufWriter::with_capacity(1 << 16, io::stdout()),
             is_closed: false,
             started: Instant::now(),

@@ -104,6 +104,14 @@ fn read(text: &str) -> Result<Reading<Regions>> {
         let labels: Vec<_> = rows.iter().map(|row| lists::labels_in(text, row)).try_collect()?;
         return Ok(Reading::of(of_labels(text, &labels, rows.first().ok_or_else(no_regions)?)?));
     }
+    if let Ok(rows) = serde_json::from_str::<Vec<&str>>(text)
+        && let Some(first) = rows.first().filter(|row| labels_of(row).count() == rows.len())
+    {
+        limits::REGIONS.check("the grid", rows.len() as u64)?;
+        let labels =
+            rows.iter().map(|row| labels_of(row).take(rows.len() + 1).collect()).collect_vec();
+        return Ok(Reading::of(of_labels(text, &labels, first)?));
+    }
     if let Ok(line) = cells::lines(text).exactly_one()
         && let Some(labels) = on_one_line(line.text)
     {

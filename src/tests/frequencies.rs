@@ -90,7 +90,7 @@ fn a_square_is_in_the_solutions_that_are_lost_when_it_is_a_hole() {
     let kings = |board| Problem::new(Piece::king(), board).with_pieces(Pieces::Any);
     let board = Board::new(7, 30).unwrap();
     let frequencies = answer(Solver::new().frequencies(&kings(board.clone()))).unwrap();
-    assert!(frequencies.total() > u64::MAX);
+    assert!(frequencies.total().to_u64().is_none());
 
     for (king, count) in frequencies.iter().step_by(19) {
         let mut holed = board.clone();

@@ -115,7 +115,7 @@ fn graph6_reads_the_example_of_its_specification_and_long_sizes() {
 
 #[test]
 fn weights_directions_and_doubts_are_refused_by_name() {
-    use GraphFormat::{Graph6, Metis};
+    use GraphFormat::{Edges, Graph6, Metis};
     let market = "%%MatrixMarket matrix coordinate";
     for (form, text, why) in [
         (None, "a b 0.5\nb c 2", "weights"),
@@ -131,6 +131,11 @@ fn weights_directions_and_doubts_are_refused_by_name() {
         (None, "é a\ne\u{301} a", "another way"),
         (None, "5 6\n#DIV/0! 7", "missing"),
         (None, "My graph\nhub x\nhub y", "a title"),
+        (None, "0,1\nAnn,Bob\nBob,Cy", "a header"),
+        (None, "[[0 1]\n [1 2]]", "brackets"),
+        (Some(Edges), "(0, 1)\n(1, 2)", "brackets"),
+        (None, "1: 2\n2: 1", "colon"),
+        (None, "% bip unweighted\n1 1\n1 2\n2 2", "bipartite"),
         (None, "My graph,\nMy,x\nMy,y", "a title"),
         (None, "from,to\na,b\nfrom,to\nb,c", "not the first line"),
         (None, &format!("{market} real symmetric\n2 2 1\n2 1 0.5"), "weight"),

@@ -70,7 +70,28 @@ fn a_collection_gives_the_field_that_has_blanks() {
         let read = format::read_sudokus(resave(&text, &mut Rng::with_seed(seed)));
         assert_eq!(read.unwrap().value, [sudoku.clone(), sudoku.clone()], "seed {seed}: {text}");
     }
-    assert!(format::read_sudokus(format!("{puzzle},{zeros}")).is_err());
+    for doubtful in [
+        format!("{puzzle},{zeros}"),
+        format!("3.0206E+78,{solution}"),
+        format!(",{solution}"),
+        format!("{puzzle}\n// {puzzle}"),
+    ] {
+        assert!(format::read_sudokus(&doubtful).is_err(), "{doubtful}");
+    }
+    let grids = format!("[Puzzle]\n{sudoku}\n========\n{sudoku}\n========\n");
+    assert_eq!(format::read_sudokus(grids).unwrap().value, [sudoku.clone(), sudoku]);
+}
+
+#[test]
+fn regions_read_alike_as_a_grid_as_lists_and_on_a_line() {
+    let read = |text| format::read_regions(text).unwrap().value;
+    for text in [
+        "AABBAABBCCDDCDDD",
+        r#"["AABB", "AABB", "CCDD", "CDDD"]"#,
+        "[[7, 7, 1, 1], [7, 7, 1, 1], [2, 2, 10, 10], [2, 10, 10, 10]]",
+    ] {
+        assert_eq!(read(text), read("AABB\nAABB\nCCDD\nCDDD"), "{text}");
+    }
 }
 
 #[test]

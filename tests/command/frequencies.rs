@@ -22,6 +22,13 @@ fn each_family_has_its_lines() {
 }
 
 #[test]
+fn several_tables_stand_apart_and_stderr_has_their_totals() {
+    run("echo 1 2 | boardcover count rooks - --frequencies")
+        .answers("1\n\n1 1\n1 1")
+        .says("2 solutions in all");
+}
+
+#[test]
 fn a_second_sweep_confirms_what_no_search_can_reach() {
     let ran = run("boardcover verify kings 8x24 -k any --frequencies --format json");
     ran.exits(0).shows(r#""verdict":"agreed""#).shows(r#""frequencies":[{"#);

@@ -338,7 +338,7 @@ fn a_sudoku_keeps_its_symbols_or_is_refused() {
     assert_fault(read_sudoku("1.....1.........\n".repeat(16)), 1, "--cases");
     assert_fault(read_sudoku("?".repeat(81)), 1, "every cell");
     assert_fault(read_sudokus("1...\n....\n....\n\n....\n"), 5, "another Sudoku");
-    assert_fault(read_sudokus("easy 1000002003000004\n1000002003000004"), 1, "a title or");
+    assert_fault(read_sudokus("easy 100000200300004\n1000002003000004"), 1, "a title or");
     let padded = "My grid,,,\n,,,\n1,0,0,0\n0,0,0,0\n0,0,0,0\n0,0,0,0\n,,,";
     assert_eq!(
         read_sudoku(padded).unwrap().value,

@@ -11,8 +11,8 @@ class Frequencies(Mapping[Any, int]):
     """For each part of a problem, the number of solutions that have it.
 
     A key is a square, a vertex, a tile as `(name, squares)`, a Sudoku's `(row, column, value)`, or the position of an
-    option. Where there are several kinds of piece it is `(square, kind)` or `(vertex, kind)`. A tiling or a Sudoku has no
-    key for what is in no solution. `print` shows the command's text, and a notebook its heat map.
+    option. Where there are several kinds of piece it is `(square, kind)` or `(vertex, kind)`. A tiling or a Sudoku has
+    no key for what is in no solution. `print` shows the command's text, and a notebook its heat map.
     """
 
     def __init__(self, problem: Solvable[Any], total: int, tallies: _native.Tallies) -> None:

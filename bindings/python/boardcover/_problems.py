@@ -243,7 +243,8 @@ class Graph(Solvable[Any]):
 
     `edges` are pairs of any hashable vertices, and `vertices` adds those that have no edge. Edges have no
     direction. The text or the `Path` of a file will also do, in a form that `graph_format` may name. Its vertices are
-    numbers from 1, but those of a list of edges keep their names, as `int` if all are numbers. The other keywords are as for `Problem`.
+    numbers from 1, but those of a list of edges keep their names, as `int` if all are numbers.
+    The other keywords are as for `Problem`.
 
     >>> Graph([("a", "b"), ("b", "c")], vertices=["d"], pieces=2)
     <Graph: 2 non-attacking pieces on a graph of 4 vertices and 2 edges>

@@ -55,7 +55,7 @@ def count(problem: Solvable[Any], *, by_size: bool = False, **options: Unpack[Op
 def frequencies(
     problem: Solvable[Any], *, verify: bool = False, **options: Unpack[Options]
 ) -> Frequencies:
-    """In how many solutions each square, vertex, tile, value or option occurs. With `verify`, two ways must agree on that.
+    """In how many solutions each square, vertex, tile, value or option occurs. With `verify`, two ways must agree.
 
     >>> from boardcover import Problem
     >>> found = frequencies(Problem("kings", (1, 3), pieces=2))

@@ -1,7 +1,11 @@
 //! A lazy listing: a search on a thread of its own, which goes on only while Python waits for a solution.
+//!
+//! Many callers only ask whether a solution is unique. So an *opening* first seeks just two, on the calling thread. If more
+//! are read, the search starts again, and leaves those out.
 
 use std::{
     io::{self, Write},
+    num::NonZeroU64,
     ops::ControlFlow,
     process,
     sync::{
@@ -24,6 +28,59 @@ use crate::{
 
 /// A search whose solutions come quickly may be this many ahead of its reader.
 const MOST_AHEAD: usize = 1024;
+const OPENING: NonZeroU64 = NonZeroU64::new(2).unwrap();
+
+/// A search that is still to start.
+struct Search {
+    problem: Arc<AnyProblem>,
+    request: Request,
+    options: Options,
+    /// The solutions of the opening.
+    shown: Vec<Solution>,
+}
+
+impl Search {
+    /// Whether it can start again and leave out just what it has shown. A class could come as another of its members.
+    fn can_resume(&self) -> bool {
+        let has_no_classes = match &*self.problem {
+            AnyProblem::Board(problem) => !problem.is_up_to_symmetry(),
+            AnyProblem::Tiling(_) => false,
+            AnyProblem::Graph(_) | AnyProblem::Sudoku(_) | AnyProblem::Cover(_) => true,
+        };
+        let takes_all = matches!(self.request, Request::Solve { limit: None, random: false });
+        has_no_classes && takes_all && self.options.time_limit.is_none()
+    }
+
+    fn open(mut self) -> PyResult<State> {
+        if !self.can_resume() {
+            return self.start();
+        }
+        let opening = Request::Solve { limit: Some(OPENING), random: false };
+        let problem = Arc::clone(&self.problem);
+        match quick_try(&problem, &opening, &self.options) {
+            None => Ok(State::Searching(Consumer::start(self)?)),
+            Some(run) if (run.transcript.solutions.len() as u64) < OPENING.get() => {
+                Ok(State::Ready(Box::new(run.reply(&self.problem, &opening)?), None))
+            }
+            // The notes would come twice.
+            Some(run) if !run.transcript.notes.is_empty() => self.start(),
+            Some(run) => {
+                let reply = Box::new(run.news(&self.problem));
+                self.shown = run.transcript.solutions;
+                Ok(State::Ready(reply, Some(Box::new(self))))
+            }
+        }
+    }
+
+    fn start(self) -> PyResult<State> {
+        let problem = Arc::clone(&self.problem);
+        let Some(mut run) = quick_try(&problem, &self.request, &self.options) else {
+            return Ok(State::Searching(Consumer::start(self)?));
+        };
+        run.transcript.solutions.retain(|solution| !self.shown.contains(solution));
+        Ok(State::Ready(Box::new(run.reply(&self.problem, &self.request)?), None))
+    }
+}
 
 enum News {
     Note(Note),
@@ -37,6 +94,7 @@ struct Producer {
     news: SyncSender<News>,
     go_on: Receiver<()>,
     pace: Pace,
+    shown: Vec<Solution>,
     no_output: io::Sink,
 }
 
@@ -46,6 +104,9 @@ impl Listener for Producer {
     }
 
     fn hear_solution(&mut self, solution: Solution) -> boardcover::Result<ControlFlow<()>> {
+        if self.shown.contains(&solution) {
+            return Ok(ControlFlow::Continue(()));
+        }
         let is_awaited = self.pace.is_awaited();
         let mut has_reader = self.news.send(News::Solution(solution)).is_ok();
         if is_awaited {
@@ -70,7 +131,7 @@ struct Consumer {
 }
 
 impl Consumer {
-    fn start(problem: Arc<AnyProblem>, request: Request, options: Options) -> io::Result<Self> {
+    fn start(Search { problem, request, options, shown }: Search) -> io::Result<Self> {
         let (news_sender, news) = sync_channel(MOST_AHEAD);
         let (go_on, go_on_receiver) = channel();
         let searched = Arc::clone(&problem);
@@ -79,6 +140,7 @@ impl Consumer {
                 news: news_sender,
                 go_on: go_on_receiver,
                 pace: Pace::start(),
+                shown,
                 no_output: io::sink(),
             };
             Reply::default()
@@ -116,8 +178,10 @@ impl Consumer {
 
 #[derive(Default)]
 enum State {
-    /// The quick try has found all the solutions.
-    Complete(Box<Reply>),
+    /// A quick try has found some solutions, and any others take this search.
+    Ready(Box<Reply>, Option<Box<Search>>),
+    /// The opening has been read.
+    Opened(Box<Search>),
     Searching(Consumer),
     #[default]
     Closed,
@@ -139,10 +203,8 @@ impl Listing {
         options: Options,
     ) -> PyResult<Self> {
         let cancel = options.cancel.clone();
-        let state = match quick_try(python, problem, &request, &options)? {
-            Some(reply) => State::Complete(Box::new(reply)),
-            None => State::Searching(Consumer::start(Arc::clone(problem), request, options)?),
-        };
+        let search = Search { problem: Arc::clone(problem), request, options, shown: Vec::new() };
+        let state = python.detach(|| search.open())?;
         Ok(Self { cancel, state: Mutex::new(state), process_id: process::id() })
     }
 
@@ -160,7 +222,14 @@ impl Listing {
             return Ok(reply);
         }
         match std::mem::take(&mut *state) {
-            State::Complete(reply) => Ok(*reply),
+            State::Ready(reply, rest) => {
+                *state = rest.map_or(State::Closed, State::Opened);
+                Ok(*reply)
+            }
+            State::Opened(search) => {
+                *state = search.start()?;
+                Ok(Reply::default())
+            }
             State::Searching(consumer) => consumer.join(),
             State::Closed => Err(PyRuntimeError::new_err("this listing has ended")),
         }

@@ -15,7 +15,7 @@ use std::{
 };
 
 use boardcover::api::{
-    AnyProblem, Ending, LONGEST_WITHOUT_THREAD, Options, Request, Runner, Transcript,
+    self, AnyProblem, Ending, LONGEST_WITHOUT_THREAD, Options, Request, Runner, Transcript,
 };
 use pyo3::{exceptions::PyRuntimeError, prelude::*};
 
@@ -43,19 +43,20 @@ pub(crate) fn answer(
     request: &Request,
     options: Options,
 ) -> PyResult<Reply> {
-    match quick_try(python, problem, request, &options)? {
-        Some(reply) => Ok(reply),
-        None => on_a_thread(python, options, |options| run(problem, request, options)),
+    match python.detach(|| quick_try(problem, request, &options)) {
+        Some(run) => run.reply(problem, request),
+        None => on_a_thread(python, options, |options| {
+            Run::of(problem, request, options).reply(problem, request)
+        }),
     }
 }
 
-/// The reply, if it comes at once.
-pub(crate) fn quick_try(
-    python: Python,
-    problem: &AnyProblem,
+/// The run, if it ends at once.
+pub(crate) fn quick_try<'a>(
+    problem: &'a AnyProblem,
     request: &Request,
     options: &Options,
-) -> PyResult<Option<Reply>> {
+) -> Option<Run<'a>> {
     let can_start_again = match request {
         // To keep only the draws that were quick would favour some solutions.
         Request::Solve { random, .. } => !random,
@@ -64,14 +65,13 @@ pub(crate) fn quick_try(
         _ => true,
     };
     if !can_start_again || options.names_a_program() {
-        return Ok(None);
+        return None;
     }
 
     let mut hurried = options.clone();
     hurried.threads = Some(NonZeroUsize::MIN);
     hurried.time_limit = Some(options.time_limit.map_or(QUICK_TRY, |limit| limit.min(QUICK_TRY)));
-    let reply = python.detach(|| run(problem, request, hurried))?;
-    Ok(Some(reply).filter(|reply| reply.ending != Some(Ending::Incomplete as u8)))
+    Some(Run::of(problem, request, hurried)).filter(|run| !run.is_incomplete())
 }
 
 /// Does some `work` with the `options`, and cancels it at Ctrl-C.
@@ -102,11 +102,32 @@ pub(crate) fn on_a_thread<T: Send>(
     })
 }
 
-fn run(problem: &AnyProblem, request: &Request, options: Options) -> PyResult<Reply> {
-    let mut transcript = Transcript::<Vec<u8>>::default();
-    let ran = Runner::new(options).run(problem, request, &mut transcript);
-    let mut reply = Reply::default();
-    transcript.notes.iter().for_each(|note| reply.add_note(note));
-    transcript.solutions.iter().for_each(|solution| reply.add_solution(problem, solution));
-    reply.ended(request, ran)
+/// What a request has given, in the library's values.
+pub(crate) struct Run<'a> {
+    pub transcript: Transcript<Vec<u8>>,
+    ending: boardcover::Result<api::Reply<'a>>,
+}
+
+impl<'a> Run<'a> {
+    fn of(problem: &'a AnyProblem, request: &Request, options: Options) -> Self {
+        let mut transcript = Transcript::default();
+        let ending = Runner::new(options).run(problem, request, &mut transcript);
+        Self { transcript, ending }
+    }
+
+    fn is_incomplete(&self) -> bool {
+        self.ending.as_ref().is_ok_and(|reply| reply.ending() == Ending::Incomplete)
+    }
+
+    /// A reply with the notes and the solutions, but no ending.
+    pub fn news(&self, problem: &AnyProblem) -> Reply {
+        let mut reply = Reply::default();
+        self.transcript.notes.iter().for_each(|note| reply.add_note(note));
+        self.transcript.solutions.iter().for_each(|solution| reply.add_solution(problem, solution));
+        reply
+    }
+
+    pub fn reply(self, problem: &AnyProblem, request: &Request) -> PyResult<Reply> {
+        self.news(problem).ended(request, self.ending)
+    }
 }

@@ -319,7 +319,7 @@ def test_empty_problems_have_the_empty_solution():
         (lambda: Cover("no/such/queens.dlx"), "give Path("),
         (lambda: Problem("dominoes", 4), "use Tiling"),
         (lambda: Tiling("queens", 4), "use Problem"),
-        (lambda: Sudoku([[1, 2], [2, 1]]), "side"),
+        (lambda: Sudoku([[1, 2], [2, 1]]), "a row of this Sudoku has 4, 6"),
         (lambda: Sudoku([[-1] * 4] * 4), "negative"),
         (lambda: Graph([(1, 2, 3)]), "pair"),
         (lambda: Graph(networkx.grid_2d_graph(2, 2)), "G.edges"),

@@ -93,6 +93,15 @@ def test_frequencies_of_kinds_and_of_values():
     assert frequencies(Graph([(1, 2)]))._repr_svg_() is None
 
 
+@pytest.mark.parametrize("engine", ["auto", "dlx", "sat"])
+@pytest.mark.parametrize("length", [0, 1, 2, 3, 8, 17])
+def test_a_listing_that_goes_on_after_its_opening_has_each_solution_once(length, engine):
+    problem = Problem("kings", (1, length), pieces="any") if length else Problem("queens", 3)
+    listed = list(solutions(problem, engine=engine))
+    assert len(listed) == len(set(listed)) == count(problem)
+    assert listed == list(solutions(problem, engine=engine, time_limit=100))
+
+
 def test_an_obstacle_is_told_where_one_is_known():
     assert "clash" in obstacle(Sudoku([[1, 1, 0, 0], *BLANK[1:]]))
     assert "area" in obstacle(Tiling("dominoes", 3))

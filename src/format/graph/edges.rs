@@ -163,6 +163,14 @@ fn read_pair(line: Line<'_>) -> Result<[&str; 2]> {
                     || *name == NOTHING
                     || cells::is_missing(name)
             };
+            let is_cut_off = |name: &&str| {
+                name.ends_with(':')
+                    || name.matches(['(', '[']).count() != name.matches([')', ']']).count()
+            };
+            if let Some(name) = [from, to].into_iter().find(is_cut_off) {
+                let why = "a name cannot end in a colon, or have half a pair of brackets; write just two names on each line";
+                return Err(line.error(name, why));
+            }
             return match [from, to].into_iter().find(is_faulty) {
                 Some(name) => Err(line.error(
                     name,
@@ -203,20 +211,18 @@ fn require_distinct(text: &str, names: &[&str]) -> Result<()> {
 fn require_first_edge(line: Line, names: &[&str], edges: &[(u32, u32)]) -> Result<()> {
     let [(first, second), rest @ ..] = edges else { return Ok(()) };
     let number = |&vertex: &u32| text::number(names[vertex as usize]);
-    let mut later = rest.iter().flat_map(|(from, to)| [from, to]);
+    let later = rest.iter().flat_map(|(from, to)| [from, to]);
 
     let could_count = |vertices| {
         number(second) == Some(rest.len() as u64)
             && later.clone().all(|vertex| number(vertex).is_some_and(|number| number <= vertices))
     };
+    let is_apart = later.clone().all(|vertex| vertex != first && vertex != second);
+    let is_among_numbers =
+        number(first).is_some() && later.clone().any(|vertex| number(vertex).is_some());
     let other = if number(first).is_some_and(could_count) {
         "the numbers of vertices and of edges; if so, write `p edge` before them"
-    } else if !rest.is_empty()
-        && (number(first).is_none()
-            && number(second).is_none()
-            && later.clone().all(|vertex| number(vertex).is_some())
-            || number(first).is_none() && later.all(|vertex| vertex != first && vertex != second))
-    {
+    } else if !rest.is_empty() && is_apart && !is_among_numbers {
         "a header or a title; if so, write # before it"
     } else {
         return Ok(());
@@ -227,7 +233,7 @@ fn require_first_edge(line: Line, names: &[&str], edges: &[(u32, u32)]) -> Resul
     ]))
 }
 
-/// Refuses a list whose comments say that it is directed, or that it has more vertices, as SNAP's and KONECT's do.
+/// Refuses a list whose comments say that it is directed, has two sides or has more vertices, as SNAP's and KONECT's do.
 fn require_as_in_comments<'a>(
     text: &str,
     mut lines: impl Iterator<Item = Line<'a>>,
@@ -246,6 +252,13 @@ fn require_as_in_comments<'a>(
             return Err(line.error_at_start(format!(
                 "by line {number} {NO_DIRECTION}; remove that comment to ignore the directions"
             )));
+        }
+        if words.clone().take(1).eq(["bip"]) {
+            let left: FxHashSet<_> = edges.iter().map(|(from, _)| from).collect();
+            if edges.iter().any(|(_, to)| left.contains(to)) {
+                let why = "this calls the graph bipartite, but both sides have the same names; give each vertex its own";
+                return Err(comment.error_at_start(why));
+            }
         }
         let stated = words
             .tuple_windows()

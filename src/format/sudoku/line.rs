@@ -61,7 +61,9 @@ impl Syntax<'_> {
 
     /// The text of each cell of a line.
     pub fn cells(self, line: &str) -> Vec<&str> {
-        if self.is_across(line) && (self.has_dash_blanks || line.contains('*')) {
+        let is_ruler =
+            line.contains('=') && line.chars().all(|symbol| symbol == '=' || self.is_gap(symbol));
+        if is_ruler || self.is_across(line) && (self.has_dash_blanks || line.contains('*')) {
             return Vec::new();
         }
         let is_gap = |symbol| self.is_gap(symbol);

@@ -196,6 +196,10 @@ impl<'a> Reader<'a> {
 
     /// Whether a title could be a line of a Sudoku in this layout.
     fn could_be_line(self, title: &str, &Layout { line, width, side }: &Layout) -> bool {
+        // SadMan's files start so.
+        if title.trim() == "[Puzzle]" {
+            return false;
+        }
         let is_spaced_out = fields(line).count() >= width || delimiter(line).is_some();
         let is_cell = &|word: &str| self.syntax.is_cell(word, side);
         let form = RowForm { line, width, is_spaced: is_spaced_out, is_cell };

@@ -35,7 +35,9 @@ impl Syntax<'_> {
 
     /// The puzzle's field, if a line has a whole Sudoku among others. Of those that are grids, it is the one with blanks.
     pub fn puzzle_in(self, line: Line<'_>) -> Result<Option<&str>> {
-        if is_plain(line.text) || line.text.trim_start().starts_with('#') {
+        let is_comment =
+            ["#", "%", "//"].iter().any(|mark| line.text.trim_start().starts_with(mark));
+        if is_plain(line.text) || is_comment {
             return Ok(None);
         }
         let all = fields(line.text).take(MOST_CELLS).collect_vec();
@@ -43,7 +45,8 @@ impl Syntax<'_> {
             && all.iter().map(|field| field.len()).all_equal()
             && self.is_complete(all.len() * all[0].len());
         let grids = all.iter().copied().filter(|field| self.is_grid(field)).collect_vec();
-        if all.len() < 2 || is_in_groups || grids.is_empty() {
+        let has_one_field = all.len() < 2 && !line.text.contains([',', ';']);
+        if has_one_field || is_in_groups || grids.is_empty() {
             return Ok(None);
         }
 
@@ -55,7 +58,11 @@ impl Syntax<'_> {
         };
         let mut puzzles =
             grids.iter().copied().filter(|grid| symbols(grid).any(|symbol| is_blank(grid, symbol)));
-        let puzzle = puzzles.next().unwrap_or(grids[0]);
+        let Some(puzzle) = puzzles.next() else {
+            let why = "no field has blanks, so this may be a solution whose puzzle is lost; mend the puzzle, or put \
+                       this grid alone on its line";
+            return Err(line.error(grids[0], why));
+        };
         if let Some(second) = puzzles.next() {
             return Err(line.error(
                 second,
