@@ -1,4 +1,5 @@
 //! Ranges, arrays and shapes, `formula`, and pieces that block.
+#![cfg(all(unix, feature = "cli"))]
 
 use crate::common::{Shell, run};
 
