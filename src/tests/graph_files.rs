@@ -134,6 +134,7 @@ fn weights_directions_and_doubts_are_refused_by_name() {
         (None, "0,1\nAnn,Bob\nBob,Cy", "a header"),
         (None, "[[0 1]\n [1 2]]", "brackets"),
         (Some(Edges), "(0, 1)\n(1, 2)", "brackets"),
+        (None, "#a,#b\nx,#a", "a comment or an edge"),
         (None, "1: 2\n2: 1", "colon"),
         (None, "% bip unweighted\n1 1\n1 2\n2 2", "bipartite"),
         (None, "My graph,\nMy,x\nMy,y", "a title"),

@@ -95,6 +95,12 @@ pub(super) fn read(text: &str, is_named: bool) -> Result<Reading<Graph>> {
         limits::VERTICES.check("the graph", names.len() as u64)?;
         edges.push((from, to));
     }
+    let starts_with_a_vertex =
+        |line: &Line| fields(line.text).take(1).any(|word| numbers.contains_key(word));
+    if let Some(comment) = cells::lines(text).filter(is_comment).find(starts_with_a_vertex) {
+        let why = "this could be a comment or an edge, since it starts with a vertex; take the mark off the names, or remove the line";
+        return Err(comment.error_at_start(why));
+    }
     require_distinct(text, &names)?;
     if !has_header && !is_named {
         require_first_edge(first, &names, &edges)?;

@@ -1,8 +1,8 @@
 //! The checkers of certificates: all that decides a verdict, apart from a few files of plain data and plumbing.
 //!
 //! Nothing here knows our types of problem, their judges, the readers of users' files or any engine. Each checker
-//! starts from the text of a certificate, and `definition` says what that text means. `listed` checks formats 1, 3
-//! and 4, which list the solutions and prove that there is no other. `sumcheck` checks formats 2 and 5.
+//! starts from the text of a certificate, and `definition` says what that text means. `listed` checks formats 1, 3,
+//! 4 and 7, which list the solutions and prove that there is no other. `sumcheck` checks formats 2, 5 and 8.
 //! `veripb` checks format 6, which has such a list and a proof by linear bounds.
 //!
 //! `docs/certificates.md` defines the formats, and names each file outside this folder that a referee must also

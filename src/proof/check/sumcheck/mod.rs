@@ -1,4 +1,4 @@
-//! Sum-check proofs, which are certificate formats 2 and 5, and their checker. **The formats are frozen.**
+//! Sum-check proofs, which are certificate formats 2, 5 and 8, and their checker. **The formats are frozen.**
 //!
 //! A problem is restated as *facts*, each of which has a few values and starts at 0, and *steps*.
 //! A step is skipped, which changes nothing, or taken, which changes some facts. A solution is a
