@@ -13,6 +13,7 @@ use super::Result;
 /// - `holes-50-20`, `walls-50-20`: a board of side 50, on which each square is marked with a chance of 20%.
 /// - `stars-10-2`: the regions of a two-star Star Battle of side 10 that has exactly one solution.
 /// - `random-150-6`: a graph of 150 vertices that have 6 neighbours on average.
+/// - `hubs-20000-3`: a graph in which each new vertex is joined to 3 others, with a chance that goes by their degrees.
 /// - `hexagon-7-2`: a hexagonal board of side 7, for a piece that goes up to 2 cells along any of its three lines.
 pub fn text_of(name: &str, seed: u64) -> Result<Option<String>> {
     let Some((form, size, detail)) = name.split('-').collect_tuple() else { return Ok(None) };
@@ -25,6 +26,14 @@ pub fn text_of(name: &str, seed: u64) -> Result<Option<String>> {
         "random" => {
             let edge = |_| (random.usize(..size), random.usize(..size));
             graph(size, (0..size * detail / 2).map(edge).collect())
+        }
+        "hubs" => {
+            let mut edges = (0..=detail).tuple_combinations().collect_vec();
+            for (vertex, _) in iproduct!(detail + 1..size, 0..detail) {
+                let (a, b) = edges[random.usize(..edges.len())];
+                edges.push((if random.bool() { a } else { b }, vertex));
+            }
+            graph(size, edges)
         }
         "hexagon" => hexagon(size as i32, detail as i32),
         _ => {

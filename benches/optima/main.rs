@@ -45,6 +45,7 @@ const PROBLEMS: &[&str] = &[
     "solve amazons 200",
     "max queens 8 --rule peaceable",
     "max queens 10 --rule peaceable",
+    "max queens 12 --rule peaceable",
     "max queens holes-11-20 --rule peaceable",
     "max queens 9 --rule peaceable --topology torus",
     "max knights 8 --rule peaceable",
@@ -54,6 +55,8 @@ const PROBLEMS: &[&str] = &[
     "min --graph random-150-6",
     "min --graph hexagon-10-1",
     "min --graph hexagon-7-12",
+    "max --graph random-200-80",
+    "max --graph hubs-20000-3",
 ];
 
 #[derive(Parser)]

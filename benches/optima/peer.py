@@ -3,7 +3,7 @@
 
     peer.py SOLVER SECONDS QUESTION PIECE SIDE|FILE [--topology torus] [--rule RULE]
     peer.py SOLVER SECONDS solve kings --regions FILE --quota K
-    peer.py SOLVER SECONDS min --graph FILE
+    peer.py SOLVER SECONDS min|max --graph FILE
 
 It prints one JSON line with the fields `answer`, `lower`, `upper` and `seconds` of a result.
 The time is the solver's alone. It shares no code with boardcover, so the tests use it as a judge.
@@ -161,10 +161,20 @@ def domination(lines: list[list[str]]) -> Model:
     return model
 
 
+def independence(lines: list[list[str]]) -> Model:
+    model = Model(int(lines[0][2]), int(lines[0][2]))
+    for first, second in sorted({(int(first), int(second)) for _, first, second in lines[1:]}):
+        if first != second:
+            model.between(0, 1, [first - 1, second - 1])
+    return model
+
+
 def model_of(given: argparse.Namespace) -> Model:
     if path := given.graph or given.regions:
         lines = [line.split() for line in path.read_text().splitlines()]
-        return domination(lines) if given.graph else star_battle(lines, given.quota)
+        if given.regions:
+            return star_battle(lines, given.quota)
+        return independence(lines) if given.question == "max" else domination(lines)
     side = int(given.board) if given.board.isdigit() else 0
     rows = ["." * side] * side or Path(given.board).read_text().split()
     board = Board(rows, given.topology == "torus")

@@ -37,7 +37,7 @@ impl Uses {
     pub fn of(engines: &[Engine]) -> Self {
         let may_run = |engine| engines.contains(&engine) || engines.contains(&Engine::Auto);
         let formula = may_run(Engine::Sat);
-        let seed = may_run(Engine::Lp) || may_run(Engine::Repair);
+        let seed = [Engine::Lp, Engine::Repair, Engine::Armies].into_iter().any(may_run);
         Self { search: true, formula, symmetry_breaking: formula, sat_solver: formula, seed }
     }
 }

@@ -59,6 +59,8 @@ pub(crate) const FACT_VALUES: Limit = Limit { most: 4096, unit: "values" };
 pub(crate) const MAGNITUDE: Limit = Limit { most: 1 << 60, unit: "for the sum of its numbers" };
 /// The units of a job.
 pub(crate) const UNITS: Limit = Limit { most: 1_000_000, unit: "units" };
+/// The lines by which a job divides its count. Every set of them is a leaf.
+pub(crate) const FIRST_LINES: Limit = Limit { most: 26, unit: "lines" };
 /// The primes that a count is taken modulo. A longer count is kept whole.
 pub(crate) const PRIMES: Limit = Limit { most: 4096, unit: "primes" };
 /// The cubes of an export.

@@ -6,7 +6,7 @@
 use num_bigint::BigUint;
 
 use super::{
-    Bracket, Cpu, Engine, Meter, Reliances,
+    Bracket, Cpu, Engine, FirstLines, Meter, Reliances, Split,
     search::tree,
     tuning::{SECONDS_PER_CALL, Share, Thresholds},
 };
@@ -238,6 +238,8 @@ pub(crate) struct Capabilities<'a> {
     pub unranker: Option<&'a dyn Unranker>,
     pub modular: Option<&'a dyn Modular>,
     pub tallier: Option<&'a dyn Tallier>,
+    pub splitter: Option<&'a dyn Splitter>,
+    pub line_counter: Option<&'a dyn LineCounter>,
 }
 
 /// An engine that has a method of its own for an optimum.
@@ -270,6 +272,21 @@ pub(crate) trait Unranker {
 /// An engine that finds how many solutions have each choice, without a search.
 pub(crate) trait Tallier {
     fn frequencies(&self, case: Case, run: &mut Run) -> Flow<FrequencyTable>;
+}
+
+/// An engine that shows no [tree](Properties::has_tree), but can say where a job should cut its count.
+pub(crate) trait Splitter {
+    /// The nodes of a binary tree with up to this number of `leaves`, the root first.
+    fn split(&self, case: Case, leaves: usize, run: &mut Run) -> Flow<Vec<Option<Split>>>;
+}
+
+/// An engine that starts by choosing which of some lines stay empty, so that each such set can be a leaf of a job.
+pub(crate) trait LineCounter {
+    /// `None` if it has no such lines for a case that fits.
+    fn first_lines(&self, case: Case, budget: &Budget) -> Flow<Option<FirstLines>>;
+
+    /// Counts the solutions whose [key](FirstLines) is one of these, by the lines that it has given.
+    fn count_keys(&self, case: Case, keys: &[u64], run: &mut Run) -> Flow;
 }
 
 /// An engine that counts sooner [modulo a prime](Run::modulus), so that each prime can be a unit of a job.

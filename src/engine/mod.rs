@@ -21,13 +21,14 @@ pub(crate) use self::{
     },
     lines::matching::{LineCover, Pairing},
     method::{
-        Capabilities, Cost, Explorer, Forecast, Method, Misfit, Modular, Optimiser, Properties,
-        Reach, Run, Settings, Tabulator, Tallier, Task, Unranker, Visitor,
+        Capabilities, Cost, Explorer, Forecast, LineCounter, Method, Misfit, Modular, Optimiser,
+        Properties, Reach, Run, Settings, Splitter, Tabulator, Tallier, Task, Unranker, Visitor,
     },
     reliance::{Reliance, Reliances},
     search::{
         bracket::{Bracket, Known},
         cpu::Cpu,
+        first_lines::FirstLines,
         meter::{Meter, Report},
         split::{Split, split},
     },

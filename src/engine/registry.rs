@@ -1,7 +1,7 @@
 //! The code behind each engine. A new one is a variant of [`Engine`] and an entry in [`Engine::entry`].
 
 use super::{
-    Engine, Explorer, Method, Misfit, Properties, Reliances, Run, Settings, Task,
+    Engine, Explorer, FirstLines, Method, Misfit, Properties, Reliances, Run, Settings, Task,
     general::{backtrack, bitset, dlx, lp, sat, sweep},
     lines::{armies, census, ferrers, matching, repair, riders},
     queens::{construct, join, simd},
@@ -28,9 +28,10 @@ impl Engine {
             Self::Bitset => {
                 (&bitset::Bitset, "exact cover on bitsets; every problem that fits in memory")
             }
-            Self::Matching => {
-                (&matching::ByMatching, "bipartite matching; the most bishops, rooks or knights")
-            }
+            Self::Matching => (
+                &matching::ByMatching,
+                "bipartite matching; the most bishops, rooks, knights, or on a bipartite graph",
+            ),
             Self::Simd => (
                 &simd::Simd,
                 "vectorised backtracking; counts n queens, also with holes and placed queens",
@@ -42,7 +43,10 @@ impl Engine {
             Self::Sweep => {
                 (&sweep::Sweep, "frontier dynamic programming; counts and optima without listing")
             }
-            Self::Lp => (&lp::Lp, "branch and bound on linear programs; the most or the fewest"),
+            Self::Lp => (
+                &lp::Lp,
+                "branch and bound on linear programs; the most, the fewest, or one solution",
+            ),
             Self::Riders => {
                 (&riders::Riders, "a search over lines; domination by queens and other riders")
             }
@@ -80,6 +84,20 @@ impl Engine {
         let explorer: &mut Explorer = &mut |tree| explore(tree);
         let mut run = Run { explorer: Some(explorer), ..Run::counting(budget, settings) };
         self.method().search(case, &mut run)
+    }
+
+    /// The lines by which the engine can divide the count of a case, if it has any.
+    pub(crate) fn first_lines(self, case: Case, budget: &Budget) -> Flow<Option<FirstLines>> {
+        let counter = self.method().capabilities().line_counter;
+        let fitting = counter.filter(|_| self.fits_within(case, Task::Count, budget).is_ok());
+        fitting.map_or(Ok(None), |counter| counter.first_lines(case, budget))
+    }
+
+    /// Whether a job divides the engine's count by its own branches or lines, though it shows no tree.
+    pub(crate) fn is_cut_its_own_way(self) -> bool {
+        let capabilities =
+            self.entry().map(|(method, _)| method.capabilities()).unwrap_or_default();
+        capabilities.splitter.is_some() || capabilities.line_counter.is_some()
     }
 
     /// What the engine does and what it takes, in a few words.

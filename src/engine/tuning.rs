@@ -130,9 +130,10 @@ pub(crate) const BYTES_TO_SLOW: f64 = 8e6;
 pub(crate) const SECONDS_PER_BYTE: f64 = 90e-9;
 pub(crate) const SECONDS_PER_VARIABLE: f64 = 100e-9;
 
-/// `lp` for an optimum, and for the solutions there.
+/// `lp` for an optimum, for the solutions there, and for one solution of any other size.
 pub(crate) const LP_SHARE: Share = one_in(1.5, 9.0, 0.3);
 pub(crate) const LISTING_LP_SHARE: Share = one_in(6.0, 50.0, 0.2);
+pub(crate) const FINDING_LP_SHARE: Share = one_in(16.0, 200.0, 0.3);
 /// An entry of a linear program: in a step of its relaxation, in making a node, and in a reduction.
 pub(crate) const SECONDS_PER_RELAXED_ENTRY: f64 = 1.1e-9;
 pub(crate) const SECONDS_PER_RESTRICTED_ENTRY: f64 = 10e-9;
@@ -143,11 +144,34 @@ pub(crate) const SECONDS_PER_SCORE: f64 = 1.5e-9;
 pub(crate) const SECONDS_PER_TURN_AND_ENTRY: f64 = 200e-9;
 /// The local search gets this multiple of the time that it took to find its best solution.
 pub(crate) const LOCAL_PATIENCE: f64 = 2.0;
-/// It gets this fraction of all the time besides.
-pub(crate) const LOCAL_SEARCH_FRACTION: f64 = 0.2;
-/// Its fraction while less than `EARLY_TREE_FRACTION` of the tree is finished.
-pub(crate) const EARLY_LOCAL_SEARCH_FRACTION: f64 = 0.5;
+/// Besides, it gets as much as the tree until `EARLY_TREE_FRACTION` of that is finished, and then this fraction of it.
+pub(crate) const LOCAL_SEARCH_FRACTION: f64 = 0.25;
 pub(crate) const EARLY_TREE_FRACTION: f64 = 0.02;
+/// A round of a tree is the work so far over this divisor, up to the most.
+pub(crate) const ROUND_DIVISOR: f64 = 8.0;
+pub(crate) const MOST_SECONDS_PER_ROUND: f64 = 0.2;
+/// Under `auto`, a component that has less than this fraction of the problem's variables is given to a sweep too. That
+/// may take this multiple of the work on the component so far.
+pub(crate) const REDUCTION_TO_SWEEP: f64 = 0.9;
+pub(crate) const SWEEP_PATIENCE: f64 = 4.0;
+/// Conflicts are bounded by a colouring if at least this fraction of all pairs conflict, among at most so many variables,
+/// and their cliques are no more than so many times as large as by chance.
+pub(crate) const LEAST_DENSITY: f64 = 0.08;
+pub(crate) const MOST_COLOURED: usize = 8192;
+pub(crate) const MOST_CLIQUE_EXCESS: f64 = 1.3;
+/// Cuts are sought in a matrix of at most so many words, in so many orders, and for as long as each round closes this
+/// fraction of the gap.
+pub(crate) const MOST_WORDS_TO_ELIMINATE: u64 = 1 << 20;
+pub(crate) const ELIMINATIONS: usize = 4;
+pub(crate) const LEAST_GAIN_PER_ROUND: f64 = 0.05;
+/// Even then, the tree goes on once they have had this multiple of its work.
+pub(crate) const CUTTING_PATIENCE: f64 = 6.0;
+/// They are sought again each time that the tree's work has grown by this factor. While less than `FRACTION_TO_RESTART` of
+/// the tree is finished, they get half as much work in any case, and the tree starts again with them.
+pub(crate) const GROWTH_TO_CUT_AGAIN: f64 = 3.0;
+pub(crate) const FRACTION_TO_RESTART: f64 = 0.05;
+/// A node drops a cut whose price is lower.
+pub(crate) const LEAST_PRICE_OF_A_CUT: f32 = 0.02;
 /// The local search scans up to this many variables for the best. Of more, it looks at a random sample.
 pub(crate) const SCANNED_VARIABLES: usize = 400;
 pub(crate) const SAMPLED_VARIABLES: usize = 64;
@@ -165,7 +189,7 @@ pub(crate) struct Effort {
 
 pub(crate) const ROOT_EFFORT: Effort =
     Effort { rounds: 8, steps: 150, stride: 1.0, margin: f64::INFINITY };
-pub(crate) const NODE_EFFORT: Effort = Effort { rounds: 6, steps: 24, stride: 2.0, margin: 0.1 };
+pub(crate) const NODE_EFFORT: Effort = Effort { rounds: 3, steps: 42, stride: 2.5, margin: 0.1 };
 /// A relaxation whose duality gap is this small has nothing more to give.
 pub(crate) const SETTLED_GAP: f64 = 1e-3;
 /// A proof repeats the root's effort up to this often, while that raises the bound by this much.
@@ -182,11 +206,11 @@ pub(crate) const PAIRS_TO_REDUCE: usize = 1_000_000;
 pub(crate) const PAIRS_PER_ENTRY: usize = 16;
 /// How many vertices a struction may add, in one round after another.
 pub(crate) const STRUCTION_GROWTHS: [isize; 5] = [-2, -1, 0, 1, 2];
-/// The most neighbours of a struction's centre, and of the mean vertex of a graph that has structions.
+/// The most neighbours of a struction's centre, of one of those, and of the mean vertex of a graph whose maximal cliques
+/// are listed.
 pub(crate) const MOST_STRUCTION_DEGREE: usize = 24;
-pub(crate) const MOST_LOCAL_DEGREE: usize = 24;
-/// The largest set that the test for an unconfined vertex grows.
-pub(crate) const MOST_CONFINING_VERTICES: usize = 20;
+pub(crate) const MOST_DEGREE_BESIDE_STRUCTION: usize = 100;
+pub(crate) const MOST_LOCAL_DEGREE: f64 = 24.0;
 /// The most cliques that start at one vertex, and the most pairs that the search for them looks at.
 pub(crate) const MOST_CLIQUES_PER_VERTEX: usize = 64;
 pub(crate) const MOST_CLIQUE_EFFORT: usize = 1_000_000;
@@ -200,6 +224,9 @@ pub(crate) const WORK_PER_FURTHER_ROW: f64 = 0.3;
 /// `armies`: what each line of the board adds to a node.
 pub(crate) const ARMIES_SHARE: Share = one_in(1.5, 20.0, 0.3);
 pub(crate) const SECONDS_PER_CONTESTED_LINE: f64 = 8e-9;
+/// Its annealing gets this fraction of the tree's time, or as much as the tree if that has more seconds left than these.
+pub(crate) const ANNEALING_FRACTION: f64 = 0.1;
+pub(crate) const SECONDS_TO_ANNEAL_MORE: f64 = 1000.0;
 
 /// `census`: its share, a crossing in each of its plans, and a move from a state.
 pub(crate) const CENSUS_SHARE: Share = one_in(3.0, 250.0, 0.6);
@@ -308,6 +335,9 @@ pub(crate) struct Thresholds {
     pub variables_for_symmetry: usize,
     /// The turns of local search that `lp` starts with.
     pub first_local_turns: f64,
+    /// After this much work for each entry of a linear program, `lp` tries cuts, and under `auto` a sweep.
+    pub seconds_per_entry_to_cut: f64,
+    pub seconds_per_entry_to_sweep: f64,
     /// `sweep` prunes by prices if it expects a decision to have this many states.
     pub states_to_prune: f64,
     /// It tries ranked layers if it expects the widest to have this many states. At 0 it keeps to them if it can.
@@ -352,6 +382,8 @@ impl Default for Thresholds {
             models_per_cube: 100,
             variables_for_symmetry: 40,
             first_local_turns: 4.0,
+            seconds_per_entry_to_cut: 10e-6,
+            seconds_per_entry_to_sweep: 20e-6,
             states_to_prune: 4000.0,
             states_to_rank: 3000.0,
             least_rows: 64,

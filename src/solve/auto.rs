@@ -86,6 +86,13 @@ impl Strategy<'_> {
         engine
     }
 
+    /// The engine for the leaves of a job's tree: the one that was asked for, one that `auto` prefers to the tree
+    /// searches and that can count a leaf, or else the best of those.
+    pub fn engine_for_leaves(&self, case: Case) -> Flow<Engine> {
+        let likely = self.likely_engine(case)?;
+        Ok(if likely.is_cut_its_own_way() { likely } else { self.tree_engine(case) })
+    }
+
     /// Counts a case on one thread for about the given `seconds`. Returns the engine that finished or
     /// has the best forecast, and the seconds that it should take in all.
     pub fn try_out(&self, engine: Engine, case: Case, seconds: f64) -> Flow<(Engine, f64)> {

@@ -233,6 +233,14 @@ impl<'a> Strategy<'a> {
         ending.map(|()| count)
     }
 
+    /// The solutions that have these `keys`, by an engine that has [first lines](Engine::first_lines) for the case.
+    pub fn count_keys(&mut self, engine: Engine, case: Case, keys: &[u64]) -> Flow<BigUint> {
+        let counter = engine.method().capabilities().line_counter.expect("it has lines");
+        let (ending, count) =
+            self.call(engine, case, None, |run| counter.count_keys(case, keys, run));
+        ending.map(|()| count)
+    }
+
     /// Shows `visit` each solution of a case as it is.
     pub fn list_case(&mut self, case: Case, visit: &mut Visitor) -> Flow {
         self.require(case, Task::List)?;

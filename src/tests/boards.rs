@@ -62,7 +62,7 @@ fn every_engine_lists_and_counts_what_brute_force_finds() {
         answers.require(&GENERAL, 1500);
     }
     counts.require(&[Engine::Sweep], 1500);
-    finds.require(&[Engine::Matching, Engine::Repair], 100);
+    finds.require(&[Engine::Matching, Engine::Repair, Engine::Lp], 100);
     counts.require(&[Engine::Lp, Engine::Riders], 100);
     lists.require(&[Engine::Lp, Engine::Riders], 100);
 }

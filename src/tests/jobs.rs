@@ -1,12 +1,12 @@
 //! The units of every scheme add up to the whole, whichever engine counts them.
 
-use std::{fs, path::Path, sync::Mutex};
+use std::{collections::HashMap, fs, path::Path, sync::Mutex};
 
 use fastrand::Rng;
 use itertools::Itertools;
 use num_bigint::BigUint;
 
-use super::{GENERAL_AND_SWEEP, boards, covers, pick, puzzles, variants};
+use super::{GENERAL_AND_SWEEP, boards, covers, optima, pick, puzzles, variants};
 use crate::{
     Board, Count, Engine, Piece, Pieces, Problem, Question, Rule, Solver, Tiling,
     problem::instance::Instance,
@@ -27,7 +27,7 @@ fn plan(folder: &Path, instance: Instance, units: usize, engine: Engine) -> Plan
 fn as_prefixes(plan: &Plan, steps: u32) -> Plan {
     let path = plan.folder.join("plan.toml");
     let mut file: toml::Table = fs::read_to_string(&path).unwrap().parse().unwrap();
-    file.retain(|key, _| !["fingerprint", "terms", "primes"].contains(&key));
+    file.retain(|key, _| !["fingerprint", "terms", "primes", "lines"].contains(&key));
     file.insert("format".into(), 1.into());
     file.insert("scheme".into(), "prefix-1".into());
     file.insert("steps".into(), steps.into());
@@ -171,4 +171,43 @@ fn a_specialists_units_add_up_and_other_engines_recount_each() {
         let folder = tempfile::tempdir().unwrap();
         assert_eq!(total(&plan(folder.path(), Instance::Board(&classes), 5, engine), engine), 1787);
     }
+}
+
+#[test]
+fn searches_over_lines_and_linear_bounds_divide_into_units_that_other_engines_recount() {
+    let mut real_splits = HashMap::new();
+    for seed in 0..150 {
+        let random = &mut Rng::with_seed(seed);
+        let engine = *pick(&[Engine::Riders, Engine::Lp, Engine::Armies], random);
+        let rules: &[Rule] = match engine {
+            Engine::Armies => &[Rule::Peaceable],
+            _ => &[Rule::Dominating, Rule::IndependentDominating],
+        };
+        let piece =
+            pick(&["queens", "queens", "queens", "rooks", "semiqueens"], random).parse().unwrap();
+        let side = random.u32(3..=if engine == Engine::Armies { 4 } else { 5 });
+        let board = optima::random_board(side, *pick(&[0, 0, 2, 4], random), random);
+        let mut problem = Problem::new(piece, board).with_rule(*pick(rules, random)).unwrap();
+        if random.u8(..4) == 0 {
+            problem = problem.up_to_symmetry().unwrap();
+        }
+        if engine != Engine::Lp && random.bool() {
+            problem = problem.with_pieces(Pieces::Exactly(random.u64(1..5)));
+        }
+        println!("seed {seed}: {engine}, {problem:?}");
+
+        let folder = tempfile::tempdir().unwrap();
+        let plan = plan(folder.path(), Instance::Board(&problem), random.usize(3..12), engine);
+        let wanted =
+            Solver::new().engine(Engine::Backtrack).count(&problem).unwrap().exact().unwrap();
+        assert_eq!(total(&plan, engine), wanted);
+        let own = subtotals(&plan, engine);
+        assert_eq!(
+            own,
+            subtotals(&plan, *pick(&[Engine::Auto, Engine::Bitset, Engine::Dlx], random))
+        );
+        let is_real = own.iter().filter(|count| **count != BigUint::ZERO).count() > 2;
+        *real_splits.entry(engine).or_insert(0) += usize::from(is_real);
+    }
+    assert!(real_splits.values().all(|&splits| splits >= 15), "{real_splits:?}");
 }

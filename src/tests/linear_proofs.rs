@@ -7,8 +7,8 @@ use itertools::Itertools;
 
 use super::{answer, assert_refused, boards, covers, pick, puzzles, solver, variants};
 use crate::{
-    Board, Cell, Count, Engine, Error, Pieces, Problem, Proof, Question, Rule, Solver, Square,
-    Stop, Topology,
+    Board, Cell, Count, Engine, Error, Piece, Pieces, Problem, Proof, Question, Rule, Solver,
+    Square, Stop, Topology,
     base::budget::Budget,
     check_certificate,
     problem::instance::{Instance, Sealed},
@@ -222,6 +222,64 @@ fn a_proof_is_the_same_on_any_number_of_threads() {
     };
     let proof = proof_on(1);
     assert!(proof.matches("qed").count() > 20 && proof == proof_on(3));
+}
+
+/// Riders among walls, whose linear bound is weak without cuts. Shows `look` each certificate that has some.
+fn for_certificates_with_cuts(mut look: impl FnMut(&Path, Question)) {
+    let mut with_cuts = 0;
+    for seed in 0..16 {
+        let random = &mut Rng::with_seed(seed);
+        let mut board = Board::square(10).unwrap();
+        for _ in 0..35 {
+            board.set(Square::new(random.u32(..10), random.u32(..10)), Cell::Wall).unwrap();
+        }
+        let (problem, optimum) = match seed % 2 {
+            0 => (
+                Problem::new(Piece::rook(), board).with_rule(Rule::Dominating).unwrap(),
+                Question::Min,
+            ),
+            _ => (Problem::new(Piece::queen(), board).with_pieces(Pieces::Max), Question::Max),
+        };
+        let is_few = answer(Solver::new().count(&problem)).unwrap() < 500.into();
+        for question in is_few.then_some(Question::Count).into_iter().chain([optimum]) {
+            let folder = tempfile::tempdir().unwrap();
+            let proved = answer(Solver::new().certify(&problem, question, Proof::Veripb, &folder));
+            assert_eq!(proved, answer(Solver::new().engine(Engine::Sweep).ask(&problem, question)));
+
+            // Only a cut's subproof is a single sum that has its negation twice.
+            let proof = ["optimum.pbp", "count.pbp"]
+                .iter()
+                .filter_map(|name| text_of(folder.path(), name))
+                .join("");
+            let is_cut = |line: &str| {
+                let words = line.split(' ').collect_vec();
+                words[0] == "pol" && words.len() > 4 && words[1] == words[words.len() - 2]
+            };
+            if proof.lines().any(is_cut) {
+                with_cuts += 1;
+                look(folder.path(), question);
+            }
+        }
+    }
+    assert!(with_cuts >= 5, "{with_cuts}");
+}
+
+#[test]
+fn proofs_with_cuts_are_checked() {
+    for_certificates_with_cuts(|folder, _| {
+        assert!(check_certificate(folder).unwrap().proved().is_some())
+    });
+}
+
+#[test]
+#[ignore = "needs veripb"]
+fn veripb_accepts_proofs_with_cuts() {
+    for_certificates_with_cuts(|folder, question| {
+        assert!(verdict_of_veripb(folder, "optimum").unwrap().starts_with("BOUNDS"));
+        if question == Question::Count {
+            assert_eq!(verdict_of_veripb(folder, "count").as_deref(), Some("UNSATISFIABLE"));
+        }
+    });
 }
 
 #[test]

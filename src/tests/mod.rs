@@ -90,6 +90,8 @@ pub(crate) const LOW_THRESHOLDS: Thresholds = Thresholds {
     models_per_cube: 2,
     variables_for_symmetry: 0,
     first_local_turns: 0.0,
+    seconds_per_entry_to_cut: 0.0,
+    seconds_per_entry_to_sweep: 0.0,
     states_to_prune: 0.0,
     states_to_rank: 0.0,
     least_rows: 6,

@@ -7,8 +7,8 @@ use num_bigint::BigUint;
 
 use super::{Answers, answer, list, oracle::random_topology, pick, solver, stops::with_checks};
 use crate::{
-    Board, Cell, Engine, Pieces, Placement, Problem, Question, Rule, Solver, Square, Topology,
-    Verdict,
+    Board, Cell, Engine, Graph, Piece, Pieces, Placement, Problem, Question, Regions, Rule, Solver,
+    Square, Topology, Verdict,
     model::{Case, Choice, Goal, Size},
     solve::Strategy,
 };
@@ -28,7 +28,7 @@ const PIECES: &[&str] = &[
 ];
 
 /// A square board with up to this number of `marks`, which half the time are mirrored in the diagonal.
-fn random_board(side: u32, marks: u32, random: &mut Rng) -> Board {
+pub(super) fn random_board(side: u32, marks: u32, random: &mut Rng) -> Board {
     let mut board = Board::square(side).unwrap().with_topology(random_topology(random)).unwrap();
     let is_symmetric = random.bool();
     let cells = [&[Cell::Hole; 8][..], &[Cell::Wall, Cell::Wall, Cell::Placed]].concat();
@@ -165,6 +165,8 @@ fn the_search_over_lines_finds_the_armies_of_a_plain_search() {
         let size = outcome.pieces;
         assert_eq!(answer(armies.count(&problem)), Some(outcome.exact().unwrap()));
 
+        assert_eq!(answer(armies.max(&problem)).unwrap().map(|best| best.pieces_of_kind(0)), size);
+
         let Some(size) = size else { continue };
         let case = Case::asked(&problem).with_size(Size::exactly(size));
         let mut choices = |count| {
@@ -175,6 +177,71 @@ fn the_search_over_lines_finds_the_armies_of_a_plain_search() {
         let wanted = narrowed_count(&plain, case, &taken, &refused).unwrap();
         assert_eq!(narrowed_count(&armies, case, &taken, &refused), Some(wanted));
     }
+}
+
+/// The count uses neither the symmetries nor the annealing, and on the smaller boards above it has been checked.
+#[test]
+fn the_largest_armies_are_the_last_that_a_count_finds() {
+    for seed in 0..40 {
+        let random = &mut Rng::with_seed(seed);
+        let piece = pick(&["queens", "queens", "semiqueens"], random).parse().unwrap();
+        let board = random_board(random.u32(6..=7), *pick(&[0, 0, 2, 6], random), random);
+        let problem = Problem::new(piece, board).with_rule(Rule::Peaceable).unwrap();
+        println!("seed {seed}: {problem:?}");
+
+        let armies = solver(Engine::Armies, random);
+        let Some(best) = answer(armies.max(&problem)).unwrap() else { continue };
+        assert_eq!(problem.check(&best), Ok(()));
+        let one_more = problem.with_pieces(Pieces::Exactly(best.pieces_of_kind(0) + 1));
+        assert_eq!(answer(armies.count(&one_more)).unwrap(), 0);
+    }
+}
+
+/// Ainley's placement has 131 queens a side.
+#[test]
+fn a_stopped_search_for_armies_has_the_best_that_are_known() {
+    let problem = Problem::queens(30).unwrap().with_rule(Rule::Peaceable).unwrap();
+    let solver = Solver::new().engine(Engine::Armies).threads(1);
+    let (outcome, _) = with_checks(400_000, || solver.max(&problem).unwrap());
+    assert_eq!(outcome.exact().unwrap_err().best(&problem).unwrap().pieces_of_kind(0), 131);
+}
+
+#[test]
+fn a_matching_takes_just_the_bipartite_graphs() {
+    let mut taken = 0;
+    for seed in 0..200 {
+        let random = &mut Rng::with_seed(seed);
+        let count = random.u32(1..14);
+        let edges =
+            (0..random.u32(..2 * count)).map(|_| (random.u32(..count), random.u32(..count)));
+        let graph = Graph::new(count, edges).unwrap();
+        let size = |engine| {
+            let best = answer(Solver::new().engine(engine).max(&graph))?;
+            Some(best.unwrap().of_kind(0).count())
+        };
+        let splits = |sides: u32| graph.edges().all(|(a, b)| (sides >> a ^ sides >> b) & 1 == 1);
+        let is_bipartite = (0..1 << count).any(splits);
+        assert_eq!(
+            size(Engine::Matching),
+            size(Engine::Backtrack).filter(|_| is_bipartite),
+            "seed {seed}"
+        );
+        taken += usize::from(is_bipartite);
+    }
+    assert!((50..180).contains(&taken), "{taken}");
+}
+
+/// The first five regions lie within four rows, and so cannot each have their stars.
+#[test]
+fn the_linear_bound_refutes_a_large_star_battle_at_its_root() {
+    let label =
+        |row: usize, column: usize| if row < 4 { column / 5 } else { 5 + (row - 4).min(19) };
+    let labels = (0..25).map(|row| (0..25).map(|column| label(row, column)).collect_vec());
+    let problem = Problem::new(Piece::king(), Board::square(25).unwrap()).with_quota(5).unwrap();
+    let problem = problem.with_regions(Regions::new(labels).unwrap()).unwrap();
+    let outcome = Solver::new().engine(Engine::Lp).solve(&problem).unwrap();
+    assert_eq!(outcome.stats.nodes, Some(1));
+    assert_eq!(outcome.exact().unwrap(), None);
 }
 
 #[test]
@@ -198,13 +265,22 @@ fn one_seed_gives_one_result_on_any_number_of_threads() {
     }
     assert!(changed >= 2, "the seed changes only {changed}");
 
-    let list_on = |threads| {
-        let solver = Solver::new().engine(Engine::Riders).threads(threads);
-        list(&solver, &dominating("queens", 9)).unwrap()
+    for engine in [Engine::Riders, Engine::Lp] {
+        let list_on = |threads| {
+            let solver = Solver::new().engine(engine).threads(threads);
+            list(&solver, &dominating("queens", 9)).unwrap()
+        };
+        let on_four_threads = list_on(4);
+        assert_eq!(on_four_threads.iter().unique().count(), 114);
+        assert_eq!(on_four_threads, list_on(1));
+    }
+
+    let knights = dominating("knights", 12);
+    let search_on = |threads| {
+        let outcome = Solver::new().engine(Engine::Lp).threads(threads).min(&knights).unwrap();
+        (outcome.stats.nodes, outcome.exact().unwrap())
     };
-    let on_four_threads = list_on(4);
-    assert_eq!(on_four_threads.iter().unique().count(), 114);
-    assert_eq!(on_four_threads, list_on(1));
+    assert_eq!(search_on(1), search_on(4));
 }
 
 #[test]

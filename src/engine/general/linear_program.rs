@@ -1,5 +1,5 @@
-//! A linear program in 0/1 variables. Each *row* bounds how many of its members are taken, from below or from above, so
-//! every coefficient is 1.
+//! A linear program in 0/1 variables. Each *row* bounds how many of its members are taken, from below or from above. So
+//! every coefficient is 1, except that a cut may have a member several times.
 
 use itertools::Itertools;
 
@@ -76,6 +76,15 @@ impl LinearProgram {
         Self { rows, members, rows_of }
     }
 
+    /// Each of the rows allows one of its `members`.
+    pub fn packing(variables: usize, members: Lists<Var>) -> Self {
+        Self::new(variables, vec![Row::AtMost(1); members.len()], members)
+    }
+
+    pub fn has_only(&self, wanted: Row) -> bool {
+        self.rows.iter().all(|&row| row == wanted)
+    }
+
     pub fn variable_count(&self) -> usize {
         self.rows_of.len()
     }
@@ -144,6 +153,11 @@ impl LinearProgram {
 
     /// The undecided variables, and the rows that they can still break. `fixed` has been propagated.
     pub fn rest(&self, fixed: &Fixed) -> Subprogram {
+        self.rest_among(fixed, |_| true)
+    }
+
+    /// The same with only the rows that are wanted.
+    pub fn rest_among(&self, fixed: &Fixed, is_wanted: impl Fn(RowId) -> bool) -> Subprogram {
         let mut variables = Vec::new();
         let mut numbers = vec![None; fixed.len()];
         let mut taken = vec![0; self.rows.len()];
@@ -162,7 +176,7 @@ impl LinearProgram {
         let mut rows = Vec::new();
         let mut members = Lists::default();
         let mut undecided = Vec::new();
-        for id in self.row_ids().filter(|&id| taken[id] < self.rows[id].bound()) {
+        for id in self.row_ids().filter(|&id| taken[id] < self.rows[id].bound() && is_wanted(id)) {
             undecided.clear();
             undecided.extend(self.members[id].iter().filter_map(|&member| numbers[member]));
             rows.push(match self.rows[id] {

@@ -1,6 +1,7 @@
 //! The code that the engines have in common.
 //!
 //! - `tree` is a search tree with a cursor. `walk` searches one, `probe` estimates its size, and `split` cuts it up.
+//!   A search over lines is cut up by its `first_lines`.
 //! - `tickets` divides a search among threads in a fixed order, and `workers` runs those threads.
 //! - `meter` carries an engine's work to `auto`, and `gauge` estimates that work for a tree.
 //! - `bracket` has the bounds on an optimum, and `fit` the problems that the specialists take.
@@ -9,6 +10,7 @@
 pub(crate) mod bits;
 pub(crate) mod bracket;
 pub(crate) mod cpu;
+pub(crate) mod first_lines;
 pub(crate) mod fit;
 pub(crate) mod gauge;
 pub(crate) mod meter;

@@ -105,8 +105,12 @@ impl Audit<'_> {
             && self.plan.divisor() == 1;
         let general = [Engine::Bitset, Engine::Dlx, Engine::Backtrack, Engine::Sweep, Engine::Sat];
         let engines = suits_simd.then_some(Engine::Simd).into_iter().chain(general);
-        // Some leaves of the join weigh each solution, so their solutions must be listed.
-        let task = if self.plan.scheme == Scheme::Halves { Task::List } else { Task::Count };
+        // These schemes weigh each solution, so the solutions must be listed.
+        let task = if matches!(self.plan.scheme, Scheme::Halves | Scheme::Lines) {
+            Task::List
+        } else {
+            Task::Count
+        };
         engines.filter(|engine| engine.fits(self.plan.case(), task).is_ok()).collect()
     }
 

@@ -1,7 +1,7 @@
 //! Long counts, split into units whose results are kept in a folder.
 //!
 //! The `planner` writes a `plan`, which names the problem and a frozen scheme that splits it:
-//! `trees`, `halves`, `residues`, the borders of `simd`, or in old plans `prefix`. `work` counts units, `run`
+//! `trees`, `lines`, `halves`, `residues`, the borders of `simd`, or in old plans `prefix`. `work` counts units, `run`
 //! records them in a `journal`, and the `ledger` adds them up. `docs/long-runs.md` defines the
 //! folder's format.
 
@@ -10,6 +10,7 @@ mod frozen;
 mod halves;
 mod journal;
 pub(crate) mod ledger;
+mod lines;
 pub(crate) mod plan;
 pub(crate) mod planner;
 mod prefix;

@@ -13,13 +13,14 @@ use num_bigint::BigUint;
 
 use super::{
     UnitId,
+    lines::StoredLines,
     residues::Residues,
     stored::{self, PLAN, PlanFile, Scheme},
     trees::{self, LEAF, Term},
 };
 use crate::{
     base::error::{Error, Result, quoted},
-    engine::{Engine, Reliance, Task},
+    engine::{Engine, FirstLines, Reliance, Task},
     format,
     model::{Case, Question, Size, Symmetry, SymmetryUse},
     problem::instance::{AnyProblem, Instance},
@@ -40,6 +41,8 @@ pub(crate) struct Plan {
     pub(super) terms: Vec<Term>,
     /// For `residues-1`.
     pub(super) residues: Residues,
+    /// For `lines-1`.
+    pub(super) lines: FirstLines,
     /// The symmetries, if placements are counted up to them; otherwise the identity alone.
     pub(super) group: Vec<Symmetry>,
     /// The number of pieces, with any optimum found already. `None` is any number.
@@ -52,6 +55,7 @@ impl Plan {
         let (file, subject, fingerprints) = PlanFile::read(folder)?;
         let problem = subject.as_instance().family();
         let has_classes = problem.symmetry_use() == SymmetryUse::Classes;
+        let lines = file.lines.as_ref().map(StoredLines::read).transpose();
         let plan = Self {
             folder: folder.to_owned(),
             format: file.format,
@@ -62,6 +66,7 @@ impl Plan {
             steps: file.steps.unwrap_or(0) as usize,
             terms: file.terms,
             residues: Residues::new(file.primes.unwrap_or(0) as usize, file.units as usize),
+            lines: lines.map_err(|error| error.in_file(PLAN))?.unwrap_or_default(),
             group: if has_classes { problem.group() } else { vec![Symmetry::IDENTITY] },
             size: file.size,
             subject,
@@ -70,7 +75,7 @@ impl Plan {
         let made_for = match plan.scheme {
             Scheme::Halves => Engine::Join,
             Scheme::Borders => Engine::Simd,
-            Scheme::Prefix | Scheme::Trees | Scheme::Residues => Engine::Auto,
+            Scheme::Prefix | Scheme::Trees | Scheme::Residues | Scheme::Lines => Engine::Auto,
         };
         if made_for.fits(plan.case(), Task::Count).is_err() {
             return Err(stored::disagreeing("scheme", "the problem"));
@@ -125,7 +130,7 @@ impl Plan {
         let is_symmetric = unit.index() >= self.split_units;
         let is_split = match self.scheme {
             Scheme::Prefix => self.steps > 0,
-            Scheme::Halves | Scheme::Borders => true,
+            Scheme::Halves | Scheme::Borders | Scheme::Lines => true,
             Scheme::Residues => false,
             Scheme::Trees => trees::with_units(&self.terms)
                 .any(|(term, units)| units.contains(&unit.index()) && term.tree != LEAF),
@@ -134,6 +139,7 @@ impl Plan {
             (Reliance::Burnside, is_symmetric),
             (Reliance::Splitter, !is_symmetric && is_split),
             (Reliance::Residues, !is_symmetric && self.scheme == Scheme::Residues),
+            (Reliance::Symmetry, !is_symmetric && self.lines.is_symmetric),
             (Reliance::Parts, !is_symmetric && self.terms.len() > 1),
         ];
         reliances.into_iter().filter_map(|(reliance, applies)| applies.then_some(reliance))
@@ -151,7 +157,9 @@ impl Plan {
         let of_identity = match self.scheme {
             Scheme::Trees => trees::total(&self.terms, self.size, sum),
             Scheme::Residues => self.residues.total(&count)?,
-            Scheme::Prefix | Scheme::Halves | Scheme::Borders => sum(0..self.split_units),
+            Scheme::Prefix | Scheme::Halves | Scheme::Borders | Scheme::Lines => {
+                sum(0..self.split_units)
+            }
         };
         Ok(of_identity + of_symmetries)
     }

@@ -1,7 +1,7 @@
 //! Decides how to split a count, so that its units cost about what the plain count does.
 //!
 //! A specialist has a scheme of its own. Any other search is cut where its engine would branch,
-//! part by part. Some engines are not cut at all, since each piece would cost about as much as the whole. A sweep is
+//! part by part, or by the lines that it settles first. Some engines are not cut at all, since each piece would cost about as much as the whole. A sweep is
 //! one of those, but it can count modulo one prime after another.
 
 use std::{cmp::Reverse, path::Path, time::Duration};
@@ -11,13 +11,14 @@ use rustc_hash::FxHashMap;
 
 use super::{
     halves,
+    lines::StoredLines,
     plan::Plan,
     stored::{self, EXTENDED_FORMAT, FORMAT_VERSION, GENERAL_FORMAT, PlanFile, Scheme},
     trees::{LEAF, Term},
 };
 use crate::{
     base::{budget::Flow, file::NewFolder, index::Lists, limits, primes},
-    engine::{self, Engine, Split, Task},
+    engine::{self, Engine, FirstLines, Run, Split, Task},
     format::tables,
     model::{Case, Choice, Goal, Size, Solution},
     problem::{board::Problem, instance::Instance},
@@ -75,6 +76,7 @@ pub(crate) fn create(
     strategy.require(case, Task::Count)?;
 
     let mut primes = None;
+    let mut lines = None;
     let (scheme, units, terms) =
         match (strategy.whole_problem_engine(case, Task::Count), instance.board()) {
             (Some(Engine::Join), Some(board)) => {
@@ -86,13 +88,27 @@ pub(crate) fn create(
                 let area = instance.board().map_or(0, |board| board.area());
                 limits::FORMULATED_AREA.check("the board of a job", area)?;
                 let planner = Planner { strategy: &strategy, units, wanted, goal };
-                let terms = planner.terms(case, best.as_ref())?;
-                primes = planner.primes(case, &terms)?;
-                match (primes, units) {
-                    (Some(_), Units::Exactly(units)) => (Scheme::Residues, units, Vec::new()),
-                    (Some(primes), _) => (Scheme::Residues, primes as usize, Vec::new()),
-                    (None, _) => {
-                        (Scheme::Trees, terms.iter().map(|term| term.units as usize).sum(), terms)
+                match planner.cut(case, best.as_ref())? {
+                    Cut::ByLines(first) => {
+                        let keys = 1 << first.lines.len();
+                        lines = Some(StoredLines::of(&first));
+                        let units =
+                            if let Units::Exactly(_) = units { wanted } else { wanted.min(keys) };
+                        (Scheme::Lines, units, Vec::new())
+                    }
+                    Cut::ByTrees(terms) => {
+                        primes = planner.primes(case, &terms)?;
+                        match (primes, units) {
+                            (Some(_), Units::Exactly(units)) => {
+                                (Scheme::Residues, units, Vec::new())
+                            }
+                            (Some(primes), _) => (Scheme::Residues, primes as usize, Vec::new()),
+                            (None, _) => (
+                                Scheme::Trees,
+                                terms.iter().map(|term| term.units as usize).sum(),
+                                terms,
+                            ),
+                        }
                     }
                 }
             }
@@ -102,7 +118,7 @@ pub(crate) fn create(
     let (stored_problem, graph, puzzle) = tables::of(instance);
     let file = PlanFile {
         format: match scheme {
-            Scheme::Residues => EXTENDED_FORMAT,
+            Scheme::Residues | Scheme::Lines => EXTENDED_FORMAT,
             _ if instance.is_extended() => EXTENDED_FORMAT,
             _ if instance.has_basic_symmetry() => FORMAT_VERSION,
             _ => GENERAL_FORMAT,
@@ -120,6 +136,7 @@ pub(crate) fn create(
         problem: stored_problem,
         graph,
         puzzle,
+        lines,
         terms,
     };
     strategy.budget.check()?;
@@ -132,7 +149,13 @@ fn stored_size(case: Case) -> Option<u64> {
     (case.size != Size::ANY).then(|| stored::size_for(case.size.least))
 }
 
-/// Plans by the scheme `trees-1`, or else by `residues-1`.
+/// How a search is divided.
+enum Cut {
+    ByLines(FirstLines),
+    ByTrees(Vec<Term>),
+}
+
+/// Plans by the scheme `lines-1` or `trees-1`, or else by `residues-1`.
 struct Planner<'a> {
     strategy: &'a Strategy<'a>,
     units: Units,
@@ -157,41 +180,46 @@ struct Draft<'a> {
     /// `None` is the whole problem.
     group: Option<&'a Group>,
     case: Case<'a>,
-    /// Whether its likely engine searches a tree, which can be cut into leaves.
-    is_searched: bool,
+    /// Its likely engine, if that makes a search which can be cut into leaves.
+    searcher: Option<Engine>,
 }
 
 impl Planner<'_> {
-    /// The terms of the plan: one for each size of each group, or one for the whole. `best` is an optimal solution, if
-    /// the case asks for an optimum.
-    fn terms(&self, case: Case, best: Option<&Solution>) -> Flow<Vec<Term>> {
-        let whole = |is_searched| self.split(&[Draft { group: None, case, is_searched }]);
+    /// Lines, or else the terms of the plan: one for each size of each group, or one for the whole. `best` is an optimal
+    /// solution, if the case asks for an optimum.
+    fn cut(&self, case: Case, best: Option<&Solution>) -> Flow<Cut> {
+        let whole = |searcher| self.split(&[Draft { group: None, case, searcher }]);
         if self.is_quick(case) {
-            return whole(false);
+            return whole(None);
         }
         let groups = if case.is_unrestricted() { self.groups(case, best)? } else { Vec::new() };
         if groups.is_empty() {
-            return whole(self.is_searched(case)?);
+            let engine = self.strategy.likely_engine(case)?;
+            return match engine.first_lines(case, &self.strategy.budget)? {
+                Some(lines) => Ok(Cut::ByLines(lines)),
+                None => whole(self.as_searcher(engine)),
+            };
         }
 
         let mut drafts = Vec::new();
         for group @ Group { part, size, is_connected, .. } in &groups {
             let case = Case { optimal: self.goal, ..Case::new(&*part.problem, *size) };
-            let is_searched = *is_connected && self.is_searched(case)?;
+            let engine = is_connected.then(|| self.strategy.likely_engine(case)).transpose()?;
+            let searcher = engine.and_then(|engine| self.as_searcher(engine));
             let each = (size.least..=size.most).take(MOST_TERMS + 1).map(Size::exactly);
             let sizes = if *size == Size::ANY { vec![Size::ANY] } else { each.collect() };
             for size in sizes {
-                drafts.push(Draft { group: Some(group), case: case.with_size(size), is_searched });
+                drafts.push(Draft { group: Some(group), case: case.with_size(size), searcher });
             }
         }
 
         // A sweep counts all sizes at once, so only the parts' optima would be of use to it.
-        let is_any_searched = drafts.iter().any(|draft| draft.is_searched);
+        let any_searcher = drafts.iter().find_map(|draft| draft.searcher);
         let fits = drafts.len() <= self.wanted.min(MOST_TERMS);
-        if fits && (is_any_searched || best.is_some()) {
+        if fits && (any_searcher.is_some() || best.is_some()) {
             self.split(&drafts)
         } else {
-            whole(is_any_searched)
+            whole(any_searcher)
         }
     }
 
@@ -227,8 +255,11 @@ impl Planner<'_> {
             && Strategy::new(&solver.clone().time_limit(time)).count_term(case).is_ok()
     }
 
-    fn is_searched(&self, case: Case) -> Flow<bool> {
-        Ok(self.strategy.likely_engine(case)?.properties().can_be_cut)
+    /// The engine, if its search is to be cut by a tree. One that prefers lines repeats work in each leaf, which only a
+    /// cluster makes up for.
+    fn as_searcher(&self, engine: Engine) -> Option<Engine> {
+        let is_worth_cutting = engine.is_cut_its_own_way() && self.units != Units::Cheap;
+        (engine.properties().can_be_cut || is_worth_cutting).then_some(engine)
     }
 
     /// The groups of a case. There are none unless the problem has several parts, and they can make up its size.
@@ -271,12 +302,13 @@ impl Planner<'_> {
     }
 
     /// How long the search for a draft would take, if it is to be split. The plan has `terms` drafts in all.
-    fn seconds(&self, Draft { case, is_searched, .. }: Draft, terms: usize) -> Flow<Option<f64>> {
-        if !is_searched {
-            return Ok(None);
-        }
-        let (_, seconds) =
-            self.strategy.try_out(self.guide(case), case, SAMPLE_SECONDS / terms as f64)?;
+    fn seconds(&self, Draft { case, searcher, .. }: Draft, terms: usize) -> Flow<Option<f64>> {
+        let Some(searcher) = searcher else { return Ok(None) };
+        let (_, seconds) = self.strategy.try_out(
+            self.guide(searcher, case),
+            case,
+            SAMPLE_SECONDS / terms as f64,
+        )?;
         let is_hopeless = seconds > NEVER
             && self.units == Units::Cheap
             && self.strategy.solver.engine == Engine::Auto;
@@ -284,21 +316,24 @@ impl Planner<'_> {
     }
 
     /// Gives each term its tree, and units in proportion to its likely time.
-    fn split(&self, drafts: &[Draft]) -> Flow<Vec<Term>> {
+    fn split(&self, drafts: &[Draft]) -> Flow<Cut> {
         let count = drafts.len();
         let times: Vec<_> = drafts.iter().map(|&draft| self.seconds(draft, count)).try_collect()?;
         let total: f64 = times.iter().flatten().sum();
 
         let mut terms = Vec::new();
-        for (&Draft { group, case, .. }, seconds) in drafts.iter().zip(times) {
+        for (&Draft { group, case, searcher }, seconds) in drafts.iter().zip(times) {
             let fraction = seconds.map_or(0.0, |seconds| seconds / total);
             let units = 1 + (fraction * (self.wanted - count) as f64) as usize;
 
-            let setup_allowance = fraction * (SETUP_SECONDS + SETUP_FRACTION * total);
-            let cheap_leaves = (setup_allowance / self.setup_seconds(case)) as usize;
-            let fewest_leaves = if self.units == Units::Cheap { 1 } else { units };
-            let most_leaves = units.max(LEAVES_PER_UNIT * DEFAULT_UNITS * units / self.wanted);
-            let nodes = self.tree(case, cheap_leaves.clamp(fewest_leaves, most_leaves))?;
+            let mut nodes = vec![None];
+            if let Some(guide) = searcher.map(|searcher| self.guide(searcher, case)) {
+                let setup_allowance = fraction * (SETUP_SECONDS + SETUP_FRACTION * total);
+                let cheap_leaves = (setup_allowance / self.setup_seconds(guide, case)) as usize;
+                let fewest_leaves = if self.units == Units::Cheap { 1 } else { units };
+                let most_leaves = units.max(LEAVES_PER_UNIT * DEFAULT_UNITS * units / self.wanted);
+                nodes = self.tree(guide, case, cheap_leaves.clamp(fewest_leaves, most_leaves))?;
+            }
 
             let leaves = nodes.len().div_ceil(2);
             let numbers = group.iter().flat_map(|group| group.part.numbers()).collect();
@@ -313,38 +348,46 @@ impl Planner<'_> {
         if let Units::Exactly(wanted) = self.units {
             terms[0].units += wanted as u32 - terms.iter().map(|term| term.units).sum::<u32>();
         }
-        Ok(terms)
+        Ok(Cut::ByTrees(terms))
     }
 
-    /// The engine whose branches the tree follows. `sat` has none of its own.
-    fn guide(&self, case: Case) -> Engine {
-        match self.strategy.solver.engine {
-            Engine::Sat => {
-                Strategy::within(&Solver::new(), self.strategy.budget.clone()).tree_engine(case)
-            }
-            _ => self.strategy.tree_engine(case),
+    /// The engine whose branches the tree follows, for a `searcher` that may have none of its own.
+    fn guide(&self, searcher: Engine, case: Case) -> Engine {
+        let is_named = self.strategy.solver.engine == searcher;
+        if searcher.method().capabilities().splitter.is_some()
+            || is_named && searcher.properties().has_tree
+        {
+            return searcher;
         }
+        Strategy::within(&Solver::new(), self.strategy.budget.clone()).tree_engine(case)
     }
 
     /// Roughly how long it takes to encode one leaf.
-    fn setup_seconds(&self, case: Case) -> f64 {
+    fn setup_seconds(&self, guide: Engine, case: Case) -> f64 {
         let Solver { engine, settings, .. } = self.strategy.solver;
-        let engine = if *engine == Engine::Auto { self.guide(case) } else { *engine };
+        let engine = if *engine == Engine::Auto { guide } else { *engine };
         let cost = engine.method().cost(case, Task::Count, &self.strategy.budget, settings);
         // An outside solver states no cost, and takes some milliseconds to start.
-        cost.map_or(0.01, |cost| 100e-6 + 4.0 * cost.setup)
+        // One that splits its own search bounds each leaf afresh.
+        let setups = if engine.is_cut_its_own_way() { 40.0 } else { 4.0 };
+        cost.map_or(0.01, |cost| 100e-6 + setups * cost.setup)
     }
 
     /// The nodes of a binary tree with about this many `leaves`, the root first. A leaf is `None`.
-    fn tree(&self, case: Case, leaves: usize) -> Flow<Vec<Option<Split>>> {
+    fn tree(&self, guide: Engine, case: Case, leaves: usize) -> Flow<Vec<Option<Split>>> {
         let mut nodes = vec![None];
         if leaves <= 1 {
             return Ok(nodes);
         }
 
-        // Under a symmetry an engine can have several trees, and the largest is the best guide.
         let budget = &self.strategy.budget;
-        self.guide(case).explore(case, budget, &self.strategy.solver.settings, &mut |tree| {
+        let settings = &self.strategy.solver.settings;
+        if let Some(splitter) = guide.method().capabilities().splitter {
+            return splitter.split(case, leaves, &mut Run::counting(budget, settings));
+        }
+
+        // Under a symmetry an engine can have several trees, and the largest is the best guide.
+        guide.explore(case, budget, settings, &mut |tree| {
             let candidate = engine::split(tree, leaves, budget)?;
             if candidate.len() > nodes.len() {
                 nodes = candidate;

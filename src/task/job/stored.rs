@@ -5,7 +5,10 @@ use std::path::Path;
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
-use super::trees::{Leaves, Term};
+use super::{
+    lines::StoredLines,
+    trees::{Leaves, Term},
+};
 use crate::{
     base::{
         error::{Error, Result},
@@ -27,7 +30,7 @@ use crate::{
 pub(super) const FORMAT_VERSION: u32 = 2;
 /// For the problems that format 2 cannot state.
 pub(super) const GENERAL_FORMAT: u32 = 3;
-/// For the scheme `residues-1` with any problem, and for the problems that format 3 cannot state.
+/// For the schemes `residues-1` and `lines-1` with any problem, and for the problems that format 3 cannot state.
 pub(super) const EXTENDED_FORMAT: u32 = 4;
 pub(super) const PLAN: &str = "plan.toml";
 const COVER: &str = "cover.dlx";
@@ -39,6 +42,7 @@ pub(super) enum Scheme {
     Borders,
     Trees,
     Residues,
+    Lines,
 }
 named!(Scheme, "splitting scheme":
     Prefix = "prefix-1",
@@ -46,6 +50,7 @@ named!(Scheme, "splitting scheme":
     Borders = "borders-1",
     Trees = "trees-1",
     Residues = "residues-1",
+    Lines = "lines-1",
 );
 
 /// Fingerprints depend on the order and the names of these fields.
@@ -78,6 +83,9 @@ pub(super) struct PlanFile {
     /// A tiling states its own use of symmetry.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub puzzle: Option<StatedPuzzle>,
+    /// For `lines-1`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub lines: Option<StoredLines>,
     /// For `trees-1`.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub terms: Vec<Term>,
@@ -218,8 +226,8 @@ impl PlanFile {
         let format_has_scheme = match self.format {
             1 => matches!(scheme, Scheme::Prefix | Scheme::Halves),
             GENERAL_FORMAT => scheme == Scheme::Trees,
-            EXTENDED_FORMAT => matches!(scheme, Scheme::Residues | Scheme::Trees),
-            _ => scheme != Scheme::Residues,
+            EXTENDED_FORMAT => matches!(scheme, Scheme::Residues | Scheme::Lines | Scheme::Trees),
+            _ => !matches!(scheme, Scheme::Residues | Scheme::Lines),
         };
         if !format_has_scheme {
             return Err(disagreeing("scheme", "`format`"));
@@ -236,6 +244,10 @@ impl PlanFile {
         limits::PRIMES.check("the job", self.primes.unwrap_or(0).into())?;
         if !matches!((scheme == Scheme::Residues, self.primes), (true, Some(2..)) | (false, None)) {
             return Err(disagreeing("primes", "`scheme`"));
+        }
+
+        if self.lines.is_some() != (scheme == Scheme::Lines) {
+            return Err(disagreeing("lines", "`scheme`"));
         }
 
         let listed_units: u64 = self.terms.iter().map(|term| u64::from(term.units)).sum();

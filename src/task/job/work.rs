@@ -6,7 +6,7 @@ use itertools::Itertools;
 use num_bigint::BigUint;
 use web_time::{Duration, Instant};
 
-use super::{UnitId, dealt_to, halves, plan::Plan, prefix::Splitter, stored::Scheme, trees};
+use super::{UnitId, dealt_to, halves, lines, plan::Plan, prefix::Splitter, stored::Scheme, trees};
 use crate::{
     base::{
         budget::{Budget, Flow, Halt, Progress},
@@ -64,6 +64,7 @@ pub(crate) fn count(
         Scheme::Borders => counter.count_borders(queens(), plan.split_units, split)?,
         Scheme::Trees => counter.count_trees(plan, split)?,
         Scheme::Residues => counter.count_residues(plan, split)?,
+        Scheme::Lines => counter.count_lines(plan, split)?,
         Scheme::Prefix => counter.count_prefix(plan, split)?,
     }
 
@@ -166,9 +167,8 @@ impl Counter<'_> {
                 // The engine that `auto` settles on for the whole takes every leaf.
                 let engine = match self.solver.engine {
                     engine if engine.fits(case, Task::Count).is_err() => Engine::Auto,
-                    _ if leaves.len() > 1 => {
-                        Strategy::within(self.solver, self.budget.clone()).tree_engine(case)
-                    }
+                    _ if leaves.len() > 1 => Strategy::within(self.solver, self.budget.clone())
+                        .engine_for_leaves(case)?,
                     engine => engine,
                 };
                 let counter = Counter { solver: &self.solver.clone().engine(engine), ..self };
@@ -188,6 +188,29 @@ impl Counter<'_> {
             })?;
         }
         Ok(())
+    }
+
+    /// An engine that starts with the plan's own lines goes straight to each key, and any other lists solutions.
+    fn count_lines(self, plan: &Plan, units: &[UnitId]) -> Flow {
+        let case = plan.case();
+        let mut direct = None;
+        for engine in
+            Engine::real().filter(|&engine| [engine, Engine::Auto].contains(&self.solver.engine))
+        {
+            if engine.first_lines(case, self.budget)?.as_ref() == Some(&plan.lines) {
+                direct = Some(engine);
+            }
+        }
+        self.count_each(units, |unit, strategy| {
+            let keys = lines::keys_of(unit, plan.split_units, &plan.lines, case);
+            match direct {
+                Some(engine) => strategy.count_keys(engine, case, &keys),
+                None => keys
+                    .iter()
+                    .map(|&key| lines::count_by_listing(key, &plan.lines, case, strategy))
+                    .sum(),
+            }
+        })
     }
 
     /// The plan was made for a sweep, so that stands for `auto`. Any other engine counts the whole, and reduces it.

@@ -22,6 +22,11 @@ pub(crate) struct Bound {
     pub reduced_costs: Vec<i64>,
 }
 
+/// The least whole cost that a bound in [`UNIT`]s allows.
+pub(super) fn whole_cost(bound: i64) -> i64 {
+    (bound + UNIT - 1).div_euclid(UNIT)
+}
+
 impl Bound {
     /// Each variable has the same `cost`.
     pub fn proved_by(prices: &[u32], program: &LinearProgram, cost: i64) -> Self {

@@ -1,188 +1,103 @@
-//! Branch and bound, depth first, one node at a time.
+//! The nodes of a branch and bound on the linear relaxation.
 //!
 //! A node fixes some variables. Its bound may prune it, or fix the variables whose reduced costs are too
 //! high. Otherwise it branches by its `pseudo_costs`. Where one optimum is enough, the child
 //! that leaves a variable leaves its whole orbit (Ostrowski, Linderoth, Rossi and Smriglio, "Orbital branching", 2011).
 
+use std::{borrow::Cow, mem};
+
 use itertools::Itertools;
 
 use super::{
-    bound::Bound,
+    bound::{Bound, whole_cost},
+    cuts::{Cutter, Tightened},
     pseudo_costs::{Branch, PseudoCosts},
+    rounds::{Branching, Crew, Hand, Open, Purpose, Tree},
     symmetry::Permutation,
 };
 use crate::{
-    base::budget::{Budget, Flow},
+    base::budget::Flow,
     engine::{
         general::{
             linear_program::{Fixed, LinearProgram, RowId, Subprogram, Var},
             relaxation::{Point, UNIT},
         },
-        search::{meter::Work, tickets::Worker},
-        tuning::{self, Effort, NODE_EFFORT, ROOT_EFFORT},
+        search::tickets::Worker,
+        tuning::{self, NODE_EFFORT, ROOT_EFFORT},
     },
     model::Goal,
 };
 
-/// What a tree is searched for.
-#[derive(Clone, Copy)]
-pub(super) enum Purpose<'a> {
-    /// Every solution within the cutoff, once.
-    All,
-    /// A solution of the least cost. Then one of each class under these symmetries will do: either a
-    /// variable is taken, or none of its images is.
-    Best(&'a [Permutation]),
-}
-
 #[derive(Clone)]
-struct Node<'a> {
+pub(super) struct Node<'a> {
     fixed: Fixed,
     /// The rows that have not been propagated.
     pending: Vec<RowId>,
     point: Point,
-    effort: Effort,
     /// The symmetries that keep `fixed`, without the identity.
     group: Vec<&'a Permutation>,
-    /// The parent's bound, in [`UNIT`]s.
-    least: i64,
-    /// How the parent made this node.
-    branch: Option<Branch>,
-    /// A guess at the node's fraction of the tree.
-    fraction: f64,
+    /// How the parent made this node, and the parent's bound in [`UNIT`]s.
+    pub origin: Option<(Branch, i64)>,
 }
 
-pub(super) struct Tree<'a> {
-    program: &'a LinearProgram,
+pub(super) struct Linear<'a> {
+    /// The rows of the problem, and the same with any cuts.
+    plain: &'a LinearProgram,
+    program: Cow<'a, LinearProgram>,
     goal: Goal,
-    purpose: Purpose<'a>,
-    stack: Vec<Node<'a>>,
+    purpose: Purpose,
+    group: &'a [Permutation],
     pseudo_costs: PseudoCosts,
-    bytes_per_node: u64,
-    budget: &'a Budget,
-    /// A guess at the fraction of the tree that has been searched.
-    pub finished: f64,
+    /// What makes the cuts, and the work on the tree when that last had a turn.
+    cutter: Option<Cutter>,
+    seconds_at_last_cut: f64,
 }
 
-impl<'a> Tree<'a> {
-    pub fn new(
+impl<'a> Linear<'a> {
+    /// Of the solutions that a `group` of symmetries takes to each other, the tree may have only one.
+    pub fn tree(
         program: &'a LinearProgram,
         goal: Goal,
-        purpose: Purpose<'a>,
-        budget: &'a Budget,
-    ) -> Self {
+        purpose: Purpose,
+        group: &'a [Permutation],
+    ) -> Tree<Self> {
         let variables = program.variable_count();
-        let root = Node {
-            fixed: vec![None; variables],
-            pending: program.row_ids().collect(),
-            point: Point::origin(program),
-            effort: ROOT_EFFORT,
-            group: match purpose {
-                Purpose::All => Vec::new(),
-                Purpose::Best(group) => group.iter().collect(),
-            },
-            least: goal.sign().min(0) * variables as i64 * UNIT,
-            branch: None,
-            fraction: 1.0,
-        };
-        Self {
-            program,
+        let linear = Self {
+            plain: program,
+            program: Cow::Borrowed(program),
             goal,
             purpose,
-            stack: vec![root],
+            group,
             pseudo_costs: PseudoCosts::new(variables),
-            finished: 0.0,
-            bytes_per_node: (200 + 5 * variables + 4 * program.rows.len()) as u64,
-            budget,
-        }
+            cutter: None,
+            seconds_at_last_cut: 0.0,
+        };
+        let root = linear.root(Point::origin(program));
+        Tree::new(linear, root, variables, goal, purpose)
     }
 
-    /// No solution in the rest of the tree costs less. `None` once there is no rest.
-    pub fn least_cost(&self) -> Option<i64> {
-        self.stack.iter().map(|node| (node.least + UNIT - 1).div_euclid(UNIT)).min()
-    }
-
-    pub fn is_finished(&self) -> bool {
-        self.stack.is_empty()
-    }
-
-    /// Visits the next node, and returns the solution that it finds there, if any. All that costs more
-    /// than the `cutoff` is pruned, so the cutoff may never rise.
-    pub fn step(&mut self, cutoff: i64, worker: &mut Worker) -> Flow<Option<Vec<Var>>> {
-        let Some(node) = self.stack.pop() else { return Ok(None) };
-        let fraction = node.fraction;
-        let waiting = self.stack.len();
-        *worker.stats.nodes.get_or_insert(0) += 1;
-        let found = self.visit(node, cutoff, worker)?;
-        self.budget.hold(self.stack.len() as u64 * self.bytes_per_node)?;
-
-        let seconds = tuning::SECONDS_PER_RESTRICTED_ENTRY * self.program.entries() as f64;
-        let finished = if self.stack.len() > waiting { 0.0 } else { fraction };
-        self.finished += finished;
-        worker.signal.check()?;
-        worker.spend(Work { seconds, finished })?;
-        Ok(found)
-    }
-
-    fn visit(
-        &mut self,
-        mut node: Node<'a>,
-        cutoff: i64,
-        worker: &mut Worker,
-    ) -> Flow<Option<Vec<Var>>> {
-        let pending = std::mem::take(&mut node.pending);
-        if node.least > cutoff * UNIT || !self.program.propagate(&mut node.fixed, pending) {
-            return Ok(None);
+    fn root(&self, point: Point) -> Node<'a> {
+        Node {
+            fixed: vec![None; self.plain.variable_count()],
+            pending: self.plain.row_ids().collect(),
+            point,
+            group: self.group.iter().collect(),
+            origin: None,
         }
-        let is_taken = |&variable: &Var| node.fixed[variable] == Some(true);
-        let mut taken = self.program.variables().filter(is_taken).collect_vec();
-        let fixed_cost = self.goal.sign() * taken.len() as i64;
-        let rest = self.program.rest(&node.fixed);
-
-        let bound = self.relax(&mut node, &rest, cutoff - fixed_cost, worker)?;
-        let least = fixed_cost * UNIT + bound.least;
-        if let Some(branch) = node.branch {
-            self.pseudo_costs.learn(branch, least - node.least);
-        }
-        node.least = node.least.max(least);
-        let slack = cutoff * UNIT - least;
-        if slack < 0 {
-            return Ok(None);
-        }
-        if rest.variables.is_empty() {
-            return Ok(Some(taken));
-        }
-
-        // Reduced-cost fixing: the other value would take the bound past the cutoff.
-        for (&variable, &cost) in rest.variables.iter().zip(&bound.reduced_costs) {
-            if cost.abs() > slack {
-                self.fix_orbit(&mut node, variable, cost < 0);
-            }
-        }
-
-        // The values, rounded, may well be a solution.
-        let rounds_up = |variable: Var| node.point.values[rest.variables[variable]] > 0.5;
-        let is_solution =
-            matches!(self.purpose, Purpose::Best(_)) && rest.program.is_kept_by(rounds_up);
-        let rounded_up = rest.program.variables().filter(|&variable| rounds_up(variable));
-        taken.extend(rounded_up.map(|variable| rest.variables[variable]));
-        let is_within_cutoff = self.goal.sign() * taken.len() as i64 <= cutoff;
-
-        self.branch(node, &rest.variables);
-        Ok((is_solution && is_within_cutoff).then_some(taken))
     }
 
     /// Bounds the `rest` of a node, with a warm start from the node's point, which it updates.
     fn relax(
         &self,
-        node: &mut Node,
+        open: &mut Open<Node>,
         rest: &Subprogram,
         cutoff: i64,
         worker: &mut Worker,
     ) -> Flow<Bound> {
-        let mut point = node.point.within(rest);
-        let effort = std::mem::replace(&mut node.effort, NODE_EFFORT);
+        let mut point = open.node.point.within(rest);
+        let effort = if open.depth == 0 { ROOT_EFFORT } else { NODE_EFFORT };
         let bound = Bound::seek(&rest.program, self.goal, cutoff, &mut point, effort, worker)?;
-        node.point.update(rest, &point);
+        open.node.point.update(rest, &point);
         Ok(bound)
     }
 
@@ -192,33 +107,150 @@ impl<'a> Tree<'a> {
         }
     }
 
-    /// Pushes a node's two children, of which the one that takes the variable is visited first.
-    fn branch(&mut self, node: Node<'a>, candidates: &[Var]) {
+    /// Gives the hand a node's two children, of which the one that takes the variable is visited first.
+    fn branch(&self, open: Open<Node<'a>>, bound: i64, candidates: &[Var], hand: &mut Hand<Self>) {
+        let Open { node, least, depth, fraction } = open;
+        let depth = depth + 1;
         let undecided =
             candidates.iter().copied().filter(|&variable| node.fixed[variable].is_none());
         let Some(variable) = self.pseudo_costs.choose(undecided, &node.point.values) else {
             // Reduced costs have fixed every variable, so the node only needs another visit.
-            return self.stack.push(Node { branch: None, ..node });
+            return hand.stack.push(Open { node, least, depth, fraction });
         };
 
         let value = node.point.values[variable];
-        let taking_fraction = f64::from(value).clamp(0.05, 0.95);
-        let branch = |is_taken| Some(Branch { variable, value, is_taken });
-
-        let mut taking = Node {
-            branch: branch(true),
-            fraction: node.fraction * taking_fraction,
-            ..node.clone()
-        };
+        let origin = |is_taken| Some((Branch { variable, value, is_taken }, bound));
+        let mut taking = Node { origin: origin(true), ..node.clone() };
         taking.group.retain(|permutation| permutation[variable] == variable);
         self.fix_orbit(&mut taking, variable, true);
-
-        let mut leaving = Node {
-            branch: branch(false),
-            fraction: node.fraction * (1.0 - taking_fraction),
-            ..node
-        };
+        let mut leaving = Node { origin: origin(false), ..node };
         self.fix_orbit(&mut leaving, variable, false);
-        self.stack.extend([leaving, taking]);
+
+        let of_taking = fraction * f64::from(value).clamp(0.05, 0.95);
+        hand.stack.push(Open { node: leaving, least, depth, fraction: fraction - of_taking });
+        hand.stack.push(Open { node: taking, least, depth, fraction: of_taking });
+    }
+}
+
+impl<'a> Branching for Linear<'a> {
+    type Node = Node<'a>;
+    /// A branch, and how far it has raised the bound.
+    type Lesson = (Branch, i64);
+
+    fn visit(&self, mut open: Open<Node<'a>>, hand: &mut Hand<Self>, worker: &mut Worker) -> Flow {
+        let program = &*self.program;
+        worker.report_work(tuning::SECONDS_PER_RESTRICTED_ENTRY * program.entries() as f64)?;
+        let pending = mem::take(&mut open.node.pending);
+        if !program.propagate(&mut open.node.fixed, pending) {
+            return Ok(());
+        }
+        let is_taken = |&variable: &Var| open.node.fixed[variable] == Some(true);
+        let mut taken = program.variables().filter(is_taken).collect_vec();
+        let fixed_cost = self.goal.sign() * taken.len() as i64;
+        // A cut that has lost its price is of no more use below this node.
+        let is_priced =
+            |row: RowId| open.node.point.prices[row].abs() > tuning::LEAST_PRICE_OF_A_CUT;
+        let is_wanted = |row: RowId| row.index() < self.plain.rows.len() || is_priced(row);
+        let rest = program.rest_among(&open.node.fixed, is_wanted);
+
+        let bound = self.relax(&mut open, &rest, hand.cutoff - fixed_cost, worker)?;
+        let node = &mut open.node;
+        let mut least = fixed_cost * UNIT + bound.least;
+        let slack = hand.cutoff * UNIT - least;
+        if let Some((branch, of_parent)) = node.origin.take() {
+            hand.lessons.push((branch, least - of_parent));
+            least = least.max(of_parent);
+        }
+        if slack < 0 {
+            return Ok(());
+        }
+        if rest.variables.is_empty() {
+            hand.find(taken);
+            return Ok(());
+        }
+
+        // Reduced-cost fixing: the other value would take the bound past the cutoff.
+        for (&variable, &cost) in rest.variables.iter().zip(&bound.reduced_costs) {
+            if cost.abs() > slack {
+                self.fix_orbit(node, variable, cost < 0);
+            }
+        }
+
+        // The values, rounded, may well be a solution.
+        let rounds_up = |variable: Var| node.point.values[rest.variables[variable]] > 0.5;
+        if self.purpose == Purpose::Best && rest.program.is_kept_by(rounds_up) {
+            let rounded_up = rest.program.variables().filter(|&variable| rounds_up(variable));
+            taken.extend(rounded_up.map(|variable| rest.variables[variable]));
+            hand.find(taken);
+        }
+
+        open.least = open.least.max(whole_cost(least));
+        self.branch(open, least, &rest.variables, hand);
+        Ok(())
+    }
+
+    fn learn(&mut self, (branch, gain): Self::Lesson) {
+        self.pseudo_costs.learn(branch, gain);
+    }
+
+    fn bytes_per_node(&self) -> u64 {
+        (200 + 5 * self.program.variable_count() + 4 * self.program.rows.len()) as u64
+    }
+}
+
+impl Tree<Linear<'_>> {
+    /// Whether to seek cutting planes: once the search has taken long enough to be worth them, and again each time that
+    /// it has grown much longer, unless it is nearly done.
+    pub fn is_due_for_cuts(&self, crew: &Crew) -> bool {
+        let Linear { plain, seconds_at_last_cut, .. } = self.branching;
+        let first = crew.settings.thresholds.seconds_per_entry_to_cut * plain.entries() as f64;
+        self.seconds > first.max(tuning::GROWTH_TO_CUT_AGAIN * seconds_at_last_cut)
+            && self.seconds_left() > 2.0 * first
+    }
+
+    pub fn cut_if_due(&mut self, cutoff: i64, crew: &Crew, worker: &mut Worker) -> Flow {
+        if self.open.is_empty() || !self.is_due_for_cuts(crew) {
+            return Ok(());
+        }
+        let left = self.seconds_left();
+        let Linear { plain, goal, cutter, seconds_at_last_cut, .. } = &mut self.branching;
+        *seconds_at_last_cut = self.seconds;
+        let cutter = match cutter {
+            Some(cutter) => cutter,
+            None => cutter.insert(Cutter::new(plain, *goal, cutoff, Point::origin(plain), worker)?),
+        };
+
+        let before = cutter.best.least;
+        let is_early = self.finished < tuning::FRACTION_TO_RESTART;
+        // A little more would finish the tree at once.
+        let is_near = cutoff * UNIT - before < UNIT / 3;
+        let least = match cutter.are_worthwhile(cutoff) {
+            true if is_near => (2.0 * self.seconds).min(left / 2.0),
+            true if is_early => self.seconds / 2.0,
+            _ => 0.0,
+        };
+        cutter.run(cutoff, least..tuning::CUTTING_PATIENCE * self.seconds, crew.budget, worker)?;
+        if cutter.best.least > before && cutter.are_worthwhile(cutoff) {
+            let best = cutter.best.clone();
+            self.go_on_with(best, is_early);
+        }
+        Ok(())
+    }
+
+    /// Cuts hold for every solution, so the search can go on from where it is. But if it `is_early` it chooses its first
+    /// branches afresh, unless that would list solutions twice.
+    fn go_on_with(&mut self, Tightened { program, point, least, .. }: Tightened, is_early: bool) {
+        if is_early && self.branching.purpose == Purpose::Best {
+            let least = self.least_cost().expect("the tree is not finished");
+            let node = self.branching.root(point.clone());
+            self.open = vec![Open { node, least, depth: 1, fraction: 1.0 }];
+            self.finished = 0.0;
+        }
+        for open in &mut self.open {
+            open.least = open.least.max(whole_cost(least));
+            open.node.pending.retain(|row| row.index() < self.branching.plain.rows.len());
+            open.node.point.prices.clone_from(&point.prices);
+        }
+        self.branching.program = Cow::Owned(program);
     }
 }

@@ -4,6 +4,7 @@
 //! graph", 1973.
 
 use itertools::Itertools;
+use rustc_hash::FxHashSet;
 
 use crate::{
     base::{budget::Flow, index::Lists},
@@ -11,8 +12,8 @@ use crate::{
         general::linear_program::{LinearProgram, Row, Var},
         search::tickets::Worker,
         tuning::{
-            MOST_CLIQUE_EFFORT, MOST_CLIQUES_PER_VERTEX, MOST_LOCAL_DEGREE,
-            SECONDS_PER_REDUCED_ENTRY,
+            LEAST_DENSITY, MOST_CLIQUE_EFFORT, MOST_CLIQUE_EXCESS, MOST_CLIQUES_PER_VERTEX,
+            MOST_COLOURED, MOST_LOCAL_DEGREE, SECONDS_PER_REDUCED_ENTRY,
         },
     },
 };
@@ -28,10 +29,39 @@ fn conflicts(program: &LinearProgram) -> impl Iterator<Item = &[Var]> {
         .map(|row| &program.members[row])
 }
 
-/// Whether a linear program's conflicts are pairs, and few for each variable, as those of a leaper are.
-pub(super) fn is_local(program: &LinearProgram) -> bool {
-    let pairs = conflicts(program).try_fold(0, |count, row| (row.len() <= 2).then_some(count + 1));
-    pairs.is_some_and(|pairs| 2 * pairs <= MOST_LOCAL_DEGREE * program.variable_count())
+/// Whether a linear program's conflicts are all pairs, as those of a leaper or a graph are.
+pub(super) fn has_only_pairs(program: &LinearProgram) -> bool {
+    conflicts(program).all(|row| row.len() <= 2)
+}
+
+/// The number of vertices that have a neighbour, and their mean number of neighbours.
+fn vertices_and_degree(graph: &Neighbours) -> (usize, f64) {
+    let vertices = graph.iter().filter(|neighbours| !neighbours.is_empty()).count();
+    (vertices, graph.iter().map(Vec::len).sum::<usize>() as f64 / vertices.max(1) as f64)
+}
+
+/// Whether a colouring bounds better than cliques do: many pairs conflict, and yet the cliques are hardly larger than
+/// those of a random graph, as a rider's lines would be.
+pub(super) fn suits_colouring(graph: &Neighbours, worker: &mut Worker) -> Flow<bool> {
+    const SAMPLES: usize = 32;
+    let (vertices, degree) = vertices_and_degree(graph);
+    let density = degree / vertices.max(1) as f64;
+    if graph.len() > MOST_COLOURED || density < LEAST_DENSITY {
+        return Ok(false);
+    }
+    let mut sizes = Vec::new();
+    for edge in edges(graph).step_by(1 + vertices * degree as usize / 2 / SAMPLES) {
+        sizes.extend(grown(&edge, graph, worker)?.map(|clique| clique.len()));
+    }
+    let by_chance = 1.0 + (vertices as f64).ln() / -density.ln();
+    Ok((sizes.iter().sum::<usize>() as f64) < MOST_CLIQUE_EXCESS * by_chance * sizes.len() as f64)
+}
+
+/// Each edge once.
+pub(super) fn edges(graph: &Neighbours) -> impl Iterator<Item = [Var; 2]> {
+    (0..).map(Var::new).zip(graph).flat_map(|(first, neighbours)| {
+        neighbours.iter().filter(move |&&second| first < second).map(move |&second| [first, second])
+    })
 }
 
 /// The conflict graph, which joins the members of each row that allows just one.
@@ -49,16 +79,26 @@ pub(crate) fn graph(program: &LinearProgram, worker: &mut Worker) -> Flow<Neighb
 }
 
 /// Cliques that have every edge of a linear program's `graph`. That may have lost vertices, and if the linear program
-/// [is local](is_local) may have changed in any way.
+/// [has only pairs](has_only_pairs) may have changed in any way.
 pub(super) fn covering(
     program: &LinearProgram,
     graph: &Neighbours,
     worker: &mut Worker,
 ) -> Flow<Lists<Var>> {
-    match is_local(program) {
-        true => maximal(graph, worker),
-        false => grown(conflicts(program), graph, worker),
+    let (_, degree) = vertices_and_degree(graph);
+    let mut cliques = Vec::new();
+    if !has_only_pairs(program) {
+        for row in conflicts(program) {
+            cliques.extend(grown(row, graph, worker)?);
+        }
+    } else if degree <= MOST_LOCAL_DEGREE {
+        return maximal(graph, worker);
+    } else {
+        for first in (0..graph.len()).map(Var::new) {
+            cliques.extend(of_later_edges(first, graph, worker)?);
+        }
     }
+    Ok(cliques.into_iter().sorted_unstable().dedup().collect())
 }
 
 /// Puts larger cliques in place of a linear program's conflicts, which changes no solution.
@@ -80,31 +120,39 @@ fn neighbours_among(vertex: Var, among: &[Var], graph: &Neighbours) -> Vec<Var> 
     among.iter().copied().filter(|other| graph[vertex].binary_search(other).is_ok()).collect()
 }
 
-/// Each of some cliques without its vertices that have no neighbours, and then as large as it will grow.
-fn grown<'a>(
-    starts: impl Iterator<Item = &'a [Var]>,
-    graph: &Neighbours,
-    worker: &mut Worker,
-) -> Flow<Lists<Var>> {
-    let mut cliques = Vec::new();
-    for start in starts {
-        let mut clique =
-            start.iter().copied().filter(|&vertex| !graph[vertex].is_empty()).collect_vec();
-        let [first, _, ..] = clique[..] else { continue };
-        for &other in &graph[first] {
-            if clique[1..].iter().all(|&member| graph[member].binary_search(&other).is_ok()) {
-                clique.push(other);
-            }
+/// A clique without its vertices that have no neighbours, and then as large as it will grow. `None` if no edge is left.
+fn grown(start: &[Var], graph: &Neighbours, worker: &mut Worker) -> Flow<Option<Vec<Var>>> {
+    let mut clique =
+        start.iter().copied().filter(|&vertex| !graph[vertex].is_empty()).collect_vec();
+    // Looking among the fewest neighbours spares a hub a pass over its own for each of its edges.
+    clique.sort_by_key(|&vertex| graph[vertex].len());
+    let [first, _, ..] = clique[..] else { return Ok(None) };
+    for &other in &graph[first] {
+        if clique[1..].iter().all(|&member| graph[member].binary_search(&other).is_ok()) {
+            clique.push(other);
         }
-        worker.report_work(SECONDS_PER_REDUCED_ENTRY * graph[first].len() as f64)?;
-        clique.sort_unstable();
-        cliques.push(clique);
     }
-    Ok(cliques.into_iter().sorted_unstable().dedup().collect())
+    worker.report_work(SECONDS_PER_REDUCED_ENTRY * graph[first].len() as f64)?;
+    clique.sort_unstable();
+    Ok(Some(clique))
+}
+
+/// Cliques that have every edge from a `first` vertex to a later one.
+fn of_later_edges(first: Var, graph: &Neighbours, worker: &mut Worker) -> Flow<Vec<Vec<Var>>> {
+    let mut cliques = Vec::new();
+    let mut covered = FxHashSet::default();
+    for &second in graph[first].iter().filter(|&&second| first < second) {
+        if !covered.contains(&second) {
+            let clique = grown(&[first, second], graph, worker)?;
+            covered.extend(clique.iter().flatten().copied());
+            cliques.extend(clique);
+        }
+    }
+    Ok(cliques)
 }
 
 /// Every maximal clique of two vertices or more. A vertex that is the first of too many, or of ones that are
-/// too hard to find, gets a clique for each of its edges instead.
+/// too hard to find, gets just enough for its edges instead.
 fn maximal(graph: &Neighbours, worker: &mut Worker) -> Flow<Lists<Var>> {
     let mut all = Lists::default();
     for first in (0..graph.len()).map(Var::new).filter(|&vertex| !graph[vertex].is_empty()) {
@@ -115,14 +163,11 @@ fn maximal(graph: &Neighbours, worker: &mut Worker) -> Flow<Lists<Var>> {
         worker.report_work(
             SECONDS_PER_REDUCED_ENTRY * search.effort.min(MOST_CLIQUE_EFFORT) as f64,
         )?;
-        if search.is_within_limits() {
-            search.found.into_iter().for_each(|clique| all.push(clique));
-        } else {
-            let edges = later.iter().map(|&second| [first, second]).collect_vec();
-            grown(edges.iter().map(|edge| &edge[..]), graph, worker)?
-                .iter()
-                .for_each(|clique| all.push(clique.iter().copied()));
-        }
+        let found = match search.is_within_limits() {
+            true => search.found,
+            false => of_later_edges(first, graph, worker)?,
+        };
+        found.into_iter().for_each(|clique| all.push(clique));
     }
     Ok(all)
 }

@@ -1,9 +1,17 @@
 //! Optima by branch and bound on the linear relaxation.
 //!
-//! `lowered` turns a case into a linear program. For one optimum, `packing` and `covering` reduce that and
-//! `components` splits it. `local` then looks for good solutions while `branch` proves that there are no
-//! better ones, by the exact sums of `bound`; `optimum` runs the two by turns. To count or list at the
-//! optimum, `branch` works alone on the whole linear program.
+//! | Part | Its job |
+//! |---|---|
+//! | `lowered`, `cliques` | A case as a linear program, with strong rows |
+//! | `packing`, `covering` | Reductions that keep one optimum, on the lists of `shrinking`. `reduced` has the way back. |
+//! | `optimum`, `components`, `part` | One optimum, component by component |
+//! | `fixed_size` | All the solutions at an optimum, or any one of a given size |
+//! | `rounds` | A tree on all threads |
+//! | `branch`, `bound`, `pseudo_costs`, `symmetry` | Its nodes, which are pruned by exact sums of rows |
+//! | `cuts`, `parity` | Further rows, for a tree that takes long |
+//! | `colouring` | Other nodes, for dense conflicts |
+//! | `local` | Good solutions, by a local search |
+//! | `narrow` | A sweep of a component, under `auto` |
 //!
 //! Everything here minimises a *cost*: the size for a minimum, and minus the size for a maximum. A *cutoff* is the
 //! highest cost that is still of interest.
@@ -11,14 +19,22 @@
 mod bound;
 mod branch;
 mod cliques;
+mod colouring;
 mod components;
 mod covering;
+mod cuts;
+mod fixed_size;
 mod local;
 mod lowered;
+mod narrow;
 mod optimum;
 mod packing;
+mod parity;
+mod part;
 mod pseudo_costs;
 mod reduced;
+mod rounds;
+mod shrinking;
 mod symmetry;
 #[cfg(test)]
 mod tests;
@@ -28,22 +44,18 @@ pub(crate) use self::{
     cliques::{graph as conflict_graph, strengthen},
     components::components,
     covering::{Swap, dominance},
+    cuts::{Cutter, Tightened},
     pseudo_costs::{Branch, PseudoCosts},
 };
-use self::{
-    branch::{Purpose, Tree},
-    lowered::Lowered,
-    optimum::Context,
-    reduced::Reduction,
-};
+use self::{fixed_size::FixedSize, optimum::Context, rounds::Crew};
 use crate::{
     base::{
         budget::{Budget, Flow},
         limits,
     },
     engine::{
-        Bracket, Capabilities, Cost, Method, Misfit, Optimiser, Properties, Reach, Run, Settings,
-        Task, search::fit, tuning,
+        Bracket, Capabilities, Cost, Engine, Method, Misfit, Optimiser, Properties, Reach,
+        Reliance, Run, Settings, Split, Splitter, Task, search::fit, tuning,
     },
     model::{Case, Lowering, Symmetry},
 };
@@ -54,8 +66,8 @@ impl Method for Lp {
     fn fits(&self, case: Case, task: Task, _: &Budget) -> Result<(), Misfit> {
         let is_optimal =
             matches!(task, Task::Optimum(_)) || task.is_search() && case.optimal.is_some();
-        if !is_optimal {
-            Err("takes only the most or the fewest, and the solutions of that size")
+        if !is_optimal && task != Task::FindOne {
+            Err("takes only the most or the fewest, the solutions of that size, and one solution")
         } else if case.problem.properties().is_nonlinear {
             Err("takes one kind of piece, and bounds on attackers that are plain sums")
         } else if case.symmetry != Symmetry::IDENTITY {
@@ -66,22 +78,12 @@ impl Method for Lp {
     }
 
     fn search(&self, case: Case, run: &mut Run) -> Flow {
-        let Some(mut lowered) = Lowered::new(case, run.budget)? else { return Ok(()) };
-        let goal = case.optimal.expect("the case fits");
-        let cutoff = goal.most_cost(case.size) - goal.sign() * lowered.forced.len() as i64;
-        let budget = run.budget;
+        let crew = Crew::new(run.budget, run.settings);
         run.meter.inspect(|meter| meter.restart());
-        run.alone(|worker| {
-            strengthen(&mut lowered.program, worker)?;
-            let mut tree = Tree::new(&lowered.program, goal, Purpose::All, budget);
-            while !tree.is_finished() {
-                let Some(taken) = tree.step(cutoff, worker)? else { continue };
-                let solution = lowered.solution(taken);
-                if case.size.contains(solution.size()) {
-                    worker.found(|| solution)?;
-                }
-            }
-            Ok(())
+        run.alone(|worker| match FixedSize::new(case, &crew, worker)? {
+            Some(search) if case.optimal.is_some() => search.list(&crew, worker),
+            Some(search) => search.find_one(&crew, worker),
+            None => Ok(()),
         })
     }
 
@@ -91,7 +93,13 @@ impl Method for Lp {
 
     fn cost(&self, case: Case, task: Task, _: &Budget, _: &Settings) -> Option<Cost> {
         let members = case.problem.extent().members;
-        let share = if task.is_search() { tuning::LISTING_LP_SHARE } else { tuning::LP_SHARE };
+        let share = match task {
+            Task::Optimum(_) => tuning::LP_SHARE,
+            _ if case.optimal.is_some() => tuning::LISTING_LP_SHARE,
+            // With no number of choices to reach, the bound has little to say.
+            _ if case.size.least < case.size.most => return None,
+            _ => tuning::FINDING_LP_SHARE,
+        };
         (members <= limits::ENTRIES.most as f64)
             .then_some(Cost::new(tuning::SECONDS_PER_MEMBER * members, share))
     }
@@ -102,18 +110,37 @@ impl Method for Lp {
     }
 
     fn properties(&self) -> Properties {
-        Properties { can_be_cut: false, uses_symmetry: true, ..Properties::default() }
+        Properties { uses_symmetry: true, ..Properties::default() }
     }
 
     fn capabilities(&self) -> Capabilities<'_> {
-        Capabilities { optimiser: Some(self), ..Capabilities::default() }
+        Capabilities { optimiser: Some(self), splitter: Some(self), ..Capabilities::default() }
     }
 }
 
 impl Optimiser for Lp {
     fn optimum(&self, bracket: Bracket, run: &mut Run) -> Flow {
-        let Run { budget, settings, meter, .. } = *run;
-        let context = Context { bracket, budget, settings, meter, rules: &Reduction::ALL };
-        run.alone(|worker| optimum::close(&context, worker))
+        let context =
+            Context { bracket, crew: Crew::new(run.budget, run.settings), meter: run.meter };
+        let mut has_swept = false;
+        let ending = run.alone(|worker| optimum::close(&context, &mut has_swept, worker));
+        if has_swept {
+            run.parts_used.extend([Reliance::Search(Engine::Sweep), Reliance::Joins]);
+        }
+        ending
+    }
+}
+
+impl Splitter for Lp {
+    fn split(&self, case: Case, leaves: usize, run: &mut Run) -> Flow<Vec<Option<Split>>> {
+        let crew = Crew::alone(run.budget, run.settings);
+        let mut nodes = vec![None];
+        run.alone(|worker| {
+            if let Some(search) = FixedSize::new(case, &crew, worker)? {
+                nodes = search.split(leaves, worker)?;
+            }
+            Ok(())
+        })?;
+        Ok(nodes)
     }
 }

@@ -14,22 +14,28 @@ pub(super) enum Reduction {
     Unconfined,
     /// A vertex and its neighbours make way for a vertex for each two of them that do not conflict.
     Struction,
+    /// The same for a vertex that has one neighbour or two, which is tried before all else.
+    Fold,
+    /// Vertices that do not conflict are taken, if their neighbours can all be matched to them.
+    Crown,
 }
 
 impl Reduction {
-    pub const ALL: [Self; 5] = [
+    pub const ALL: [Self; 7] = [
         Self::SingletonRow,
         Self::DominatedRow,
         Self::DominatedVariable,
         Self::Unconfined,
         Self::Struction,
+        Self::Fold,
+        Self::Crown,
     ];
 }
 
 /// One struction. It lowers the optimum by one.
 pub(super) struct Struction {
     pub centre: Var,
-    /// Each new variable, and the two neighbours of the centre that it stands for.
+    /// Each new variable, and the two neighbours of the centre that it stands for. A fold gives one of the two this new role.
     pub pairs: Vec<(Var, [Var; 2])>,
 }
 
@@ -69,13 +75,9 @@ impl Reduced {
     }
 }
 
-/// For sorted lists.
-pub(super) fn is_subset<T: Ord>(small: &[T], large: &[T]) -> bool {
-    small.len() <= large.len() && small.iter().all(|element| large.binary_search(element).is_ok())
-}
-
-pub(super) fn remove<T: Ord>(sorted: &mut Vec<T>, element: T) {
-    if let Ok(at) = sorted.binary_search(&element) {
-        sorted.remove(at);
-    }
+/// How many entries the reductions of a linear program may look at. That keeps their time near linear, and is so much
+/// that they nearly always end first.
+pub(super) fn allowance_for(program: &LinearProgram) -> usize {
+    const LOOKS_PER_ENTRY: usize = 1000;
+    LOOKS_PER_ENTRY.saturating_mul(program.entries() + LOOKS_PER_ENTRY)
 }

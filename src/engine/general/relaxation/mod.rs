@@ -20,9 +20,9 @@ mod sums;
 use itertools::{Itertools, izip};
 
 use self::sums::Sums;
-use super::linear_program::{LinearProgram, Subprogram};
+use super::linear_program::{LinearProgram, Subprogram, Var};
 use crate::{
-    base::budget::Flow,
+    base::{budget::Flow, index::Lists},
     engine::{search::tickets::Worker, tuning},
 };
 
@@ -85,20 +85,28 @@ impl Relaxation {
     pub fn new(program: &LinearProgram, costs: Vec<f32>, stride: f32) -> Self {
         let LinearProgram { rows, members, rows_of } = program;
         // Diagonal preconditioning: a number that is in more sums takes shorter steps.
-        let step = |length: usize| 1.0 / length.max(1) as f32;
+        let weights = weights_of_rows(members);
+        let step = |total: f32| if total > 0.0 { 1.0 / total } else { 1.0 };
         let limit = |is_open: bool, end: f32| if is_open { end } else { 0.0 };
         Self {
             variables: Side {
                 sums: Sums::new(rows_of, rows.len(), |row| row.index()),
                 targets: costs,
-                steps: rows_of.iter().map(|rows| -stride * step(rows.len())).collect(),
+                steps: rows_of
+                    .iter()
+                    .map(|rows| -stride * step(rows.iter().map(|&row| weights[row]).sum()))
+                    .collect(),
                 lowest: vec![0.0; rows_of.len()],
                 highest: vec![1.0; rows_of.len()],
             },
             rows: Side {
                 sums: Sums::new(members, rows_of.len(), |variable| variable.index()),
                 targets: rows.iter().map(|row| row.bound() as f32).collect(),
-                steps: members.iter().map(|members| step(members.len()) / stride).collect(),
+                steps: members
+                    .iter()
+                    .zip(&weights)
+                    .map(|(members, weight)| weight * step(members.len() as f32) / stride)
+                    .collect(),
                 lowest: rows.iter().map(|row| limit(!row.is_lower_bound(), f32::MIN)).collect(),
                 highest: rows.iter().map(|row| limit(row.is_lower_bound(), f32::MAX)).collect(),
             },
@@ -135,6 +143,14 @@ impl Relaxation {
         }
         Ok(())
     }
+}
+
+/// A row that is far longer than most, as a cut is, gets less weight. Otherwise it would slow all its members down.
+fn weights_of_rows(members: &Lists<Var>) -> Vec<f32> {
+    let mut lengths = members.iter().map(<[_]>::len).chain([1]).collect_vec();
+    let (_, &mut median, _) = lengths.select_nth_unstable(members.len() / 2);
+    let weight = |length: usize| ((2 * median.max(1)) as f32 / length as f32).min(1.0).sqrt();
+    members.iter().map(|members| weight(members.len())).collect()
 }
 
 impl Side {

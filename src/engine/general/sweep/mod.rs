@@ -103,6 +103,7 @@ impl Method for Sweep {
             unranker: Some(self),
             modular: Some(self),
             tallier: Some(self),
+            ..Capabilities::default()
         }
     }
 }

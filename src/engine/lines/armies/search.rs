@@ -1,14 +1,18 @@
 //! The tree: who gets each contested line, and then which of its squares an army leaves empty.
 
-use std::{
-    mem,
-    ops::{Index, IndexMut},
-};
+use std::{mem, ops::Range};
 
 use itertools::Itertools;
 
-use self::Army::{Black, White};
-use super::field::{Field, LineId, SiteId};
+use super::{
+    cut::Network,
+    field::{
+        ARMIES, Army,
+        Army::{Black, White},
+        Field, LineId, SiteId,
+    },
+    symmetry::Symmetries,
+};
 use crate::{
     engine::{
         search::tree::{Node, Tree},
@@ -16,34 +20,6 @@ use crate::{
     },
     model::{Case, Choice, Solution},
 };
-
-/// In the order of a choice's kinds.
-#[derive(Clone, Copy)]
-enum Army {
-    White,
-    Black,
-}
-
-const ARMIES: [Army; 2] = [White, Black];
-
-impl Army {
-    fn enemy(self) -> Self {
-        ARMIES[1 - self as usize]
-    }
-}
-
-impl<T> Index<Army> for [T; 2] {
-    type Output = T;
-    fn index(&self, army: Army) -> &T {
-        &self[army as usize]
-    }
-}
-
-impl<T> IndexMut<Army> for [T; 2] {
-    fn index_mut(&mut self, army: Army) -> &mut T {
-        &mut self[army as usize]
-    }
-}
 
 /// The first child of a node says yes, and the second no.
 #[derive(Clone, Copy)]
@@ -58,6 +34,7 @@ enum Question {
 enum Change {
     Lost(Army, SiteId),
     Taken(Army, SiteId),
+    Coloured(LineId),
     GivenToWhite,
 }
 
@@ -75,6 +52,11 @@ pub(super) struct Search<'a> {
     is_taken: Vec<bool>,
     /// How many such sites each army has.
     taken: [u32; 2],
+    /// The army that has each line to itself, where that is settled.
+    colours: Vec<Option<Army>>,
+    /// Set if any one placement will do. A line that White is given need then hold no piece.
+    symmetries: Option<&'a Symmetries>,
+    network: Option<Network>,
     /// The lines that must hold a white piece.
     given: Vec<LineId>,
     /// Whether the pieces that stand at the start attack an enemy, or are on refused sites.
@@ -97,6 +79,9 @@ impl<'a> Search<'a> {
             room: [sites as u32; 2],
             is_taken: vec![false; sites],
             taken: [0; 2],
+            colours: vec![None; field.members.len()],
+            symmetries: None,
+            network: Network::new(field),
             given: Vec::new(),
             has_clash: false,
             trail: Vec::new(),
@@ -115,6 +100,30 @@ impl<'a> Search<'a> {
         search
     }
 
+    /// The same search for just one placement of each class, or fewer. The case must have all the problem's solutions.
+    pub fn for_any_one(self, symmetries: &'a Symmetries) -> Self {
+        Self { symmetries: Some(symmetries), ..self }
+    }
+
+    /// The same search for the placements in which each of some first lines holds a white piece or does not.
+    pub fn with_first_lines(mut self, holds_white: impl Iterator<Item = bool>) -> Self {
+        for (line, holds_white) in (0..).map(LineId::new).zip(holds_white) {
+            self.answer(line, holds_white);
+        }
+        // A piece that stands already may have lost its site.
+        let has_site = |&site: &SiteId| !self.is_taken[site] || self.can_stand[site] != [false; 2];
+        self.has_clash |= !self.field.site_ids().all(|site| has_site(&site));
+        self
+    }
+
+    fn answer(&mut self, line: LineId, holds_white: bool) {
+        if holds_white {
+            self.given.push(line);
+            self.trail.push(Change::GivenToWhite);
+        }
+        self.lose_line(if holds_white { Black } else { White }, line);
+    }
+
     /// Rules out a site for an army.
     fn lose(&mut self, army: Army, site: SiteId) {
         if mem::take(&mut self.can_stand[site][army]) {
@@ -125,6 +134,10 @@ impl<'a> Search<'a> {
     }
 
     fn lose_line(&mut self, army: Army, line: LineId) {
+        if self.colours[line].is_none() {
+            self.colours[line] = Some(army.enemy());
+            self.trail.push(Change::Coloured(line));
+        }
         self.field.members[line].iter().for_each(|&site| self.lose(army, site));
     }
 
@@ -190,12 +203,29 @@ impl<'a> Search<'a> {
             && (is_few(self.given.len()) || by_direction.all(is_few))
     }
 
-    /// The line that the two armies want most, or else a site of an army that has too many.
+    /// Of some `lines`, the one that the two armies want most, unless none is contested.
+    fn most_contested(&self, lines: Range<usize>) -> Option<LineId> {
+        let contest = |&line: &LineId| {
+            u64::from(self.on_line[line][White]) * u64::from(self.on_line[line][Black])
+        };
+        lines.map(LineId::new).max_by_key(contest).filter(|line| contest(line) > 0)
+    }
+
+    /// The next contested line of the first directions. Symmetries prune soonest if those come in their order.
+    fn next_first_line(&self) -> Option<LineId> {
+        let is_contested = |line: &LineId| !self.on_line[*line].contains(&0);
+        match self.symmetries {
+            Some(symmetries) if symmetries.len() > 1 || self.marks.is_empty() => {
+                symmetries.order.iter().copied().find(is_contested)
+            }
+            _ => self.most_contested(0..self.field.first_lines()),
+        }
+    }
+
+    /// A contested line of the last directions, or else a site of an army that has too many.
     fn next_question(&self) -> Option<Question> {
-        let contest = |sites: &[u32; 2]| u64::from(sites[White]) * u64::from(sites[Black]);
-        let contests = self.on_line.iter().map(contest).enumerate();
-        if let Some((line, 1..)) = contests.max_by_key(|&(_, contest)| contest) {
-            return Some(Question::HoldsWhite(LineId::new(line)));
+        if let Some(line) = self.most_contested(0..self.on_line.len()) {
+            return Some(Question::HoldsWhite(line));
         }
         let army = ARMIES.into_iter().find(|&army| self.room[army] > self.size)?;
         let is_open = |&site: &SiteId| self.can_stand[site][army] && !self.is_taken[site];
@@ -208,10 +238,27 @@ impl Tree for Search<'_> {
     fn open(&mut self) -> Node {
         self.close_full_armies();
         let is_crowded = self.has_clash || self.taken.iter().any(|&taken| taken > self.size);
-        if is_crowded || self.propagate().is_none() || !self.can_hold_lines() {
+        if is_crowded || self.propagate().is_none() {
             return Node::Dead;
         }
-        let Some(question) = self.next_question() else { return Node::Solution };
+        let is_wanted = match self.symmetries {
+            Some(symmetries) => symmetries.may_lead(&self.colours),
+            None => self.can_hold_lines(),
+        };
+        if !is_wanted {
+            return Node::Dead;
+        }
+
+        // The first directions go first for the sake of the cut, which says little until they are settled.
+        let first_line = self.network.as_ref().and_then(|_| self.next_first_line());
+        let question = first_line.map(Question::HoldsWhite).or_else(|| self.next_question());
+        let Some(question) = question else { return Node::Solution };
+        if let (Some(network), None, Question::HoldsWhite(_)) =
+            (&mut self.network, first_line, question)
+            && network.refutes(self.size, self.room, &self.can_stand)
+        {
+            return Node::Dead;
+        }
         self.questions.push(question);
         Node::Branch(2)
     }
@@ -219,12 +266,7 @@ impl Tree for Search<'_> {
     fn enter(&mut self, child: u32) {
         self.marks.push(self.trail.len());
         match (self.questions[self.marks.len() - 1], child) {
-            (Question::HoldsWhite(line), 0) => {
-                self.given.push(line);
-                self.trail.push(Change::GivenToWhite);
-                self.lose_line(Black, line);
-            }
-            (Question::HoldsWhite(line), _) => self.lose_line(White, line),
+            (Question::HoldsWhite(line), _) => self.answer(line, child == 0),
             (Question::Stands(army, site), 0) => self.take(army, site),
             (Question::Stands(army, site), _) => self.lose(army, site),
         }
@@ -243,6 +285,7 @@ impl Tree for Search<'_> {
                     self.is_taken[site] = false;
                     self.taken[army] -= 1;
                 }
+                Change::Coloured(line) => self.colours[line] = None,
                 Change::GivenToWhite => _ = self.given.pop(),
             }
         }
@@ -259,6 +302,11 @@ impl Tree for Search<'_> {
     }
 
     fn seconds_per_node(&self) -> f64 {
-        tuning::SECONDS_PER_CONTESTED_LINE * self.on_line.len() as f64
+        let symmetries = self.symmetries.map_or(0, Symmetries::len);
+        tuning::SECONDS_PER_CONTESTED_LINE * (self.on_line.len() + symmetries / 2) as f64
+    }
+
+    fn effort(&self) -> u64 {
+        self.network.as_ref().map_or(0, |network| network.effort)
     }
 }

@@ -1,7 +1,7 @@
 //! The most pieces by bipartite matching, in the two situations where a matching is also the proof.
 //!
 //! `lines` takes a piece that rides in two directions, and matches lines. `pairs` takes any problem whose
-//! conflicts all run between two sides, as a knight's do between the colours, and matches choices.
+//! conflicts all run between two sides, as a knight's do between the colours or as in a bipartite graph, and matches choices.
 
 mod lines;
 mod pairs;
@@ -14,7 +14,7 @@ use crate::{
         search::fit,
     },
     model::{Case, Goal, Lowering, Solution},
-    problem::board::Problem,
+    problem::{board::Problem, graph::Graph},
 };
 
 pub(crate) struct ByMatching;
@@ -44,14 +44,22 @@ fn largest(case: Case, budget: &Budget) -> Flow<Option<Largest>> {
 
 impl Method for ByMatching {
     fn fits(&self, case: Case, task: Task, budget: &Budget) -> Result<(), Misfit> {
-        let is_bipartite = |problem: &Problem| problem.is_bipartite(budget).unwrap_or(true);
+        let is_bipartite = || match case.problem.as_a::<Graph>() {
+            Some(graph) => {
+                case.problem.has_only_conflicts()
+                    && !matches!(pairs::sides(&graph.neighbours, budget), Ok(None))
+            }
+            None => {
+                fit::on_a_board(case).is_ok_and(|board| board.is_bipartite(budget).unwrap_or(true))
+            }
+        };
         if !matches!(task, Task::Optimum(Goal::Max) | Task::FindOne) || !case.is_unrestricted() {
             Err("finds only the most pieces, or one placement")
-        } else if with_lines(case).is_some() || fit::on_a_board(case).is_ok_and(is_bipartite) {
+        } else if with_lines(case).is_some() || is_bipartite() {
             Ok(())
         } else {
             Err("takes only non-attacking pieces that ride in two directions, such as bishops, or \
-                 that always attack the other of two colours, such as knights")
+                 that always attack the other of two colours, such as knights or those on a bipartite graph")
         }
     }
 

@@ -21,7 +21,7 @@ pub(crate) struct Pairing {
 }
 
 impl Pairing {
-    /// `None` if forced choices conflict. The problem must [have two sides](crate::Problem::is_bipartite).
+    /// `None` if forced choices conflict. The conflicts must have two [`sides`].
     pub fn find(problem: &dyn Family, budget: &Budget) -> Flow<Option<Self>> {
         let model = problem.lower(Lowering::Conflicts, budget)?;
         let conflicts = model.conflicts();
@@ -36,7 +36,7 @@ impl Pairing {
         }
 
         // Both sides keep the choices' own numbers, and so have vertices that are of no use.
-        let is_left = sides(conflicts, budget)?;
+        let is_left = sides(conflicts, budget)?.expect("the problem has two sides");
         let edges = |id: ChoiceId| {
             let rivals = if is_free[id] && is_left[id] { &conflicts[id] } else { &[] };
             rivals.iter().filter(|&&rival| is_free[rival]).map(|rival| Right::new(rival.index()))
@@ -61,20 +61,25 @@ impl Pairing {
     }
 }
 
-/// A two-colouring by depth-first search: each choice goes on the other side from the rival that reaches it first.
-fn sides(conflicts: &Lists<ChoiceId>, budget: &Budget) -> Flow<Vec<bool>> {
+/// A two-colouring by depth-first search, or `None` if there is a cycle of odd length.
+pub(super) fn sides(conflicts: &Lists<ChoiceId>, budget: &Budget) -> Flow<Option<Vec<bool>>> {
     let mut sides = vec![None; conflicts.len()];
     let mut pending = Vec::new();
     for start in (0..conflicts.len()).map(ChoiceId::new) {
-        pending.push((start, true));
+        if sides[start].is_none() {
+            sides[start] = Some(true);
+            pending.push((start, true));
+        }
         while let Some((id, side)) = pending.pop() {
-            if sides[id].is_none() {
-                budget.check()?;
-                sides[id] = Some(side);
-                let unseen = conflicts[id].iter().filter(|&&rival| sides[rival].is_none());
-                pending.extend(unseen.map(|&rival| (rival, !side)));
+            budget.check()?;
+            for &rival in &conflicts[id] {
+                match sides[rival].replace(!side) {
+                    None => pending.push((rival, !side)),
+                    Some(other) if other == side => return Ok(None),
+                    Some(_) => {}
+                }
             }
         }
     }
-    Ok(sides.into_iter().flatten().collect())
+    Ok(sides.into_iter().collect())
 }

@@ -55,12 +55,30 @@ struct Ticket {
     fraction: f64,
 }
 
-pub(super) fn search(isa: AnyIsa, grid: &Grid, worker: &mut Worker) -> Flow {
+impl Ticket {
+    /// `None` if one of these rows holds a piece already, or if they have a higher image.
+    fn new(grid: &Grid, empty_rows: u64) -> Option<Self> {
+        let with_row = |images, row| with_line(grid, empty_rows, images, ROWS, row);
+        let images = Ones(empty_rows).try_fold([0; 8], with_row)?;
+        (empty_rows & grid.occupied[ROWS] == 0).then_some(Self {
+            empty_rows,
+            images,
+            fraction: 0.0,
+        })
+    }
+}
+
+/// Searches the sets of empty rows that are given as `keys`, or else all of them.
+pub(super) fn search(isa: AnyIsa, grid: &Grid, keys: Option<&[u64]>, worker: &mut Worker) -> Flow {
     let signal = worker.signal;
     let columns = columns_from_outside(grid);
     with_isa!(isa, |isa| {
         let mut search = Search::new(isa, grid, &columns, worker);
-        for_each_ticket(grid, signal, &mut |ticket| search.offer(ticket))
+        let offer = &mut |ticket| search.offer(ticket);
+        match keys {
+            Some(keys) => keys.iter().filter_map(|&key| Ticket::new(grid, key)).try_for_each(offer),
+            None => for_each_ticket(grid, signal, offer),
+        }
     })
 }
 
@@ -96,9 +114,8 @@ fn for_each_ticket(grid: &Grid, signal: Signal, visit: &mut dyn FnMut(Ticket) ->
                     continue;
                 }
                 fraction += work(size) / all_work;
-                let with_row = |images, &row| with_line(grid, empty_rows, images, ROWS, row);
-                if let Some(images) = rows.iter().try_fold([0; 8], with_row) {
-                    visit(Ticket { empty_rows, images, fraction: mem::take(&mut fraction) })?;
+                if let Some(ticket) = Ticket::new(grid, empty_rows) {
+                    visit(Ticket { fraction: mem::take(&mut fraction), ..ticket })?;
                 }
             }
         }

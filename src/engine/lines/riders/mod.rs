@@ -13,12 +13,15 @@ mod empty;
 mod grid;
 mod pieces;
 
-use self::grid::{Grid, Site};
+use self::grid::{Grid, ROWS, Site};
 use crate::{
-    base::budget::{Budget, Flow, Halt},
+    base::{
+        budget::{Budget, Flow, Halt},
+        limits,
+    },
     engine::{
-        Bracket, Capabilities, Cost, Method, Misfit, Optimiser, Properties, Reach, Run, Settings,
-        Task, search::fit, tuning,
+        Bracket, Capabilities, Cost, FirstLines, LineCounter, Method, Misfit, Optimiser,
+        Properties, Reach, Run, Settings, Task, search::fit, tuning,
     },
     model::{Case, Goal, Size, Solution, Symmetry},
     problem::{
@@ -28,6 +31,22 @@ use crate::{
 };
 
 pub(crate) struct Riders;
+
+/// Searches the sets of empty rows that are given as `keys`, or else all of them.
+fn search(grid: &Grid, keys: Option<&[u64]>, run: &mut Run) -> Flow {
+    // Each piece has a list of the sites that are left to it.
+    let lists = u64::from(grid.most_pieces()) + 2;
+    let bytes_per_thread = lists * (size_of::<Site>() * grid.sites.len()) as u64;
+    let fitting = run.budget.threads_within("the search over lines", 0, bytes_per_thread)?;
+    let is_small = grid.sites.len() < run.settings.thresholds.choices_for_threads;
+    let threads = if is_small { 1 } else { fitting };
+
+    if let Some(meter) = run.meter {
+        meter.restart();
+    }
+    let isa = run.settings.cpu.best();
+    run.deal_tickets(threads, |worker| empty::search(isa, grid, keys, worker))
+}
 
 impl Method for Riders {
     fn fits(&self, case: Case, task: Task, _: &Budget) -> Result<(), Misfit> {
@@ -61,19 +80,7 @@ impl Method for Riders {
     }
 
     fn search(&self, case: Case, run: &mut Run) -> Flow {
-        let Some(grid) = Grid::new(case) else { return Ok(()) };
-        // Each piece has a list of the sites that are left to it.
-        let lists = u64::from(grid.most_pieces()) + 2;
-        let bytes_per_thread = lists * (size_of::<Site>() * grid.sites.len()) as u64;
-        let fitting = run.budget.threads_within("the search over lines", 0, bytes_per_thread)?;
-        let is_small = grid.sites.len() < run.settings.thresholds.choices_for_threads;
-        let threads = if is_small { 1 } else { fitting };
-
-        if let Some(meter) = run.meter {
-            meter.restart();
-        }
-        let isa = run.settings.cpu.best();
-        run.deal_tickets(threads, |worker| empty::search(isa, &grid, worker))
+        Grid::new(case).map_or(Ok(()), |grid| search(&grid, None, run))
     }
 
     /// The lines say little unless many of them are empty. And before the diagonals, the search goes through the
@@ -104,7 +111,7 @@ impl Method for Riders {
     }
 
     fn capabilities(&self) -> Capabilities<'_> {
-        Capabilities { optimiser: Some(self), ..Capabilities::default() }
+        Capabilities { optimiser: Some(self), line_counter: Some(self), ..Capabilities::default() }
     }
 }
 
@@ -123,6 +130,33 @@ impl Optimiser for Riders {
             }
         }
         Ok(())
+    }
+}
+
+/// A key is the greatest under the whole group or under none, so this drops the symmetries if only some can be used.
+fn grid_of_a_job(case: Case<'_>) -> Option<Grid<'_>> {
+    let mut grid = Grid::new(case)?;
+    if grid.images.len() < case.problem.group().len() {
+        grid.images.clear();
+    }
+    Some(grid)
+}
+
+impl LineCounter for Riders {
+    fn first_lines(&self, case: Case, _: &Budget) -> Flow<Option<FirstLines>> {
+        let Some(grid) = grid_of_a_job(case) else { return Ok(None) };
+        let rows = grid.all[ROWS].count_ones();
+        let choices = |row: u32| {
+            let sites = grid.sites.iter().filter(|site| site.lines[ROWS] == 1 << row);
+            sites.map(|site| site.choice).collect()
+        };
+        let lines = (0..rows).map(choices).collect();
+        let is_usable = (1..=limits::FIRST_LINES.most).contains(&rows.into());
+        Ok(is_usable.then_some(FirstLines { lines, is_symmetric: grid.images.len() > 1 }))
+    }
+
+    fn count_keys(&self, case: Case, keys: &[u64], run: &mut Run) -> Flow {
+        grid_of_a_job(case).map_or(Ok(()), |grid| search(&grid, Some(keys), run))
     }
 }
 

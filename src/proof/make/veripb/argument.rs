@@ -10,7 +10,7 @@
 use itertools::Itertools;
 
 use super::{
-    Context,
+    Context, cuts,
     formula::{Formula, inequality, var_of},
     log::{Id, Log, Name},
     node::{Node, Target},
@@ -25,7 +25,7 @@ use crate::{
         error::Error,
         fork_join::ForkJoin,
     },
-    engine::linear_program::Subprogram,
+    engine::{linear_program::Subprogram, lp::Cutter},
     model::Goal,
     proof::check::veripb::{Obligation, Reader},
 };
@@ -104,6 +104,31 @@ impl Argument<'_> {
         Ok(searches)
     }
 
+    /// Writes the cuts that would shorten a `search`, if there are any, and has `go_on` make the search with those.
+    fn with_cuts<T>(
+        &self,
+        search: &Search,
+        log: &mut Log,
+        go_on: impl FnOnce(&Search, &mut Log) -> Flow<T>,
+    ) -> Flow<T> {
+        let Target { part, goal, cutoff } = search.target;
+        let Some(goal) = goal else { return go_on(search, log) };
+        let cutter = self.context.with_worker(|worker| {
+            let mut cutter =
+                Cutter::new(&part.program, goal, cutoff, search.root.point.clone(), worker)?;
+            cutter.run(cutoff, 0.0..f64::INFINITY, self.context.budget, worker)?;
+            Ok(cutter)
+        })?;
+        if !cutter.are_worthwhile(cutoff) {
+            return go_on(search, log);
+        }
+
+        let root = Node { point: cutter.best.point.clone(), ..search.root.clone() };
+        let part = &cuts::write(part, cutter, log)?;
+        let target = Target { part, ..search.target };
+        go_on(&Search { target, root, spine: search.spine.clone(), fraction: search.fraction }, log)
+    }
+
     /// Writes a search that ends in a conflict, if `at_solution` allows for each solution that it meets.
     fn refute(
         &self,
@@ -112,14 +137,16 @@ impl Argument<'_> {
         log: &mut Log,
         at_solution: impl Fn() -> Flow,
     ) -> Flow {
-        search.run(cutoff_row, self.context, &self.threads, &mut |step| {
-            match step {
-                Step::Take(variable) => _ = log.take(variable)?,
-                Step::Back => _ = log.close()?,
-                Step::Sum(line) => _ = log.derive(&line)?,
-                Step::Solution(_) => at_solution()?,
-            }
-            Ok(())
+        self.with_cuts(search, log, |search, log| {
+            search.run(cutoff_row, self.context, &self.threads, &mut |step| {
+                match step {
+                    Step::Take(variable) => _ = log.take(variable)?,
+                    Step::Back => _ = log.close()?,
+                    Step::Sum(line) => _ = log.derive(&line)?,
+                    Step::Solution(_) => at_solution()?,
+                }
+                Ok(())
+            })
         })
     }
 
@@ -212,11 +239,13 @@ impl Argument<'_> {
         let mut trees = Vec::new();
         for (search, cutoff_row) in searches.iter().zip(product::share_out(size_row, &bounds, log)?)
         {
-            let mut lemmas = Lemmas::new();
-            search.run(cutoff_row, self.context, &self.threads, &mut |step| {
-                lemmas.follow(step, log)
-            })?;
-            trees.push(lemmas.finish(log)?);
+            trees.push(self.with_cuts(search, log, |search, log| {
+                let mut lemmas = Lemmas::new();
+                search.run(cutoff_row, self.context, &self.threads, &mut |step| {
+                    lemmas.follow(step, log)
+                })?;
+                lemmas.finish(log)
+            })?);
         }
         product::combine(&trees, log)
     }

@@ -44,9 +44,12 @@ pub(super) fn inequality(
     members: impl IntoIterator<Item = Var>,
     least: i64,
 ) -> String {
-    let mut text = terms(members.into_iter().map(|member| (coefficient, member)));
-    let _ = write!(text, ">= {least}");
-    text
+    weighted_inequality(members.into_iter().map(|member| (coefficient, member)), least)
+}
+
+/// The same where each member has a coefficient of its own.
+pub(super) fn weighted_inequality(members: impl Iterator<Item = (i64, Var)>, least: i64) -> String {
+    format!("{}>= {least}", terms(members))
 }
 
 fn terms(terms: impl Iterator<Item = (i64, Var)>) -> String {

@@ -2,10 +2,11 @@
 //!
 //! The engines find the solutions, and the checker's own code turns their list into a claim. `formula` strengthens that
 //! claim's rows, and writes them. `argument` is the outline of each proof. It has `plan` drop the dominated variables and
-//! find the independent parts, and `symmetry` choose each part's first branches. `search` then goes through a part by branch
+//! find the independent parts, and `symmetry` choose each part's first branches. After any `cuts`, `search` goes through a part by branch
 //! and bound, with the prices that `node` finds, and `log` writes the lines. `product` combines the parts of a count.
 
 mod argument;
+mod cuts;
 mod formula;
 mod log;
 mod node;
