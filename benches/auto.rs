@@ -1,6 +1,6 @@
 //! Times `auto` against every engine that fits, on problems that are drawn from a seed.
 //!
-//! `cargo bench --bench auto -- --seed 7 --problems 200 --threads 1` has the defaults. `--keep DIR`
+//! `cargo bench --bench auto -- --seed 8 --problems 200 --threads 1` has the defaults. `--keep DIR`
 //! leaves the problems' files there. Each problem is made larger until `auto` needs a moment for it.
 //! `auto` may take 8 times as long as the best engine, plus 0.1 s.
 
@@ -23,7 +23,7 @@ const MOST_SECONDS: f64 = 1.0;
 
 #[derive(Parser)]
 struct Options {
-    #[arg(long, default_value_t = 7)]
+    #[arg(long, default_value_t = 8)]
     seed: u64,
     #[arg(long, default_value_t = 200)]
     problems: usize,

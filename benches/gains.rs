@@ -25,11 +25,18 @@ const GROUPS: &[(&str, &[Way], &[&str])] = &[
             "count queens 30 -k 4",
             "count queens 17 --topology torus",
             "count amazons 16",
-            "count pentominoes 6x10",
             "count nightriders 24 -k 4",
             "count queens 15 --topology cylinder",
             "count queen+leaper:1,3 15",
+        ],
+    ),
+    (
+        "Tilings: the problem, its exported cover",
+        &[ALONE, "boardcover count --cover cover.dlx --threads 1 --engine bitset"],
+        &[
+            "count pentominoes 6x10",
             "count pentominoes 5x12",
+            "count pentominoes 4x10 --copies 0..1",
         ],
     ),
     (
@@ -48,9 +55,10 @@ const GROUPS: &[(&str, &[Way], &[&str])] = &[
         ],
     ),
     (
-        "Processors: avx2, avx2-no-pext, sse4, portable",
+        "Processors: avx2, avx512 (or again avx2, if the processor lacks it), avx2-no-pext, sse4, portable",
         &[
             "BOARDCOVER_CPU=avx2 boardcover @ --threads 1",
+            "BOARDCOVER_CPU=avx512 boardcover @ --threads 1",
             "BOARDCOVER_CPU=avx2-no-pext boardcover @ --threads 1",
             "BOARDCOVER_CPU=sse4 boardcover @ --threads 1",
             "BOARDCOVER_CPU=portable boardcover @ --threads 1",

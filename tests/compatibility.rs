@@ -398,7 +398,7 @@ fn every_released_option_field_and_piece_is_still_there() {
 #[cfg(all(unix, feature = "cli"))]
 fn the_environment_caps_the_processors_level() {
     let count = |settings: &str| common::run(&format!("{settings} boardcover count queens 12"));
-    for level in ["avx2", "avx2-no-pext", "sse4", "portable", ""] {
+    for level in ["avx512", "avx2", "avx2-no-pext", "sse4", "portable", ""] {
         count(&format!("BOARDCOVER_CPU={level}")).answers("14200");
     }
     count("BOARDCOVER_CPU=avx3").exits(2).says("BOARDCOVER_CPU").says("choose from portable");

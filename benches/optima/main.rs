@@ -1,6 +1,6 @@
 //! Times optima and single placements beside CP-SAT and HiGHS, whose models are in `peer.py`.
 //!
-//! `cargo bench --bench optima -- --seconds 10 --seed 1 [WORD]` has the defaults, and takes only the
+//! `cargo bench --bench optima -- --seconds 10 --runs 5 --seed 1 [WORD]` has the defaults, and takes only the
 //! problems that have the word. `python3` must have the packages `ortools` and `highspy`.
 
 mod inputs;
@@ -13,7 +13,6 @@ use serde::Deserialize;
 
 type Result<T> = std::result::Result<T, Box<dyn Error>>;
 
-const RUNS: usize = 5;
 const PEER: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/benches/optima/peer.py");
 
 /// `inputs` makes the files that have a name such as `holes-50-20`.
@@ -63,6 +62,8 @@ const PROBLEMS: &[&str] = &[
 struct Options {
     #[arg(long, default_value_t = 10.0)]
     seconds: f64,
+    #[arg(long, default_value_t = 5)]
+    runs: usize,
     #[arg(long, default_value_t = 1)]
     seed: u64,
     #[arg(default_value = "")]
@@ -81,9 +82,9 @@ struct Outcome {
 }
 
 /// For each command the median of some runs, or the first alone if that does not finish. They take turns.
-fn time(commands: &[Vec<&str>], folder: &Path) -> Result<Vec<Outcome>> {
+fn time(commands: &[Vec<&str>], turns: usize, folder: &Path) -> Result<Vec<Outcome>> {
     let mut all: Vec<Vec<Outcome>> = commands.iter().map(|_| Vec::new()).collect();
-    for _ in 0..RUNS {
+    for _ in 0..turns {
         for (words, runs) in commands.iter().zip(&mut all) {
             if runs.first().is_none_or(|first| first.answer.is_some()) {
                 let output =
@@ -132,7 +133,7 @@ fn main() -> Result<()> {
         let limit = ["--time-limit", &seconds, "--format", "json"];
         let ours = [&[env!("CARGO_BIN_EXE_boardcover")], &words[..2], flag, &words[2..], &limit];
         let peer = |solver| [&["python3", PEER, solver, &seconds], &words[..]].concat();
-        let outcomes = time(&[ours.concat(), peer("cp-sat"), peer("highs")], folder)?;
+        let outcomes = time(&[ours.concat(), peer("cp-sat"), peer("highs")], options.runs, folder)?;
 
         let answers = outcomes.iter().filter_map(|outcome| outcome.answer.as_deref());
         let answer = match answers.dedup().at_most_one() {

@@ -6,7 +6,7 @@
 use num_bigint::BigUint;
 
 use super::{
-    Bracket, Cpu, Engine, FirstLines, Meter, Reliances, Split,
+    Bracket, Cpu, Division, Engine, FirstLines, Meter, Reliances,
     search::tree,
     tuning::{SECONDS_PER_CALL, Share, Thresholds},
 };
@@ -239,6 +239,7 @@ pub(crate) struct Capabilities<'a> {
     pub modular: Option<&'a dyn Modular>,
     pub tallier: Option<&'a dyn Tallier>,
     pub splitter: Option<&'a dyn Splitter>,
+    pub orbit_splitter: Option<&'a dyn OrbitSplitter>,
     pub line_counter: Option<&'a dyn LineCounter>,
 }
 
@@ -276,8 +277,20 @@ pub(crate) trait Tallier {
 
 /// An engine that shows no [tree](Properties::has_tree), but can say where a job should cut its count.
 pub(crate) trait Splitter {
-    /// The nodes of a binary tree with up to this number of `leaves`, the root first.
-    fn split(&self, case: Case, leaves: usize, run: &mut Run) -> Flow<Vec<Option<Split>>>;
+    /// One tree, with up to this number of `leaves`.
+    fn split(&self, case: Case, leaves: usize, run: &mut Run) -> Flow<Division>;
+}
+
+/// An engine whose count skips what a symmetry repeats, and that can say how a job may do the same.
+pub(crate) trait OrbitSplitter {
+    /// `leaves_for` says how many leaves a search of some seconds is to have, but the symmetries may call for more.
+    /// `None` if they are of no help.
+    fn split(
+        &self,
+        case: Case,
+        leaves_for: &dyn Fn(f64) -> usize,
+        run: &mut Run,
+    ) -> Flow<Option<Division>>;
 }
 
 /// An engine that starts by choosing which of some lines stay empty, so that each such set can be a leaf of a job.

@@ -22,7 +22,8 @@ pub(crate) use self::{
     lines::matching::{LineCover, Pairing},
     method::{
         Capabilities, Cost, Explorer, Forecast, LineCounter, Method, Misfit, Modular, Optimiser,
-        Properties, Reach, Run, Settings, Splitter, Tabulator, Tallier, Task, Unranker, Visitor,
+        OrbitSplitter, Properties, Reach, Run, Settings, Splitter, Tabulator, Tallier, Task,
+        Unranker, Visitor,
     },
     reliance::{Reliance, Reliances},
     search::{
@@ -30,6 +31,6 @@ pub(crate) use self::{
         cpu::Cpu,
         first_lines::FirstLines,
         meter::{Meter, Report},
-        split::{Split, split},
+        split::Division,
     },
 };

@@ -13,6 +13,9 @@ use crate::{
     model::Case,
 };
 
+/// An engine that did not lead in that sample is the likely one if its forecast is lower by this factor.
+const GAIN_TO_OVERRULE_A_SAMPLE: f64 = 100.0;
+
 impl Strategy<'_> {
     /// The engine for a task, unless that takes a portfolio.
     pub(super) fn settled_engine(&self, case: Case, task: Task) -> Option<Engine> {
@@ -140,7 +143,7 @@ impl Strategy<'_> {
 
         // An engine with a long setup has had no turn in the sample, but may know beforehand what it would take.
         let (_, seconds) = self.try_out(sampled, case, tuning::SECONDS_PER_SAMPLE)?;
-        let to_beat = (seconds / tuning::GAIN_TO_OVERRULE_A_SAMPLE).min(tuning::HOPELESS_SECONDS);
+        let to_beat = (seconds / GAIN_TO_OVERRULE_A_SAMPLE).min(tuning::HOPELESS_SECONDS);
         let mut entrants = self.portfolio_for(case, Task::Count).into_iter();
         let far_quicker = entrants.find(|(engine, _)| {
             engine.method().capabilities().tabulator.is_some()

@@ -19,6 +19,11 @@ use crate::{
     model::{Case, Family, Solution, SymmetryUse},
 };
 
+/// Unranking that should take less than this is done even if a list of the solutions is quicker.
+const SECONDS_TO_UNRANK_ANYWAY: f64 = 0.5;
+/// If a list would take longer than this, unranking is tried whatever its forecast.
+const SECONDS_TOO_LONG_TO_LIST: f64 = 100.0;
+
 /// A number below a `bound`, each with the same chance.
 fn random_below(bound: &BigUint, random: &mut Rng) -> BigUint {
     // Rejection sampling, from the numbers that have as many bits as the bound.
@@ -101,9 +106,8 @@ impl Strategy<'_> {
         let seconds_to_list =
             tuning::SECONDS_PER_LISTED_SOLUTION * count.to_f64().unwrap_or(f64::INFINITY);
         let is_quicker = |engine: Engine| {
-            engine.forecast(case, &self.budget)
-                < seconds_to_list.max(tuning::SECONDS_TO_UNRANK_ANYWAY)
-                || seconds_to_list > tuning::SECONDS_TOO_LONG_TO_LIST
+            engine.forecast(case, &self.budget) < seconds_to_list.max(SECONDS_TO_UNRANK_ANYWAY)
+                || seconds_to_list > SECONDS_TOO_LONG_TO_LIST
         };
         Engine::real().find_map(|engine| {
             let unranker = engine.method().capabilities().unranker?;

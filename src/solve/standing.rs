@@ -7,6 +7,15 @@
 
 use crate::engine::{Cost, Report, tuning};
 
+/// A forecast is held against an engine until it has done this many times as much work.
+const FORECAST_MEMORY: f64 = 8.0;
+/// A forecast is noted each time that the work has grown by this factor.
+const FORECAST_SPACING: f64 = 1.5;
+/// A forecast has proved too low once the work done is this multiple of the total that it gave.
+const OVERRUN_FACTOR: f64 = 1.4;
+/// Every engine's setup counts this many times, whatever its share.
+const SETUP_WEIGHT: f64 = 20.0;
+
 /// What is known of one engine's work on a task, in seconds.
 pub(super) struct Standing {
     pub cost: Cost,
@@ -38,11 +47,9 @@ impl Standing {
         self.left = left;
 
         let spent = self.spent;
-        self.forecasts.retain(|forecast| forecast.spent_then > spent / tuning::FORECAST_MEMORY);
-        let is_due = self
-            .forecasts
-            .last()
-            .is_none_or(|last| spent > tuning::FORECAST_SPACING * last.spent_then);
+        self.forecasts.retain(|forecast| forecast.spent_then > spent / FORECAST_MEMORY);
+        let is_due =
+            self.forecasts.last().is_none_or(|last| spent > FORECAST_SPACING * last.spent_then);
         if is_due && let Some(left) = left {
             self.forecasts.push(Forecast { spent_then: spent, total: spent + left });
         }
@@ -74,14 +81,13 @@ impl Standing {
             }
             // Each recent forecast that has proved far too low doubles the least that is believed.
             Some(left) => {
-                let is_overrun =
-                    |forecast: &&Forecast| spent > tuning::OVERRUN_FACTOR * forecast.total;
+                let is_overrun = |forecast: &&Forecast| spent > OVERRUN_FACTOR * forecast.total;
                 let overruns = self.forecasts.iter().filter(is_overrun).count();
                 let least_left = spent * share.least_left.max(f64::from(1 << overruns));
                 (left.max(least_left) / share.trust).min(at_usual_share)
             }
         };
-        tuning::SETUP_WEIGHT * setup + of_search
+        SETUP_WEIGHT * setup + of_search
     }
 
     /// The expected cost, capped so that the entrant that has listed the most solutions keeps its least share.

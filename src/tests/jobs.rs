@@ -6,9 +6,9 @@ use fastrand::Rng;
 use itertools::Itertools;
 use num_bigint::BigUint;
 
-use super::{GENERAL_AND_SWEEP, boards, covers, optima, pick, puzzles, variants};
+use super::{GENERAL_AND_SWEEP, LOW_THRESHOLDS, boards, covers, optima, pick, puzzles, variants};
 use crate::{
-    Board, Count, Engine, Piece, Pieces, Problem, Question, Rule, Solver, Tiling,
+    Board, Count, Engine, Piece, Pieces, Problem, Question, Rule, Solver, Tiling, Topology,
     problem::instance::Instance,
     published,
     task::job::{
@@ -101,6 +101,41 @@ fn trees_and_prefixes_add_up_under_every_rule_and_symmetry() {
         *of_puzzles += usize::from(assert_adds_up(instance, wanted, &GENERAL_AND_SWEEP, random));
     });
     assert!(real_splits.iter().all(|&splits| splits > 30), "{real_splits:?}");
+}
+
+#[test]
+fn leaves_with_weights_add_up_whichever_engine_counts_them() {
+    let mut planner = Solver::new().engine(Engine::Bitset);
+    planner.settings.thresholds = LOW_THRESHOLDS;
+    let mut with_weights = 0;
+    let mut with_a_divisor = 0;
+    let mut check = |instance: Instance, wanted: Count, random: &mut Rng| {
+        let folder = tempfile::tempdir().unwrap();
+        let units = Units::Exactly(random.usize(2..9));
+        let plan = planner::create(folder.path(), instance, units, &planner).unwrap();
+        assert_eq!(total(&plan, *pick(&[Engine::Bitset, Engine::Dlx], random)), wanted);
+        let text = fs::read_to_string(folder.path().join("plan.toml")).unwrap();
+        with_weights += usize::from(text.contains(" x0") && !wanted.is_zero());
+        with_a_divisor += usize::from(text.contains("divisor") && !wanted.is_zero());
+    };
+    let count = |solutions: usize| Count::from(solutions as u64);
+    boards::for_basic_problems(250, |oracle, problem, legal, random| {
+        check(Instance::Board(problem), count(oracle.wanted(legal, oracle.pieces).len()), random);
+    });
+    variants::for_general_problems(150, |oracle, instance, legal, random| {
+        check(instance, count(oracle.wanted(legal, oracle.pieces).len()), random);
+    });
+    puzzles::for_puzzles(250, |oracle, instance, legal, random| {
+        check(instance, count(oracle.wanted(legal, oracle.pieces).len()), random);
+    });
+    for (piece, pieces) in ["kings", "knights", "wazirs"].into_iter().cartesian_product([4, 5]) {
+        let torus = Board::square(6).unwrap().with_topology(Topology::Torus).unwrap();
+        let problem =
+            Problem::new(piece.parse().unwrap(), torus).with_pieces(Pieces::Exactly(pieces));
+        let wanted = Solver::new().engine(Engine::Sweep).count(&problem).unwrap().exact().unwrap();
+        check(Instance::Board(&problem), wanted, &mut Rng::with_seed(pieces));
+    }
+    assert!(with_weights >= 30 && with_a_divisor >= 3, "{with_weights}, {with_a_divisor}");
 }
 
 #[test]

@@ -298,9 +298,8 @@ fn a_false_answer_of_an_engine_cannot_be_proved() {
     for (question, lie) in
         [(Question::Min, too_many), (Question::Min, none), (Question::Count, no_placement)]
     {
-        assert!(
-            matches!(prove(question, lie), Err(Error::Rejected(why)) if why.contains("missed"))
-        );
+        let refusal = prove(question, lie).unwrap_err();
+        assert!(matches!(&refusal, Error::Rejected(why) if why.contains("missed")), "{refusal}");
     }
 }
 

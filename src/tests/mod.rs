@@ -98,7 +98,7 @@ pub(crate) const LOW_THRESHOLDS: Thresholds = Thresholds {
     gain_to_join: 8.0,
     gain_by_residues: 0.0,
     states_per_piece: 5,
-    options_for_symmetry: 0,
+    options_for_shortcuts: 0,
     bytes_of_layers: 200,
     choices_to_propagate: 0,
     least_words: usize::MAX,
@@ -139,7 +139,7 @@ fn solver(engine: Engine, random: &mut Rng) -> Solver {
     settings.cardinality = *pick(Cardinality::ALL, side_stream);
     settings.order = *pick(CardinalityOrder::ALL, side_stream);
     settings.breaks_symmetry = side_stream.bool();
-    settings.cpu = Cpu::ALL[2 * usize::from(random.bool()) + side_stream.usize(..2)];
+    settings.cpu = Cpu::ALL[2 * usize::from(random.bool()) + side_stream.usize(..3)];
     if random.bool() {
         settings.thresholds = LOW_THRESHOLDS;
     }

@@ -317,3 +317,14 @@ fn two_bounds_that_share_no_sum_confirm_a_minimum() {
     let check = |engines| Solver::new().verify(&wazirs, Question::Min, engines).unwrap().verdict;
     assert_eq!(check(&[Engine::Lp, Engine::Sweep]), Verdict::Agreed(Some(35.into())));
 }
+
+#[test]
+fn riders_counts_classes_under_shifts_too() {
+    for (side, topology) in (4..=6).cartesian_product([Topology::Cylinder, Topology::Torus]) {
+        let board = Board::square(side).unwrap().with_topology(topology).unwrap();
+        let guards = Problem::new(Piece::queen(), board).with_rule(Rule::Dominating).unwrap();
+        let classes = guards.up_to_symmetry_and_shifts().unwrap();
+        let count = |engine| answer(Solver::new().engine(engine).count(&classes)).unwrap();
+        assert_eq!(count(Engine::Riders), count(Engine::Bitset), "{side}, {topology}");
+    }
+}

@@ -7,7 +7,7 @@ use num_bigint::BigUint;
 use super::{LOW_THRESHOLDS, answer, pick, solver};
 use crate::{
     Board, Cell, Count, Engine, Piece, Pieces, Problem, Question, Rule, Solvable, Solver, Square,
-    Tiling, Topology, engine::Reliance, problem::instance::Instance,
+    Tiles, Tiling, Topology, engine::Reliance, problem::instance::Instance,
 };
 
 /// A board with up to this number of `marks`, each of which comes with its mirror images if it `is_symmetric`.
@@ -85,7 +85,7 @@ fn lines_are_counted_far_past_any_sweep() {
 /// Asserts that `bitset` counts as `dlx` does, and says whether it used symmetry.
 fn assert_agrees_with_dlx(problem: &impl Solvable, seed: u64, random: &mut Rng) -> bool {
     let mut solver = solver(Engine::Bitset, random);
-    solver.settings.thresholds.options_for_symmetry = 0;
+    solver.settings.thresholds.options_for_shortcuts = 0;
     let outcome = solver.count(problem).unwrap();
     let has_used_symmetry = outcome.relied.contains(Reliance::Symmetry);
     assert_eq!(outcome.exact().unwrap(), count(Engine::Dlx, problem), "seed {seed}");
@@ -129,6 +129,32 @@ fn symmetry_changes_no_count_of_tilings() {
         symmetric += u32::from(assert_agrees_with_dlx(&tiling, seed, &mut Rng::with_seed(seed)));
     }
     assert!(symmetric > 20, "{symmetric}");
+}
+
+/// Hexominoes have more than a word of options on a square, and the long boards have more than a word of items.
+#[test]
+fn filling_the_first_empty_square_changes_no_count_of_tilings() {
+    let mut with_tilings = 0;
+    for seed in 0..90 {
+        let random = &mut Rng::with_seed(seed);
+        let sets = [("tetrominoes", 4, 5), ("pentominoes", 5, 5), ("hexominoes", 6, 4)];
+        let (tiles, size, columns) = *pick(&sets, random);
+        let copies = pick(&["any", "0..1"], random).parse().unwrap();
+        let tiles = tiles.parse::<Tiles>().unwrap().with_copies(copies);
+
+        // Whole tiles' worth of holes, anywhere, leave an area that may have tilings.
+        let is_long = random.u8(..5) == 0;
+        let (rows, columns) = if is_long { (1, 20 * size) } else { (size, columns) };
+        let mut board = Board::new(rows, columns).unwrap();
+        let holes = if is_long { 0 } else { random.usize(..2) * size as usize };
+        for (row, column) in random.choose_multiple(iproduct!(0..rows, 0..columns.min(2)), holes) {
+            board.set(Square::new(row, column), Cell::Hole).unwrap();
+        }
+        let tiling = Tiling::new(tiles, board).unwrap();
+        assert_agrees_with_dlx(&tiling, seed, random);
+        with_tilings += u32::from(!count(Engine::Bitset, &tiling).is_zero());
+    }
+    assert!(with_tilings > 25, "{with_tilings}");
 }
 
 #[test]

@@ -46,6 +46,9 @@ fn stored_jobs_are_finished_and_audited_by_this_release() {
         ("3/shifts", "5"),
         ("3/tiling", "8"),
         ("3/sudoku", "12"),
+        ("4/lines", "4860"),
+        ("4/weights", "2279184"),
+        ("4/divisor", "956078397"),
         ("4/primes", LONG_STRIP),
         ("4/tiling", "1269984011256235834242602753102293934298576249856"),
         (
@@ -264,8 +267,8 @@ fn an_audit_takes_an_engine_with_another_encoder_and_says_what_is_still_shared()
         .exits(0);
     shell
         .run("boardcover job audit j --format json | sort -t, -k5 -u | cut -d, -f5-")
-        .answers(r#""engine":"backtrack","verdict":"agreed","shared":["splitter"]}"#)
-        .says("both relied on the split into units");
+        .answers(r#""engine":"backtrack","verdict":"agreed","shared":["splitter","symmetry"]}"#)
+        .says("both relied on the split into units, and the problem's symmetries");
     shell.run("boardcover job audit j --engine dlx").exits(0).says("the board's lines and matrix");
     // The first release recorded only the engine.
     shell

@@ -10,7 +10,7 @@ use crate::common::{Shell, run};
 const FOLDER: &str = "fixtures/certificates-6";
 
 /// Each stored folder, with its answer, and what its problem is called.
-const STORED: [(&str, &str, &str); 9] = [
+const STORED: [(&str, &str, &str); 10] = [
     ("queens", "5", "queens"),
     ("classes", "37", "up to symmetry"),
     ("parts", "36", "knights"),
@@ -20,6 +20,7 @@ const STORED: [(&str, &str, &str); 9] = [
     ("tiling", "5", "up to symmetry"),
     ("cover", "3", "the most options"),
     ("sudoku", "12", "Sudoku"),
+    ("cuts", "12", "walls"),
 ];
 
 /// A folder, its proof, a filter that forges that, and why we reject it. VeriPB must reject these too.

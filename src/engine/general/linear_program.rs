@@ -3,10 +3,12 @@
 
 use itertools::Itertools;
 
-use crate::{
-    base::index::{Lists, index_type},
-    engine::tuning,
-};
+use crate::base::index::{Lists, index_type};
+
+/// A linear program is reduced only if the pairs of variables within its rows are at most the first number, plus
+/// the second per entry.
+const PAIRS_TO_REDUCE: usize = 1_000_000;
+const PAIRS_PER_ENTRY: usize = 16;
 
 index_type! {
     /// A variable, which is *taken* or not.
@@ -105,7 +107,7 @@ impl LinearProgram {
     /// Whether there is time to look at every two variables that have a row in common.
     pub fn is_sparse(&self) -> bool {
         let pairs: usize = self.members.iter().map(|members| members.len().pow(2)).sum();
-        pairs <= tuning::PAIRS_TO_REDUCE + tuning::PAIRS_PER_ENTRY * self.entries()
+        pairs <= PAIRS_TO_REDUCE + PAIRS_PER_ENTRY * self.entries()
     }
 
     pub fn is_kept_by(&self, is_taken: impl Fn(Var) -> bool) -> bool {

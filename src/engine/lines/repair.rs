@@ -34,6 +34,11 @@ use crate::{
     },
 };
 
+/// `repair` makes as many rounds as there are pieces, and its share falls after the hopeful ones.
+const MOVES_PER_ROUND_AND_PIECE: usize = 100;
+const HOPEFUL_ROUNDS: usize = 70;
+/// A line's weight at the start. It gains 1 each time that pieces meet on the line.
+const LEAST_WEIGHT: i32 = 30;
 /// The factors a that a pattern may have.
 const FACTORS: std::ops::RangeInclusive<u64> = 1..=12;
 /// A placed piece cannot move away, so its attack counts this many times.
@@ -72,7 +77,7 @@ impl Method for Repair {
 
     fn cost(&self, case: Case, _: Task, _: &Budget, _: &Settings) -> Option<Cost> {
         let squares = case.problem.number_limit().min(limits::FORMULATED_AREA.most);
-        Some(Cost::new(tuning::SECONDS_PER_LINED_SQUARE * squares as f64, tuning::REPAIR_SHARE))
+        Some(Cost::new(tuning::SECONDS_PER_LINED_SQUARE * squares as f64, tuning::SPECIALIST_SHARE))
     }
 
     fn properties(&self) -> Properties {
@@ -223,7 +228,7 @@ impl<'a> MinConflicts<'a> {
             crowd_count += board.area() as usize;
         }
 
-        let crowds = vec![Crowd { pieces: 0, weight: tuning::LEAST_WEIGHT }; crowd_count];
+        let crowds = vec![Crowd { pieces: 0, weight: LEAST_WEIGHT }; crowd_count];
         let random = Rng::with_seed(seed);
         let mut search = Self { problem, lanes, crossing, crowds, crowd_of_first_square, random };
         board.placed().for_each(|square| search.add(square, WEIGHT_OF_PLACED));
@@ -295,7 +300,7 @@ impl<'a> MinConflicts<'a> {
             return Ok(None);
         }
 
-        let seconds_per_square = tuning::SECONDS_PER_TRIED_LINE * (1 + self.crossing.len()) as f64;
+        let seconds_per_square = tuning::SECONDS_PER_SCORE * (1 + self.crossing.len()) as f64;
         let mut squares = Vec::new();
         for lane in 0..lanes {
             squares.push(self.put(lane));
@@ -303,8 +308,8 @@ impl<'a> MinConflicts<'a> {
         }
 
         for round in 0..=lanes {
-            let finished = if round < tuning::HOPEFUL_ROUNDS { 0.0 } else { Work::NEXT_TO_NOTHING };
-            for _ in 0..=tuning::MOVES_PER_ROUND_AND_PIECE * lanes {
+            let finished = if round < HOPEFUL_ROUNDS { 0.0 } else { Work::NEXT_TO_NOTHING };
+            for _ in 0..=MOVES_PER_ROUND_AND_PIECE * lanes {
                 let first = self.random.usize(..lanes.max(1));
                 let mut from_first = (first..lanes).chain(0..first);
                 let attacked = from_first.find_position(|&lane| self.is_attacked(squares[lane]));
@@ -321,7 +326,7 @@ impl<'a> MinConflicts<'a> {
             }
             // The weights decay, so that what was learnt long ago fades.
             for crowd in &mut self.crowds {
-                crowd.weight -= (crowd.weight - tuning::LEAST_WEIGHT + 3) / 4;
+                crowd.weight -= (crowd.weight - LEAST_WEIGHT + 3) / 4;
             }
         }
         Ok(None)

@@ -7,7 +7,10 @@ use super::{
     meter::Work,
     tree::{Node, Tree},
 };
-use crate::engine::tuning::{NEGLIGIBLE_BRANCH, SECONDS_PER_ITEM};
+use crate::engine::tuning::SECONDS_PER_ITEM;
+
+/// A branch below this fraction of what its ticket has finished is taken to have children of equal size.
+const NEGLIGIBLE_BRANCH: f64 = 1e-3;
 
 /// How an open branch divides its fraction. The last child may choose nothing, and so be unlike the others.
 #[derive(Clone, Copy)]

@@ -2,10 +2,12 @@
 
 use std::cell::Cell;
 
-use crate::{
-    base::budget::Flow,
-    engine::tuning::{REPORT_DIVISOR, SPAN_DIVISOR},
-};
+use crate::base::budget::Flow;
+
+/// A tree's forecast rests on its last two spans of work. A span is all the work so far over this divisor.
+const SPAN_DIVISOR: f64 = 3.0;
+/// An engine reports once its unreported work is its reported work over this divisor.
+const REPORT_DIVISOR: f64 = 8.0;
 
 /// What an engine has done since its last report.
 #[derive(Clone, Copy, Debug)]

@@ -19,12 +19,14 @@ use super::{
 use crate::{
     base::{budget::Flow, stats::Stats},
     encode::Matrix,
-    engine::{
-        Run,
-        tuning::{NODES_PER_EMPTY_TICKET, SHORTCUT_COST_FACTOR},
-    },
+    engine::Run,
     model::{Case, Solution},
 };
+
+/// Nodes above the split depth report their work in batches of this size, each on an empty ticket.
+const NODES_PER_EMPTY_TICKET: u64 = 256;
+/// A node that is counted in bulk, or handed to the kernel, costs this fraction of another.
+const SHORTCUT_COST_FACTOR: f64 = 0.6;
 
 /// A branch node on the way from the root to the cursor.
 struct Level {

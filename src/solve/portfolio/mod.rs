@@ -36,6 +36,10 @@ use crate::{
     model::Solution,
 };
 
+/// A longer forecast is of a search that does not end, however wrong the forecast is.
+const ENDLESS_SECONDS: f64 = 1e15;
+/// No engine is dropped as hopeless before it has done this much work, since its first forecasts can be wildly high.
+const SECONDS_TO_BE_HOPELESS: f64 = 0.1;
 /// What it takes to remember a solution besides its choices, in choices.
 const SOLUTION_OVERHEAD: u64 = 8;
 /// How many solutions an entrant on another thread may send before the calling thread has read them.
@@ -297,7 +301,7 @@ impl<T: Send> Portfolio<'_, '_, '_, '_, T> {
         let entrant = &mut self.entrants[at];
         entrant.standing.note(report);
         // An engine that grows and will not finish would only fill the memory.
-        let has_tried = entrant.standing.spent > tuning::SECONDS_TO_BE_HOPELESS;
+        let has_tried = entrant.standing.spent > SECONDS_TO_BE_HOPELESS;
         if entrant.standing.cost.grows && has_tried && left > Some(tuning::HOPELESS_SECONDS) {
             self.call_off(at);
         }
@@ -422,7 +426,7 @@ impl<T: Send> Portfolio<'_, '_, '_, '_, T> {
     fn end(&mut self, at: usize, mut ended: Ended<T>) {
         let is_endless = |entrant: &Entrant<T>| {
             matches!(entrant.state, State::Over)
-                || entrant.standing.left.is_none_or(|left| left > tuning::ENDLESS_SECONDS)
+                || entrant.standing.left.is_none_or(|left| left > ENDLESS_SECONDS)
         };
         let state = std::mem::replace(&mut self.entrants[at].state, State::Over);
         let is_last_hope = matches!(ended.ending, Err(Halt::Stopped(Stop::MemoryLimit)))

@@ -5,11 +5,14 @@
 //! answer is the sum of all units over the number of symmetries.
 
 use std::{
+    num::NonZeroU32,
     ops::Range,
     path::{Path, PathBuf},
 };
 
 use num_bigint::BigUint;
+use num_integer::Integer;
+use num_traits::Zero;
 
 use super::{
     UnitId,
@@ -128,18 +131,20 @@ impl Plan {
     /// What any count of a unit relies on, whichever engine makes it.
     pub(super) fn relied_for(&self, unit: UnitId) -> impl Iterator<Item = Reliance> + use<> {
         let is_symmetric = unit.index() >= self.split_units;
+        let own_term =
+            trees::with_units(&self.terms).find(|(_, units)| units.contains(&unit.index()));
+        let has_weights = own_term.as_ref().is_some_and(|(term, _)| term.has_weights());
         let is_split = match self.scheme {
             Scheme::Prefix => self.steps > 0,
             Scheme::Halves | Scheme::Borders | Scheme::Lines => true,
             Scheme::Residues => false,
-            Scheme::Trees => trees::with_units(&self.terms)
-                .any(|(term, units)| units.contains(&unit.index()) && term.tree != LEAF),
+            Scheme::Trees => own_term.is_some_and(|(term, _)| term.tree != LEAF),
         };
         let reliances = [
             (Reliance::Burnside, is_symmetric),
             (Reliance::Splitter, !is_symmetric && is_split),
             (Reliance::Residues, !is_symmetric && self.scheme == Scheme::Residues),
-            (Reliance::Symmetry, !is_symmetric && self.lines.is_symmetric),
+            (Reliance::Symmetry, has_weights || !is_symmetric && self.lines.is_symmetric),
             (Reliance::Parts, !is_symmetric && self.terms.len() > 1),
         ];
         reliances.into_iter().filter_map(|(reliance, applies)| applies.then_some(reliance))
@@ -155,7 +160,15 @@ impl Plan {
             |units: Range<usize>| -> BigUint { units.map(UnitId::new).filter_map(&count).sum() };
         let of_symmetries = sum(self.split_units..self.units());
         let of_identity = match self.scheme {
-            Scheme::Trees => trees::total(&self.terms, self.size, sum),
+            Scheme::Trees => trees::total(&self.terms, self.size, |term, units| {
+                let is_done = units.clone().all(|unit| count(UnitId::new(unit)).is_some());
+                let divisor = term.divisor.map_or(1, NonZeroU32::get);
+                let (quotient, remainder) = sum(units).div_rem(&divisor.into());
+                if is_done && !remainder.is_zero() {
+                    return Err(Error::Rejected("the units of a term do not add up to a multiple of its divisor; audit them".into()));
+                }
+                Ok(quotient)
+            })?,
             Scheme::Residues => self.residues.total(&count)?,
             Scheme::Prefix | Scheme::Halves | Scheme::Borders | Scheme::Lines => {
                 sum(0..self.split_units)

@@ -4,21 +4,20 @@
 //! part by part, or by the lines that it settles first. Some engines are not cut at all, since each piece would cost about as much as the whole. A sweep is
 //! one of those, but it can count modulo one prime after another.
 
-use std::{cmp::Reverse, path::Path, time::Duration};
+use std::{cmp::Reverse, num::NonZeroU32, path::Path, time::Duration};
 
 use itertools::Itertools;
-use rustc_hash::FxHashMap;
 
 use super::{
     halves,
     lines::StoredLines,
     plan::Plan,
     stored::{self, EXTENDED_FORMAT, FORMAT_VERSION, GENERAL_FORMAT, PlanFile, Scheme},
-    trees::{LEAF, Term},
+    trees::{self, LEAF, Term},
 };
 use crate::{
     base::{budget::Flow, file::NewFolder, index::Lists, limits, primes},
-    engine::{self, Engine, FirstLines, Run, Split, Task},
+    engine::{Division, Engine, FirstLines, Run, Task},
     format::tables,
     model::{Case, Choice, Goal, Size, Solution},
     problem::{board::Problem, instance::Instance},
@@ -32,6 +31,8 @@ const LEAVES_PER_UNIT: usize = 8;
 /// [`SETUP_SECONDS`]. The fraction is small because the likely time can be ten times too high.
 const SETUP_FRACTION: f64 = 0.03;
 const SETUP_SECONDS: f64 = 0.04;
+/// About how many times as long a search would take without its symmetry. Its representatives may cost that much.
+const GAIN_BY_SYMMETRY: f64 = 6.0;
 /// The trial searches of all the terms together run this long, to show how long each would take.
 const SAMPLE_SECONDS: f64 = 0.02;
 /// A search that looks longer than this many seconds never ends, so another engine is the only hope.
@@ -119,7 +120,7 @@ pub(crate) fn create(
     let file = PlanFile {
         format: match scheme {
             Scheme::Residues | Scheme::Lines => EXTENDED_FORMAT,
-            _ if instance.is_extended() => EXTENDED_FORMAT,
+            _ if instance.is_extended() || terms.iter().any(Term::has_weights) => EXTENDED_FORMAT,
             _ if instance.has_basic_symmetry() => FORMAT_VERSION,
             _ => GENERAL_FORMAT,
         },
@@ -326,22 +327,38 @@ impl Planner<'_> {
             let fraction = seconds.map_or(0.0, |seconds| seconds / total);
             let units = 1 + (fraction * (self.wanted - count) as f64) as usize;
 
-            let mut nodes = vec![None];
-            if let Some(guide) = searcher.map(|searcher| self.guide(searcher, case)) {
-                let setup_allowance = fraction * (SETUP_SECONDS + SETUP_FRACTION * total);
-                let cheap_leaves = (setup_allowance / self.setup_seconds(guide, case)) as usize;
+            let mut division = Division::whole();
+            if let Some(searcher) = searcher {
+                let guide = self.guide(searcher, case);
+                let setup = self.setup_seconds(guide, case);
                 let fewest_leaves = if self.units == Units::Cheap { 1 } else { units };
                 let most_leaves = units.max(LEAVES_PER_UNIT * DEFAULT_UNITS * units / self.wanted);
-                nodes = self.tree(guide, case, cheap_leaves.clamp(fewest_leaves, most_leaves))?;
+                let leaves_for = |seconds: f64| {
+                    let allowance =
+                        fraction * SETUP_SECONDS + SETUP_FRACTION * seconds.min(fraction * total);
+                    ((allowance / setup) as usize).clamp(fewest_leaves, most_leaves)
+                };
+                let leaves = leaves_for(f64::INFINITY);
+
+                // One leaf is a plain count, which uses symmetry by itself.
+                let by_symmetry =
+                    if leaves > 1 { self.by_symmetry(searcher, case, &leaves_for)? } else { None };
+                let worthwhile = leaves.max((GAIN_BY_SYMMETRY * fraction * total / setup) as usize);
+                division = match by_symmetry.filter(|division| division.weights.len() <= worthwhile)
+                {
+                    Some(division) => division,
+                    None => self.tree(guide, case, leaves)?,
+                };
             }
 
-            let leaves = nodes.len().div_ceil(2);
             let numbers = group.iter().flat_map(|group| group.part.numbers()).collect();
+            let (tree, leaves) = trees::text_of(&division, &numbers);
             terms.push(Term {
                 part: group.and_then(|group| group.name),
                 size: stored_size(case),
-                units: units.min(leaves) as u32,
-                tree: text_of(&nodes, &numbers),
+                units: units.min(leaves).max(1) as u32,
+                divisor: NonZeroU32::new(division.divisor).filter(|divisor| divisor.get() > 1),
+                tree,
             });
         }
 
@@ -373,11 +390,27 @@ impl Planner<'_> {
         cost.map_or(0.01, |cost| 100e-6 + setups * cost.setup)
     }
 
-    /// The nodes of a binary tree with about this many `leaves`, the root first. A leaf is `None`.
-    fn tree(&self, guide: Engine, case: Case, leaves: usize) -> Flow<Vec<Option<Split>>> {
-        let mut nodes = vec![None];
+    /// Leaves with weights, if the `searcher` counts by symmetry.
+    fn by_symmetry(
+        &self,
+        searcher: Engine,
+        case: Case,
+        leaves_for: &dyn Fn(f64) -> usize,
+    ) -> Flow<Option<Division>> {
+        let Strategy { solver, budget, .. } = self.strategy;
+        match searcher.method().capabilities().orbit_splitter {
+            Some(splitter) if !solver.plain => {
+                splitter.split(case, leaves_for, &mut Run::counting(budget, &solver.settings))
+            }
+            _ => Ok(None),
+        }
+    }
+
+    /// One tree with about this many `leaves`.
+    fn tree(&self, guide: Engine, case: Case, leaves: usize) -> Flow<Division> {
+        let mut division = Division::whole();
         if leaves <= 1 {
-            return Ok(nodes);
+            return Ok(division);
         }
 
         let budget = &self.strategy.budget;
@@ -388,29 +421,12 @@ impl Planner<'_> {
 
         // Under a symmetry an engine can have several trees, and the largest is the best guide.
         guide.explore(case, budget, settings, &mut |tree| {
-            let candidate = engine::split(tree, leaves, budget)?;
-            if candidate.len() > nodes.len() {
-                nodes = candidate;
+            let candidate = Division::of(tree, leaves, budget)?;
+            if candidate.nodes.len() > division.nodes.len() {
+                division = candidate;
             }
             Ok(())
         })?;
-        Ok(nodes)
+        Ok(division)
     }
-}
-
-/// A tree in preorder, as a plan stores it. `numbers` turns a part's numbers for its choices into the whole problem's.
-fn text_of(nodes: &[Option<Split>], numbers: &FxHashMap<Choice, Choice>) -> String {
-    let mut words = Vec::new();
-    let mut pending = vec![0];
-    while let Some(node) = pending.pop() {
-        match nodes[node] {
-            None => words.push(LEAF.to_owned()),
-            Some(Split { choice, taken }) => {
-                let Choice(number) = numbers.get(&choice).unwrap_or(&choice);
-                words.push(number.to_string());
-                pending.extend([taken + 1, taken]);
-            }
-        }
-    }
-    words.join(" ")
 }

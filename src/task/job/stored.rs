@@ -30,7 +30,7 @@ use crate::{
 pub(super) const FORMAT_VERSION: u32 = 2;
 /// For the problems that format 2 cannot state.
 pub(super) const GENERAL_FORMAT: u32 = 3;
-/// For the schemes `residues-1` and `lines-1` with any problem, and for the problems that format 3 cannot state.
+/// For the schemes `residues-1` and `lines-1` with any problem, for leaves with weights, and for the problems that format 3 cannot state.
 pub(super) const EXTENDED_FORMAT: u32 = 4;
 pub(super) const PLAN: &str = "plan.toml";
 const COVER: &str = "cover.dlx";
@@ -256,6 +256,9 @@ impl PlanFile {
             return Err(disagreeing("units", "`scheme` and `terms`"));
         }
 
+        if self.format != EXTENDED_FORMAT && self.terms.iter().any(Term::has_weights) {
+            return Err(disagreeing("terms", "`format`"));
+        }
         for term in &self.terms {
             Leaves::read(&term.tree).map_err(|error| error.in_file(PLAN))?;
         }

@@ -3,8 +3,11 @@
 //! The plan lists *terms*. Each is the count of one size on one independent part of the problem,
 //! and has a binary tree of choices whose leaves are dealt to the term's units. Any such tree gives
 //! each solution to exactly one leaf, so the planner is free to pick it.
+//!
+//! From format 4 on a leaf may have a *weight*, by which it stands for others that a symmetry takes it to. Then a term
+//! may also have several trees, and a divisor.
 
-use std::{collections::BTreeMap, ops::Range};
+use std::{collections::BTreeMap, num::NonZeroU32, ops::Range};
 
 use itertools::Itertools;
 use num_bigint::BigUint;
@@ -16,12 +19,15 @@ use crate::{
         budget::{Budget, Flow},
         error::{Error, Result},
     },
+    engine::Division,
     model::{Case, Choice, Size},
     solve::{self, Part},
 };
 
 /// How a tree's text shows a leaf.
 pub(super) const LEAF: &str = "-";
+/// What comes before the weight of a leaf whose weight is not 1.
+const TIMES: char = 'x';
 
 /// The count of one size on one part. Its fields are a stored format.
 #[derive(Clone, Serialize, Deserialize)]
@@ -32,6 +38,9 @@ pub(super) struct Term {
     /// `None` is any size.
     pub size: Option<u64>,
     pub units: u32,
+    /// What the sum of its units is divided by.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub divisor: Option<NonZeroU32>,
     /// The tree in preorder: a leaf; or a choice, the tree of the solutions that have it, and that of the others.
     pub tree: String,
 }
@@ -50,14 +59,14 @@ pub(super) fn with_units(terms: &[Term]) -> impl Iterator<Item = (&Term, Range<u
 pub(super) fn total(
     terms: &[Term],
     size: Option<u64>,
-    count: impl Fn(Range<usize>) -> BigUint,
-) -> BigUint {
+    count: impl Fn(&Term, Range<usize>) -> Result<BigUint>,
+) -> Result<BigUint> {
     // Each part is a polynomial, with the count of each size as a coefficient. The answer is one of their product's.
     let mut product = BTreeMap::from([(0u64, BigUint::from(1u8))]);
     for of_one_part in with_units(terms).into_group_map_by(|(term, _)| term.part).into_values() {
         let mut next = BTreeMap::new();
         for (term, units) in of_one_part {
-            let coefficient = count(units);
+            let coefficient = count(term, units)?;
             for (size_so_far, ways) in &product {
                 let size = size_so_far.saturating_add(term.size.unwrap_or(0));
                 *next.entry(size).or_default() += ways * &coefficient;
@@ -65,10 +74,35 @@ pub(super) fn total(
         }
         product = next;
     }
-    product.remove(&size.unwrap_or(0)).unwrap_or_default()
+    Ok(product.remove(&size.unwrap_or(0)).unwrap_or_default())
+}
+
+/// The text of a division, and how many leaves it has to count. `numbers` turns a part's numbers for its choices into
+/// the whole problem's.
+pub(super) fn text_of(division: &Division, numbers: &FxHashMap<Choice, Choice>) -> (String, usize) {
+    let mut words = Vec::new();
+    let mut leaves = 0;
+    let mut pending = division.roots.iter().rev().map(|&root| (root, 0)).collect_vec();
+    while let Some((node, weight_above)) = pending.pop() {
+        let weight = division.weights.get(&node).copied().unwrap_or(weight_above);
+        if let Some(split) = division.nodes[node] {
+            let Choice(number) = numbers.get(&split.choice).unwrap_or(&split.choice);
+            words.push(number.to_string());
+            pending.extend([(split.taken + 1, weight), (split.taken, weight)]);
+        } else {
+            words.push(if weight == 1 { LEAF.to_owned() } else { format!("{TIMES}{weight}") });
+            leaves += usize::from(weight > 0);
+        }
+    }
+    (words.join(" "), leaves)
 }
 
 impl Term {
+    /// Whether the term counts by symmetry.
+    pub fn has_weights(&self) -> bool {
+        self.tree.contains(TIMES) || self.divisor.is_some()
+    }
+
     /// Hands `count` the case that this term counts, and its leaves. `all` is every term of the plan.
     pub fn with_case<T>(
         &self,
@@ -109,8 +143,8 @@ impl Term {
 /// A tree that has been read, with links from each leaf up to the root.
 pub(super) struct Leaves {
     edges: Vec<Edge>,
-    /// The edge that ends at each leaf. A tree that is one leaf has none.
-    leaves: Vec<Option<usize>>,
+    /// The edge that ends at each leaf, and its weight, which is not 0. A tree that is one leaf has no edge.
+    leaves: Vec<(Option<usize>, u64)>,
 }
 
 /// An edge of a tree, which takes a choice or refuses it.
@@ -124,14 +158,16 @@ struct Edge {
 impl Leaves {
     pub fn read(tree: &str) -> Result<Self> {
         let damaged = || Error::input("`tree` is damaged; plan the job again");
+        let has_weights = tree.contains(TIMES);
         let mut edges = Vec::new();
         let mut leaves = Vec::new();
         // The edges whose subtrees are still to be read, the next one last.
         let mut pending = vec![None];
         for word in tree.split_whitespace() {
-            let above = pending.pop().ok_or_else(damaged)?;
-            if word == LEAF {
-                leaves.push(above);
+            let above = pending.pop().or(has_weights.then_some(None)).ok_or_else(damaged)?;
+            if let Some(weight) = word.strip_prefix(TIMES).or((word == LEAF).then_some("1")) {
+                let weight = weight.parse().map_err(|_| damaged())?;
+                leaves.extend((weight > 0).then_some((above, weight)));
                 continue;
             }
             let choice = Choice(word.parse().map_err(|_| damaged())?);
@@ -149,16 +185,22 @@ impl Leaves {
         self.leaves.len()
     }
 
-    /// Has `count` count the solutions of a case that belong to a leaf.
+    /// Whether the only leaf is the whole case.
+    pub fn is_whole(&self) -> bool {
+        self.leaves == [(None, 1)]
+    }
+
+    /// Has `count` count the solutions of a case that belong to a leaf, and multiplies them by its weight.
     pub fn count(
         &self,
         leaf: usize,
         case: Case,
         count: impl FnOnce(Case) -> Flow<BigUint>,
     ) -> Flow<BigUint> {
+        let (last_edge, weight) = self.leaves[leaf];
         let mut taken = Vec::new();
         let mut refused = Vec::new();
-        for index in std::iter::successors(self.leaves[leaf], |&edge| self.edges[edge].above) {
+        for index in std::iter::successors(last_edge, |&edge| self.edges[edge].above) {
             let Edge { choice, is_taken, .. } = self.edges[index];
             if is_taken {
                 taken.push(choice);
@@ -166,6 +208,6 @@ impl Leaves {
                 refused.push(choice);
             }
         }
-        case.count_narrowed(&taken, &refused, count)
+        Ok(case.count_narrowed(&taken, &refused, count)? * weight)
     }
 }

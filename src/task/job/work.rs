@@ -167,15 +167,15 @@ impl Counter<'_> {
                 // The engine that `auto` settles on for the whole takes every leaf.
                 let engine = match self.solver.engine {
                     engine if engine.fits(case, Task::Count).is_err() => Engine::Auto,
-                    _ if leaves.len() > 1 => Strategy::within(self.solver, self.budget.clone())
+                    _ if !leaves.is_whole() => Strategy::within(self.solver, self.budget.clone())
                         .engine_for_leaves(case)?,
                     engine => engine,
                 };
                 let counter = Counter { solver: &self.solver.clone().engine(engine), ..self };
                 let count = |unit, strategy: &mut Strategy| {
-                    let leaf = |leaf| match leaves.len() {
-                        1 => strategy.count_term(case),
-                        _ => leaves.count(leaf, case, |case| strategy.count_unsplit(case)),
+                    let leaf = |leaf| match leaves.is_whole() {
+                        true => strategy.count_term(case),
+                        false => leaves.count(leaf, case, |case| strategy.count_unsplit(case)),
                     };
                     dealt(unit).map(leaf).sum()
                 };
@@ -201,7 +201,10 @@ impl Counter<'_> {
                 direct = Some(engine);
             }
         }
-        self.count_each(units, |unit, strategy| {
+        let can_list = self.solver.engine.fits(case, Task::List).is_ok();
+        let lister = if can_list { self.solver.engine } else { Engine::Auto };
+        let solver = &self.solver.clone().engine(direct.unwrap_or(lister));
+        Counter { solver, ..self }.count_each(units, |unit, strategy| {
             let keys = lines::keys_of(unit, plan.split_units, &plan.lines, case);
             match direct {
                 Some(engine) => strategy.count_keys(engine, case, &keys),

@@ -16,7 +16,7 @@ use crate::{
     engine::{
         Cost, Method, Misfit, Properties, Reach, Run, Settings, Task,
         search::fit,
-        tuning::{BACKTRACK_SHARE, COUNTING_BACKTRACK_SHARE, SECONDS_PER_MEMBER, SECONDS_PER_PAIR},
+        tuning::{BACKTRACK_SHARE, MAIN_TREE_SHARE, SECONDS_PER_MEMBER, SECONDS_PER_PAIR},
     },
     model::{Case, Lowering},
     problem::{
@@ -65,11 +65,8 @@ impl Method for Backtrack {
     fn cost(&self, case: Case, task: Task, _: &Budget, _: &Settings) -> Option<Cost> {
         let extent = case.problem.extent();
         let setup = 2.0 * SECONDS_PER_MEMBER * extent.choices + SECONDS_PER_PAIR * extent.pairs;
-        let share = if case.problem.properties().is_nonlinear {
-            COUNTING_BACKTRACK_SHARE
-        } else {
-            BACKTRACK_SHARE
-        };
+        let share =
+            if case.problem.properties().is_nonlinear { MAIN_TREE_SHARE } else { BACKTRACK_SHARE };
         (task.is_search() && !is_filling(case))
             .then_some(Cost::new(setup, share.for_tree(task == Task::Count)))
     }

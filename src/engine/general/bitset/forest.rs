@@ -1,11 +1,19 @@
 //! The representatives of a count by symmetry as one tree, so that threads and forecasts see them together.
 
-use super::{orbits::Representative, search::Search};
+use super::{
+    orbits::{Representative, Split},
+    search::Search,
+};
 use crate::{
-    base::budget::Flow,
-    engine::search::{
-        tickets::Worker,
-        tree::{Node, Profile, Tree},
+    base::budget::{Budget, Flow},
+    engine::{
+        Division,
+        search::{
+            probe, split,
+            tickets::Worker,
+            tree::{Node, Profile, Tree},
+        },
+        tuning::SECONDS_PER_NODE,
     },
     model::Solution,
 };
@@ -22,6 +30,32 @@ impl<'a> Forest<'a> {
     pub fn new(search: Search<'a>, representatives: &'a [Representative]) -> Self {
         Self { search, representatives, current: None }
     }
+}
+
+/// Goes on cutting the representatives of a split, the largest first, until there are enough leaves for their time.
+pub(super) fn divide(
+    mut search: Search,
+    split: Split,
+    leaves_for: &dyn Fn(f64) -> usize,
+    budget: &Budget,
+) -> Flow<Division> {
+    const WALKS: usize = 16;
+    let Split { representatives, mut division } = split;
+    let mut random = fastrand::Rng::with_seed(0);
+    let mut starts = Vec::new();
+    let mut nodes = 0.0;
+    for (child, Representative { taken, live, node, .. }) in (0..).zip(&representatives) {
+        let mut size = 0.0;
+        for _ in 0..WALKS {
+            search.start_at(taken, live);
+            size += probe::walk(&mut search, 1.0, &mut random, budget)?.nodes / WALKS as f64;
+        }
+        nodes += size;
+        starts.push(split::Leaf::new(*node, vec![child], size));
+    }
+    let leaves = leaves_for(SECONDS_PER_NODE * nodes);
+    division.extend(&mut Forest::new(search, &representatives), starts, leaves, budget)?;
+    Ok(division)
 }
 
 impl Tree for Forest<'_> {
@@ -53,8 +87,7 @@ impl Tree for Forest<'_> {
     }
 
     fn solution(&self) -> Solution {
-        assert!(self.current.is_none(), "representatives are only counted");
-        Solution::default()
+        self.current.map(|_| self.search.solution()).unwrap_or_default()
     }
 
     /// With no node open, those are the options that the representative has taken.

@@ -8,9 +8,12 @@
 //!
 //! `search` handles any matrix. Where every primary item is covered exactly once, it hands small
 //! subproblems to `kernel`, which is specialised for a few words. A count skips its last levels by `bulk`. It skips
-//! what symmetry repeats by `orbits`, whose subproblems make a `forest`. Small problems that share their matrix go to `framed`.
+//! what symmetry repeats by `orbits`, whose subproblems make a `forest`. A small tiling is counted by `filling` and
+//! `areas`. Small problems that share their matrix go to `framed`.
 
+mod areas;
 mod bulk;
+mod filling;
 mod forest;
 mod framed;
 mod kernel;
@@ -23,14 +26,17 @@ use num_bigint::BigUint;
 use num_integer::Integer;
 use num_traits::Zero;
 
-use self::{forest::Forest, search::Search, tables::Tables};
+use self::{filling::Filling, forest::Forest, search::Search, tables::Tables};
 use crate::{
     base::{
         budget::{Budget, Flow},
         error::Error,
     },
     encode::Matrix,
-    engine::{Cost, Method, Properties, Reach, Run, Settings, Task, search::walk, tuning},
+    engine::{
+        Capabilities, Cost, Division, Method, OrbitSplitter, Properties, Reach, Run, Settings,
+        Task, search::walk, tuning,
+    },
     model::{Case, Extent, Family, FrequencyTable, Lowering, Size},
 };
 
@@ -80,6 +86,39 @@ impl Method for Bitset {
     fn properties(&self) -> Properties {
         Properties { has_tree: true, ..Properties::default() }
     }
+
+    fn capabilities(&self) -> Capabilities<'_> {
+        Capabilities { orbit_splitter: Some(self), ..Capabilities::default() }
+    }
+}
+
+impl OrbitSplitter for Bitset {
+    fn split(
+        &self,
+        case: Case,
+        leaves_for: &dyn Fn(f64) -> usize,
+        run: &mut Run,
+    ) -> Flow<Option<Division>> {
+        let least_options = run.settings.thresholds.options_for_shortcuts;
+        let mut divisions = Vec::new();
+        walk::for_each_matrix(case, run, |matrix, run| {
+            let bytes = tables::bytes_needed(&matrix.cover);
+            run.budget
+                .require_memory("the matrix of bitsets", bytes.of_tables + bytes.per_thread)?;
+            let tables = Tables::new(&matrix.cover, run.budget)?;
+            let new_search = || Search::new(run.settings.cpu.best(), &tables, matrix, 1);
+            let mut split = None;
+            if case.is_unrestricted() && matrix.cover.option_count() >= least_options {
+                split = orbits::split(new_search(), matrix, case.problem, run)?;
+            }
+            let divide = |split| forest::divide(new_search(), split, leaves_for, run.budget);
+            let split = split.filter(|split| !split.representatives.is_empty());
+            divisions.push(split.map(divide).transpose()?);
+            Ok(())
+        })?;
+        // What is ruled out in one of several matrices may be in a solution of another.
+        Ok(divisions.into_iter().exactly_one().ok().flatten())
+    }
 }
 
 fn search_matrix(case: Case, matrix: &Matrix, run: &mut Run) -> Flow {
@@ -89,18 +128,24 @@ fn search_matrix(case: Case, matrix: &Matrix, run: &mut Run) -> Flow {
     let tables = Tables::new(&matrix.cover, run.budget)?;
     let isa = run.settings.cpu.best();
     let thresholds = run.settings.thresholds;
-    let new_search = || Search::new(isa, &tables, matrix, thresholds.least_words);
-
     let options = matrix.cover.option_count();
-    let uses_symmetry = run.may_use_symmetry
-        && run.visitor.is_none()
-        && case.is_unrestricted()
-        && options >= thresholds.options_for_symmetry;
+    let is_long_count = run.visitor.is_none() && options >= thresholds.options_for_shortcuts;
+    let planar = case.problem.capabilities().planar.filter(|_| is_long_count);
+    let filling = planar.and_then(|planar| Filling::new(&tables, matrix, planar));
+    let new_search = || {
+        let mut search = Search::new(isa, &tables, matrix, thresholds.least_words);
+        search.filling = filling.as_ref();
+        search
+    };
+
+    let uses_symmetry = is_long_count && run.may_use_symmetry && case.is_unrestricted();
     if uses_symmetry && let Some(split) = orbits::split(new_search(), matrix, case.problem, run)? {
         let new_forest = || Forest::new(new_search(), &split.representatives);
-        divided(run, split.divisor, |run| walk::search(run, threads, options, new_forest))?;
+        divided(run, split.division.divisor, |run| {
+            walk::search(run, threads, options, new_forest)
+        })?;
         if let Some(table) = &mut run.frequencies {
-            *table = evened_out(table, case.problem, split.divisor)?;
+            *table = evened_out(table, case.problem, split.division.divisor)?;
         }
         return Ok(());
     }

@@ -19,9 +19,9 @@ use crate::{
     base::budget::Flow,
     encode::Matrix,
     engine::{
-        Run,
+        Division, Run,
         search::bits::{self, Ones},
-        tuning::{self, SECONDS_PER_ITEM, SECONDS_PER_REPRESENTATIVE},
+        tuning::{SECONDS_PER_ITEM, SECONDS_PER_NODE},
     },
     model::{Choice, Family, Symmetry},
     problem::cover::{Bounds, ItemId, OptionId},
@@ -29,6 +29,11 @@ use crate::{
 
 /// No orbit of a board without shifts is longer.
 const LONGEST_ORBIT: usize = 8;
+/// No further subproblem is split once there are enough representatives. The splitting of the current one stops at the
+/// most, or when the rest seems to have a negligible fraction of that subproblem's solutions.
+const ENOUGH_REPRESENTATIVES: usize = 512;
+const MOST_REPRESENTATIVES: usize = 4096;
+const NEGLIGIBLE_REST: f64 = 1.0 / 256.0;
 
 /// The solutions that have the `taken` options, and otherwise only `live` ones. Each counts `weight` times.
 #[derive(Clone)]
@@ -36,12 +41,15 @@ pub(super) struct Representative {
     pub taken: Vec<OptionId>,
     pub live: Vec<u64>,
     pub weight: u64,
+    /// Its leaf in the [`Division`].
+    pub node: usize,
 }
 
-/// The weighted counts of the representatives add up to the count times the `divisor`.
+/// The weighted counts of the representatives add up to the count times the division's divisor.
 pub(super) struct Split {
     pub representatives: Vec<Representative>,
-    pub divisor: u32,
+    /// The choices that lead to each representative, for a job to store.
+    pub division: Division,
 }
 
 /// `None` if symmetry is of no help. The matrix must have all the problem's solutions of some sizes.
@@ -55,9 +63,18 @@ pub(super) fn split(
     let options = matrix.cover.option_count();
     let with_choice = |option: OptionId| Some((matrix.choices_of(option).next()?, option));
     let option_of = (0..options).map(OptionId::new).filter_map(with_choice).collect();
-    let mut planner = Planner { search, matrix, problem, option_of, run, pending: VecDeque::new() };
+    let mut planner = Planner {
+        search,
+        matrix,
+        problem,
+        option_of,
+        run,
+        pending: VecDeque::new(),
+        division: Division::whole(),
+    };
 
-    let root = Representative { taken: Vec::new(), live: tables.usable.clone(), weight: 1 };
+    let root =
+        Representative { taken: Vec::new(), live: tables.usable.clone(), weight: 1, node: 0 };
     if tables.is_free || planner.is_counted_in_bulk(&root) {
         return Ok(None);
     }
@@ -66,14 +83,13 @@ pub(super) fn split(
         return Ok(None);
     }
     let mut representatives = Vec::new();
-    let mut divisor = 1;
     if group.len() > LONGEST_ORBIT {
-        divisor = planner.split_by_item(root, group)?;
+        planner.split_by_item(root, group)?;
     } else {
         representatives.push(planner.split_by_orbits(root, &group)?);
     }
 
-    let enough = tuning::ENOUGH_REPRESENTATIVES.min(options);
+    let enough = ENOUGH_REPRESENTATIVES.min(options);
     while let Some((next, group)) = planner.pending.pop_front() {
         let is_final = group.len() == 1
             || representatives.len() + planner.pending.len() >= enough
@@ -84,7 +100,9 @@ pub(super) fn split(
             planner.split_by_orbits(next, &group)?
         });
     }
-    Ok(Some(Split { representatives, divisor }))
+    let mut division = planner.division;
+    division.weights = representatives.iter().map(|each| (each.node, each.weight)).collect();
+    Ok(Some(Split { representatives, division }))
 }
 
 struct Planner<'a, 'r> {
@@ -96,6 +114,7 @@ struct Planner<'a, 'r> {
     run: &'a Run<'r>,
     /// Representatives that may be split further, each with a group that takes its solutions to each other.
     pending: VecDeque<(Representative, Vec<Symmetry>)>,
+    division: Division,
 }
 
 /// The solutions whose options within one orbit are a given subset.
@@ -159,10 +178,10 @@ impl Planner<'_, '_> {
         group: &[Symmetry],
     ) -> Flow<Representative> {
         // A very large matrix gets fewer representatives, which bounds their memory.
-        let most_new = tuning::MOST_REPRESENTATIVES / rest.live.len().div_ceil(256).max(1);
+        let most_new = MOST_REPRESENTATIVES / rest.live.len().div_ceil(256).max(1);
         let most_pending = self.pending.len() + most_new;
         let mut fraction_left = 1.0;
-        while fraction_left > tuning::NEGLIGIBLE_REST && self.pending.len() < most_pending {
+        while fraction_left > NEGLIGIBLE_REST && self.pending.len() < most_pending {
             self.search.start_at(&rest.taken, &rest.live);
             let effort_before = self.search.effort;
             let Some(orbit) = self.next_orbit(group) else { break };
@@ -180,8 +199,8 @@ impl Planner<'_, '_> {
             };
 
             let effort = self.search.effort - effort_before + (subsets * rest.live.len()) as u64;
-            let seconds = SECONDS_PER_REPRESENTATIVE * (1 + subsets) as f64
-                + SECONDS_PER_ITEM * effort as f64;
+            let seconds =
+                20.0 * SECONDS_PER_NODE * (1 + subsets) as f64 + SECONDS_PER_ITEM * effort as f64;
             self.run.budget.check()?;
             if let Some(meter) = self.run.meter {
                 meter.report(seconds, None)?;
@@ -198,7 +217,9 @@ impl Planner<'_, '_> {
             for at in 0..subsets.len() {
                 let Subset { members, ref solutions } = subsets[at];
                 if bits::contains(&solutions.live, option.index()) {
-                    let solutions = self.with_option(solutions, option);
+                    let node = self.division.branch(solutions.node, *choice);
+                    let solutions = Representative { node, ..self.with_option(solutions, option) };
+                    subsets[at].solutions.node = node + 1;
                     subsets.push(Subset { members: members | 1 << bit, solutions });
                 }
             }
@@ -242,9 +263,9 @@ impl Planner<'_, '_> {
         count
     }
 
-    /// Adds a representative for each orbit of the item that leaves the least work, and returns that item's
-    /// multiplicity. If no item helps, the largest stabiliser must do for the group.
-    fn split_by_item(&mut self, root: Representative, group: Vec<Symmetry>) -> Flow<u32> {
+    /// Adds a representative for each orbit of the item that leaves the least work, whose multiplicity
+    /// becomes the divisor. If no item helps, the largest stabiliser must do for the group.
+    fn split_by_item(&mut self, root: Representative, group: Vec<Symmetry>) -> Flow {
         // The *leader* of an orbit is the choice of its first option.
         let mut leader_of = FxHashMap::default();
         for choice in bits::members(&root.live).filter_map(|option| self.choice_of(option)) {
@@ -262,14 +283,17 @@ impl Planner<'_, '_> {
             let stabilisers = leaders.map(|leader| self.stabiliser(&group, leader));
             let largest = stabilisers.max_by_key(Vec::len);
             self.pending.push_back((root, largest.unwrap_or(group)));
-            return Ok(1);
+            return Ok(());
         };
+        self.division = Division { divisor: best.multiplicity, ..Division::default() };
         for (options, leader) in best.orbits {
             let solutions = self.with_option(&root, self.option_of[&leader]);
-            let representative = Representative { weight: options as u64, ..solutions };
+            let tree = self.division.add_tree();
+            let node = self.division.branch(tree, leader);
+            let representative = Representative { weight: options as u64, node, ..solutions };
             self.pending.push_back((representative, self.stabiliser(&group, leader)));
         }
-        Ok(best.multiplicity)
+        Ok(())
     }
 
     /// `None` unless every solution covers the item equally often, and none of its options is a helper.

@@ -6,6 +6,7 @@
 use std::mem;
 
 use super::{
+    filling::Filling,
     kernel::{Kernel, Report},
     tables::Tables,
 };
@@ -39,6 +40,8 @@ pub(super) struct Search<'a> {
     /// From the root down to the cursor's parent.
     open_nodes: Vec<OpenNode<'a>>,
     kernel: Option<Kernel<'a>>,
+    /// For the count of a small tiling.
+    pub filling: Option<&'a Filling>,
     pub effort: u64,
     /// Scratch space for the covering bound.
     gains: Vec<(u32, OptionId)>,
@@ -81,6 +84,7 @@ impl<'a> Search<'a> {
             chosen: Vec::new(),
             open_nodes: Vec::new(),
             kernel: Kernel::new(isa, tables, least_words),
+            filling: None,
             effort: 0,
             gains: Vec::new(),
             options_with_gain: Vec::new(),
@@ -377,6 +381,10 @@ impl Tree for Search<'_> {
         profile: &mut Profile,
         depth: usize,
     ) -> Option<Flow> {
+        if let Some(filling) = self.filling {
+            let report = Report { worker, matrix: self.matrix, profile, depth };
+            return filling.count(self.live.get(self.depth()), &self.chosen, report);
+        }
         let Some(kernel) = &mut self.kernel else {
             return self.count_in_bulk(worker).then_some(Ok(()));
         };

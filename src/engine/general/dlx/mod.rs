@@ -20,13 +20,16 @@ use crate::{
             walk,
         },
         tuning::{
-            ITEMS_PER_UPDATE, MAIN_TREE_SHARE, OTHER_TREE_SHARE, SECONDS_PER_ITEM,
-            SECONDS_PER_MEMBER, SECONDS_PER_NODE, prefers_links,
+            MAIN_TREE_SHARE, OTHER_TREE_SHARE, SECONDS_PER_ITEM, SECONDS_PER_MEMBER,
+            SECONDS_PER_NODE, prefers_links,
         },
     },
     model::{Case, Lowering, Solution},
     problem::cover::{ItemId, OptionId, Packings},
 };
+
+/// A link of Dancing Links costs as much as this many looks at an item.
+const ITEMS_PER_UPDATE: u64 = 3;
 
 pub(crate) struct Dlx;
 

@@ -8,10 +8,13 @@ use crate::{
             relaxation::{Point, Relaxation, UNIT},
         },
         search::tickets::Worker,
-        tuning::{Effort, SETTLED_GAP},
+        tuning::Effort,
     },
     model::Goal,
 };
+
+/// A relaxation whose duality gap is this small has nothing more to give.
+const SETTLED_GAP: f64 = 1e-3;
 
 /// Both fields are in [`UNIT`]s. The limits on a linear program's size keep them far from overflow.
 pub(crate) struct Bound {

@@ -28,6 +28,15 @@ use crate::{
     model::Goal,
 };
 
+/// However well cuts do, the tree goes on once they have had this multiple of its work.
+const CUTTING_PATIENCE: f64 = 6.0;
+/// They are sought again each time that the tree's work has grown by this factor. While less than `FRACTION_TO_RESTART` of
+/// the tree is finished, they get half as much work in any case, and the tree starts again with them.
+const GROWTH_TO_CUT_AGAIN: f64 = 3.0;
+const FRACTION_TO_RESTART: f64 = 0.05;
+/// A node drops a cut whose price is lower.
+const LEAST_PRICE_OF_A_CUT: f32 = 0.02;
+
 #[derive(Clone)]
 pub(super) struct Node<'a> {
     fixed: Fixed,
@@ -148,8 +157,7 @@ impl<'a> Branching for Linear<'a> {
         let mut taken = program.variables().filter(is_taken).collect_vec();
         let fixed_cost = self.goal.sign() * taken.len() as i64;
         // A cut that has lost its price is of no more use below this node.
-        let is_priced =
-            |row: RowId| open.node.point.prices[row].abs() > tuning::LEAST_PRICE_OF_A_CUT;
+        let is_priced = |row: RowId| open.node.point.prices[row].abs() > LEAST_PRICE_OF_A_CUT;
         let is_wanted = |row: RowId| row.index() < self.plain.rows.len() || is_priced(row);
         let rest = program.rest_among(&open.node.fixed, is_wanted);
 
@@ -204,7 +212,7 @@ impl Tree<Linear<'_>> {
     pub fn is_due_for_cuts(&self, crew: &Crew) -> bool {
         let Linear { plain, seconds_at_last_cut, .. } = self.branching;
         let first = crew.settings.thresholds.seconds_per_entry_to_cut * plain.entries() as f64;
-        self.seconds > first.max(tuning::GROWTH_TO_CUT_AGAIN * seconds_at_last_cut)
+        self.seconds > first.max(GROWTH_TO_CUT_AGAIN * seconds_at_last_cut)
             && self.seconds_left() > 2.0 * first
     }
 
@@ -221,7 +229,7 @@ impl Tree<Linear<'_>> {
         };
 
         let before = cutter.best.least;
-        let is_early = self.finished < tuning::FRACTION_TO_RESTART;
+        let is_early = self.finished < FRACTION_TO_RESTART;
         // A little more would finish the tree at once.
         let is_near = cutoff * UNIT - before < UNIT / 3;
         let least = match cutter.are_worthwhile(cutoff) {
@@ -229,7 +237,7 @@ impl Tree<Linear<'_>> {
             true if is_early => self.seconds / 2.0,
             _ => 0.0,
         };
-        cutter.run(cutoff, least..tuning::CUTTING_PATIENCE * self.seconds, crew.budget, worker)?;
+        cutter.run(cutoff, least..CUTTING_PATIENCE * self.seconds, crew.budget, worker)?;
         if cutter.best.least > before && cutter.are_worthwhile(cutoff) {
             let best = cutter.best.clone();
             self.go_on_with(best, is_early);

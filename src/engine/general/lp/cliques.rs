@@ -11,12 +11,20 @@ use crate::{
     engine::{
         general::linear_program::{LinearProgram, Row, Var},
         search::tickets::Worker,
-        tuning::{
-            LEAST_DENSITY, MOST_CLIQUE_EFFORT, MOST_CLIQUE_EXCESS, MOST_CLIQUES_PER_VERTEX,
-            MOST_COLOURED, MOST_LOCAL_DEGREE, SECONDS_PER_REDUCED_ENTRY,
-        },
+        tuning::SECONDS_PER_REDUCED_ENTRY,
     },
 };
+
+/// The most neighbours of the mean vertex of a graph whose maximal cliques are listed.
+const MOST_LOCAL_DEGREE: f64 = 24.0;
+/// Conflicts are bounded by a colouring if at least this fraction of all pairs conflict, among at most so many variables,
+/// and their cliques are no more than so many times as large as by chance.
+const LEAST_DENSITY: f64 = 0.08;
+const MOST_COLOURED: usize = 8192;
+const MOST_CLIQUE_EXCESS: f64 = 1.3;
+/// The most cliques that start at one vertex, and the most pairs that the search for them looks at.
+const MOST_CLIQUES_PER_VERTEX: usize = 64;
+const MOST_CLIQUE_EFFORT: usize = 1_000_000;
 
 /// For each vertex, in ascending order.
 pub(super) type Neighbours = Vec<Vec<Var>>;

@@ -26,6 +26,8 @@ use crate::{
     model::Goal,
 };
 
+/// Cuts are sought for as long as each round closes this fraction of the gap.
+const LEAST_GAIN_PER_ROUND: f64 = 0.05;
 /// A shallower cut is within the error of the point.
 const LEAST_DEPTH: f32 = 0.01;
 /// The entries may grow by this factor in all, and in one round by the old ones over this.
@@ -178,7 +180,7 @@ impl Cutter {
 
             let earlier = self.bounds[self.bounds.len() - 1 - rounds];
             let expected =
-                tuning::LEAST_GAIN_PER_ROUND * (rounds as i64 * (cutoff * UNIT - earlier)) as f64;
+                LEAST_GAIN_PER_ROUND * (rounds as i64 * (cutoff * UNIT - earlier)) as f64;
             let has_stalled = (self.best.least - earlier) as f64 <= expected;
             if worker.spent() - start >= if has_stalled { seconds.start } else { seconds.end } {
                 break;

@@ -14,7 +14,7 @@ use super::{
 use crate::{
     base::budget::Flow,
     engine::{
-        Split,
+        Division,
         general::linear_program::{LinearProgram, Row},
         search::tickets::Worker,
     },
@@ -68,11 +68,11 @@ impl<'a> FixedSize<'a> {
 
     /// The top of the tree that [`list`](Self::list) searches, with up to this number of `leaves`. The leaf with the
     /// lowest bound is split first, since it is likely to take longest.
-    pub fn split(&self, leaves: usize, worker: &mut Worker) -> Flow<Vec<Option<Split>>> {
+    pub fn split(&self, leaves: usize, worker: &mut Worker) -> Flow<Division> {
         let mut tree = Linear::tree(&self.lowered.program, self.goal, Purpose::All, &[]);
-        let mut nodes = vec![None];
+        let mut division = Division::whole();
         let mut waiting = BTreeMap::from_iter(tree.open.pop().map(|root| ((0, 0), root)));
-        while nodes.len() < 2 * leaves - 1
+        while division.nodes.len() < 2 * leaves - 1
             && let Some(((bound, at), open)) = waiting.pop_first()
         {
             let mut hand = Hand::new(self.goal, Purpose::All, self.cutoff());
@@ -84,16 +84,15 @@ impl<'a> FixedSize<'a> {
                     None => (bound, at),
                     Some((branch, bound)) => {
                         let choice = self.lowered.choices[branch.variable];
-                        let taken = nodes.len();
-                        let split = *nodes[at].get_or_insert(Split { choice, taken });
-                        nodes.resize(split.taken + 2, None);
-                        (bound, split.taken + usize::from(!branch.is_taken))
+                        let known = division.nodes[at].map(|split| split.taken);
+                        let taken = known.unwrap_or_else(|| division.branch(at, choice));
+                        (bound, taken + usize::from(!branch.is_taken))
                     }
                 };
                 waiting.insert(key, child);
             }
         }
-        Ok(nodes)
+        Ok(division)
     }
 
     /// Reports one solution, if there is any.

@@ -12,9 +12,13 @@ use crate::{
     engine::{
         general::linear_program::{LinearProgram, RowId, Var},
         search::tickets::Worker,
-        tuning::{SAMPLED_VARIABLES, SCANNED_VARIABLES, SECONDS_PER_SCORE},
+        tuning::SECONDS_PER_SCORE,
     },
 };
+
+/// The local search scans up to this many variables for the best. Of more, it looks at a random sample.
+const SCANNED_VARIABLES: usize = 400;
+const SAMPLED_VARIABLES: usize = 64;
 
 /// Two disjoint lists of small numbers, each of which knows its place.
 struct Sides {

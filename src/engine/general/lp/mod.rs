@@ -54,8 +54,8 @@ use crate::{
         limits,
     },
     engine::{
-        Bracket, Capabilities, Cost, Engine, Method, Misfit, Optimiser, Properties, Reach,
-        Reliance, Run, Settings, Split, Splitter, Task, search::fit, tuning,
+        Bracket, Capabilities, Cost, Division, Engine, Method, Misfit, Optimiser, Properties,
+        Reach, Reliance, Run, Settings, Splitter, Task, search::fit, tuning,
     },
     model::{Case, Lowering, Symmetry},
 };
@@ -98,7 +98,7 @@ impl Method for Lp {
             _ if case.optimal.is_some() => tuning::LISTING_LP_SHARE,
             // With no number of choices to reach, the bound has little to say.
             _ if case.size.least < case.size.most => return None,
-            _ => tuning::FINDING_LP_SHARE,
+            _ => tuning::OUTSIDER_SHARE,
         };
         (members <= limits::ENTRIES.most as f64)
             .then_some(Cost::new(tuning::SECONDS_PER_MEMBER * members, share))
@@ -132,15 +132,15 @@ impl Optimiser for Lp {
 }
 
 impl Splitter for Lp {
-    fn split(&self, case: Case, leaves: usize, run: &mut Run) -> Flow<Vec<Option<Split>>> {
+    fn split(&self, case: Case, leaves: usize, run: &mut Run) -> Flow<Division> {
         let crew = Crew::alone(run.budget, run.settings);
-        let mut nodes = vec![None];
+        let mut division = Division::whole();
         run.alone(|worker| {
             if let Some(search) = FixedSize::new(case, &crew, worker)? {
-                nodes = search.split(leaves, worker)?;
+                division = search.split(leaves, worker)?;
             }
             Ok(())
         })?;
-        Ok(nodes)
+        Ok(division)
     }
 }

@@ -27,19 +27,23 @@ use crate::{
     engine::{
         general::linear_program::{LinearProgram, Var},
         search::tickets::Worker,
-        tuning::{
-            MOST_DEGREE_BESIDE_STRUCTION, MOST_STRUCTION_DEGREE, SECONDS_PER_REDUCED_ENTRY,
-            STRUCTION_GROWTHS,
-        },
+        tuning::SECONDS_PER_REDUCED_ENTRY,
     },
 };
 
+/// The most neighbours of a struction's centre, and of one of those.
+const MOST_STRUCTION_DEGREE: usize = 24;
+const MOST_DEGREE_BESIDE_STRUCTION: usize = 100;
+/// How many vertices a struction may add, in one round after another.
+const STRUCTION_GROWTHS: [isize; 5] = [-2, -1, 0, 1, 2];
 /// The mark of a member of the set that `is_unconfined` grows. Any other vertex is marked with its number of
 /// neighbours in that set.
 const INSIDE: u32 = u32::MAX;
 /// The first limit of a test, and the factor by which that rises.
 const FIRST_LIMIT: usize = 1 << 11;
 const LIMIT_FACTOR: usize = 16;
+/// The set that `is_unconfined` grows has at most this many members. Every vertex of a ring would walk round it in vain.
+const MOST_INSIDE: usize = 64;
 /// Roughly the effort of a matching.
 const LOOKS_PER_MATCHED_ENTRY: usize = 10;
 
@@ -59,6 +63,8 @@ struct Graph<'a> {
     effort: usize,
     limit: usize,
     allowance: usize,
+    /// What the current test may look at beyond the limit.
+    bonus: usize,
     has_put_off: bool,
 }
 
@@ -86,6 +92,7 @@ pub(super) fn reduce(
         effort: 0,
         limit: FIRST_LIMIT,
         allowance: allowance_for(program),
+        bonus: 0,
         has_put_off: false,
     };
 
@@ -118,6 +125,8 @@ impl Graph<'_> {
             self.has_put_off = false;
             let mut has_changed = false;
             for start in (0..self.neighbours.len()).map(Var::new) {
+                // Once in a pass, even a hub may read its own list.
+                self.bonus = 2 * self.neighbours[start].len();
                 self.wake(start);
                 has_changed |= self.reduce_pending(worker)?;
             }
@@ -203,6 +212,7 @@ impl Graph<'_> {
 
     fn end_test(&mut self, worker: &mut Worker) -> Flow {
         let effort = mem::take(&mut self.effort);
+        self.bonus = 0;
         self.allowance = self.allowance.saturating_sub(effort);
         if self.allowance == 0 {
             self.limit = FIRST_LIMIT;
@@ -212,7 +222,7 @@ impl Graph<'_> {
 
     /// Adds some `effort` to the test, unless that is too much. The test is then put off.
     fn affords(&mut self, effort: usize) -> bool {
-        let affords = self.effort + effort <= self.limit;
+        let affords = self.effort + effort <= self.limit.saturating_add(self.bonus);
         self.has_put_off |= !affords;
         self.effort += if affords { effort } else { 0 };
         affords
@@ -256,6 +266,7 @@ impl Graph<'_> {
     fn is_unconfined(&mut self, vertex: Var) -> bool {
         let mut touched = mem::take(&mut self.touched);
         let mut has_grown = self.put_inside(vertex, &mut touched);
+        let mut inside = 1;
         let mut is_refuted = false;
         while mem::take(&mut has_grown) && !is_refuted {
             let mut at = 0;
@@ -267,8 +278,11 @@ impl Graph<'_> {
                 if self.marks[near] == 1 {
                     match self.two_far_neighbours(near) {
                         [None, _] => is_refuted = true,
-                        [Some(only), None] => has_grown |= self.put_inside(only, &mut touched),
-                        [Some(_), Some(_)] => {}
+                        [Some(only), None] if inside < MOST_INSIDE => {
+                            has_grown |= self.put_inside(only, &mut touched);
+                            inside += 1;
+                        }
+                        [Some(_), _] => {}
                     }
                 }
             }

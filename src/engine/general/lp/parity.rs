@@ -19,11 +19,14 @@ use crate::{
             bits::{contains, members},
             tickets::Worker,
         },
-        tuning::{ELIMINATIONS, MOST_WORDS_TO_ELIMINATE, SECONDS_PER_WORD},
+        tuning::SECONDS_PER_WORD,
     },
     model::Goal,
 };
 
+/// Cuts are sought in a matrix of at most so many words, and in so many orders.
+const MOST_WORDS_TO_ELIMINATE: u64 = 1 << 20;
+const ELIMINATIONS: usize = 4;
 /// A value that is nearer than this to 0 or 1 counts as whole.
 const LEAST_DISTANCE: f32 = 0.003;
 /// The most that one row may lose, and that a whole set may.

@@ -21,6 +21,16 @@ use crate::{
     model::{Goal, Size},
 };
 
+/// The local search gets this multiple of the time that it took to find its best solution.
+const LOCAL_PATIENCE: f64 = 2.0;
+/// Besides, it gets as much as the tree until `EARLY_TREE_FRACTION` of that is finished, and then this fraction of it.
+const LOCAL_SEARCH_FRACTION: f64 = 0.25;
+const EARLY_TREE_FRACTION: f64 = 0.02;
+/// Under `auto`, a component that has less than this fraction of the problem's variables is given to a sweep too. That
+/// may take this multiple of the work on the component so far.
+const REDUCTION_TO_SWEEP: f64 = 0.9;
+const SWEEP_PATIENCE: f64 = 4.0;
+
 enum Prover<'a> {
     Linear(Box<Tree<Linear<'a>>>),
     Colouring(Tree<Colouring>),
@@ -125,7 +135,7 @@ impl<'a> Part<'a> {
     /// that `auto` has for that will do.
     pub fn allow_sweeps(&mut self, whole: &LinearProgram, crew: &Crew) {
         let size = |program: &LinearProgram| program.variable_count() as f64;
-        if size(self.program) < tuning::REDUCTION_TO_SWEEP * size(whole) {
+        if size(self.program) < REDUCTION_TO_SWEEP * size(whole) {
             let per_entry = crew.settings.thresholds.seconds_per_entry_to_sweep;
             self.seconds_to_sweep = per_entry * self.program.entries() as f64;
         }
@@ -196,15 +206,14 @@ impl<'a> Part<'a> {
     /// The local search is owed a multiple of the time that it took to find its best, and a fraction of the tree's.
     fn seconds_for_local_search(&self) -> f64 {
         let (of_tree, finished) = self.progress();
-        let beside_tree = match finished < tuning::EARLY_TREE_FRACTION {
+        let beside_tree = match finished < EARLY_TREE_FRACTION {
             true => of_tree,
             // It has one thread, which must not hold up the others for long.
-            false => tuning::LOCAL_SEARCH_FRACTION * of_tree.min(of_tree.sqrt()),
+            false => LOCAL_SEARCH_FRACTION * of_tree.min(of_tree.sqrt()),
         };
-        let owed =
-            tuning::LOCAL_PATIENCE * self.seeker.last_found + beside_tree - self.seeker.seconds;
+        let owed = LOCAL_PATIENCE * self.seeker.last_found + beside_tree - self.seeker.seconds;
         let round = (of_tree / tuning::ROUND_DIVISOR).min(tuning::MOST_SECONDS_PER_ROUND);
-        owed.min((1.0 + tuning::LOCAL_PATIENCE) * round.max(self.seconds_per_turn()))
+        owed.min((1.0 + LOCAL_PATIENCE) * round.max(self.seconds_per_turn()))
     }
 
     /// One round of the tree, with the local search beside it.
@@ -235,7 +244,7 @@ impl<'a> Part<'a> {
 
     /// A sweep may take a few times as long as the part has had so far.
     fn try_sweep(&mut self, crew: &Crew, worker: &mut Worker) -> Flow {
-        let patience = tuning::SWEEP_PATIENCE;
+        let patience = SWEEP_PATIENCE;
         let allowance = patience * self.seconds().max(tuning::SECONDS_PER_CALL);
         let best = self.best.as_deref();
         match narrow::sweep(self.program, self.goal, best, allowance, crew, worker)? {

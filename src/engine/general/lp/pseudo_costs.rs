@@ -1,10 +1,11 @@
 //! Which variable to branch on: the one that has raised both children's bounds most in the past (see Achterberg, Koch and
 //! Martin, "Branching rules revisited", 2005).
 
-use crate::engine::{
-    general::{linear_program::Var, relaxation::UNIT},
-    tuning,
-};
+use crate::engine::general::{linear_program::Var, relaxation::UNIT};
+
+/// Pseudo-cost clamps: the largest gain of the bound, and the smallest change of a variable.
+const MOST_BOUND_GAIN: f32 = 2.0;
+const LEAST_VALUE_CHANGE: f32 = 0.05;
 
 /// One child of a branch.
 #[derive(Clone, Copy)]
@@ -40,8 +41,8 @@ impl PseudoCosts {
     /// Learns that a `branch` has raised the bound by a `gain`, in [`UNIT`]s.
     pub fn learn(&mut self, Branch { variable, value, is_taken }: Branch, gain: i64) {
         let side = usize::from(is_taken);
-        let gain = (gain as f32 / UNIT as f32).clamp(0.0, tuning::MOST_BOUND_GAIN);
-        let change = (side as f32 - value).abs().max(tuning::LEAST_VALUE_CHANGE);
+        let gain = (gain as f32 / UNIT as f32).clamp(0.0, MOST_BOUND_GAIN);
+        let change = (side as f32 - value).abs().max(LEAST_VALUE_CHANGE);
         for mean in [&mut self.of_each[variable][side], &mut self.overall[side]] {
             mean.total += gain / change;
             mean.count += 1.0;

@@ -20,10 +20,12 @@ use crate::{
     engine::{
         Meter,
         search::{meter::Work, tickets::Signal},
-        tuning::{BYTES_TO_SLOW, SECONDS_PER_BYTE, SECONDS_PER_LITERAL, SECONDS_PER_VARIABLE},
+        tuning::{SECONDS_PER_BYTE, SECONDS_PER_LITERAL},
     },
 };
 
+/// A SAT solver slows down as it learns: after this many bytes of proof, each takes twice as long.
+const BYTES_TO_SLOW: f64 = 8e6;
 /// varisat looks through a clause from its start each time that it needs a new literal to watch. That is
 /// quadratic, and makes no conflict at which it could be stopped. So a longer clause than this is cut into links
 /// of the second length, each of which hands over to the next by a new variable.
@@ -196,7 +198,7 @@ impl Backend for Embedded<'_> {
     }
 
     fn solve(&mut self, stats: &mut Stats) -> Flow<Option<Vec<bool>>> {
-        self.guard.spend(SECONDS_PER_VARIABLE * self.variables as f64)?;
+        self.guard.spend(SECONDS_PER_BYTE * self.variables as f64)?;
         let solved = self.solver.solve();
         *stats.conflicts.get_or_insert(0) += self.conflicts.take();
         solved.map_err(|error| self.halt(error))?;

@@ -84,10 +84,10 @@ impl Method for Sat {
         let setup = tuning::SECONDS_PER_SOLVER
             + tuning::SECONDS_PER_LITERAL * (extent.members + bound * bound);
 
-        let share = match task {
-            _ if is_suited => tuning::SUITED_SAT_SHARE,
-            Task::Count => tuning::SAT_SHARE,
-            _ => tuning::FINDING_SAT_SHARE,
+        let share = if is_suited || task != Task::Count {
+            tuning::SUITED_SAT_SHARE
+        } else {
+            tuning::SAT_SHARE
         };
         Some(Cost::new(setup, share))
     }

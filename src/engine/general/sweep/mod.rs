@@ -62,7 +62,7 @@ impl Method for Sweep {
     }
 
     fn search(&self, case: Case, run: &mut Run) -> Flow {
-        let prepared = Prepared::for_count(case, run.settings, run.budget)?;
+        let prepared = Prepared::for_count(case, run)?;
         let counts = prepared.count(prepared.size != Size::ANY, case.optimal, run)?;
         run.tally.solutions += counts.iter().sum::<BigUint>();
         Ok(())
@@ -83,10 +83,10 @@ impl Method for Sweep {
         let setup = greedy
             + seconds_per_choice * extent.choices
             + 2.0 * tuning::SECONDS_PER_MEMBER * entries;
-        let share = if task.is_search() || task == Task::BySize {
-            tuning::SWEEP_SHARE
-        } else {
-            tuning::OPTIMAL_SWEEP_SHARE
+        let share = match (task, case.problem.capabilities().planar) {
+            (Task::Optimum(_), _) => tuning::OPTIMAL_SWEEP_SHARE,
+            (_, Some(_)) => tuning::SWEEP_SHARE,
+            (_, None) => tuning::IRREGULAR_SWEEP_SHARE,
         };
         let cost = Cost { grows: true, ..Cost::new(setup, share) };
         (entries <= limits::ENTRIES.most as f64).then_some(cost)
@@ -110,18 +110,17 @@ impl Method for Sweep {
 
 impl Optimiser for Sweep {
     fn optimum(&self, bracket: Bracket, run: &mut Run) -> Flow {
-        Prepared::for_optimum(bracket.case, bracket.goal, run.settings, run.budget)?
-            .close(bracket, run)
+        Prepared::for_optimum(bracket.case, bracket.goal, run)?.close(bracket, run)
     }
 }
 
 impl Tabulator for Sweep {
     fn count_by_size(&self, case: Case, run: &mut Run) -> Flow<Vec<BigUint>> {
-        Prepared::for_count(case, run.settings, run.budget)?.count(true, None, run)
+        Prepared::for_count(case, run)?.count(true, None, run)
     }
 
     fn forecast(&self, case: Case, budget: &Budget) -> f64 {
-        Prepared::for_count(case, &Settings::default(), budget)
+        Prepared::for_count(case, &Run::counting(budget, &Settings::default()))
             .and_then(|prepared| prepared.seconds_to_count(budget))
             .unwrap_or(f64::INFINITY)
     }
@@ -129,7 +128,7 @@ impl Tabulator for Sweep {
 
 impl Modular for Sweep {
     fn forecast(&self, case: Case, run: &mut Run) -> Flow<Forecast> {
-        Prepared::for_count(case, run.settings, run.budget)?.forecast(run)
+        Prepared::for_count(case, run)?.forecast(run)
     }
 }
 
@@ -141,13 +140,13 @@ impl Unranker for Sweep {
         ranks: &[BigUint],
         run: &mut Run,
     ) -> Flow<Vec<Solution>> {
-        Prepared::for_count(case, run.settings, run.budget)?.unrank(case.optimal, count, ranks, run)
+        Prepared::for_count(case, run)?.unrank(case.optimal, count, ranks, run)
     }
 }
 
 impl Tallier for Sweep {
     fn frequencies(&self, case: Case, run: &mut Run) -> Flow<FrequencyTable> {
-        Prepared::for_count(case, run.settings, run.budget)?.frequencies(case.optimal, run)
+        Prepared::for_count(case, run)?.frequencies(case.optimal, run)
     }
 }
 

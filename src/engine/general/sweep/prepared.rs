@@ -46,26 +46,27 @@ pub(super) fn lowering_for(case: Case, is_second_sweep: bool) -> Lowering {
 }
 
 impl<'a> Prepared<'a> {
-    pub fn for_count(case: Case<'a>, settings: &Settings, budget: &Budget) -> Flow<Self> {
+    pub fn for_count(case: Case<'a>, run: &Run) -> Flow<Self> {
+        let Run { settings, budget, meter, .. } = *run;
         Self::new(
             case,
             true,
-            Purpose { may_join: true, is_pruned: case.optimal.is_some(), settings, budget },
+            Purpose { may_join: true, is_pruned: case.optimal.is_some(), settings, budget, meter },
         )
     }
 
     /// The same with no joins, for the prover.
     pub fn along_a_line(case: Case<'a>, settings: &Settings, budget: &Budget) -> Flow<Self> {
-        Self::new(case, true, Purpose { may_join: false, is_pruned: false, settings, budget })
+        Self::new(
+            case,
+            true,
+            Purpose { may_join: false, is_pruned: false, settings, budget, meter: None },
+        )
     }
 
-    pub fn for_optimum(
-        case: Case<'a>,
-        goal: Goal,
-        settings: &Settings,
-        budget: &Budget,
-    ) -> Flow<Self> {
-        let purpose = Purpose { may_join: true, is_pruned: true, settings, budget };
+    pub fn for_optimum(case: Case<'a>, goal: Goal, run: &Run) -> Flow<Self> {
+        let Run { settings, budget, meter, .. } = *run;
+        let purpose = Purpose { may_join: true, is_pruned: true, settings, budget, meter };
         let may_cover =
             goal == Goal::Min && !case.problem.has_only_conflicts() && !settings.is_second_sweep;
         let covering = if may_cover { covering::decisions(case, budget)? } else { None };

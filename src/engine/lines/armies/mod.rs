@@ -77,7 +77,7 @@ impl Method for Armies {
 
     fn cost(&self, case: Case, task: Task, _: &Budget, _: &Settings) -> Option<Cost> {
         let setup = tuning::SECONDS_PER_MEMBER * case.problem.extent().members;
-        let share = tuning::ARMIES_SHARE.for_tree(task == Task::Count);
+        let share = tuning::SPECIALIST_SHARE.for_tree(task == Task::Count);
         (task.is_search() || task == Task::Optimum(Goal::Max)).then_some(Cost::new(setup, share))
     }
 

@@ -5,9 +5,13 @@ use std::cell::{Cell, RefCell};
 use super::{annealing::Annealing, field::Field, search::Search, symmetry::Symmetries};
 use crate::{
     base::budget::{Flow, Halt},
-    engine::{Bracket, Meter, Report, Run, search::walk, tuning},
+    engine::{Bracket, Meter, Report, Run, search::walk},
     model::Size,
 };
+
+/// Annealing gets this fraction of the tree's time, or as much as the tree if that has more seconds left than these.
+const ANNEALING_FRACTION: f64 = 0.1;
+const SECONDS_TO_ANNEAL_MORE: f64 = 1000.0;
 
 pub(super) fn close(bracket: Bracket, field: &Field, run: &mut Run) -> Flow {
     let Run { budget, settings, meter: outer, .. } = *run;
@@ -31,8 +35,8 @@ pub(super) fn close(bracket: Bracket, field: &Field, run: &mut Run) -> Flow {
         let size = best.map_or(field.placed.len() as u64, |best| best + 1);
         let is_stale = Cell::new(false);
         let hear = |Report { seconds, left }| {
-            let is_hopeless = left.is_none_or(|left| left > tuning::SECONDS_TO_ANNEAL_MORE);
-            let fraction = if is_hopeless { 1.0 } else { tuning::ANNEALING_FRACTION };
+            let is_hopeless = left.is_none_or(|left| left > SECONDS_TO_ANNEAL_MORE);
+            let fraction = if is_hopeless { 1.0 } else { ANNEALING_FRACTION };
             let seconds = seconds + anneal(fraction * seconds)?;
             outer.map_or(Ok(()), |outer| outer.report(seconds, left))?;
             is_stale.set(bracket.best() != best || bracket.is_closed());

@@ -46,8 +46,8 @@ impl Method for Census {
     }
 
     fn cost(&self, case: Case, _: Task, _: &Budget, _: &Settings) -> Option<Cost> {
-        let setup = tuning::SECONDS_PER_CROSSING * case.problem.extent().choices;
-        Some(Cost::new(setup, tuning::CENSUS_SHARE))
+        let setup = tuning::SECONDS_PER_MEMBER * case.problem.extent().choices;
+        Some(Cost::new(setup, tuning::OPTIMAL_SWEEP_SHARE))
     }
 
     fn properties(&self) -> Properties {

@@ -9,28 +9,27 @@ use itertools::Itertools;
 
 use super::{
     diagonals::{self, Crossings},
-    grid::{COLUMNS, Grid, LineSet, ROWS, Site},
+    grid::{COLUMNS, Grid, LineSet, MOST_SYMMETRIES, ROWS, Site},
     pieces::Placer,
 };
 use crate::{
     base::budget::Flow,
-    engine::{
-        search::{
-            bits::Ones,
-            cpu::{AnyIsa, Isa, Level, with_isa},
-            tickets::{Signal, Worker},
-        },
-        tuning,
+    engine::search::{
+        bits::Ones,
+        cpu::{AnyIsa, Isa, Level, with_isa},
+        tickets::{Signal, Worker},
     },
     model::Symmetry,
 };
 
+/// The work of a ticket with one more empty row beside that of another.
+const WORK_PER_FURTHER_ROW: f64 = 0.3;
 /// Every other line.
 const EVEN: u64 = 0x5555_5555_5555_5555;
 
 /// The set of the empty lines so far under each symmetry, with the rows in the high half. The places past the last
 /// symmetry stay 0.
-type Images = [u128; 8];
+type Images = [u128; MOST_SYMMETRIES];
 
 /// The images with one more empty line, unless one of them then has a higher set of rows than the `empty_rows`.
 #[inline(always)]
@@ -59,7 +58,7 @@ impl Ticket {
     /// `None` if one of these rows holds a piece already, or if they have a higher image.
     fn new(grid: &Grid, empty_rows: u64) -> Option<Self> {
         let with_row = |images, row| with_line(grid, empty_rows, images, ROWS, row);
-        let images = Ones(empty_rows).try_fold([0; 8], with_row)?;
+        let images = Ones(empty_rows).try_fold([0; _], with_row)?;
         (empty_rows & grid.occupied[ROWS] == 0).then_some(Self {
             empty_rows,
             images,
@@ -95,7 +94,7 @@ fn for_each_ticket(grid: &Grid, signal: Signal, visit: &mut dyn FnMut(Ticket) ->
     let most_empty = may_be_empty.count_ones();
 
     // The work for a set of rows is reckoned from its size.
-    let work = |size: u32| tuning::WORK_PER_FURTHER_ROW.powi((size - fewest_empty) as i32);
+    let work = |size: u32| WORK_PER_FURTHER_ROW.powi((size - fewest_empty) as i32);
     let sets_of_size = |size: u32| -> f64 {
         (0..size).map(|taken| f64::from(most_empty - taken) / f64::from(taken + 1)).product()
     };

@@ -20,6 +20,8 @@ pub(super) const RISING: usize = 2;
 pub(super) const FALLING: usize = 3;
 /// In each direction.
 pub(super) const MOST_LINES: usize = 64;
+/// The turns of a square. A larger group has shifts, and is not used.
+pub(super) const MOST_SYMMETRIES: usize = 8;
 /// The search for pieces recurses once for each piece, so this bounds its stack.
 const MOST_SQUARES: u64 = 64 * 64;
 
@@ -186,11 +188,14 @@ impl<'a> Grid<'a> {
         let all = sites.iter().fold(LineSet::default(), |all, site| all | site.lines);
         let mut grid =
             Self { case, is_independent, sites, all, placed, occupied, images: Vec::new() };
-        if problem.piece().rides().len() == 4 && case.is_unrestricted() {
+        let is_queen = problem.piece().rides().len() == 4 && case.is_unrestricted();
+        if let Some(group) =
+            is_queen.then(|| case.problem.group()).filter(|group| group.len() <= MOST_SYMMETRIES)
+        {
             let images = |symmetry| {
                 grid.images_under(symmetry, false).or_else(|| grid.images_under(symmetry, true))
             };
-            grid.images = case.problem.group().into_iter().filter_map(images).collect();
+            grid.images = group.into_iter().filter_map(images).collect();
         }
         Some(grid)
     }

@@ -93,9 +93,9 @@ impl Method for Riders {
             && board.count(Cell::Wall) == 0
             && piece.rides().iter().all(|ride| ride.down.max(ride.right.abs()) == 1);
         let share = if is_plain || piece.rides().len() == 2 {
-            tuning::RIDERS_SHARE
+            tuning::SPECIALIST_SHARE
         } else {
-            tuning::UNSUITED_RIDERS_SHARE
+            tuning::OUTSIDER_SHARE
         };
         let setup = 4.0 * tuning::SECONDS_PER_MEMBER * board.area() as f64;
         let cost = Cost::new(setup, share.for_tree(task == Task::Count));

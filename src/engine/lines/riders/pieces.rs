@@ -60,7 +60,7 @@ impl<'a, 'w, S: Level> Placer<'a, 'w, S> {
         *self.worker.stats.nodes.get_or_insert(0) += nodes as u64;
         self.worker.signal.check()?;
         self.worker.advance(finished);
-        self.worker.spend(Work { seconds: tuning::SECONDS_PER_LINE_NODE * nodes as f64, finished })
+        self.worker.spend(Work { seconds: tuning::SECONDS_PER_NODE * nodes as f64, finished })
     }
 
     /// Sets the sites that pieces may take, and returns their lines.

@@ -4,7 +4,7 @@
 //! quadratic. So the targets are split on the diagonal that causes most clashes: those that have it need meet only the
 //! probes that lack it. The parts are whole multiples of a *leaf*, which is what `sliced` compares at once.
 
-use std::{array, mem};
+use std::mem;
 
 use super::{
     layout::Layout,
@@ -190,20 +190,20 @@ impl<'a, S: Level> Matcher<'a, S> {
 #[inline(always)]
 fn frequencies<S: Level>(isa: Isa<S>, masks: &[u64]) -> [u8; 64] {
     // Sum k counts bit k of every byte, in that byte.
-    let mut sums = [isa.words([0; 4]); 8];
-    let low_bits = isa.words([0x0101_0101_0101_0101; 4]);
+    let mut sums = [isa.in_each_word(0); 8];
+    let low_bits = isa.in_each_word(0x0101_0101_0101_0101);
     // Neighbours are alike, so the sample is spread out.
     let stride = (masks.len() / SAMPLE).max(1);
-    for group in 0..SAMPLE.min(masks.len()) / 4 {
-        let four = isa.words(array::from_fn(|at| masks[(4 * group + at) * stride]));
+    for group in 0..SAMPLE.min(masks.len()) / S::WORDS {
+        let some = isa.words_by(|at| masks[(S::WORDS * group + at) * stride]);
         for (shift, sum) in sums.iter_mut().enumerate() {
-            *sum = sum.add_words(four.shift_words_right(shift as u32) & low_bits);
+            *sum = sum.add_words(some.shift_words_right(shift as u32) & low_bits);
         }
     }
 
     let mut frequencies = [0; 64];
     for (shift, sum) in sums.into_iter().enumerate() {
-        let counts = sum.to_words().into_iter().sum::<u64>().to_le_bytes();
+        let counts = sum.sum_of_words().to_le_bytes();
         for (byte, count) in counts.into_iter().enumerate() {
             frequencies[8 * byte + shift] = count;
         }

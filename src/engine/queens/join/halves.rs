@@ -155,23 +155,24 @@ impl<'a> Halves<'a> {
 
                 // The inner strip alone gives the top bits of a half's rank.
                 let unsettled = low_bits(65 - layout.inner_rows.max(1)) | !layout.rank_bits;
-                let (inner_masks, _) = inner.masks().as_chunks::<4>();
-                let (inner_seams, _) = inner.seams().as_chunks::<4>();
+                let inner_masks = inner.masks();
+                let inner_seams = inner.seams();
                 let outer_masks = outer.masks();
                 let outer_seams = outer.seams();
                 for Pairing { inner, outer } in &self.pairings[N] {
                     let held = Held::<N, _>::new(isa, outer_masks, outer_seams, *outer as usize);
-                    let range = inner.start as usize / 4..inner.end as usize / 4;
-                    let vectors = inner_masks[range.clone()].iter().zip(&inner_seams[range]);
+                    let range = inner.start as usize..inner.end as usize;
+                    let of_masks = inner_masks[range.clone()].chunks_exact(S::WORDS);
+                    let vectors = of_masks.zip(inner_seams[range].chunks_exact(S::WORDS));
                     let Some(rank) = rank else {
-                        for (&masks, &seams) in vectors {
+                        for (masks, seams) in vectors {
                             held.append(isa.words(masks), isa.words(seams), &mut below);
                         }
                         continue;
                     };
                     // The inner placements are in order of rank.
-                    for (&masks, &seams) in vectors {
-                        if masks[3] < rank & !unsettled {
+                    for (masks, seams) in vectors {
+                        if masks[S::WORDS - 1] < rank & !unsettled {
                             held.append(isa.words(masks), isa.words(seams), &mut below);
                         } else if masks[0] <= rank | unsettled {
                             held.append(isa.words(masks), isa.words(seams), &mut borderline);
@@ -191,9 +192,9 @@ impl<'a> Halves<'a> {
         let count = self.borderline.len();
         let mut below = self.below.appender(count)?;
         let mut tied = self.tied.appender(count)?;
-        let rank_bits = isa.words([layout.rank_bits; 4]);
+        let rank_bits = isa.in_each_word(layout.rank_bits);
         // Halved, two ranks can be compared by the sign of their difference.
-        let minus_rank = isa.words([(rank >> 1).wrapping_neg(); 4]);
+        let minus_rank = isa.in_each_word((rank >> 1).wrapping_neg());
         for_each_vector(
             isa,
             self.borderline.as_slice(),
@@ -208,7 +209,7 @@ impl<'a> Halves<'a> {
     }
 }
 
-/// `N` outer placements, each in all four words of a vector.
+/// `N` outer placements, each in all words of a vector.
 struct Held<const N: usize, S: Level> {
     masks: [Vector<S>; N],
     seams: [Vector<S>; N],
@@ -220,12 +221,12 @@ impl<const N: usize, S: Level> Held<N, S> {
         let masks = &masks[start..start + N];
         let seams = &seams[start..start + N];
         Self {
-            masks: array::from_fn(|at| isa.words([masks[at]; 4])),
-            seams: array::from_fn(|at| isa.words([seams[at]; 4])),
+            masks: array::from_fn(|at| isa.in_each_word(masks[at])),
+            seams: array::from_fn(|at| isa.in_each_word(seams[at])),
         }
     }
 
-    /// Appends each half that the held placements make with four inner ones.
+    /// Appends each half that the held placements make with a vector of inner ones.
     #[inline(always)]
     fn append(&self, masks: Vector<S>, seams: Vector<S>, out: &mut Appender) {
         out.push_each::<N, _>(

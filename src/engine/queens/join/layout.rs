@@ -36,6 +36,8 @@ pub(super) struct Layout {
     /// The bits of a mask that hold its rank.
     pub rank_bits: u64,
     pub thresholds: Thresholds,
+    /// How many placements of the inner strip are read at once.
+    pub vector_words: usize,
 }
 
 /// Past this size a table costs more in cache misses than it saves.
@@ -69,6 +71,7 @@ impl Layout {
             is_wide,
             rank_bits: !low_bits(64 - rank_length),
             thresholds,
+            vector_words: 1,
         }
     }
 

@@ -28,7 +28,7 @@ impl Memory {
 
 /// How many words an appender may touch at once: enough for [`Appender::push_each`] with 6 vectors,
 /// even as the compiler bounds their popcounts.
-const WINDOW: usize = 48;
+const WINDOW: usize = 96;
 
 pub(super) struct Masks<'a> {
     /// The masks, and then room that has been paid for.
@@ -52,7 +52,7 @@ impl Appender<'_> {
         self.push_each::<1, _>(|_| (masks, selection));
     }
 
-    /// Appends the selected words of `N` vectors, after one check of the bounds. All four words of
+    /// Appends the selected words of `N` vectors, after one check of the bounds. All words of
     /// each are written, and the next overwrites those not selected.
     #[inline(always)]
     pub fn push_each<const N: usize, S: Level>(
@@ -64,9 +64,8 @@ impl Appender<'_> {
         let mut len = 0;
         for at in 0..N {
             let (masks, selection) = vector(at);
-            let out = window[len..].first_chunk_mut().expect("the window has room");
-            masks.keep_words(selection, out);
-            len += (selection % 16).count_ones() as usize;
+            masks.keep_words(selection, &mut window[len..]);
+            len += (selection % (1 << S::WORDS)).count_ones() as usize;
         }
         self.len = start + len;
     }
@@ -126,17 +125,17 @@ impl<'a> Masks<'a> {
     }
 }
 
-/// Shows `visit` the masks four at a time, each time with the selection of those that are real, and not padding.
+/// Shows `visit` the masks a vector at a time, each time with the selection of those that are real, and not padding.
 #[inline(always)]
 pub(super) fn for_each_vector<S: Level>(
     isa: Isa<S>,
     masks: &[u64],
     mut visit: impl FnMut(Vector<S>, u32),
 ) {
-    let (whole, rest) = masks.as_chunks();
-    for &four in whole {
-        visit(isa.words(four), 0b1111);
+    let whole = masks.chunks_exact(S::WORDS);
+    let rest = whole.remainder();
+    for words in whole {
+        visit(isa.words(words), (1 << S::WORDS) - 1);
     }
-    let last = std::array::from_fn(|at| rest.get(at).copied().unwrap_or(0));
-    visit(isa.words(last), (1 << rest.len()) - 1);
+    visit(isa.words_by(|at| rest.get(at).copied().unwrap_or(0)), (1 << rest.len()) - 1);
 }

@@ -32,15 +32,17 @@ use crate::{
     engine::{
         Engine, Method, Misfit, Properties, Reach, Run, Settings, Task,
         search::{
-            cpu::{Isa, Level, with_isa},
+            cpu::{Isa, Level, with_widest_isa},
             fit,
             tickets::Worker,
         },
-        tuning::{JOIN_FROM, Thresholds},
+        tuning::Thresholds,
     },
     model::Case,
 };
 
+/// From this many queens on, the join's tables pay for themselves.
+const JOIN_FROM: u32 = 12;
 /// How many divisions in a row one worker takes. Neighbours need much the same strips.
 const DIVISIONS_PER_TICKET: usize = 8;
 
@@ -60,7 +62,7 @@ impl Method for Join {
         for &phase in &phases {
             with_tables(phase, run, |tables, threads, run| {
                 let fraction = 1.0 / *all_divisions.get_or_insert_with(count_all) as f64;
-                with_isa!(run.settings.cpu.best(), |isa| run.deal_tickets(threads, |worker| {
+                with_widest_isa!(run.settings.cpu, |isa| run.deal_tickets(threads, |worker| {
                     Counter::new(isa, tables).count_divisions(phase, fraction, worker)
                 }))
             })?;
@@ -96,7 +98,8 @@ fn with_tables(
     run: &mut Run,
     count: impl FnOnce(&Tables, usize, &mut Run) -> Flow,
 ) -> Flow {
-    let layout = Layout::within(phase.n, run.budget.memory, run.settings.thresholds);
+    let mut layout = Layout::within(phase.n, run.budget.memory, run.settings.thresholds);
+    layout.vector_words = with_widest_isa!(run.settings.cpu, |isa| isa.width());
     let subject = format!("the join for {} queens", phase.n);
     let threads =
         run.budget.threads_within(&subject, layout.table_bytes(), layout.worker_bytes())?;
@@ -113,7 +116,7 @@ pub(crate) fn count_batches(
     run: &mut Run,
 ) -> Flow {
     with_tables(phase, run, |tables, threads, run| {
-        with_isa!(run.settings.cpu.best(), |isa| run.deal_tickets(threads, |worker| {
+        with_widest_isa!(run.settings.cpu, |isa| run.deal_tickets(threads, |worker| {
             let mut counter = Counter::new(isa, tables);
             for batch in 0..batches {
                 if worker.takes_next_ticket()? {

@@ -14,10 +14,8 @@ use crate::engine::search::{
     cpu::{Isa, Level, Vector},
 };
 
-/// The vectors in a set of targets.
-const VECTORS: usize = 2;
-/// How many masks are compared at once.
-pub(super) const WIDTH: usize = 256 * VECTORS;
+/// How many masks are compared at once. A set of them takes one wide vector, or two others.
+pub(super) const WIDTH: usize = 512;
 /// The diagonals in a group. With more, the tables would not fit the fastest cache.
 const GROUP: usize = 6;
 const MOST_GROUPS: usize = 64usize.div_ceil(GROUP);
@@ -25,12 +23,16 @@ const MOST_GROUPS: usize = 64usize.div_ceil(GROUP);
 /// How many probes have their places in the tables worked out at once.
 const BLOCK: usize = 128;
 
-/// For each combination of a group's diagonals, four words: one vector of the set of the targets that avoid it. With
-/// a few words to spare, any byte is a place in the table that needs no bounds check.
+/// The words of one vector of 256 bits for each combination of a group's diagonals. With a few to spare, any byte is a
+/// place there that needs no bounds check.
+const HALF_TABLE: usize = (4 << GROUP) + 4;
+
+/// For each combination of a group's diagonals, the set of the targets that avoid it. The first vectors of all the sets
+/// come before any second ones.
 #[derive(Clone, Copy)]
-#[repr(align(32))]
+#[repr(align(64))]
 struct Table {
-    words: [u64; (4 << GROUP) + 4],
+    words: [u64; 2 * HALF_TABLE],
 }
 
 /// For each eight groups and each probe, its place in their tables.
@@ -38,13 +40,13 @@ type Places = [[[u8; 8]; BLOCK]; MOST_GROUPS.div_ceil(8)];
 
 pub(super) struct Sliced<S: Level> {
     isa: Isa<S>,
-    tables: Box<[[Table; VECTORS]; MOST_GROUPS]>,
+    tables: Box<[Table; MOST_GROUPS]>,
     places: Box<Places>,
 }
 
 impl<S: Level> Sliced<S> {
     pub fn new(isa: Isa<S>) -> Self {
-        let tables = Box::new([[Table { words: [0; _] }; VECTORS]; MOST_GROUPS]);
+        let tables = Box::new([Table { words: [0; _] }; MOST_GROUPS]);
         Self { isa, tables, places: Box::new([[[0; 8]; BLOCK]; _]) }
     }
 
@@ -75,11 +77,11 @@ impl<S: Level> Sliced<S> {
                     groups @ ..=8 if groups <= layout.thresholds.unrolled_groups => groups.max(4),
                     _ => MOST_GROUPS,
                 };
-                for (vector, targets) in targets.chunks(256).enumerate() {
+                for (vector, targets) in targets.chunks(64 * S::WORDS).enumerate() {
                     self.tabulate(layout, vector, targets, relevant, groups);
                 }
 
-                let count = match (targets.len() > 256, groups) {
+                let count = match (64 * S::WORDS < WIDTH && targets.len() > 64 * S::WORDS, groups) {
                     (false, 4) => Self::probe::<1, 4>,
                     (false, 5) => Self::probe::<1, 5>,
                     (false, 6) => Self::probe::<1, 6>,
@@ -98,7 +100,7 @@ impl<S: Level> Sliced<S> {
         )
     }
 
-    /// Fills one vector of every set in the tables, from at most 256 masks.
+    /// Fills one vector of every set in the tables, from as many masks as that has bits, or fewer.
     #[inline(always)]
     fn tabulate(
         &mut self,
@@ -109,34 +111,33 @@ impl<S: Level> Sliced<S> {
         groups: usize,
     ) {
         let isa = self.isa;
-        let zero = isa.words([0; 4]);
+        let zero = isa.in_each_word(0);
         let mut slices = [zero; 64];
         let mut next = 0;
         for_each_vector(
             isa,
             masks,
             #[inline(always)]
-            |four, _| {
+            |some, _| {
                 if let Some(slice) = slices.get_mut(next) {
-                    *slice = four;
+                    *slice = some;
                 }
                 next += 1;
             },
         );
         transpose(isa, &mut slices, 2 * layout.crossing);
-        // Mask 4i + j has become bit i of word j.
-        let real = isa.words(array::from_fn(|word| low_bits((masks.len() + 3 - word) / 4)));
+        // Word j of vector i has become bit i of word j.
+        let real = isa.words_by(|word| low_bits((masks.len() + S::WORDS - 1 - word) / S::WORDS));
 
         let mut bits = Ones(relevant);
         let mut next_slice = || bits.next().map_or(zero, |bit| slices[layout.opposite(bit) % 64]);
         for table in &mut self.tables[..groups] {
             let low = avoiding_three(real, [next_slice(), next_slice(), next_slice()]);
             let high = avoiding_three(real, [next_slice(), next_slice(), next_slice()]);
-            let (sets, _) = table[vector].words.as_chunks_mut::<4>();
-            let (sets_by_high, _) = sets.as_chunks_mut::<8>();
-            for (sets, high) in sets_by_high.iter_mut().zip(high) {
-                for (set, low) in sets.iter_mut().zip(low) {
-                    *set = (low & high).to_words();
+            let sets = &mut table.words[vector * HALF_TABLE..][..S::WORDS << GROUP];
+            for (sets, high) in sets.chunks_exact_mut(8 * S::WORDS).zip(high) {
+                for (set, low) in sets.chunks_exact_mut(S::WORDS).zip(low) {
+                    (low & high).store_words(set);
                 }
             }
         }
@@ -150,7 +151,7 @@ impl<S: Level> Sliced<S> {
         isa.run(
             #[inline(always)]
             || {
-                let zero = isa.words([0; 4]);
+                let zero = isa.in_each_word(0);
                 let mut counter = HarleySeal { ones: zero, twos: zero, fours: zero, eights: zero };
                 let mut counted_singly = zero;
                 for block in probes.chunks(BLOCK) {
@@ -158,10 +159,11 @@ impl<S: Level> Sliced<S> {
                         locate(isa, block, relevant, 8 * GROUP as u32 * eighth, places);
                     }
 
-                    // The sets are counted eight vectors at a time. The minimum spares a bounds check.
+                    // With no quick popcount, the sets are counted eight vectors at a time. The minimum spares a bounds check.
                     let per_batch = 8 / V;
                     let len = block.len().min(BLOCK);
-                    for batch in 0..len / per_batch {
+                    let batches = if S::HAS_POPCOUNT { 0 } else { len / per_batch };
+                    for batch in 0..batches {
                         counter.add_eight(
                             #[inline(always)]
                             |at| {
@@ -170,14 +172,14 @@ impl<S: Level> Sliced<S> {
                             },
                         );
                     }
-                    for probe in len / per_batch * per_batch..len {
+                    for probe in batches * per_batch..len {
                         for vector in 0..V {
                             let set = avoiding::<_, GROUPS>(isa, tables, places, probe, vector);
                             counted_singly = counted_singly.add_words(set.count_ones_in_words());
                         }
                     }
                 }
-                counter.total() + counted_singly.to_words().into_iter().sum::<u64>()
+                counter.total() + counted_singly.sum_of_words()
             },
         )
     }
@@ -232,21 +234,20 @@ fn avoiding_three<S: Level>(all: Vector<S>, [a, b, c]: [Vector<S>; 3]) -> [Vecto
 #[inline(always)]
 fn avoiding<S: Level, const GROUPS: usize>(
     isa: Isa<S>,
-    tables: &[[Table; VECTORS]; MOST_GROUPS],
+    tables: &[Table; MOST_GROUPS],
     places: &Places,
     probe: usize,
     vector: usize,
 ) -> Vector<S> {
-    let mut set = isa.words([!0; 4]);
+    let mut set = isa.in_each_word(!0);
     for (group, table) in tables[..GROUPS].iter().enumerate() {
         let place = usize::from(places[group / 8][probe][group % 8]);
-        let words = table[vector].words[place..].first_chunk().expect("there are words to spare");
-        set = set & isa.words(*words);
+        set = set & isa.words(&table.words[vector * HALF_TABLE + place * (S::WORDS / 4)..]);
     }
     set
 }
 
-/// Transposes four 64 by 64 matrices of bits at once, one in each word, by swapping ever smaller
+/// Transposes a 64 by 64 matrix of bits in each word at once, by swapping ever smaller
 /// blocks. Only the first `wanted` rows are finished.
 #[inline(always)]
 fn transpose<S: Level>(isa: Isa<S>, rows: &mut [Vector<S>; 64], wanted: usize) {
@@ -269,7 +270,7 @@ fn swap_blocks<S: Level, const STRIDE: usize>(
     let mut eight: [Vector<S>; 8] = array::from_fn(|at| rows[first + at * STRIDE]);
     for step in [4, 2, 1] {
         let size = (step * STRIDE) as u32;
-        let low_blocks = isa.words([u64::MAX / ((1 << size) + 1); 4]);
+        let low_blocks = isa.in_each_word(u64::MAX / ((1 << size) + 1));
         for at in 0..8 {
             if at & step == 0 {
                 let differing = (eight[at].shift_words_right(size) ^ eight[at + step]) & low_blocks;
@@ -283,7 +284,7 @@ fn swap_blocks<S: Level, const STRIDE: usize>(
     }
 }
 
-/// A population count by carry-save adders. Each of the 256 positions has a three-bit counter, and
+/// A population count by carry-save adders. Each position has a three-bit counter, and
 /// only the carries out of those go through a popcount.
 struct HarleySeal<S: Level> {
     ones: Vector<S>,
@@ -323,6 +324,6 @@ impl<S: Level> HarleySeal<S> {
         for digit in [self.fours, self.twos, self.ones] {
             total = total.add_words(total).add_words(digit.count_ones_in_words());
         }
-        total.to_words().into_iter().sum()
+        total.sum_of_words()
     }
 }

@@ -20,7 +20,7 @@ use crate::{
 /// Which strip a table is for.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Strip {
-    /// Read four at a time, so each set's placements are padded with ones, which clash with
+    /// Read a vector at a time, so each set's placements are padded with ones, which clash with
     /// anything.
     Inner,
     /// Read one at a time, with seams that are ready to test an inner strip with.
@@ -175,7 +175,10 @@ impl<'a> Builder<'a> {
                 if self.is_ranked {
                     all[start..].sort_unstable_by_key(|marks| marks.mask);
                 }
-                all.resize(all.len().next_multiple_of(4), Marks { mask: !0, seam: !0 });
+                all.resize(
+                    all.len().next_multiple_of(self.layout.vector_words),
+                    Marks { mask: !0, seam: !0 },
+                );
             }
             ends.push(all.len() as u32);
         }

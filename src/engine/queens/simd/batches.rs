@@ -1,4 +1,4 @@
-//! Row-by-row backtracking with bit masks, on eight partial placements at once.
+//! Row-by-row backtracking with bit masks, on a vector of partial placements at once.
 //!
 //! Each row has a batch of partial placements. A pass over a block of them gives each its lowest
 //! untried column, keeps those that have more to try, and appends the children to the next row's
@@ -16,14 +16,14 @@ use crate::{
     },
 };
 
-const LANES: usize = 8;
+const MOST_LANES: usize = 16;
 /// How many placements one pass takes.
 const BLOCK: usize = 256;
 /// A batch is short of a block when a block's children arrive, so it never holds this many. Taking
 /// positions modulo this changes none, but shows the compiler that they need no bounds check.
 const POSITIONS: usize = 2 * BLOCK;
 /// A vector is read and written whole, even at the last position.
-const CAPACITY: usize = POSITIONS + 2 * LANES;
+const CAPACITY: usize = POSITIONS + 2 * MOST_LANES;
 
 /// A row that needs a queen.
 #[derive(Clone, Copy)]
@@ -74,18 +74,18 @@ impl Batch {
         state.rightwards.drop_lanes(dead, lanes_at(&mut to.rightwards, at));
         state.leftwards.drop_lanes(dead, lanes_at(&mut to.leftwards, at));
         state.untried.drop_lanes(dead, lanes_at(&mut to.untried, at));
-        at + dead.count_zeros() as usize
+        at + S::LANES - dead.count_ones() as usize
     }
 }
 
 #[inline(always)]
 fn load<S: Level>(isa: Isa<S>, sets: &[u32; CAPACITY], at: usize) -> Vector<S> {
-    isa.lanes(sets[at % POSITIONS..][..LANES].try_into().expect("the range has that length"))
+    isa.lanes(&sets[at % POSITIONS..])
 }
 
 #[inline(always)]
-fn lanes_at(sets: &mut [u32; CAPACITY], at: usize) -> &mut [u32; LANES] {
-    sets[at % POSITIONS..].first_chunk_mut().expect("there is room past the last position")
+fn lanes_at(sets: &mut [u32; CAPACITY], at: usize) -> &mut [u32] {
+    &mut sets[at % POSITIONS..]
 }
 
 /// A row further down, in every lane.
@@ -98,7 +98,7 @@ struct Ahead<S: Level> {
 impl<S: Level> Ahead<S> {
     #[inline(always)]
     fn new(isa: Isa<S>, from: Row, to: Row) -> Self {
-        Self { distance: (to.number - from.number) % 32, allowed: isa.lanes([to.allowed; LANES]) }
+        Self { distance: (to.number - from.number) % 32, allowed: isa.in_each_lane(to.allowed) }
     }
 
     /// The same placements, as seen from this row.
@@ -199,7 +199,7 @@ fn for_each_child<S: Level>(
     let start = batch.len.saturating_sub(BLOCK);
     let end = batch.len;
     // The lanes of the last vector that lie past the end must have nothing to try.
-    batch.states.untried[end..end + LANES].fill(0);
+    batch.states.untried[end..end + S::LANES].fill(0);
 
     let mut read = start;
     let mut written = start;
@@ -208,7 +208,7 @@ fn for_each_child<S: Level>(
         let children = parents.try_next();
         written = batch.store(written, parents, parents.untried);
         visit(children);
-        read += LANES;
+        read += S::LANES;
     }
     batch.len = written;
 }
@@ -239,8 +239,8 @@ fn pass<S: Level>(isa: Isa<S>, batch: &mut Batch, below: &mut Batch, rows: [Row;
 fn last_pass<S: Level>(isa: Isa<S>, batch: &mut Batch, rows: [Row; 3]) -> u128 {
     let next = Ahead::new(isa, rows[0], rows[1]);
     let last = Ahead::new(isa, rows[1], rows[2]);
-    let one = isa.lanes([1; LANES]);
-    let mut found = isa.lanes([0; LANES]);
+    let one = isa.in_each_lane(1);
+    let mut found = isa.in_each_lane(0);
     for_each_child(
         isa,
         batch,
@@ -253,7 +253,7 @@ fn last_pass<S: Level>(isa: Isa<S>, batch: &mut Batch, rows: [Row; 3]) -> u128 {
             }
         },
     );
-    found.to_lanes().into_iter().sum::<u32>().into()
+    found.sum_of_lanes().into()
 }
 
 /// [`Batches::count`] for fewer than three rows.

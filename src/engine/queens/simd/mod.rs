@@ -16,7 +16,7 @@ use crate::{
     base::budget::{Budget, Flow},
     engine::{
         Engine, Method, Misfit, Properties, Reach, Run, Settings, Task,
-        search::{cpu::with_isa, fit},
+        search::{cpu::with_widest_isa, fit},
     },
     model::Case,
     problem::board::{Cell, Problem},
@@ -51,7 +51,7 @@ impl Method for Simd {
         let borders = borders(&problem);
         let is_small = allowed.len() < run.settings.thresholds.simd_rows_for_threads;
         let threads = if is_small { 1 } else { run.budget.threads };
-        with_isa!(run.settings.cpu.best(), |isa| run.deal_tickets(threads, |worker| {
+        with_widest_isa!(run.settings.cpu, |isa| run.deal_tickets(threads, |worker| {
             let mut batches = Batches::new(isa, allowed.len(), worker.signal);
             for border in &borders {
                 if worker.takes_next_ticket()? {
@@ -101,7 +101,7 @@ pub(crate) fn count_groups<'a>(
 ) -> Flow {
     let allowed = allowed_columns(problem.board());
     let threads = run.budget.threads;
-    with_isa!(run.settings.cpu.best(), |isa| run.deal_tickets(threads, |worker| {
+    with_widest_isa!(run.settings.cpu, |isa| run.deal_tickets(threads, |worker| {
         let mut batches = Batches::new(isa, allowed.len(), worker.signal);
         for group in 0..groups {
             if worker.takes_next_ticket()? {

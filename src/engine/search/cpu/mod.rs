@@ -11,7 +11,7 @@ mod x86;
 
 use std::env;
 
-use fearless_simd::{Fallback, prelude::*, u32x8, u64x4};
+use fearless_simd::{Fallback, prelude::*};
 
 pub(crate) use self::{level::Level, vector::Vector};
 use super::bits::Ones;
@@ -27,14 +27,18 @@ pub(crate) enum Cpu {
     /// Vectors of 128 bits, which on other processors are NEON's or WebAssembly's.
     Sse4,
     Avx2NoPext,
-    #[default]
+    #[cfg_attr(test, default)]
     Avx2,
+    /// Only `join` and `simd` have kernels for it. A test that asks for it gets emulated vectors if need be.
+    #[cfg_attr(not(test), default)]
+    Avx512,
 }
 named!(Cpu, "level of processor":
     Portable = "portable",
     Sse4 = "sse4",
     Avx2NoPext = "avx2-no-pext",
     Avx2 = "avx2",
+    Avx512 = "avx512",
 );
 
 impl Cpu {
@@ -47,7 +51,19 @@ impl Cpu {
         cpu.map_err(|why| Error::Invalid(format!("BOARDCOVER_CPU: {why}")))
     }
 
-    /// The best instruction set that this processor has, within this cap.
+    /// Vectors of 512 bits, if this processor has them and this cap allows them.
+    #[cfg(target_arch = "x86_64")]
+    pub(crate) fn avx512(self) -> Option<Isa<level::Wide<fearless_simd::Avx512>>> {
+        let simd = fearless_simd::Level::new().as_avx512().filter(|_| self == Self::Avx512)?;
+        Some(Isa { simd: level::Wide(simd), may_pext: true })
+    }
+
+    #[cfg(test)]
+    pub(crate) fn emulated_avx512(self) -> Option<Isa<level::Wide<Fallback>>> {
+        (self == Self::Avx512).then(|| Isa::new(level::Wide(Fallback::new())))
+    }
+
+    /// The best instruction set that this processor has, within this cap and up to AVX2.
     pub(crate) fn best(self) -> AnyIsa {
         #[cfg(target_arch = "x86_64")]
         {
@@ -55,7 +71,7 @@ impl Cpu {
             if self >= Self::Avx2NoPext
                 && let Some(simd) = found.as_avx2()
             {
-                let may_pext = self == Self::Avx2 && x86::has_fast_pext();
+                let may_pext = self >= Self::Avx2 && x86::has_fast_pext();
                 return AnyIsa::Avx2(Isa { simd, may_pext });
             }
             if self >= Self::Sse4
@@ -114,6 +130,24 @@ macro_rules! with_isa {
 }
 pub(crate) use with_isa;
 
+/// The same for a [`Cpu`] and a kernel that gains from the widest vectors, which is worth one more copy of it.
+macro_rules! with_widest_isa {
+    ($cpu:expr, |$isa:ident| $body:expr) => {
+        'level: {
+            #[cfg(target_arch = "x86_64")]
+            if let Some($isa) = $cpu.avx512() {
+                break 'level ($body);
+            }
+            #[cfg(test)]
+            if let Some($isa) = $cpu.emulated_avx512() {
+                break 'level ($body);
+            }
+            $crate::engine::search::cpu::with_isa!($cpu.best(), |$isa| $body)
+        }
+    };
+}
+pub(crate) use with_widest_isa;
+
 impl AnyIsa {
     /// [`Isa::run`] for code that uses no [`Vector`], but gains from instructions such as a popcount. Only `code` is
     /// compiled for each level, and not its callers.
@@ -155,7 +189,7 @@ impl<S: Level> Isa<S> {
     /// the closure `#[inline(always)]`, and the functions that it calls.
     #[inline(always)]
     pub fn run<R>(self, code: impl FnOnce() -> R) -> R {
-        self.simd.vectorize(code)
+        self.simd.simd().vectorize(code)
     }
 
     /// Whether extracting and depositing bits each take one quick instruction.
@@ -200,16 +234,37 @@ impl<S: Level> Isa<S> {
         self.simd.prefetch(words.as_ptr().wrapping_add(at));
     }
 
-    /// A vector of four words.
-    #[inline(always)]
-    pub fn words(self, words: [u64; 4]) -> Vector<S> {
-        Vector(u64x4::simd_from(self.simd, words))
+    /// The words of a vector.
+    pub fn width(self) -> usize {
+        S::WORDS
     }
 
-    /// A vector of eight lanes.
+    /// A vector of the first of some `words`.
     #[inline(always)]
-    pub fn lanes(self, lanes: [u32; 8]) -> Vector<S> {
-        Vector(u32x8::simd_from(self.simd, lanes).bitcast())
+    pub fn words(self, words: &[u64]) -> Vector<S> {
+        Vector(S::Words::from_slice(self.simd.simd(), &words[..S::WORDS]))
+    }
+
+    /// A vector that has a word for each position.
+    #[inline(always)]
+    pub fn words_by(self, word_at: impl FnMut(usize) -> u64) -> Vector<S> {
+        Vector(S::Words::from_fn(self.simd.simd(), word_at))
+    }
+
+    #[inline(always)]
+    pub fn in_each_word(self, word: u64) -> Vector<S> {
+        Vector(S::Words::splat(self.simd.simd(), word))
+    }
+
+    /// A vector of the first of some `lanes`.
+    #[inline(always)]
+    pub fn lanes(self, lanes: &[u32]) -> Vector<S> {
+        Vector(S::Lanes::from_slice(self.simd.simd(), &lanes[..S::LANES]).bitcast())
+    }
+
+    #[inline(always)]
+    pub fn in_each_lane(self, lane: u32) -> Vector<S> {
+        Vector(S::Lanes::splat(self.simd.simd(), lane).bitcast())
     }
 }
 

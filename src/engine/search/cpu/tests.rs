@@ -1,6 +1,6 @@
 //! Every operation on every level, beside the same on plain numbers.
 
-use std::array::from_fn;
+use itertools::Itertools;
 
 use super::*;
 
@@ -13,30 +13,36 @@ fn selected<T: Copy>(parts: &[T], selection: u32) -> Vec<T> {
 }
 
 fn check_words<S: Level>(isa: Isa<S>, random: &mut fastrand::Rng) {
-    let mut half_zeros = || from_fn(|_| random.u64(..) * u64::from(random.bool()));
+    let mut half_zeros =
+        || (0..S::WORDS).map(|_| random.u64(..) * u64::from(random.bool())).collect_vec();
     let a = half_zeros();
     let b = half_zeros();
-    let x = isa.words(a);
-    let y = isa.words(b);
+    let x = isa.words(&a);
+    let y = isa.words(&b);
     let by = random.u32(..64);
-    let kept = random.u32(..16);
+    let kept = random.u32(..1 << S::WORDS);
 
-    let each = |combine: &dyn Fn(u64, u64) -> u64| from_fn(|at| combine(a[at], b[at]));
+    let each = |combine: &dyn Fn(u64, u64) -> u64| {
+        a.iter().zip(&b).map(|(&a, &b)| combine(a, b)).collect_vec()
+    };
     for (vector, expected) in [
         (x & y, each(&|a, b| a & b)),
         (x | y, each(&|a, b| a | b)),
         (x ^ y, each(&|a, b| a ^ b)),
         (x.and_not(y), each(&|a, b| a & !b)),
         (x.add_words(y), each(&u64::wrapping_add)),
-        (x.shift_words_left(by), a.map(|a| a << by)),
-        (x.shift_words_right(by), a.map(|a| a >> by)),
-        (x.count_ones_in_words(), a.map(|a| a.count_ones().into())),
+        (x.shift_words_left(by), each(&|a, _| a << by)),
+        (x.shift_words_right(by), each(&|a, _| a >> by)),
+        (x.count_ones_in_words(), each(&|a, _| a.count_ones().into())),
     ] {
-        assert_eq!(vector.to_words(), expected);
+        let mut words = vec![0; S::WORDS];
+        vector.store_words(&mut words);
+        assert_eq!(words, expected);
     }
+    assert_eq!(x.shift_words_right(3).sum_of_words(), a.iter().map(|word| word >> 3).sum::<u64>());
     assert_eq!(x.zero_words(), selection(&a, |word| word == 0));
     assert_eq!(x.negative_words(), selection(&a, |word| word >> 63 == 1));
-    let mut out = [0; 4];
+    let mut out = [0; 8];
     x.keep_words(kept, &mut out);
     assert!(out.starts_with(&selected(&a, kept)));
 
@@ -46,35 +52,42 @@ fn check_words<S: Level>(isa: Isa<S>, random: &mut fastrand::Rng) {
 }
 
 fn check_lanes<S: Level>(isa: Isa<S>, random: &mut fastrand::Rng) {
-    let mut half_zeros = || from_fn(|_| random.u32(..) * u32::from(random.bool()));
+    let mut half_zeros =
+        || (0..S::LANES).map(|_| random.u32(..) * u32::from(random.bool())).collect_vec();
     let a = half_zeros();
     let b = half_zeros();
-    let x = isa.lanes(a);
-    let y = isa.lanes(b);
+    let x = isa.lanes(&a);
+    let y = isa.lanes(&b);
     let by = random.u32(..32);
-    let dropped = random.u8(..);
+    let dropped = random.u32(..1 << S::LANES);
 
+    let each = |combine: &dyn Fn(u32, u32) -> u32| {
+        a.iter().zip(&b).map(|(&a, &b)| combine(a, b)).collect_vec()
+    };
     for (vector, expected) in [
-        (x.add_lanes(y), from_fn(|at| a[at].wrapping_add(b[at]))),
-        (x.min_lanes(y), from_fn(|at| a[at].min(b[at]))),
-        (x.negate_lanes(), a.map(u32::wrapping_neg)),
-        (x.shift_lanes_left(by), a.map(|a| a << by)),
-        (x.shift_lanes_right(by), a.map(|a| a >> by)),
-        (x.mark_zero_lanes(), a.map(|a| if a == 0 { !0 } else { 0 })),
+        (x.add_lanes(y), each(&u32::wrapping_add)),
+        (x.min_lanes(y), each(&u32::min)),
+        (x.negate_lanes(), each(&|a, _| a.wrapping_neg())),
+        (x.shift_lanes_left(by), each(&|a, _| a << by)),
+        (x.shift_lanes_right(by), each(&|a, _| a >> by)),
+        (x.mark_zero_lanes(), each(&|a, _| if a == 0 { !0 } else { 0 })),
     ] {
-        assert_eq!(vector.to_lanes(), expected);
+        let mut lanes = vec![0; S::LANES];
+        vector.drop_lanes(0, &mut lanes);
+        assert_eq!(lanes, expected);
     }
-    assert_eq!(u32::from(x.zero_lanes()), selection(&a, |lane| lane == 0));
-    let mut out = [0; 8];
+    assert_eq!(x.shift_lanes_right(4).sum_of_lanes(), a.iter().map(|lane| lane >> 4).sum::<u32>());
+    assert_eq!(x.zero_lanes(), selection(&a, |lane| lane == 0));
+    let mut out = [0; 16];
     x.drop_lanes(dropped, &mut out);
-    assert!(out.starts_with(&selected(&a, (!dropped).into())));
+    assert!(out.starts_with(&selected(&a, !dropped % (1 << S::LANES))));
 }
 
 #[test]
 fn every_level_agrees_with_plain_numbers() {
     let random = &mut fastrand::Rng::with_seed(1);
     for cpu in Cpu::ALL.repeat(2000) {
-        with_isa!(cpu.best(), |isa| {
+        with_widest_isa!(cpu, |isa| {
             check_words(isa, random);
             check_lanes(isa, random);
         });
@@ -84,6 +97,10 @@ fn every_level_agrees_with_plain_numbers() {
 #[test]
 fn a_level_is_a_cap() {
     assert!(matches!(Cpu::Portable.best(), AnyIsa::Portable(_)));
+    assert_eq!(
+        [Cpu::Avx2, Cpu::Avx512].map(|cpu| with_widest_isa!(cpu, |isa| isa.width())),
+        [4, 8]
+    );
     assert!(!with_isa!(Cpu::Avx2NoPext.best(), |isa| isa.has_pext()));
     #[cfg(target_arch = "x86_64")]
     assert_eq!(matches!(Cpu::Sse4.best(), AnyIsa::Sse4(_)), is_x86_feature_detected!("sse4.2"));

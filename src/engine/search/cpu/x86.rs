@@ -1,10 +1,10 @@
-//! What AVX2, BMI2 and SSE do better than the portable operations.
+//! What AVX-512, AVX2, BMI2 and SSE do better than the portable operations.
 
 use std::{arch::x86_64::*, sync::LazyLock};
 
-use fearless_simd::{Avx2, Sse4_2, kernel, prelude::*, u32x8, u64x4};
+use fearless_simd::{Avx2, Avx512, Sse4_2, kernel, prelude::*, u32x8, u64x4};
 
-use super::level::{Level, shuffles};
+use super::level::{Level, Wide, of_256_bits, of_512_bits, shuffles};
 
 /// Before Zen 3, AMD's processors take up to 290 cycles for PEXT or PDEP, and so do Hygon's.
 pub(super) fn has_fast_pext() -> bool {
@@ -55,63 +55,75 @@ kernel!(
     }
 );
 
-kernel!(
-    #[inline(always)]
-    fn prefetch_beside_avx2(_avx2: Avx2, word: *const u64) {
-        _mm_prefetch::<_MM_HINT_T0>(word.cast());
-    }
-);
-
-kernel!(
-    #[inline(always)]
-    fn pext(_avx2: Avx2, value: u64, mask: u64) -> u64 {
-        _pext_u64(value, mask)
-    }
-);
-
-kernel!(
-    #[inline(always)]
-    fn pdep(_avx2: Avx2, value: u64, mask: u64) -> u64 {
-        _pdep_u64(value, mask)
-    }
-);
-
 impl Level for Sse4_2 {
+    of_256_bits!(in two registers);
+
     #[inline(always)]
     fn prefetch(self, word: *const u64) {
         prefetch(self, word);
     }
 }
 
+/// The items of a level whose token, of the type `$simd`, vouches for BMI2.
+macro_rules! with_bmi2 {
+    ($simd:ident) => {
+        const HAS_PEXT: bool = true;
+
+        #[inline(always)]
+        fn pext(self, value: u64, mask: u64) -> u64 {
+            kernel!(
+                #[inline(always)]
+                fn pext(_simd: $simd, value: u64, mask: u64) -> u64 {
+                    _pext_u64(value, mask)
+                }
+            );
+            pext(self.simd(), value, mask)
+        }
+
+        #[inline(always)]
+        fn pdep(self, value: u64, mask: u64) -> u64 {
+            kernel!(
+                #[inline(always)]
+                fn pdep(_simd: $simd, value: u64, mask: u64) -> u64 {
+                    _pdep_u64(value, mask)
+                }
+            );
+            pdep(self.simd(), value, mask)
+        }
+
+        #[inline(always)]
+        fn prefetch(self, word: *const u64) {
+            kernel!(
+                #[inline(always)]
+                fn prefetch(_simd: $simd, word: *const u64) {
+                    _mm_prefetch::<_MM_HINT_T0>(word.cast());
+                }
+            );
+            prefetch(self.simd(), word);
+        }
+    };
+}
+
 impl Level for Avx2 {
-    const HAS_PEXT: bool = true;
+    of_256_bits!();
+    with_bmi2!(Avx2);
 
     #[inline(always)]
-    fn pext(self, value: u64, mask: u64) -> u64 {
-        pext(self, value, mask)
-    }
-
-    #[inline(always)]
-    fn pdep(self, value: u64, mask: u64) -> u64 {
-        pdep(self, value, mask)
-    }
-
-    #[inline(always)]
-    fn prefetch(self, word: *const u64) {
-        prefetch_beside_avx2(self, word);
-    }
-
-    #[inline(always)]
-    fn keep_words(self, words: u64x4<Self>, selection: u32, out: &mut [u64; 4]) {
+    fn keep_words(words: u64x4<Self>, selection: u32, out: &mut [u64]) {
         static SHUFFLES: [Shuffle; 16] = widened(shuffles(2, true));
         let kept: u64x4<Self> =
-            permute(self, words.bitcast(), &SHUFFLES[selection as usize % 16]).bitcast();
-        *out = kept.into();
+            permute(words.simd, words.bitcast(), &SHUFFLES[selection as usize % 16]).bitcast();
+        kept.store_slice(out);
     }
 
     #[inline(always)]
-    fn drop_lanes(self, lanes: u32x8<Self>, selection: u8, out: &mut [u32; 8]) {
+    fn drop_lanes(lanes: u32x8<Self>, selection: u32, out: &mut [u32]) {
         static SHUFFLES: [Shuffle; 256] = widened(shuffles(1, false));
-        *out = permute(self, lanes, &SHUFFLES[usize::from(selection)]).into();
+        permute(lanes.simd, lanes, &SHUFFLES[selection as usize % 256]).store_slice(out);
     }
+}
+
+impl Level for Wide<Avx512> {
+    of_512_bits!(Avx512);
+    with_bmi2!(Avx512);
 }

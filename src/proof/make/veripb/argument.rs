@@ -208,8 +208,13 @@ impl Argument<'_> {
     /// Derives that no solution costs less than the `best`, and returns that cost.
     fn prove_optimum(&self, mut plan: Plan, mut best: Vec<bool>, log: &mut Log) -> Flow<i64> {
         let cost = self.context.claim.cost;
-        let optimum = cost * best.iter().filter(|&&is_taken| is_taken).count() as i64;
+        let cost_of =
+            |best: &[bool]| cost * best.iter().filter(|&&is_taken| is_taken).count() as i64;
+        let optimum = cost_of(&best);
         plan.drop_dominated(&mut best, self.context, log)?;
+        if cost_of(&best) < optimum {
+            return Err(missed_solution());
+        }
         let parts = plan.parts();
         let searches = self.prepare(&plan, self.targets(&parts, &best, -1), log)?;
         let bounds: Vec<Id> =

@@ -14,11 +14,16 @@ use crate::{
         lp::{Bound, Branch, PseudoCosts},
         relaxation::{Point, Relaxation, UNIT},
         search::tickets::Worker,
-        tuning::{self, NODE_EFFORT, ROOT_EFFORT},
+        tuning::{NODE_EFFORT, ROOT_EFFORT},
     },
     model::Goal,
 };
 
+/// A proof repeats the root's effort up to this often, while that raises the bound by this much.
+const MOST_ROOT_EFFORTS: usize = 30;
+const LEAST_ROOT_GAIN: f64 = 0.02;
+/// A proof may round its prices so far that a bound which only fixes variables loses this much.
+const LOSS_BY_ROUNDING: f64 = 0.03;
 /// The bits after the binary point that prices may be rounded to. The last are all that they have.
 const PRECISIONS: [u32; 7] = [3, 5, 7, 9, 12, 16, UNIT.ilog2()];
 
@@ -86,7 +91,7 @@ impl Node {
 
         let mut point = self.point.within(&rest);
         let mut bound = Bound::proved_by(&point.whole_prices(), program, target.cost());
-        for _ in 0..if is_root { tuning::MOST_ROOT_EFFORTS } else { 1 } {
+        for _ in 0..if is_root { MOST_ROOT_EFFORTS } else { 1 } {
             let before = bound.least;
             if before > cutoff * UNIT {
                 break;
@@ -104,13 +109,13 @@ impl Node {
                     worker,
                 )?;
                 bound = Bound::proved_by(&point.whole_prices(), program, 0);
-                if total(&point) - total_before < tuning::LEAST_ROOT_GAIN {
+                if total(&point) - total_before < LEAST_ROOT_GAIN {
                     break;
                 }
                 continue;
             };
             bound = Bound::seek(program, goal, cutoff, &mut point, effort, worker)?;
-            if ((bound.least - before) as f64) < tuning::LEAST_ROOT_GAIN * UNIT as f64 {
+            if ((bound.least - before) as f64) < LEAST_ROOT_GAIN * UNIT as f64 {
                 break;
             }
         }
@@ -163,7 +168,7 @@ impl Relaxed {
         }
         let enough = match prunes {
             true => self.allowance + 1,
-            false => self.bound.least - (tuning::LOSS_BY_ROUNDING * UNIT as f64) as i64,
+            false => self.bound.least - (LOSS_BY_ROUNDING * UNIT as f64) as i64,
         };
 
         let rounded_to = |bits: u32| {

@@ -29,10 +29,13 @@ use crate::{
         Run,
         tuning::{
             SECONDS_PER_EDGE, SECONDS_PER_JOINED_PAIR, SECONDS_PER_SORTED_EDGE, SECONDS_PER_STEP,
-            SECONDS_PER_TERM, STATES_TO_SLOW,
+            SECONDS_PER_TERM,
         },
     },
 };
+
+/// With this many states, each takes twice as long, because it is not in the cache.
+const STATES_TO_SLOW: f64 = 1e6;
 
 /// Takes `values` from the first state to the last, and says whether any solution gets there.
 pub(super) fn sweep(

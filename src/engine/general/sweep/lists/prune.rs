@@ -27,10 +27,13 @@ use crate::{
                 values::{Edge, Inflow},
             },
         },
-        tuning::{GROWTH_TO_DEEPEN, LATER_SWEEPS, ROOT_EFFORT},
+        tuning::{GROWTH_TO_DEEPEN, ROOT_EFFORT},
     },
     model::Goal,
 };
+
+/// The sweeps with later cutoffs are expected to take at most this many times as long as the current one.
+const LATER_SWEEPS: f64 = 8.0;
 
 /// The dual prices of a problem's rows, arranged for a sweep.
 pub struct Prices {

@@ -17,14 +17,16 @@ use itertools::Itertools;
 
 use self::plane::{Direction, Place};
 use super::states::StateEstimate;
-use crate::{
-    base::{
-        budget::{Budget, Flow},
-        index::{Lists, index_type},
-        limits,
-    },
-    engine::tuning::{GAIN_TO_LEAVE_A_DIRECTION, STATES_TO_SEEK_ORDERS},
+use crate::base::{
+    budget::{Budget, Flow},
+    index::{Lists, index_type},
+    limits,
 };
+
+/// A sweep looks for better orders than the rows and the columns if those have this many states at each step.
+const STATES_TO_SEEK_ORDERS: f64 = 30.0;
+/// An order with no direction must have fewer states by this factor.
+const GAIN_TO_LEAVE_A_DIRECTION: f64 = 1.3;
 
 index_type! {
     /// Something to decide: a square, an orbit of squares, an option or an item.

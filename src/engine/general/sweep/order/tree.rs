@@ -14,16 +14,20 @@ use super::{
 use crate::{
     base::budget::{Budget, Flow},
     engine::{
-        Settings,
+        Meter, Settings,
         general::sweep::{
             decisions::{Decisions, Fact, FactId, Step},
             plan::MOST_BITS,
             states::StateEstimate,
         },
-        tuning::{PRUNED_POWER, STATES_PER_ELIMINATED_VERTEX, STATES_PER_RATED_PAIR},
+        tuning::{SECONDS_PER_EDGE, SECONDS_PER_PLANNED_OPTION},
     },
 };
 
+/// A sweep gets through this many states in the time that it takes to eliminate a vertex for a tree.
+const STATES_PER_ELIMINATED_VERTEX: f64 = 100.0;
+/// Beside a tree, a line that is pruned counts as if it had its states to this power.
+const PRUNED_POWER: f64 = 0.85;
 /// No memory holds a table of more than 2 to this power of states.
 const MOST_TABLE_BITS: f64 = 36.0;
 /// The quick rule is allowed bags that are larger by this factor, since the other may do that much better.
@@ -46,6 +50,8 @@ pub struct Purpose<'a> {
     pub is_pruned: bool,
     pub settings: &'a Settings,
     pub budget: &'a Budget,
+    /// The search for a tree can take long enough to be worth a report.
+    pub meter: Option<&'a Meter<'a>>,
 }
 
 /// What an elimination starts from.
@@ -119,11 +125,15 @@ impl Purpose<'_> {
             }
             let is_hopeless =
                 fewest_states > to_beat * GAIN_BY_FURTHER_ATTEMPTS.powf(1.0 / f64::from(attempt));
-            let is_good_enough = to_beat < STATES_PER_RATED_PAIR * effort * f64::from(attempt);
+            let is_good_enough = to_beat < effort * f64::from(attempt);
             if is_hopeless || is_good_enough || attempt == MOST_ATTEMPTS {
                 break;
             }
 
+            if let Some(meter) = self.meter {
+                let translation = SECONDS_PER_PLANNED_OPTION * line.steps.len() as f64;
+                meter.report(translation + SECONDS_PER_EDGE * effort, None)?;
+            }
             if attempt > 1 || self.settings.is_second_sweep {
                 order.iter().for_each(|&vertex| ties[vertex] = random.u32(..));
             }

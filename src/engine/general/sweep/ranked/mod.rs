@@ -35,13 +35,19 @@ use crate::{
     },
     engine::{
         Run,
-        tuning::{
-            EXPECTED_STATES_PER_ROW, ROWS_TO_TRY, SECONDS_PER_PASS, SECONDS_PER_RANKED_WORD,
-            SECONDS_PER_ROW, STATES_PER_ROW, WORDS_PER_ROW,
-        },
+        tuning::{SECONDS_PER_PASS, SECONDS_PER_RANKED_WORD, SECONDS_PER_ROW},
     },
 };
 
+/// A window has a row for this many words of its layer, so that the planning takes a small part of the time.
+const WORDS_PER_ROW: f64 = 1000.0;
+/// Ranking is given up once it has taken too many rows. It is allowed a fixed number, one per some states that it has
+/// passed, and one per some that the whole sweep is expected to have.
+const ROWS_TO_TRY: f64 = 4000.0;
+const STATES_PER_ROW: f64 = 50.0;
+const EXPECTED_STATES_PER_ROW: f64 = 10_000.0;
+/// A sweep with no direction gives up sooner: once a window has this many rows, and about as many as its layer has states.
+const UNSHARED_ROWS: usize = 500;
 /// A step adds about this many bits to a count, as far as the planning needs to know.
 const BITS_PER_STEP: f64 = 0.5;
 /// Roughly what the planning takes for each fact of each step.
@@ -119,9 +125,21 @@ impl Schedule {
                 return Ok(None);
             };
 
-            rows_so_far += pass.rows as f64 * if pass.is_cut { 2.0 } else { 1.0 };
+            rows_so_far +=
+                pass.rows.max(pass.new_rows / 2) as f64 * if pass.is_cut { 2.0 } else { 1.0 };
             states_so_far += pass.states_in_all_steps as f64;
-            let is_irregular = rows_so_far > rows_to_try + states_so_far / STATES_PER_ROW;
+            if let Some(meter) = run.meter {
+                let steps_left = (line.mentions.len() - step) as f64;
+                let planning =
+                    SECONDS_PER_PASS + SECONDS_PER_ROW * (pass.rows + pass.new_rows) as f64;
+                let per_step =
+                    planning / pass.steps.len() as f64 + states * stride * SECONDS_PER_RANKED_WORD;
+                meter.report(planning, Some(steps_left * per_step))?;
+            }
+            let shares_no_rows =
+                pass.new_rows > UNSHARED_ROWS && after.states() < 2 * pass.new_rows as u64;
+            let is_irregular = rows_so_far > rows_to_try + states_so_far / STATES_PER_ROW
+                || shares_no_rows && line.across.is_none();
             // A list leaves out the states that are too heavy, and most are if few pieces are wanted.
             let is_too_heavy =
                 line.most_weight.is_some_and(|most| states.log2() > 2.0 * most as f64 + 2.0);
@@ -138,11 +156,6 @@ impl Schedule {
                 return Err(Stop::MemoryLimit.into());
             }
 
-            if let Some(meter) = run.meter {
-                let steps_left = (line.mentions.len() - step) as f64;
-                let left = steps_left * states * stride * SECONDS_PER_RANKED_WORD;
-                meter.report(SECONDS_PER_PASS + SECONDS_PER_ROW * pass.rows as f64, Some(left))?;
-            }
             step = pass.steps.end;
             most_steps = if pass.is_cut { pass.steps.len() } else { most_steps.saturating_add(1) };
             schedule.passes.push(pass);

@@ -19,6 +19,8 @@ use super::{
 
 /// A pass ends once a count may have grown by this factor, since the numbers get room for that beforehand.
 const MOST_GROWTH: f64 = 65536.0;
+/// It also ends once its rows are this many times those that it had room for, which happens if steps have many moves.
+const MOST_NEW_ROWS_PER_ROW: usize = 8;
 
 /// The states that have one prefix.
 #[derive(Clone, Copy)]
@@ -74,8 +76,9 @@ pub struct Pass {
     /// How many times the largest old count a new one can be, and how much heavier.
     pub(super) growth: f64,
     pub(super) heaviest: usize,
-    /// What the planning took.
+    /// What the planning took: the rows before the steps, and after them.
     pub(super) rows: usize,
+    pub(super) new_rows: usize,
     /// Whether it was tried with more steps first, in vain.
     pub(super) is_cut: bool,
     /// The states before each of the steps, added up.
@@ -104,11 +107,13 @@ impl Pass {
             growth: 1.0,
             heaviest: 0,
             rows: window.rows.len(),
+            new_rows: 0,
             is_cut: window.is_cut,
             states_in_all_steps: 0,
         };
         let mut builders = pass.form_groups(&window);
-        pass.make_steps(line, &window, &mut builders, &reached[window.levels.start]);
+        let most_rows = MOST_NEW_ROWS_PER_ROW * pass.rows.max(room.rows as usize);
+        pass.make_steps(line, &window, &mut builders, &reached[window.levels.start], most_rows);
         let rows = pass.place_new_rows(&window, &builders);
         pass.programs = builders.into_iter().map(Builder::finish).collect();
 
@@ -149,14 +154,15 @@ impl Pass {
         builders
     }
 
-    /// Takes all the programs through the window's steps, or until their counts may have grown much. There are this many
-    /// `prefixes` to each top.
+    /// Takes all the programs through the window's steps, or until their counts or their rows have grown much. There are
+    /// this many `prefixes` to each top.
     fn make_steps(
         &mut self,
         line: &Line,
         window: &Window,
         builders: &mut [Builder],
         prefixes: &[u64],
+        most_rows: usize,
     ) {
         let mut lanes = vec![0; builders.len()];
         for (groups, prefixes) in self.groups.iter().zip(prefixes) {
@@ -172,7 +178,9 @@ impl Pass {
                 self.heaviest = builder.heaviest;
             }
             self.steps.end += 1;
-            if self.growth > MOST_GROWTH {
+            let groups = self.groups.iter().flatten();
+            self.new_rows = groups.map(|group| builders[group.program].states.len()).sum();
+            if self.growth > MOST_GROWTH || self.new_rows > most_rows {
                 break;
             }
         }

@@ -29,7 +29,7 @@ const MOST_STEPS: usize = 32;
 #[derive(Clone, Copy)]
 pub(super) struct Room {
     /// In all, which is what the planning costs.
-    rows: u64,
+    pub rows: u64,
     /// From one node, which is what the kernel has in its cache.
     rows_per_node: u64,
     steps: usize,
