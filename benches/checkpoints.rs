@@ -15,7 +15,7 @@ const COUNTS: &str = "\
 queens 18 --engine join
 queens 17 --engine simd
 queens 15 --engine bitset
-queens 17 --engine bitset
+queens 16 --engine bitset
 amazons 17 --engine bitset
 queens 14 --engine dlx
 queens 14 --engine backtrack

@@ -49,6 +49,8 @@ const GROUPS: &[(&str, &[Way], &[&str])] = &[
             "count queens 18",
             "count queens 17 --engine simd",
             "count queens 16 --engine bitset",
+            "min knights 16",
+            "max queens 11 --rule peaceable",
             "count knights 14 -k any",
             "count wazirs 30 -k any",
             "verify wazirs 19 --engines sweep --proof sumcheck",
