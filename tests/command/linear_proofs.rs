@@ -89,7 +89,7 @@ fn veripb_accepts_the_stored_proofs_and_rejects_the_forged_ones() {
         format!("for formula in {FOLDER}/*/*.opb; do veripb $formula ${{formula%opb}}pbp; done");
     shell
         .run(&format!("{each} | grep -c -e '^s VERIFIED BOUNDS' -e '^s VERIFIED UNSAT'"))
-        .answers("11");
+        .answers("12");
     for (name, proof, filter, _) in FORGED_PROOFS {
         forged(name, &format!("{proof}.pbp"), filter)
             .run(&format!("cd {FOLDER}/{name}; veripb {proof}.opb {proof}.pbp > out 2> err; grep -c VERIFIED out; grep -c ^Error err"))
