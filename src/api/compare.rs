@@ -1,23 +1,27 @@
 //! Who takes part in a comparison.
 
-use std::num::NonZeroU32;
+use std::{num::NonZeroU32, time::Duration};
 
 use itertools::Itertools;
+use serde::Serialize;
 
-use super::{Options, Uses, option_use::NO_SAT};
+use super::{
+    Listener, Options, Uses,
+    option_use::{NO_DLX, NO_SAT},
+};
 use crate::{
     base::{error::Result, message::Setting, process::SatCommand},
     encode::{
         CardinalityOrder,
         cnf::{Amo, Cardinality},
     },
-    engine::Engine,
+    engine::{Branching, Engine},
     format::note::Note,
     model::Question,
     problem::instance::Instance,
     solve::Solver,
     task::{
-        compare::{Candidate, Comparison, Contest, Repeats},
+        compare::{Candidate, Comparison, Contest, Entry, Repeats},
         program,
     },
 };
@@ -33,12 +37,39 @@ pub struct Compare {
     pub runs: Option<NonZeroU32>,
     /// The runs before those. By default there is one, unless it takes a second.
     pub warmup: Option<u32>,
+    /// The measured runs of each go on until they have taken this long, which a coarse clock needs.
+    pub least_time: Duration,
     pub(crate) lineup: Lineup,
 }
 
-/// The variants of `sat` that take part, which are all combinations of these, and the programs that do.
+/// One candidate's result in brief, which is known before the comparison has ended.
+#[derive(Clone, Debug, Serialize)]
+pub struct Timed {
+    label: String,
+    /// How its last run ended.
+    status: &'static str,
+    answer: Option<String>,
+    nodes: Option<u64>,
+    /// The mean of its runs. Unlike the median, that can be less than a tick of the clock.
+    seconds: Option<f64>,
+}
+
+impl Timed {
+    fn of(Entry { label, last, timing }: &Entry) -> Self {
+        Self {
+            label: label.clone(),
+            status: last.status(),
+            answer: last.answer(),
+            nodes: timing.as_ref().and(last.stats().nodes),
+            seconds: timing.as_ref().map(|timing| timing.mean),
+        }
+    }
+}
+
+/// The variants of `dlx` and of `sat` that take part, which are all combinations of these, and the programs that do.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Lineup {
+    pub branching: Vec<Branching>,
     pub amo: Vec<Amo>,
     pub cardinality: Vec<Cardinality>,
     pub cardinality_order: Vec<CardinalityOrder>,
@@ -72,6 +103,7 @@ impl Compare {
                 Engine::Sat => {
                     lineup.with_each_formula(vary(plain, &lineup.sat_solvers, Solver::sat_solver))
                 }
+                Engine::Dlx => vary(plain, &lineup.branching, Solver::branching),
                 _ => plain,
             });
         }
@@ -109,9 +141,11 @@ impl Compare {
             (Setting::BreakSymmetry, !lineup.break_symmetry.is_empty()),
         ];
         let solvers = [(Setting::SatSolver, !lineup.sat_solvers.is_empty())];
+        let rules = [(Setting::Branching, !lineup.branching.is_empty())];
         let notes = [
             Note::no_effect(encodings, NO_SAT).filter(|_| !has_formula),
             Note::no_effect(solvers, NO_SAT).filter(|_| !has_sat),
+            Note::no_effect(rules, NO_DLX).filter(|_| !named.contains(&Engine::Dlx)),
             options.unused_seed().filter(|_| !shuffles && !Uses::of(&named).seed),
         ];
         notes.into_iter().flatten().collect()
@@ -119,9 +153,10 @@ impl Compare {
 }
 
 impl Lineup {
-    /// The lineup with those values too that the options have for a single formula.
+    /// The lineup with those values too that the options have for a single search.
     fn with(&self, options: &Options) -> Self {
         let mut lineup = self.clone();
+        lineup.branching.extend(options.branching);
         lineup.amo.extend(Some(options.amo).filter(|&amo| amo != Amo::Auto));
         lineup
             .cardinality
@@ -167,12 +202,14 @@ pub(super) fn run(
     request: &Compare,
     instance: Instance,
     candidates: &mut [Candidate],
+    listener: &mut dyn Listener,
 ) -> Result<Comparison> {
-    let Compare { question, runs, warmup, ref lineup, engines: _ } = *request;
+    let Compare { question, runs, warmup, least_time, ref lineup, engines: _ } = *request;
     let input = match lineup.programs[..] {
         [] => Vec::new(),
         _ => program::input_for(instance, lineup.programs_read_the_size)?,
     };
-    let repeats = Repeats { warmup, runs: runs.map(NonZeroU32::get) };
-    Comparison::run(candidates, Contest { instance, question, input: &input, repeats })
+    let repeats = Repeats { warmup, runs: runs.map(NonZeroU32::get), least_time };
+    let contest = Contest { instance, question, input: &input, repeats };
+    Comparison::run(candidates, contest, &mut |entry| listener.hear_timing(Timed::of(entry)))
 }

@@ -7,12 +7,12 @@ use crate::{
         budget::{Flow, Halt, Stop},
         error::{Error, Result},
     },
-    engine::{Engine, Task},
+    engine::{Branching, Engine, Task},
     model::{Case, Question},
     problem::instance::Instance,
     report::{explanation, json, viewer},
     solve::{Solver, Strategy},
-    task::explain::{Clauses, Matrix, stage::Stage, trace::Trace},
+    task::explain::{Matrix, dpll, formula::NamedFormula, story},
 };
 
 /// The form of an explanation.
@@ -22,7 +22,7 @@ pub enum Explain {
     Text,
     /// The same, as a record.
     Json,
-    /// A page that steps through the search of `dlx`, or of `backtrack` if that is the engine.
+    /// A page that steps through the search of `dlx`, or of `backtrack` or `sat` if that is the engine.
     Viewer,
 }
 
@@ -55,7 +55,12 @@ fn write_formulations(
     let case = strategy.resolve(instance.family())?;
     let matrix = Matrix::of(instance, case, &strategy.budget)?;
     let for_the_formula = Case { leaders_only: solver.settings.breaks_symmetry, ..case };
-    let clauses = Clauses::of(for_the_formula, solver.settings.recipe(), &strategy.budget)?;
+    let clauses = NamedFormula::summary(
+        instance,
+        for_the_formula,
+        solver.settings.recipe(),
+        &strategy.budget,
+    )?;
     if form == Explain::Json {
         return Ok(writeln!(out, "{}", json::line(&explanation::record(&matrix, &clauses)))?);
     }
@@ -71,9 +76,9 @@ fn write_formulations(
 fn write_viewer(instance: Instance, solver: &Solver, out: &mut dyn Write) -> Flow {
     let engine = match solver.engine {
         Engine::Auto | Engine::Dlx => Engine::Dlx,
-        Engine::Backtrack => Engine::Backtrack,
+        engine @ (Engine::Backtrack | Engine::Sat) => engine,
         other => {
-            let why = format!("the viewer steps through dlx or backtrack, not {other}");
+            let why = format!("the viewer steps through dlx, backtrack or sat, not {other}");
             return Err(Error::Invalid(why).into());
         }
     };
@@ -94,8 +99,18 @@ fn write_viewer(instance: Instance, solver: &Solver, out: &mut dyn Write) -> Flo
     let automatic = solver.clone().engine(Engine::Auto);
     let mut strategy = Strategy::new(&automatic);
     let case = strategy.resolve(instance.family())?;
-    let stage = Stage::of(instance, case, &strategy.budget)?;
-    let trace = Trace::record(stage, case, engine, &solver.settings, &strategy.budget)?;
-    let title = format!("{}, by {engine}", Question::Count.subject(instance.family()));
-    Ok(out.write_all(viewer::page(&title, &trace).as_bytes())?)
+    let settings = &solver.settings;
+    let budget = &strategy.budget;
+    let (method, recording) = if engine == Engine::Sat {
+        let case = Case { leaders_only: settings.breaks_symmetry, ..case };
+        let method = if case.leaders_only { "sat, with its symmetry broken" } else { "sat" };
+        (method, dpll::record(instance, case, settings.recipe(), budget)?)
+    } else {
+        let takes_the_first = engine == Engine::Dlx && settings.branching == Branching::First;
+        let method =
+            if takes_the_first { "dlx, branching on the first item" } else { engine.name() };
+        (method, story::record(instance, case, engine, settings, budget)?)
+    };
+    let title = format!("{}, by {method}", Question::Count.subject(instance.family()));
+    Ok(out.write_all(viewer::page(&title, instance, engine, &recording).as_bytes())?)
 }

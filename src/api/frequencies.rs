@@ -45,6 +45,11 @@ impl Tallies {
         frequencies::lines(self.problem.as_instance(), &self.table)
     }
 
+    /// What the heat map shows.
+    pub fn caption(&self) -> String {
+        frequencies::caption(self.problem.as_instance(), &self.table)
+    }
+
     /// The heat map, in SVG.
     pub fn picture(&self) -> Result<String> {
         frequencies::heat_map(self.problem.as_instance(), &self.table)

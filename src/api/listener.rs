@@ -4,6 +4,7 @@ use std::{io::Write, ops::ControlFlow};
 
 use web_time::{Duration, Instant};
 
+use super::Timed;
 use crate::{base::error::Result, format::note::Note, model::Solution};
 
 /// Receives all that cannot wait for the reply. Its methods are called on the thread that runs the request.
@@ -16,6 +17,9 @@ pub trait Listener {
 
     /// Where an export or an explanation is written.
     fn output(&mut self) -> &mut dyn Write;
+
+    /// Takes a candidate's result in a comparison, as soon as it is known.
+    fn hear_timing(&mut self, _: Timed) {}
 
     /// Hears that all input has been read. From here on, the request keeps its time limit and can be cancelled.
     fn search_starts(&mut self) {}

@@ -31,7 +31,7 @@ mod verify;
 
 pub use self::{
     check::Proposal,
-    compare::Compare,
+    compare::{Compare, Timed},
     explain::Explain,
     formula::{Conjecturer, FormulaReply},
     frequencies::Tallies,
@@ -60,6 +60,9 @@ pub use crate::{
         instance::AnyProblem,
         values::{AnyChoice, AnySolution},
     },
-    report::solutions::Format,
+    report::{
+        position::{Layout, View},
+        solutions::Format,
+    },
     task::export::{Encoded, Extras},
 };

@@ -18,6 +18,7 @@ use crate::{
 };
 
 pub(super) const NO_SAT: &str = "the sat engine does not run";
+pub(super) const NO_DLX: &str = "the dlx engine does not run";
 
 /// What a request makes use of.
 #[derive(Clone, Copy, Default)]
@@ -28,6 +29,7 @@ pub(crate) struct Uses {
     pub formula: bool,
     pub symmetry_breaking: bool,
     pub sat_solver: bool,
+    pub branching: bool,
     /// It draws or shuffles something, or may run a local search.
     pub seed: bool,
 }
@@ -38,7 +40,15 @@ impl Uses {
         let may_run = |engine| engines.contains(&engine) || engines.contains(&Engine::Auto);
         let formula = may_run(Engine::Sat);
         let seed = [Engine::Lp, Engine::Repair, Engine::Armies].into_iter().any(may_run);
-        Self { search: true, formula, symmetry_breaking: formula, sat_solver: formula, seed }
+        let branching = may_run(Engine::Dlx);
+        Self {
+            search: true,
+            formula,
+            symmetry_breaking: formula,
+            sat_solver: formula,
+            branching,
+            seed,
+        }
     }
 }
 
@@ -78,6 +88,9 @@ impl Options {
         if !uses.sat_solver {
             notes
                 .extend(Note::no_effect([(Setting::SatSolver, self.sat_solver.is_some())], NO_SAT));
+        }
+        if !uses.branching {
+            notes.extend(Note::no_effect([(Setting::Branching, self.branching.is_some())], NO_DLX));
         }
         if !uses.seed && !shuffles {
             notes.extend(self.unused_seed());
@@ -194,12 +207,14 @@ pub(super) fn notes(options: &Options, request: &Request, instance: Instance) ->
         &Request::Explain(form) => {
             // The engine is that of the viewer. An optimum is found by `auto`.
             let is_viewer = form == Explain::Viewer;
-            let formula = !is_viewer || has_optimum;
+            let watched = is_viewer.then(|| options.chosen_engine());
+            let formula = matches!(watched, None | Some(Engine::Sat)) || has_optimum;
             Uses {
                 search: is_viewer,
                 formula,
                 symmetry_breaking: formula,
                 sat_solver: has_optimum,
+                branching: watched == Some(Engine::Dlx),
                 seed: has_optimum,
             }
         }

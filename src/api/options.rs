@@ -15,7 +15,7 @@ use crate::{
         CardinalityOrder,
         cnf::{Amo, Cardinality},
     },
-    engine::Engine,
+    engine::{Branching, Engine},
     format::spec::{parse, switch},
     solve::Solver,
 };
@@ -34,6 +34,7 @@ pub struct Options {
     pub(crate) engine: Engine,
     pub(crate) memory_limit: Option<ByteSize>,
     pub(crate) seed: Option<u64>,
+    pub(crate) branching: Option<Branching>,
     pub(crate) amo: Amo,
     pub(crate) cardinality: Cardinality,
     pub(crate) cardinality_order: CardinalityOrder,
@@ -52,6 +53,7 @@ impl Options {
             Setting::TimeLimit => self.time_limit = Some(seconds(text)?),
             Setting::MemoryLimit => self.memory_limit = Some(parse(setting, text)?),
             Setting::Seed => self.seed = Some(parse(setting, text)?),
+            Setting::Branching => self.branching = Some(parse(setting, text)?),
             Setting::Amo => self.amo = parse(setting, text)?,
             Setting::Cardinality => self.cardinality = parse(setting, text)?,
             Setting::CardinalityOrder => self.cardinality_order = parse(setting, text)?,
@@ -67,11 +69,12 @@ impl Options {
         self.sat_solver.is_some()
     }
 
-    /// The engine of a single search. Naming a SAT solver asks for `sat`, unless another engine was named too.
+    /// The engine of a single search. Unless one was named, a SAT solver asks for `sat`, and a branching rule for `dlx`.
     pub(crate) fn chosen_engine(&self) -> Engine {
-        match (&self.sat_solver, self.engine) {
-            (Some(_), Engine::Auto) => Engine::Sat,
-            (_, engine) => engine,
+        match self.engine {
+            Engine::Auto if self.sat_solver.is_some() => Engine::Sat,
+            Engine::Auto if self.branching.is_some() => Engine::Dlx,
+            engine => engine,
         }
     }
 
@@ -80,6 +83,7 @@ impl Options {
         let mut solver = self
             .limited_solver()
             .engine(self.engine)
+            .branching(self.branching.unwrap_or_default())
             .amo(self.amo)
             .cardinality(self.cardinality)
             .cardinality_order(self.cardinality_order)

@@ -13,13 +13,13 @@ use crate::{
     },
     model::{Question, Solution},
     problem::{
-        board::{Piece, PieceSet, Topology},
+        board::{Piece, PieceSet, Tiles, Topology},
         instance::AnyProblem,
         rules::Rule,
         values::AnySolution,
     },
     report::{
-        position::Survey,
+        position::{self, Layout, View},
         solutions::{Format, Printer},
     },
     solve::Solver,
@@ -29,6 +29,11 @@ impl AnyProblem {
     /// The problem in words.
     pub fn subject(&self) -> String {
         Question::Count.subject(self.as_instance().family())
+    }
+
+    /// What a request about it asks for, in words.
+    pub fn subject_of(&self, request: &Request) -> String {
+        request.question().subject(self.as_instance().family())
     }
 
     /// The problem that a request is about, given the spec that this one was built from. Nothing is read again.
@@ -53,35 +58,55 @@ impl AnyProblem {
 
     /// What `solve` would print for these values. Pieces on a board need not keep the rule.
     pub fn draw(&self, values: &AnySolution, format: Format) -> Result<Vec<u8>> {
+        let choices = self.as_instance().choices_of(values);
+        self.print(&choices.map_err(|why| Error::Rejected(why.to_string()))?, format, None)
+    }
+
+    /// What stands on the board before any search: what is given, and each `own` piece that has a square to stand on.
+    /// Such a piece is the number of its square, from 0 in reading order, and its kind.
+    pub fn sketch(&self, own: &[(u64, usize)]) -> Solution {
+        position::sketch(self.as_instance(), own)
+    }
+
+    /// The board with a solution's or a sketch's pieces on it, square by square, unless it is too large to draw.
+    pub fn view(&self, pieces: &Solution) -> Option<View> {
+        View::of(self.as_instance(), pieces)
+    }
+
+    /// The same as SVG. Without a `title` it has that of the problem.
+    pub fn picture(&self, pieces: &Solution, title: Option<&str>) -> Result<Vec<u8>> {
+        self.print(pieces, Format::Svg, title)
+    }
+
+    /// What a file has said of the board.
+    pub fn layout(&self) -> Option<Layout> {
+        Layout::of(self.as_instance())
+    }
+
+    fn print(&self, solution: &Solution, format: Format, title: Option<&str>) -> Result<Vec<u8>> {
         let instance = self.as_instance();
-        let solution =
-            instance.choices_of(values).map_err(|why| Error::Rejected(why.to_string()))?;
         format.require_among(Format::for_solutions_of(instance))?;
         let mut printer = Printer::new(format, false);
         let mut out = Vec::new();
-        printer.print(instance, &solution, &mut out)?;
-        printer.finish(None, &mut out).map(|()| out)
-    }
-
-    /// The problem as JSON and, for a small board, what pieces on these squares attack. The squares are
-    /// numbered from 0 in reading order.
-    pub fn survey(&self, occupied: &[u64]) -> impl Serialize + use<> {
-        Survey::of(self.as_instance(), occupied)
+        printer.print(instance, solution, &mut out)?;
+        printer.finish(title, &mut out).map(|()| out)
     }
 }
 
-/// The values that a front end can offer for three options of a problem.
+/// The values that a front end can offer for some options of a problem.
 #[derive(Serialize)]
 pub struct Names {
     piece: Vec<&'static str>,
+    tiles: Vec<&'static str>,
     rule: Vec<&'static str>,
     topology: Vec<&'static str>,
 }
 
-/// The built-in pieces, the rules and the topologies.
+/// The built-in pieces and tiles, the rules and the topologies.
 pub fn names() -> Names {
     Names {
         piece: PieceSet::built_in().iter().map(Piece::plural).collect(),
+        tiles: PieceSet::built_in().all_tiles().map(Tiles::name).collect(),
         rule: Rule::ALL.iter().map(|rule| rule.name()).collect(),
         topology: Topology::ALL.iter().map(|topology| topology.name()).collect(),
     }

@@ -139,7 +139,7 @@ impl Runner {
                 let candidates =
                     self.candidates.get_or_insert_with(|| request.candidates(&self.options));
                 listener.search_starts();
-                Body::Compared(compare::run(request, instance, candidates)?)
+                Body::Compared(compare::run(request, instance, candidates, listener)?)
             }
             &Request::Export(to, extras) => {
                 let solver = self.solver(listener);

@@ -29,6 +29,8 @@ pub(crate) const FORMULATED_AREA: Limit = Limit { most: 4_000_000, unit: "square
 pub(crate) const ENTRIES: Limit = Limit { most: 50_000_000, unit: "entries" };
 /// The literals in the clauses of a formula.
 pub(crate) const LITERALS: Limit = Limit { most: 200_000_000, unit: "literals" };
+/// The same in a formula whose search the viewer shows.
+pub(crate) const WATCHED_LITERALS: Limit = Limit { most: 250_000, unit: "literals for the viewer" };
 /// The steps of one piece, with their rotations and reflections.
 pub(crate) const STEPS: Limit = Limit { most: 1024, unit: "steps" };
 /// The kinds of piece in one problem. One that has no letter is drawn as a digit.

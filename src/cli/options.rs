@@ -13,7 +13,7 @@ use crate::{
         CardinalityOrder,
         cnf::{Amo, Cardinality},
     },
-    engine::Engine,
+    engine::{Branching, Engine},
 };
 
 #[derive(Args)]
@@ -52,6 +52,10 @@ pub(super) struct SearchOptions {
     #[arg(long, value_name = "NAME", default_value_t)]
     #[arg(ignore_case = true, value_parser = one_of(Engine::ALL, Engine::name))]
     engine: Engine,
+    /// Which item dlx branches on: that with the fewest options, or the first [default: fewest]
+    #[arg(long, value_name = "RULE")]
+    #[arg(ignore_case = true, value_parser = one_of(Branching::ALL, Branching::name))]
+    branching: Option<Branching>,
     /// How a formula says "at most one"
     #[arg(long, value_name = "NAME", default_value_t)]
     #[arg(ignore_case = true, value_parser = one_of(Amo::ALL, Amo::name))]
@@ -78,6 +82,7 @@ impl SearchOptions {
     pub fn options(self, console: &Console) -> Options {
         Options {
             engine: self.engine,
+            branching: self.branching,
             amo: self.amo,
             cardinality: self.cardinality,
             cardinality_order: self.cardinality_order,

@@ -13,6 +13,7 @@ use super::{
 use crate::{
     base::{
         budget::{Budget, Flow},
+        named::named,
         primes::Prime,
         process::SatCommand,
         stats::Tally,
@@ -52,9 +53,21 @@ pub(crate) type Visitor<'a> = dyn FnMut(Solution) -> Flow + 'a;
 /// Moves about in a search tree as it likes, and leaves the cursor at the root.
 pub(crate) type Explorer<'a> = dyn FnMut(&mut dyn tree::Tree) -> Flow + 'a;
 
+/// Which item `dlx` branches on.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Branching {
+    /// The one with the fewest ways forward, which is Knuth's rule.
+    #[default]
+    Fewest,
+    /// The first that is left, to show what that rule saves.
+    First,
+}
+named!(Branching, "branching rule": Fewest = "fewest", First = "first");
+
 /// Settings that change how an engine works, but never its answer.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Settings {
+    pub branching: Branching,
     pub amo: Amo,
     pub cardinality: Cardinality,
     pub order: CardinalityOrder,

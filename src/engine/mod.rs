@@ -21,9 +21,9 @@ pub(crate) use self::{
     },
     lines::matching::{LineCover, Pairing},
     method::{
-        Capabilities, Cost, Explorer, Forecast, LineCounter, Method, Misfit, Modular, Optimiser,
-        OrbitSplitter, Properties, Reach, Run, Settings, Splitter, Tabulator, Tallier, Task,
-        Unranker, Visitor,
+        Branching, Capabilities, Cost, Explorer, Forecast, LineCounter, Method, Misfit, Modular,
+        Optimiser, OrbitSplitter, Properties, Reach, Run, Settings, Splitter, Tabulator, Tallier,
+        Task, Unranker, Visitor,
     },
     reliance::{Reliance, Reliances},
     search::{

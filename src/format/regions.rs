@@ -14,7 +14,7 @@ use crate::{
         named::counted,
         text::{self, Line},
     },
-    problem::board::Regions,
+    problem::board::{RegionNames, Regions},
 };
 
 /// Reads a square grid of labels, with one region for each. A label is one character, or any word if the
@@ -159,13 +159,15 @@ fn on_one_line(line: &str) -> Option<Vec<Vec<&str>>> {
 /// The labels, and the `start` of them all, are slices of the text.
 fn of_labels(text: &str, rows: &[Vec<&str>], start: &str) -> Result<Regions> {
     rows.iter().flatten().try_for_each(|label| Labels::require_usable(text, label))?;
-    Regions::new(rows).map_err(|error| {
+    let mut regions = Regions::new(rows).map_err(|error| {
         // If there are too many regions, the label that is used least is the likeliest mistake.
         let uses = rows.iter().flatten().counts();
         let rarest = rows.iter().flatten().min_by_key(|label| uses[label]);
         let culprit = rarest.filter(|_| uses.len() > rows.len()).unwrap_or(&start);
         text::error_at(text, culprit, error.to_string())
-    })
+    })?;
+    regions.names = RegionNames::from_labels(rows.iter().flatten().copied());
+    Ok(regions)
 }
 
 fn no_regions() -> Error {

@@ -1,5 +1,7 @@
 //! Placements as SVG diagrams.
 
+use std::cmp::Reverse;
+
 use itertools::Itertools;
 
 use super::{
@@ -12,7 +14,7 @@ use crate::{
         message::{Setting, message},
     },
     engine::LineCover,
-    problem::board::{Board, Cell, Placement, Problem, Regions, Square, Step},
+    problem::board::{Board, Cell, Placement, Problem, RegionNames, Regions, Square, Step},
 };
 
 /// A square's side and the room round a board, in pixels.
@@ -64,10 +66,47 @@ pub(super) fn centre(square: Square) -> (u32, u32) {
     (x + SIDE / 2, y + SIDE / 2)
 }
 
-/// A light colour. Each next region is a golden angle further round the hues.
-pub(super) fn colour_of(region: usize) -> String {
-    let channel = |third: f64| 205.0 + 45.0 * (2.4 * region as f64 + 2.094 * third).cos();
+/// Light colours that are easy to tell apart, the first ones most of all.
+pub(super) const PALETTE: [&str; 12] = [
+    "#f4a6a0", "#9cc9f0", "#f7dd7a", "#a8dba0", "#c9aee8", "#f7b977", "#8fdcd5", "#f3b9dd",
+    "#c4b49a", "#cdd2da", "#d3e37a", "#8fa6e6",
+];
+
+/// A light colour for a region or a tile. Past the palette, each is a golden angle further round the hues.
+pub(super) fn colour_of(number: usize) -> String {
+    if let Some(&colour) = PALETTE.get(number) {
+        return colour.into();
+    }
+    let channel = |third: f64| 205.0 + 45.0 * (2.4 * number as f64 + 2.094 * third).cos();
     format!("#{:02x}", [0.0, 1.0, 2.0].map(|third| channel(third) as u8).iter().format(""))
+}
+
+/// Each region's name, at the foot of its longest run of squares in a row.
+pub(super) fn region_names(
+    board: &Board,
+    names: &RegionNames,
+    region_of: impl Fn(Square) -> usize,
+) -> String {
+    /// A generous guess, in pixels.
+    const LETTER_WIDTH: usize = 7;
+    let squares = board.squares().map(|square| (region_of(square), square));
+    let runs = squares.dedup_by_with_count(|(region, square), (next_region, next)| {
+        (region, square.row) == (next_region, next.row)
+    });
+    let longest_first = runs.sorted_by_key(|&(length, _)| Reverse(length));
+
+    let label = |(length, (region, square)): (usize, (usize, Square))| {
+        let name = names.of(region);
+        let room = length * SIDE as usize - 8;
+        let squeeze = match LETTER_WIDTH * name.chars().count() > room {
+            true => format!(" textLength=\"{room}\" lengthAdjust=\"spacingAndGlyphs\""),
+            false => String::new(),
+        };
+        let (x, y) = corner(square);
+        let place = format!("x=\"{}\" y=\"{}\"", x + 4, y + SIDE - 4);
+        format!("<text class=\"region\" {place}{squeeze}>{}</text>\n", svg::escape(&name))
+    };
+    longest_first.unique_by(|&(_, (region, _))| region).map(label).collect()
 }
 
 /// A line wherever two squares that touch have different owners.
@@ -110,6 +149,13 @@ pub(super) fn labels(board: &Board, square: Square, column: &str, row: &str) -> 
     labels
 }
 
+/// The same with the names that chess has for those.
+pub(super) fn file_and_rank(board: &Board, square: Square) -> String {
+    let name = board.name_of(square);
+    let (file, rank) = name.split_at(name.trim_end_matches(char::is_numeric).len());
+    labels(board, square, file, rank)
+}
+
 /// One square in its colour, with a plus sign on a target and a cross on a hole.
 fn painted(board: &Board, square: Square, regions: Option<&Regions>) -> String {
     let of_region = regions.map(|regions| colour_of(regions.of(square)));
@@ -146,9 +192,7 @@ pub(super) fn squares(board: &Board, regions: Option<&Regions>) -> String {
     let mut body = String::new();
     for square in board.squares() {
         body += &painted(board, square, regions);
-        let name = board.name_of(square);
-        let (file, rank) = name.split_at(name.trim_end_matches(char::is_numeric).len());
-        body += &labels(board, square, file, rank);
+        body += &file_and_rank(board, square);
     }
     if let Some(regions) = regions {
         body += &borders(board, |square| regions.of(square));

@@ -6,12 +6,12 @@ use serde::Serialize;
 use crate::{
     format,
     problem::{
-        board::{Board, Cell, Piece, Problem, Regions, Square, Topology},
+        board::{Board, Cell, Piece, Problem, RegionNames, Regions, Square, Topology},
         cover::{Bounds, Entry, ItemId},
         instance::Instance,
         tiling::Tiling,
     },
-    task::explain::{Clauses, Matrix},
+    task::explain::{Matrix, formula::NamedFormula},
 };
 
 /// The longest side of a board that is drawn, since each file has one letter.
@@ -54,13 +54,29 @@ pub(crate) fn board_section(instance: Instance) -> Option<String> {
             ))
         }
         Instance::Sudoku(sudoku) => {
-            let boxes = sudoku
-                .unusual_boxes()
-                .map(|rows| format!("with these boxes:\n{}\n", rows.join("\n")));
-            Some(format!("GRID\n{sudoku}\n{}", boxes.unwrap_or_default()))
+            let side = sudoku.side();
+            let row = |row| named_row(row, side, &sudoku.box_names, |at| sudoku.boxes.at(at));
+            let boxes = match sudoku.unusual_boxes().is_some() || sudoku.box_names.are_given() {
+                true => format!("with these boxes:\n{}\n", (0..side).map(row).format("\n")),
+                false => String::new(),
+            };
+            Some(format!("GRID\n{sudoku}\n{boxes}"))
         }
         Instance::Graph(_) | Instance::Cover(_) => None,
     }
+}
+
+/// The name of each square's region in one row, padded so that the rows line up.
+fn named_row(
+    row: u32,
+    side: u32,
+    names: &RegionNames,
+    region_of: impl Fn(Square) -> usize,
+) -> String {
+    let name = |region| names.of(region).escape_debug().to_string();
+    let width = (0..side as usize).map(|region| name(region).chars().count()).max().unwrap_or(0);
+    let padded = |column| format!("{:width$}", name(region_of(Square::new(row, column))));
+    (0..side).map(padded).join(" ").trim_end().into()
 }
 
 /// The squares with their ranks and files, unless there are none or too many.
@@ -72,11 +88,10 @@ fn grid(board: &Board, symbol: impl Fn(Square) -> char, regions: Option<&Regions
 
     for row in 0..board.rows() {
         let squares = (0..board.columns()).map(|column| Square::new(row, column));
-        text +=
-            &format!("\n{:>4}  {}", board.rows() - row, squares.clone().map(&symbol).format(" "));
+        text += &format!("\n{:>4}  {}", board.rows() - row, squares.map(&symbol).format(" "));
         if let Some(regions) = regions {
-            let letter = |square| char::from(b'A' + regions.of(square) as u8);
-            text += &format!("    {}", squares.map(letter).format(" "));
+            let names = named_row(row, regions.side(), &regions.names, |at| regions.of(at));
+            text += &format!("    {names}");
         }
     }
     text + &format!("\n      {}\n", ('a'..='z').take(board.columns() as usize).format(" "))
@@ -222,24 +237,25 @@ fn drawn_options(matrix: &Matrix) -> String {
 }
 
 /// The section that shows the formula.
-pub(crate) fn clauses(Clauses { inputs, variables, groups }: &Clauses) -> String {
-    let total: u64 = groups.iter().map(|group| group.clauses).sum();
+pub(crate) fn clauses(formula: &NamedFormula) -> String {
+    let NamedFormula { choices, variables, clauses, rules, .. } = formula;
+    let total = formula.clause_count();
+    let inputs = choices.len();
     let mut text = format!(
         "CNF\n{total} clauses over {variables} variables: {inputs} that are true for what is chosen"
     );
-    text += if variables > inputs { ", and helpers (t') that follow from those.\n" } else { ".\n" };
+    text +=
+        if *variables > inputs { ", and helpers (t') that follow from those.\n" } else { ".\n" };
 
-    for group in groups {
-        let count = super::counted(group.clauses, "clause");
-        text += &format!("\n{}: {count}\n", group.meaning.escape_debug());
-        let examples = group
-            .examples
-            .iter()
-            .map(|clause| format!("({})", abridged(clause.iter().cloned(), SHOWN, " ∨ ")));
-        let more = (group.clauses > group.examples.len() as u64).then(|| "…".to_owned());
-        let is_short = group.examples.iter().all(|clause| clause.len() <= 2);
+    for rule in rules {
+        let count = super::counted(rule.clauses, "clause");
+        text += &format!("\n{}: {count}\n", rule.meaning.escape_debug());
+        let examples = rule.kept.clone().map(|clause| clauses.get(clause));
+        let more = (rule.clauses > examples.len() as u64).then(|| "…".to_owned());
+        let is_short = examples.clone().all(|clause| clause.len() <= 2);
         let separator = if is_short { " " } else { "\n  " };
-        text += &format!("  {}\n", examples.chain(more).join(separator));
+        let written = examples.map(|clause| formula.written(clause, SHOWN));
+        text += &format!("  {}\n", written.chain(more).join(separator));
     }
     text
 }
@@ -261,18 +277,14 @@ struct GroupRecord<'a> {
     clauses: u64,
 }
 
-pub(crate) fn record<'a>(
-    matrix: &Matrix,
-    Clauses { variables, groups, .. }: &'a Clauses,
-) -> Record<'a> {
+pub(crate) fn record<'a>(matrix: &Matrix, formula: &'a NamedFormula) -> Record<'a> {
     Record {
         items: matrix.cover.item_count(),
         options: matrix.cover.option_count(),
-        variables: *variables,
-        clauses: groups.iter().map(|group| group.clauses).sum(),
-        groups: groups
-            .iter()
-            .map(|group| GroupRecord { meaning: &group.meaning, clauses: group.clauses })
+        variables: formula.variables,
+        clauses: formula.clause_count(),
+        groups: (formula.rules.iter())
+            .map(|rule| GroupRecord { meaning: &rule.meaning, clauses: rule.clauses })
             .collect(),
     }
 }

@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 use num_bigint::BigUint;
-use num_traits::{ToPrimitive, Zero};
+use num_traits::{One, ToPrimitive, Zero};
 use rustc_hash::FxHashMap;
 
 use super::{
@@ -70,20 +70,32 @@ pub(crate) fn require_drawable(instance: Instance) -> Result<()> {
 pub(crate) fn heat_map(instance: Instance, table: &FrequencyTable) -> Result<String> {
     require_drawable(instance)?;
     let heat = Heat { table };
-    let (what, panels) = match instance {
-        Instance::Board(problem) => (
-            "a piece on each square",
-            (0..instance.family().kinds()).map(|kind| heat.pieces(problem, kind)).collect(),
-        ),
-        Instance::Tiling(tiling) => ("the likeliest tile on each square", vec![heat.tiles(tiling)]),
-        Instance::Sudoku(sudoku) => ("each value in each cell", vec![heat.values(sudoku)]),
+    let panels = match instance {
+        Instance::Board(problem) => {
+            (0..instance.family().kinds()).map(|kind| heat.pieces(problem, kind)).collect()
+        }
+        Instance::Tiling(tiling) => vec![heat.tiles(tiling)],
+        Instance::Sudoku(sudoku) => vec![heat.values(sudoku)],
         Instance::Graph(_) | Instance::Cover(_) => unreachable!("it was refused"),
     };
     let subject = Question::Count.subject(instance.family());
-    Ok(diagram::gallery(
-        &format!("{subject}: the percentage of the {} solutions that have {what}", table.total),
-        &panels,
-    ))
+    Ok(diagram::gallery(&format!("{subject}: {}", caption(instance, table)), &panels))
+}
+
+/// What the heat map shows.
+pub(crate) fn caption(instance: Instance, table: &FrequencyTable) -> String {
+    let solutions =
+        format!("{} solution{}", table.total, if table.total.is_one() { "" } else { "s" });
+    let what = match instance {
+        Instance::Sudoku(_) => return format!("the values that each cell has, in {solutions}"),
+        Instance::Tiling(_) => "the likeliest tile on each square",
+        Instance::Board(problem) if problem.rules.is_peaceable() => {
+            "a piece on each square, for white and then for black"
+        }
+        _ if instance.family().kinds() > 1 => "a piece on each square, for each kind in turn",
+        _ => "a piece on each square",
+    };
+    format!("the percentage of {solutions} with {what}")
 }
 
 /// From a pale yellow at 0 to a deep red at 1.

@@ -1,6 +1,11 @@
 //! Tilings and Sudokus as SVG diagrams.
 
-use super::diagram::{Panel, SIDE, backdrop, borders, centre, colour_of, corner, labels, thick};
+use itertools::Itertools;
+
+use super::diagram::{
+    Panel, SIDE, backdrop, borders, centre, colour_of, corner, file_and_rank, labels, region_names,
+    thick,
+};
 use crate::{
     model::{Solution, Words},
     problem::{
@@ -46,16 +51,29 @@ pub(crate) fn tiling(tiling: &Tiling, solution: &Solution) -> Panel {
     let mosaic = Mosaic::of(tiling, solution);
     let owners = mosaic.owners();
     let letters = mosaic.letters();
+    let alphabet = letters.iter().copied().sorted().dedup().collect_vec();
+    let colour = |tile: usize| colour_of(alphabet.partition_point(|&other| other < letters[tile]));
 
     let owner = |square: Square| owners[board.index(square)];
     let painted = |square| match owner(square) {
-        Some(tile) => cell(square, &colour_of(letters[tile] as usize)),
+        Some(tile) => cell(square, &colour(tile)),
         None => cell(square, BARE),
     };
     let squares: String = board.sites().map(painted).collect();
     let outline =
         frame(board, |square, step| board.step(square, step).and_then(owner) != owner(square));
     Panel::new(board, Some(tiling.line_of(solution)), squares + &borders(board, owner) + &outline)
+}
+
+/// A backdrop of bare squares, with the names of the files and ranks.
+pub(super) fn empty_tiling(Tiling { board, .. }: &Tiling) -> String {
+    let squares: String = board.sites().map(|square| cell(square, BARE)).collect();
+    let names: String = board.squares().map(|square| file_and_rank(board, square)).collect();
+    let is_site = |square| board.cell(square).is_site();
+    backdrop(
+        board,
+        &(squares + &names + &borders(board, is_site) + &frame(board, |square, _| is_site(square))),
+    )
 }
 
 /// The board of a Sudoku, and the SVG of its squares and boxes. The given squares are darker.
@@ -88,17 +106,21 @@ pub(super) fn empty_sudoku(puzzle: &Sudoku) -> String {
         labels(&board, square, &format!("c{}", square.column + 1), &format!("r{}", square.row + 1))
     };
     squares.extend(board.squares().map(named));
+    if puzzle.box_names.are_given() {
+        squares += &region_names(&board, &puzzle.box_names, |square| puzzle.boxes.at(square));
+    }
     backdrop(&board, &squares)
 }
 
-/// A solved Sudoku, whose givens are bold.
+/// A Sudoku with these values, whose givens are bold.
 pub(crate) fn sudoku(puzzle: &Sudoku, solution: &Solution) -> Panel {
     let (board, under) = grid(puzzle);
     let filled = puzzle.filled(solution);
     let mut panel = Panel::new(&board, Some(puzzle.line_of(solution)), under);
     for square in board.squares() {
         let (x, y) = centre(square);
-        let symbol = puzzle.symbols.symbol(filled.get(square).unwrap_or(0));
+        let Some(value) = filled.get(square) else { continue };
+        let symbol = puzzle.symbols.symbol(value);
         let style = match puzzle.get(square) {
             Some(_) => "font-weight=\"bold\" fill=\"#16191f\"",
             None => "fill=\"#0072b2\"",

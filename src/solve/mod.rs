@@ -43,7 +43,7 @@ use crate::{
         CardinalityOrder,
         cnf::{Amo, Cardinality},
     },
-    engine::{Cpu, Engine, Method, Settings},
+    engine::{Branching, Cpu, Engine, Method, Settings},
     model::{Goal, Solution},
     problem::instance::{Instance, Solvable},
 };
@@ -206,6 +206,12 @@ impl Solver {
     pub fn sat_solver(mut self, command: SatCommand) -> Self {
         self.settings.sat_command =
             Some(command).filter(|command| command.to_string() != "varisat");
+        self
+    }
+
+    /// Makes [`Engine::Dlx`] choose its items by this rule.
+    pub(crate) fn branching(mut self, branching: Branching) -> Self {
+        self.settings.branching = branching;
         self
     }
 

@@ -27,6 +27,8 @@ pub(crate) struct Repeats {
     /// Runs that are not measured.
     pub warmup: Option<u32>,
     pub runs: Option<u32>,
+    /// More runs are measured until they have taken this long.
+    pub least_time: Duration,
 }
 
 impl Repeats {
@@ -72,7 +74,7 @@ impl Run {
     }
 
     /// The whole answer as text, with its counts by size if it has them.
-    fn answer(&self) -> Option<String> {
+    pub fn answer(&self) -> Option<String> {
         match self {
             Self::Engine(outcome) => {
                 let table = outcome.by_size.as_ref().map(|counts| counts.iter().join(" "));
@@ -116,6 +118,8 @@ pub(crate) struct Timing {
     pub encoding: Option<Spread>,
     pub search: Spread,
     pub total: Spread,
+    /// Of the totals, in seconds.
+    pub mean: f64,
 }
 
 /// The times of one run.
@@ -129,11 +133,13 @@ impl Timing {
     fn of(samples: &[Sample]) -> Option<Self> {
         let search_time =
             |sample: &Sample| sample.total.saturating_sub(sample.encoding.unwrap_or_default());
+        let totals = samples.iter().map(|sample| sample.total);
         Some(Self {
             runs: samples.len(),
             encoding: Spread::of(samples.iter().filter_map(|sample| sample.encoding)),
             search: Spread::of(samples.iter().map(search_time))?,
-            total: Spread::of(samples.iter().map(|sample| sample.total))?,
+            total: Spread::of(totals.clone())?,
+            mean: totals.sum::<Duration>().as_secs_f64() / samples.len() as f64,
         })
     }
 }
@@ -167,8 +173,12 @@ pub(crate) struct Comparison {
 }
 
 impl Comparison {
-    /// Runs each candidate that is not dropped, and that takes the problem.
-    pub fn run(candidates: &mut [Candidate], contest: Contest) -> Result<Self> {
+    /// Runs each candidate that is not dropped, and that takes the problem. Each entry is shown as it comes.
+    pub fn run(
+        candidates: &mut [Candidate],
+        contest: Contest,
+        show: &mut dyn FnMut(&Entry),
+    ) -> Result<Self> {
         let family = contest.instance.family();
         for candidate in candidates.iter().filter(|candidate| candidate.is_required) {
             contest.question.require(candidate.solver.engine, family)?;
@@ -200,6 +210,7 @@ impl Comparison {
             {
                 comparison.faults.push(format!("`{}` {response}", entry.label));
             }
+            show(&entry);
             comparison.entries.push(entry);
             if stop == Some(Stop::Cancelled) {
                 break;
@@ -240,6 +251,7 @@ impl Candidate {
         let mut warmups_left = repeats.warmup.unwrap_or(Repeats::WARMUP);
         let mut samples = Vec::new();
         let mut spent = Duration::ZERO;
+        let mut measured = Duration::ZERO;
         loop {
             let last = self.run_once(contest)?;
             let Some(answer) = last.answer() else {
@@ -256,7 +268,8 @@ impl Candidate {
 
             samples.push(Sample { encoding: last.stats().encoding_time, total: last.stats().time });
             let wanted = repeats.runs.unwrap_or(if is_slow { 1 } else { Repeats::RUNS });
-            if samples.len() as u32 >= wanted {
+            measured += last.stats().time;
+            if samples.len() as u32 >= wanted && measured >= repeats.least_time {
                 return Ok(Entry { label, last, timing: Timing::of(&samples) });
             }
         }

@@ -18,6 +18,7 @@
 //! | What a problem means | `judges` (is this a solution?), `blocking` (when pieces block each other) |
 //! | Engines, past the reach of brute force | `queens`, `optima`, `shortcuts` (faster counts), `sweeps` (each path), `auto` (who wins) |
 //! | Runs | `draws` (random solutions), `frequencies`, `stops` (limits), `progress`, `jobs` (a count in units) |
+//! | The viewer | `recordings` (the solutions of a recorded search) |
 //! | Ranges of boards | `sequences` (one sweep for a strip, recurrences) |
 //! | Formulas | `encodings` (one constraint), `exports` (cubes, shuffles, symmetry breaking) |
 //! | Readers | `round_trips`, `puzzle_files` and `graph_files` (good files), `misreads` (people's slips), `mutations` (random damage) |
@@ -54,6 +55,7 @@ mod proofs;
 mod puzzle_files;
 mod puzzles;
 mod queens;
+mod recordings;
 mod reliances;
 mod round_trips;
 #[cfg(feature = "api")]
@@ -72,7 +74,7 @@ use itertools::Itertools;
 use crate::{
     Amo, Cardinality, CardinalityOrder, Cnf, Count, Engine, Error, Outcome, Result, Solvable,
     Solver,
-    engine::{Cpu, Method, tuning::Thresholds},
+    engine::{Branching, Cpu, Method, tuning::Thresholds},
 };
 
 /// With these, small problems take the paths of large ones: every engine of a portfolio gets turns,
@@ -144,6 +146,9 @@ fn solver(engine: Engine, random: &mut Rng) -> Solver {
         settings.thresholds = LOW_THRESHOLDS;
     }
     settings.thresholds.keeps_places = side_stream.u8(..3) > 0;
+    if engine == Engine::Dlx && side_stream.u8(..3) == 0 {
+        settings.branching = Branching::First;
+    }
     solver
 }
 

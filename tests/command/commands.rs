@@ -317,6 +317,44 @@ fn explain_draws_a_small_problem_and_summarises_a_large_one() {
 }
 
 #[test]
+fn explain_calls_regions_and_rows_as_their_file_and_the_board_do() {
+    let explain = |regions: &str, options: &str| {
+        run(&format!("printf '{regions}' | boardcover explain kings --regions - {options}"))
+    };
+    explain("red red tan tan\\nred red tan tan\\npink pink B B\\npink pink B B", "")
+        .exits(0)
+        .shows("2  . . . .    pink pink B    B")
+        .shows("quota of region pink");
+    explain("CCAA\\nCCAA\\nDDBB\\nDDBB", "--quota 2 | grep -m 1 -A 1 'of times'").shows("row 4:");
+    explain("CCAA\\nCCAA\\nDDBB\\nDDBB", "--quota 2 | grep -m 1 'of times: region'")
+        .shows("region C:");
+}
+
+#[test]
+fn the_branching_rule_changes_the_nodes_and_not_the_answer() {
+    let nodes = |rule| {
+        let command = format!("boardcover count queens 8 --branching {rule} --format json");
+        let record: serde_json::Value = serde_json::from_str(&run(&command).stdout).unwrap();
+        assert_eq!([&record["answer"], &record["engine"]], ["92", "dlx"]);
+        record["nodes"].as_u64().unwrap()
+    };
+    assert!(nodes("fewest") < nodes("first"));
+    run("boardcover compare queens 6 --engines dlx --branching fewest,first --runs 1 --format csv")
+        .shows("dlx fewest,finished,4,")
+        .shows("dlx first,finished,4,");
+    for command in ["count queens 6 --engine sat", "compare queens 6 --engines backtrack"] {
+        run(&format!("boardcover {command} --branching first")).says("--branching has no effect");
+    }
+}
+
+#[test]
+fn the_viewer_refuses_a_formula_that_is_too_large_to_step_through() {
+    run("boardcover explain queens 50 --engine sat --amo pairwise --html page.html")
+        .exits(2)
+        .says("literals for the viewer");
+}
+
+#[test]
 fn an_estimate_depends_on_its_seed_alone() {
     let nodes =
         |seed| run(&format!("boardcover estimate queens 30 --seed {seed} | head -n 1")).stdout;

@@ -19,6 +19,7 @@ class Options(TypedDict, total=False):
     memory_limit: int | str | None
     """In bytes, or as in `"4GiB"`."""
     seed: int | None
+    branching: str | None
     amo: str | None
     cardinality: str | None
     cardinality_order: str | None

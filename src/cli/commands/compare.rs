@@ -26,7 +26,7 @@ use crate::{
         CardinalityOrder,
         cnf::{Amo, Cardinality},
     },
-    engine::Engine,
+    engine::{Branching, Engine},
     model::Question,
     problem::{instance::Instance, rules::Rule},
     report::{
@@ -42,6 +42,7 @@ use crate::{
 Examples:
   boardcover compare queens 8
   boardcover compare queens 6..11 --engines backtrack,dlx,bitset --format csv
+  boardcover compare queens 10 --engines dlx --branching fewest,first
   boardcover compare queens 9 --engines sat --amo pairwise --amo sequential
   boardcover compare queens 6..9 --ask min --engines sat --break-symmetry=no,yes --plot min.svg
   boardcover compare queens 6..12 --engines backtrack --program ./queens
@@ -81,6 +82,10 @@ struct CandidateOptions {
     #[arg(long, value_name = "A,B", value_delimiter = ',')]
     #[arg(ignore_case = true, value_parser = one_of(Engine::ALL, Engine::name))]
     engines: Vec<Engine>,
+    /// Which item dlx branches on: that with the fewest options, or the first
+    #[arg(long, value_name = "RULE", value_delimiter = ',')]
+    #[arg(ignore_case = true, value_parser = one_of(Branching::ALL, Branching::name))]
+    branching: Vec<Branching>,
     /// An at-most-one encoding for formulas
     #[arg(long, value_name = "NAME", value_delimiter = ',')]
     #[arg(ignore_case = true, value_parser = one_of(Amo::ALL, Amo::name))]
@@ -116,6 +121,7 @@ impl Compare {
         let spec = self.problem.spec_with(self.symmetry)?.for_question(question)?;
         let given = self.candidates;
         let lineup = Lineup {
+            branching: given.branching,
             amo: given.amo,
             cardinality: given.cardinality,
             cardinality_order: given.cardinality_order,
@@ -126,7 +132,9 @@ impl Compare {
             programs_read_the_size: spec.has_open_boards(),
         };
         let Self { runs, warmup, .. } = self;
-        let request = api::Compare { question, engines: given.engines, runs, warmup, lineup };
+        let engines = given.engines;
+        let request =
+            api::Compare { question, engines, runs, warmup, lineup, ..Default::default() };
         let request = Request::Compare(Box::new(request));
         let options = self.limits.options(console);
         let limits = options.solver_for_timing();

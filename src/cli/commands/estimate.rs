@@ -53,7 +53,9 @@ impl Estimate {
         console.accept_formats(&[])?;
         let options = self.search.options(console);
         options.require_no_symmetry_breaking()?;
-        console.show_notes(options.unused(Uses { search: true, seed: true, ..Uses::default() }));
+        let Uses { branching, .. } = options.uses();
+        let uses = Uses { search: true, branching, seed: true, ..Uses::default() };
+        console.show_notes(options.unused(uses));
         console.for_each_problem(&self.problem.spec(), |numbered, console| {
             print_estimate(numbered, &options, console)
         })

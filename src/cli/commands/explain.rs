@@ -16,9 +16,10 @@ use crate::{
 Examples:
   boardcover explain queens 4
   boardcover explain bishops --board board.txt --pieces max
-  boardcover explain queens 6 --engine backtrack --html search.html")]
+  boardcover explain queens 6 --engine backtrack --html search.html
+  boardcover explain queens 4 --engine sat --html clauses.html")]
 pub(in crate::cli) struct Explain {
-    /// Write a page that steps through the search of dlx, or of backtrack if that is the --engine
+    /// Write a page that steps through the search of dlx, or of backtrack or sat if that is the --engine
     #[arg(long, value_name = "FILE")]
     html: Option<PathBuf>,
     #[command(flatten)]

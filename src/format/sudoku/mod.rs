@@ -85,6 +85,9 @@ pub(crate) fn read_in(
     let in_boxes = reading.value.drain(..).zip(boxes.into_iter().cycle());
     reading.value =
         in_boxes.map(|(sudoku, (side, boxes))| sudoku.with_boxes(side, boxes)).try_collect()?;
+    for (sudoku, regions) in reading.value.iter_mut().zip(regions.iter().cycle()) {
+        sudoku.box_names = regions.names.clone();
+    }
     Ok(reading)
 }
 

@@ -46,6 +46,7 @@ pub(crate) use self::{
     piece::Step,
     placement::NOTHING,
     problem::Variants,
+    regions::RegionNames,
     strip::Varies,
     symmetry::{Isometry, Motion},
     symmetry_mode::SymmetryMode,

@@ -1,6 +1,10 @@
 //! A division of a square board into regions.
 
-use std::hash::Hash;
+use std::{
+    cmp::Ordering,
+    hash::{Hash, Hasher},
+    sync::Arc,
+};
 
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
@@ -26,6 +30,51 @@ pub struct Regions {
     side: u32,
     /// The region of each square, in reading order. Regions are numbered from 0 as they first come.
     numbers: Vec<u16>,
+    pub(crate) names: RegionNames,
+}
+
+/// What a file calls each region. Names are no part of a problem, so any two lists of them count as equal.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct RegionNames(Option<Arc<Vec<String>>>);
+
+impl RegionNames {
+    /// From each square's label, in reading order.
+    pub fn from_labels<'a>(labels: impl Iterator<Item = &'a str>) -> Self {
+        Self(Some(Arc::new(labels.unique().map(String::from).collect())))
+    }
+
+    pub fn are_given(&self) -> bool {
+        self.0.is_some()
+    }
+
+    /// A region that no file has named goes by its number from 1.
+    pub fn of(&self, region: usize) -> String {
+        self.0.as_ref().map_or_else(|| (region + 1).to_string(), |names| names[region].clone())
+    }
+}
+
+impl PartialEq for RegionNames {
+    fn eq(&self, _: &Self) -> bool {
+        true
+    }
+}
+
+impl Eq for RegionNames {}
+
+impl PartialOrd for RegionNames {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+impl Ord for RegionNames {
+    fn cmp(&self, _: &Self) -> Ordering {
+        Ordering::Equal
+    }
+}
+
+impl Hash for RegionNames {
+    fn hash<H: Hasher>(&self, _: &mut H) {}
 }
 
 impl Regions {
@@ -61,7 +110,7 @@ impl Regions {
                 "a board of {side}x{side} needs {side} regions, but this has {regions}; check the labels"
             )));
         }
-        Ok(Self { side: side as u32, numbers })
+        Ok(Self { side: side as u32, numbers, names: RegionNames::default() })
     }
 
     /// The number of rows, of columns and of regions.

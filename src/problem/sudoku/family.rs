@@ -113,7 +113,7 @@ impl Framed for Sudoku {
     }
 
     fn has_frame(&self, frame: &dyn Family) -> bool {
-        let Self { side, cells: _, symbols: _, boxes, has_diagonals } = self;
+        let Self { side, cells: _, symbols: _, boxes, box_names: _, has_diagonals } = self;
         frame.as_a::<Self>().is_some_and(|blank| {
             (blank.side, &blank.boxes, blank.has_diagonals) == (*side, boxes, *has_diagonals)
         })

@@ -15,7 +15,7 @@ pub(crate) use self::boxes::Boxes;
 use crate::{
     base::error::{Error, Result},
     model::{Choice, Solution},
-    problem::board::{Regions, Square},
+    problem::board::{RegionNames, Regions, Square},
 };
 
 /// The sides that need no regions.
@@ -43,6 +43,7 @@ pub struct Sudoku {
     cells: Vec<u8>,
     pub(crate) symbols: Symbols,
     pub(crate) boxes: Boxes,
+    pub(crate) box_names: RegionNames,
     pub(crate) has_diagonals: bool,
 }
 
@@ -137,7 +138,14 @@ impl Sudoku {
             return Err(Error::Invalid(format!("a Sudoku of side {side} has no value {value}")));
         }
         let boxes = Boxes::usual(side as u32);
-        Ok(Self { side, cells, symbols: Symbols::FromOne, boxes, has_diagonals: false })
+        Ok(Self {
+            side,
+            cells,
+            symbols: Symbols::FromOne,
+            boxes,
+            box_names: RegionNames::default(),
+            has_diagonals: false,
+        })
     }
 
     /// The same values in `boxes` that divide a grid of this `side`.
@@ -241,7 +249,7 @@ impl Sudoku {
             let (cell, value) = self.cell_and_value(choice);
             cells[cell] = value;
         }
-        Self { cells, boxes: self.boxes.clone(), ..*self }
+        Self { cells, boxes: self.boxes.clone(), box_names: self.box_names.clone(), ..*self }
     }
 
     /// The values of this grid, as choices.

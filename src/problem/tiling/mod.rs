@@ -80,7 +80,7 @@ pub(crate) struct Tile {
     /// A name for each of the equal tiles.
     pub names: Vec<String>,
     /// The first of them, as it is drawn.
-    shape: Shape,
+    pub shape: Shape,
     /// How many copies a tiling has.
     pub wanted: Size,
     /// Positions in the list of all poses, ascending.

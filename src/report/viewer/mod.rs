@@ -1,90 +1,36 @@
 //! One self-contained HTML page that steps through a recorded search.
 //!
-//! The sentences and all that they point at come from `explain`. The script only draws.
+//! The sentences and all that they point at come from `explain`. `data` hands them to the scripts, which only draw.
+
+mod data;
+mod labels;
+mod table;
 
 use itertools::Itertools;
-use serde::Serialize;
 
+use self::data::Data;
 use super::{diagram, puzzles, svg::escape};
 use crate::{
     base::{
         error::{Error, Result},
         limits,
     },
-    engine::{Engine, search::tree::Node},
-    model::Choice,
-    problem::{
-        board::Square,
-        cover::{Entry, ItemId},
-        instance::Instance,
-    },
-    task::explain::{
-        stage::{Move, Stage},
-        story::{self, Scene},
-        trace::{Trace, Visit},
-    },
+    engine::Engine,
+    problem::instance::Instance,
+    task::explain::recording::Recording,
 };
 
 const MOST_OPTIONS: usize = 5000;
-/// A matrix with more cells than this is left off the page.
-const MOST_CELLS: usize = 200 * 200;
 
-/// What `viewer.js` is given, where each field is explained.
-#[derive(Serialize)]
-#[serde(rename_all = "camelCase")]
-struct Data<'a> {
-    wanted: Option<String>,
-    ending: String,
-    is_cut: bool,
-    attacked: Option<&'static str>,
-    moves: Vec<ShownMove<'a>>,
-    matrix: Option<ShownMatrix<'a>>,
-    nodes: Vec<ShownNode>,
-}
-
-/// A row and a column.
-type Place = (u32, u32);
-
-#[derive(Serialize)]
-#[serde(rename_all = "camelCase")]
-struct ShownMove<'a> {
-    label: &'a str,
-    squares: Vec<Place>,
-    glyph: Option<char>,
-    attacks: Vec<Place>,
-    is_given: bool,
-}
-
-#[derive(Serialize)]
-struct ShownMatrix<'a> {
-    items: Vec<ShownItem<'a>>,
-    /// Each entry is an item's number and its colour.
-    options: Vec<Vec<(usize, Option<&'a str>)>>,
-    key: Vec<&'static str>,
-}
-
-#[derive(Serialize)]
-#[serde(rename_all = "camelCase")]
-struct ShownItem<'a> {
-    name: &'a str,
-    least: u32,
-    most: u32,
-    is_primary: bool,
-}
-
-#[derive(Serialize)]
-#[serde(rename_all = "camelCase")]
-struct ShownNode {
-    parent: Option<usize>,
-    #[serde(rename = "kind")]
-    node_type: &'static str,
-    arriving: String,
-    leaving: String,
-    /// A letter for each move.
-    states: String,
-    item: Option<usize>,
-    marked: Vec<Place>,
-}
+/// The modules of the page's script, each after those that it imports.
+const SCRIPTS: [&str; 6] = [
+    include_str!("script/recording.js"),
+    include_str!("script/board.js"),
+    include_str!("script/matrix.js"),
+    include_str!("script/formula.js"),
+    include_str!("script/tree.js"),
+    include_str!("script/controls.js"),
+];
 
 /// Refuses a problem that is too large for a page. Past these sizes there would be nothing to see.
 pub(crate) fn require_fit(instance: Instance) -> Result<()> {
@@ -105,123 +51,39 @@ pub(crate) fn require_fit(instance: Instance) -> Result<()> {
 }
 
 /// The whole page. Each `@@` in `viewer.html` takes one of its parts, in order.
-pub(crate) fn page(title: &str, trace: &Trace) -> String {
+pub(crate) fn page(
+    title: &str,
+    instance: Instance,
+    engine: Engine,
+    recording: &Recording,
+) -> String {
     let title = escape(title);
     let style = include_str!("viewer.css");
-    let drawing = empty_board(trace.stage.instance);
+    let drawing = empty_board(instance);
     // With no `<` in it, nothing in the data can end the script.
-    let data = super::json::line(&Data::of(trace)).replace('<', "\\u003c");
-    let script = include_str!("viewer.js");
+    let data = super::json::line(&Data::of(instance, engine, recording)).replace('<', "\\u003c");
+    // One file can have no imports, so the modules become one. Each import takes one line.
+    let lines = SCRIPTS.iter().flat_map(|script| script.lines());
+    let script = lines.filter(|line| !line.starts_with("import ")).join("\n");
 
-    let parts = [&title, style, &title, &drawing, &data, script];
+    let parts = [&title, style, &title, &drawing, &data, &script];
     include_str!("viewer.html").split("@@").interleave(parts).collect()
-}
-
-impl<'a> Data<'a> {
-    fn of(trace: &'a Trace) -> Self {
-        let stage = &trace.stage;
-        let attacked = stage.instance.as_board_problem().map(|problem| {
-            if problem.rules.watches_empty_squares() { "dominated" } else { "attacked" }
-        });
-        let scenes = trace.visits.iter().zip(story::scenes(trace));
-        Self {
-            wanted: story::wanted(stage),
-            ending: story::ending(trace),
-            is_cut: trace.is_cut,
-            attacked,
-            moves: stage.moves.iter().map(|shown| shown_move(stage.instance, shown)).collect(),
-            matrix: matrix(trace),
-            nodes: scenes.map(|(visit, scene)| node(stage, visit, scene)).collect(),
-        }
-    }
 }
 
 /// The SVG on which the script draws. A graph or a cover has none.
 fn empty_board(instance: Instance) -> String {
-    let drawn = |board, regions| diagram::backdrop(board, &diagram::squares(board, regions));
     match instance {
-        Instance::Board(problem) => drawn(problem.board(), problem.variants.regions.as_ref()),
-        Instance::Tiling(tiling) => drawn(&tiling.board, None),
+        Instance::Board(problem) => {
+            let board = problem.board();
+            let regions = problem.variants.regions.as_ref();
+            let mut squares = diagram::squares(board, regions);
+            if let Some(regions) = regions {
+                squares += &diagram::region_names(board, &regions.names, |at| regions.of(at));
+            }
+            diagram::backdrop(board, &squares)
+        }
+        Instance::Tiling(tiling) => puzzles::empty_tiling(tiling),
         Instance::Sudoku(sudoku) => puzzles::empty_sudoku(sudoku),
         Instance::Graph(_) | Instance::Cover(_) => String::new(),
-    }
-}
-
-fn places(squares: impl IntoIterator<Item = Square>) -> Vec<Place> {
-    squares.into_iter().map(|square| (square.row, square.column)).collect()
-}
-
-fn shown_move<'a>(instance: Instance, shown: &'a Move) -> ShownMove<'a> {
-    let glyph = |choice: Choice| match instance {
-        Instance::Board(problem) => Some(diagram::glyphs(problem)[choice.kind()]),
-        Instance::Sudoku(sudoku) => {
-            let (_, value) = sudoku.cell_and_value(choice);
-            Some(sudoku.symbols.symbol(value))
-        }
-        Instance::Graph(_) | Instance::Tiling(_) | Instance::Cover(_) => None,
-    };
-    let attacked = shown.attacks.iter().filter_map(|&site| Some(instance.board()?.square_of(site)));
-    ShownMove {
-        label: &shown.label,
-        squares: places(shown.squares.iter().copied()),
-        glyph: shown.choice.and_then(glyph),
-        attacks: places(attacked),
-        is_given: shown.is_given,
-    }
-}
-
-/// The matrix, unless it is too large. A backtracker chooses no helpers, so a matrix that has any would tell another
-/// story than its search, and is left off too.
-fn matrix<'a>(Trace { stage, engine, .. }: &'a Trace) -> Option<ShownMatrix<'a>> {
-    let matrix = &stage.matrix;
-    let cover = &matrix.cover;
-    let is_too_large = cover.item_count().saturating_mul(cover.option_count()) > MOST_CELLS;
-    let has_helpers = matrix.choices.contains(&None);
-    if is_too_large || (has_helpers && *engine != Engine::Dlx) {
-        return None;
-    }
-
-    let entry = |Entry { item, colour }: &Entry| {
-        (item.index(), colour.map(|colour| cover.colours[colour].as_str()))
-    };
-    let item = |item: ItemId| ShownItem {
-        name: &matrix.items[item].name,
-        least: cover.bounds_of(item).least,
-        most: cover.bounds_of(item).most,
-        is_primary: cover.is_primary(item),
-    };
-    Some(ShownMatrix {
-        items: cover.items().map(item).collect(),
-        options: cover.options.iter().map(|option| option.iter().map(entry).collect()).collect(),
-        key: matrix.key(),
-    })
-}
-
-fn node(
-    stage: &Stage,
-    visit: &Visit,
-    Scene { arriving, leaving, item, marked }: Scene,
-) -> ShownNode {
-    let mut states = vec!['-'; stage.moves.len()];
-    for &id in &visit.available {
-        states[id] = 'a';
-    }
-    for &id in &visit.chosen {
-        states[id] = 'c';
-    }
-
-    let node_type = match visit.node {
-        Node::Dead => "dead",
-        Node::Solution => "solution",
-        Node::Branch(_) => "branch",
-    };
-    ShownNode {
-        parent: visit.parent,
-        node_type,
-        arriving,
-        leaving,
-        states: String::from_iter(states),
-        item: item.map(ItemId::index),
-        marked: places(marked),
     }
 }

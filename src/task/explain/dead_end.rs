@@ -5,12 +5,7 @@
 
 use itertools::Itertools;
 
-use super::{
-    items::zone_name,
-    listed,
-    stage::{MoveId, Stage},
-    trace::Visit,
-};
+use super::{items::zone_name, listed, recording::MoveId, stage::Stage, trace::Visit};
 use crate::{
     base::named::counted,
     model::{Choice, Size},
@@ -24,7 +19,7 @@ pub(super) struct Reason {
 }
 
 /// A node of the search at which the backtracker gave up.
-pub(super) struct Position<'a> {
+pub(super) struct DeadEnd<'a> {
     pub stage: &'a Stage<'a>,
     pub arena: &'a Arena<'a>,
     pub visit: &'a Visit,
@@ -37,7 +32,7 @@ struct WrongSquare {
     allowed: Size,
 }
 
-impl Position<'_> {
+impl DeadEnd<'_> {
     /// The first reason that applies. `next` is the line whose turn it is, and `name` is its name.
     pub fn reason(&self, next: &[Choice], name: &str) -> Reason {
         let too_few_lines = || {
@@ -133,7 +128,7 @@ impl Position<'_> {
     /// A row, a column or a region that has more than its quota, or cannot reach it.
     fn wrong_quota(&self) -> Option<Reason> {
         let quota = self.arena.quota.as_ref()?;
-        let board = self.stage.instance.board()?;
+        let problem = self.stage.instance.as_board_problem()?;
         let mut zones = quota.zones.iter().flat_map(|(_, letter, zones)| {
             (0..).zip(zones.iter()).map(|(number, sites)| (*letter, number, sites))
         });
@@ -145,7 +140,7 @@ impl Position<'_> {
                 return None;
             }
 
-            let name = zone_name(board, letter, number);
+            let name = zone_name(problem, letter, number);
             let mut why =
                 format!("{name} has {} and needs {}", counted(has, "piece"), quota.pieces);
             if has <= quota.pieces {

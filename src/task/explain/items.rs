@@ -15,6 +15,7 @@ use crate::{
         graph::Graph,
         instance::Instance,
         sudoku::Sudoku,
+        tiling::TileId,
     },
 };
 
@@ -23,8 +24,10 @@ const MOST_MEMBERS: usize = 4;
 
 // What each sort of item means, as the key below a matrix says it.
 const LINE: &str = "A row, a column, a diagonal or another line is covered by each piece on it.";
-const SHARED_LINE: &str = "A line has colours, and only pieces that give it the same one, and so are at \
-                           peace, can share it.";
+const ARMY_LINE: &str = "A line has the colour W or B, for the white or the black army, and only pieces of that army \
+                         can share it.";
+const SHARED_LINE: &str = "A line for one kind takes one piece of that kind, or else any others, which give it the \
+                           colour O.";
 const CLIQUE: &str = "A clique is some pieces that all attack each other. It takes at most one.";
 const ATTACKED: &str =
     "A square or a vertex is covered by each piece that attacks it, and as a rule by its own.";
@@ -43,7 +46,7 @@ const RAY: &str =
 const VIEW: &str =
     "A view has a colour for each content of its square, so that the rays agree with that.";
 const TILED: &str = "A square is covered by the tile that lies on it.";
-const TILE: &str = "A tile (#) is covered wherever it is laid.";
+const TILE: &str = "A tile is covered wherever it is laid.";
 const GIVEN_TILE: &str =
     "A given is covered only by the tile that lies on the board from the start.";
 const CELL: &str = "A cell, such as r1c2, is covered by the value in it.";
@@ -56,11 +59,13 @@ pub(crate) struct Item {
     pub meaning: Option<&'static str>,
     /// The squares of the picture that the item is about.
     pub squares: Vec<Square>,
+    /// The tile that it counts.
+    pub tile: Option<TileId>,
 }
 
 impl Item {
     fn new(name: impl Into<String>, meaning: &'static str, squares: Vec<Square>) -> Option<Self> {
-        Some(Self { name: name.into(), meaning: Some(meaning), squares })
+        Some(Self { name: name.into(), meaning: Some(meaning), squares, tile: None })
     }
 }
 
@@ -72,6 +77,11 @@ pub(super) fn of(
     budget: &Budget,
 ) -> Flow<Vec<Item>> {
     let uses = cover.uses();
+    let has_armies = match instance {
+        Instance::Board(problem) => problem.rules.is_peaceable(),
+        Instance::Graph(graph) => graph.rules.is_peaceable(),
+        Instance::Tiling(_) | Instance::Sudoku(_) | Instance::Cover(_) => false,
+    };
     let item = |item: ItemId| {
         let code = &cover.names[item];
         let members =
@@ -80,6 +90,10 @@ pub(super) fn of(
             members.iter().flat_map(|&choice| squares_of(instance, choice)).sorted().dedup();
         let named = match instance {
             Instance::Cover(_) => None,
+            _ if has_armies && code == "pieces" => Item::new("white count", COUNT, Vec::new()),
+            _ if has_armies && code.starts_with("kind") => {
+                Item::new("black count", COUNT, Vec::new())
+            }
             _ if code == "pieces" => Item::new("piece count", COUNT, Vec::new()),
             _ if code == "tiles" => Item::new("tile count", COUNT, Vec::new()),
             _ if code == "balance" => Item::new(code, BALANCE, Vec::new()),
@@ -88,7 +102,11 @@ pub(super) fn of(
             Instance::Graph(graph) => {
                 of_pieces(instance, code, &members).or_else(|| on_a_graph(graph, code))
             }
-            Instance::Tiling(_) if code.starts_with('#') => Item::new(code, TILE, Vec::new()),
+            Instance::Tiling(tiling) if code.starts_with('#') => {
+                let tile = tiling.stock.tile_named(&code[1..]);
+                let item = Item::new(format!("tile {}", &code[1..]), TILE, Vec::new());
+                item.map(|item| Item { tile, ..item })
+            }
             Instance::Tiling(_) if code.starts_with('@') => {
                 Item::new(format!("given {}", &code[1..]), GIVEN_TILE, squares.collect())
             }
@@ -100,10 +118,23 @@ pub(super) fn of(
             }
             Instance::Sudoku(sudoku) => in_a_sudoku(sudoku, code),
         };
-        let unnamed = || Item { name: code.clone(), meaning: None, squares: Vec::new() };
+        let unnamed =
+            || Item { name: code.clone(), meaning: None, squares: Vec::new(), tile: None };
         budget.check().map(|()| named.unwrap_or_else(unnamed))
     };
     Ok(cover.items().map(item).try_collect()?)
+}
+
+/// Gives the colours of lines letters in place of their numbers, which would be taken for counts.
+pub(super) fn name_colours(instance: Instance, cover: &mut Cover) {
+    let Some(problem) = instance.as_board_problem().filter(|problem| !problem.has_blocking())
+    else {
+        return;
+    };
+    let letters = if problem.rules.is_peaceable() { "WB" } else { "O" };
+    for (colour, letter) in cover.colours.iter_mut().zip(letters.chars()) {
+        *colour = letter.into();
+    }
 }
 
 /// Names a tie or a clique, which both boards and graphs have.
@@ -137,7 +168,6 @@ fn on_a_graph(graph: &Graph, code: &str) -> Option<Item> {
             Item::new(format!("vertex {}{bound}", name(vertex)?), ATTACKED, Vec::new())
         }
         ("O", vertex) => Item::new(format!("place {}", name(vertex)?), PLACE, Vec::new()),
-        _ if code.starts_with("kind") => Item::new("black count", COUNT, Vec::new()),
         _ => None,
     }
 }
@@ -169,14 +199,14 @@ fn on_a_board(problem: &Problem, code: &str, squares: Vec<Square>) -> Option<Ite
         "view" => Item::new(format!("view {numbers}"), VIEW, Vec::new()),
         "kind" => Item::new(format!("{} count", symbol(numbers)?), COUNT, Vec::new()),
         "QR" | "QC" | "QG" => {
-            let zone = zone_name(board, letters.chars().last()?, place[0]);
+            let zone = zone_name(problem, letters.chars().last()?, place[0]);
             Item::new(format!("quota of {zone}"), QUOTA, squares)
         }
         _ => {
-            let name = line_name(board, letters, place[0], &squares);
+            let name = line_name(problem, letters, place[0], &squares);
             match symbol(kind) {
                 Some(rider) => Item::new(format!("{name} for {rider}"), SHARED_LINE, squares),
-                None if problem.rules.is_peaceable() => Item::new(name, SHARED_LINE, squares),
+                None if problem.rules.is_peaceable() => Item::new(name, ARMY_LINE, squares),
                 None => Item::new(name, LINE, squares),
             }
         }
@@ -184,19 +214,24 @@ fn on_a_board(problem: &Problem, code: &str, squares: Vec<Square>) -> Option<Ite
 }
 
 /// The name of a whole row (`R`), column (`C`) or region, by its number from 0.
-pub(super) fn zone_name(board: &Board, letter: char, number: u32) -> String {
+pub(super) fn zone_name(problem: &Problem, letter: char, number: u32) -> String {
+    let board = problem.board();
     match letter {
         'R' => format!("row {}", board.rows() - number),
         'C' => {
             let square = board.name_of(Square::new(0, number));
             format!("column {}", square.trim_end_matches(char::is_numeric))
         }
-        _ => format!("region {}", char::from(b'A' + number as u8)),
+        _ => {
+            let regions = problem.variants.regions.as_ref().expect("there is no other zone");
+            format!("region {}", regions.names.of(number as usize))
+        }
     }
 }
 
 /// The name of a line. Walls cut a row or a column into several lines, so then each is named by its ends.
-fn line_name(board: &Board, letters: &str, number: u32, squares: &[Square]) -> String {
+fn line_name(problem: &Problem, letters: &str, number: u32, squares: &[Square]) -> String {
+    let board = problem.board();
     let ends = squares.iter().minmax_by_key(|square| (square.column, square.row));
     let Some((&first, &last)) = ends.into_option() else {
         return "a line with no option".into();
@@ -206,8 +241,8 @@ fn line_name(board: &Board, letters: &str, number: u32, squares: &[Square]) -> S
     let to = board.name_of(last);
     let is_whole = board.count(Cell::Wall) == 0;
     match letters {
-        "R" if is_whole => zone_name(board, 'R', first.row),
-        "C" if is_whole => zone_name(board, 'C', first.column),
+        "R" if is_whole => zone_name(problem, 'R', first.row),
+        "C" if is_whole => zone_name(problem, 'C', first.column),
         "R" if first == last => format!("row at {from}"),
         "C" if first == last => format!("column at {from}"),
         "R" => format!("row {from}–{to}"),
@@ -230,9 +265,11 @@ fn in_a_sudoku(sudoku: &Sudoku, code: &str) -> Option<Item> {
 
     let (letter, number) = unit.split_at(1);
     let sort = "rcbd".find(letter)?;
-    let unit = sort * sudoku.side() as usize + number.parse::<usize>().ok()? - 1;
+    let index = number.parse::<usize>().ok()? - 1;
+    let unit = sort * sudoku.side() as usize + index;
     let squares =
         grid.squares().filter(|&square| sudoku.units_of(grid.index(square)).contains(&unit));
     let noun = ["row", "column", "box", "diagonal"][sort];
-    Item::new(format!("{value} in {noun} {number}"), VALUE, squares.collect())
+    let name = if letter == "b" { sudoku.box_names.of(index) } else { number.into() };
+    Item::new(format!("{value} in {noun} {name}"), VALUE, squares.collect())
 }

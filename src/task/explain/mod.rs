@@ -1,26 +1,23 @@
 //! How a problem looks to the engines: its matrix, its formula, and a recorded search.
 //!
-//! For a recorded search, `stage` gathers the moves that can be made, `trace` records the nodes that a real engine
-//! visits, and `story` puts each node in words.
+//! A search ends up as a `recording`. For `dlx` and `backtrack`, `stage` gathers the moves that can be made, `trace` notes
+//! the nodes that the real engine visits, and `story` puts each in words. For `sat`, `dpll` searches the `formula` itself.
 
 mod dead_end;
+pub(crate) mod dpll;
+pub(crate) mod formula;
 mod items;
-pub(crate) mod stage;
+pub(crate) mod recording;
+mod stage;
 pub(crate) mod story;
-pub(crate) mod trace;
+mod trace;
 
 use itertools::Itertools;
 
 pub(crate) use self::items::Item;
 use crate::{
-    base::{
-        budget::{Budget, Flow},
-        limits,
-    },
-    encode::{
-        self, Formula, Recipe,
-        cnf::{Lit, Var},
-    },
+    base::budget::{Budget, Flow},
+    encode,
     model::{Case, Choice},
     problem::{
         board::Square,
@@ -28,9 +25,6 @@ use crate::{
         instance::Instance,
     },
 };
-
-/// How many clauses of each group are kept as examples.
-const EXAMPLES: usize = 6;
 
 /// A list in a sentence is cut after about this many letters.
 const MOST_LETTERS: usize = 50;
@@ -86,7 +80,8 @@ impl Matrix {
         let options = (0..matrix.cover.option_count()).map(OptionId::new);
         let choices = options.clone().map(|option| matrix.choices_of(option).next()).collect_vec();
         let labels = options.map(|option| matrix.label_of(option, case.problem)).collect();
-        let cover = matrix.cover.into_owned();
+        let mut cover = matrix.cover.into_owned();
+        items::name_colours(instance, &mut cover);
         let items = items::of(instance, &cover, &choices, budget)?;
         Ok(Self { cover, choices, labels, items })
     }
@@ -94,59 +89,5 @@ impl Matrix {
     /// What each sort of item means.
     pub fn key(&self) -> Vec<&'static str> {
         self.items.iter().filter_map(|item| item.meaning).unique().collect()
-    }
-}
-
-/// The clauses that have one meaning.
-pub(crate) struct ClauseGroup {
-    pub meaning: String,
-    pub clauses: u64,
-    /// The first few, with named variables.
-    pub examples: Vec<Vec<String>>,
-}
-
-/// A case's formula.
-pub(crate) struct Clauses {
-    pub inputs: usize,
-    pub variables: usize,
-    pub groups: Vec<ClauseGroup>,
-}
-
-impl Clauses {
-    pub fn of(case: Case, recipe: Recipe, budget: &Budget) -> Flow<Self> {
-        let Formula { constraints, choices } = Formula::of(case, recipe, budget)?;
-        let variable = |var: Var| {
-            let Some(&choice) = choices.get(var.index()) else {
-                return format!("t{}'", var.index() - choices.len() + 1);
-            };
-            // A bare number would look like a variable's.
-            let name = case.problem.name_of(choice);
-            let is_number = name.starts_with(|first: char| first.is_ascii_digit());
-            if is_number { format!("o{name}") } else { name }
-        };
-        let literal = |lit: &Lit| {
-            format!("{}{}", if lit.is_positive() { "" } else { "¬" }, variable(lit.var()))
-        };
-
-        let mut groups = Vec::new();
-        let mut variables = constraints.variables;
-        let mut literals = 0;
-        for block in &constraints.blocks {
-            let mut group =
-                ClauseGroup { meaning: block.meaning.clone(), clauses: 0, examples: Vec::new() };
-            variables = constraints.encode_block(block, variables, &mut |clause| {
-                group.clauses += 1;
-                literals += clause.len() as u64;
-                if group.examples.len() < EXAMPLES {
-                    group.examples.push(clause.iter().map(literal).collect());
-                }
-                limits::LITERALS.check("the formula", literals)?;
-                Ok(budget.check()?)
-            })?;
-            if group.clauses > 0 {
-                groups.push(group);
-            }
-        }
-        Ok(Self { inputs: constraints.inputs, variables, groups })
     }
 }

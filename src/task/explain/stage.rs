@@ -5,49 +5,27 @@
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
-use super::{Matrix, squares_of};
+use super::{
+    Matrix,
+    recording::{self, Move, MoveId},
+};
 use crate::{
-    base::{
-        budget::{Budget, Flow},
-        index::index_type,
-    },
+    base::budget::{Budget, Flow},
     model::{Case, Choice, Size},
     problem::{
-        board::{Cell, Square},
-        cover::{Entry, ItemId, OptionId},
+        cover::{Entry, ItemId},
         instance::Instance,
         rules::Arena,
     },
 };
 
-index_type! {
-    /// A move. The matrix's options come first, in their order.
-    pub(crate) struct MoveId
-}
-
-impl From<OptionId> for MoveId {
-    fn from(option: OptionId) -> Self {
-        Self::new(option.index())
-    }
-}
-
-/// An option, or a piece that the matrix leaves out but a backtracker may try.
-pub(crate) struct Move {
-    /// A helper has none.
-    pub choice: Option<Choice>,
-    pub label: String,
-    pub squares: Vec<Square>,
-    /// The sites and targets that a piece attacks, as choices of kind 0.
-    pub attacks: Vec<Choice>,
-    pub is_given: bool,
-}
-
 /// A case's matrix and moves, which stay the same throughout a search.
-pub(crate) struct Stage<'a> {
+pub(super) struct Stage<'a> {
     pub instance: Instance<'a>,
     /// How many choices of kind 0 are wanted.
     pub size: Size,
     pub matrix: Matrix,
+    /// The options, and then the pieces that the matrix leaves out but a backtracker may try.
     pub moves: Vec<Move>,
     /// The sites and rules of a board or a graph.
     pub arena: Option<Arena<'a>>,
@@ -58,15 +36,11 @@ impl<'a> Stage<'a> {
     pub fn of(instance: Instance<'a>, case: Case, budget: &Budget) -> Flow<Self> {
         let matrix = Matrix::of(instance, case, budget)?;
         let family = instance.family();
-        let (arena, givens) = match instance {
-            Instance::Board(problem) => {
-                let board = problem.board();
-                (Some(problem.arena()), board.placed().map(|square| board.choice(square)).collect())
-            }
-            Instance::Graph(graph) => (Some(graph.arena()), Vec::new()),
-            Instance::Sudoku(sudoku) => (None, sudoku.as_solution().choices().to_vec()),
-            Instance::Tiling(tiling) => (None, tiling.given.clone()),
-            Instance::Cover(_) => (None, Vec::new()),
+        let givens = recording::givens(instance);
+        let arena = match instance {
+            Instance::Board(problem) => Some(problem.arena()),
+            Instance::Graph(graph) => Some(graph.arena()),
+            Instance::Sudoku(_) | Instance::Tiling(_) | Instance::Cover(_) => None,
         };
 
         let pieces = arena.is_some().then(|| family.choices()).into_iter().flatten();
@@ -76,20 +50,8 @@ impl<'a> Stage<'a> {
         let choices = matrix.choices.iter().copied().chain(left_out.map(Some));
 
         let move_of = |(index, choice): (usize, Option<Choice>)| match choice {
-            Some(choice) => Move {
-                choice: Some(choice),
-                label: family.name_of(choice),
-                squares: squares_of(instance, choice),
-                attacks: attacks_of(instance, choice),
-                is_given: givens.contains(&choice),
-            },
-            None => Move {
-                choice: None,
-                label: format!("helper {}", index + 1),
-                squares: Vec::new(),
-                attacks: Vec::new(),
-                is_given: false,
-            },
+            Some(choice) => Move::of(instance, choice, &givens),
+            None => Move::helper(format!("helper {}", index + 1)),
         };
         let moves = choices.enumerate().map(move_of).collect_vec();
         let numbered = (0..).map(MoveId::new).zip(&moves);
@@ -150,27 +112,5 @@ impl<'a> Stage<'a> {
         cover.names = order.iter().map(|&item| cover.names[item].clone()).collect();
         let renumbered = items.drain(..).zip(new_ids).sorted_by_key(|&(_, id)| id);
         *items = renumbered.map(|(item, _)| item).collect();
-    }
-}
-
-/// The sites and targets that a piece attacks, in ascending order.
-fn attacks_of(instance: Instance, choice: Choice) -> Vec<Choice> {
-    match instance {
-        Instance::Board(problem) => {
-            let board = problem.board();
-            let piece = problem.pieces_of_kinds().nth(choice.kind()).expect("it is of a kind");
-            let matters = |&square: &Square| {
-                board.cell(square).is_site() || board.cell(square) == Cell::Target
-            };
-            let reached = problem.reach(piece, board.square_of(choice)).filter(matters);
-            reached.map(|square| board.choice(square)).sorted().dedup().collect()
-        }
-        Instance::Graph(graph) => graph
-            .neighbours
-            .get(choice.index())
-            .iter()
-            .map(|vertex| Choice::new(vertex.index()))
-            .collect(),
-        Instance::Tiling(_) | Instance::Sudoku(_) | Instance::Cover(_) => Vec::new(),
     }
 }

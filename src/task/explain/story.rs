@@ -3,18 +3,25 @@
 use itertools::Itertools;
 
 use super::{
-    dead_end::{Position, Reason},
-    listed, squares_of,
-    stage::{MoveId, Stage},
+    dead_end::{DeadEnd, Reason},
+    listed,
+    recording::{
+        self, Marks, MoveId, NodeId, Position, PositionId, Recording, Step, Table, TreeNode,
+    },
+    squares_of,
+    stage::Stage,
     trace::{Trace, Visit},
 };
 use crate::{
-    base::named::counted,
+    base::{
+        budget::{Budget, Flow},
+        named::counted,
+    },
     engine::{
-        Engine,
+        Branching, Engine, Settings,
         search::tree::{Glimpse, Node},
     },
-    model::{Choice, Size},
+    model::{Case, Choice},
     problem::{
         board::Square,
         cover::{Bounds, ItemId},
@@ -22,100 +29,121 @@ use crate::{
     },
 };
 
-/// What is told of one node.
-pub(crate) struct Scene {
-    /// The step that leads to the node, and how the search goes on from there.
-    pub arriving: String,
-    /// The step back to its parent.
-    pub leaving: String,
-    /// The item that is chosen or stuck, and the squares that the sentence is about.
-    pub item: Option<ItemId>,
-    pub marked: Vec<Square>,
-}
-
-/// The second half of a scene: how the search goes on.
-#[derive(Default)]
+/// How the search goes on from a node.
 struct Outlook {
     sentence: String,
-    /// What is decided next, by name.
-    subject: String,
-    item: Option<ItemId>,
-    marked: Vec<Square>,
+    marks: Marks,
 }
 
-/// The sentences for the way from a node to its child, and for the way back.
-struct Step {
+/// The way from a node to its child and back: the move, if there is one, and a sentence for each direction.
+struct Edge {
+    made: Option<MoveId>,
     down: String,
     up: String,
 }
 
-/// A scene for each visit of a trace, in the same order.
-pub(crate) fn scenes(trace: &Trace) -> Vec<Scene> {
-    let mut solutions = 0;
-    let mut outlooks = Vec::new();
-    for visit in &trace.visits {
-        if visit.node == Node::Solution {
-            solutions += 1;
-            outlooks.push(Outlook::saying(format!("This is solution {solutions}.")));
+/// Records the search of an `engine`, which is `dlx` or `backtrack`.
+pub(crate) fn record(
+    instance: Instance,
+    case: Case,
+    engine: Engine,
+    settings: &Settings,
+    budget: &Budget,
+) -> Flow<Recording> {
+    let trace = Trace::record(Stage::of(instance, case, budget)?, case, engine, settings, budget)?;
+    let mut teller = Teller { trace: &trace, told: 0, solutions: 0, steps: Vec::new() };
+    teller.tell_subtree(start(&trace.stage), None);
+    let steps = teller.steps;
+
+    let positions = trace.visits.iter().map(|visit| position(&trace, visit)).collect();
+    let Trace { stage: Stage { matrix, moves, size, .. }, visits, is_cut, .. } = trace;
+    Ok(Recording {
+        table: Table::Matrix(Box::new(matrix)),
+        moves,
+        nodes: visits.iter().map(|&Visit { parent, node, .. }| TreeNode { parent, node }).collect(),
+        positions,
+        steps,
+        wanted: recording::wanted(instance, size),
+        is_cut,
+    })
+}
+
+/// What a visit changes in the position of its parent. Each visit has one position, with the same number.
+fn position(trace: &Trace, visit: &Visit) -> Position {
+    let every_move;
+    let (were_chosen, were_available) = match visit.parent.map(|parent| &trace.visits[parent]) {
+        Some(parent) => (&parent.chosen[..], &parent.available[..]),
+        None => {
+            every_move = (0..trace.stage.moves.len()).map(MoveId::new).collect_vec();
+            (&[][..], &every_move[..])
+        }
+    };
+    let without = |all: &[MoveId], some: &[MoveId]| {
+        all.iter().copied().filter(|id| some.binary_search(id).is_err()).collect_vec()
+    };
+    Position {
+        earlier: visit.parent.map(|parent| PositionId::new(parent.index())),
+        chosen: without(&visit.chosen, were_chosen),
+        available: without(&visit.available, were_available),
+        ruled_out: without(&without(were_available, &visit.available), &visit.chosen),
+    }
+}
+
+/// Walks down to each visit of a trace, and back up before the next branch.
+struct Teller<'a> {
+    trace: &'a Trace<'a>,
+    /// How many visits have been told of.
+    told: usize,
+    solutions: u64,
+    steps: Vec<Step>,
+}
+
+impl Teller<'_> {
+    /// Tells of the next visit and all below it. The sentence `down` and the move `latest` lead there.
+    fn tell_subtree(&mut self, down: String, latest: Option<MoveId>) {
+        let trace = self.trace;
+        let node = NodeId::new(self.told);
+        let position = PositionId::new(self.told);
+        let visit = &trace.visits[node];
+        self.told += 1;
+
+        let is_solution = visit.node == Node::Solution;
+        self.solutions += u64::from(is_solution);
+        let Outlook { sentence, mut marks } = if is_solution {
+            let sentence = format!("This is solution {}.", self.solutions);
+            Outlook { sentence, marks: Marks::default() }
         } else {
-            outlooks.push(outlook(trace, visit));
+            outlook(trace, visit)
+        };
+        let step =
+            |sentence, marks| Step { node, position, sentence, latest: None, is_solution, marks };
+        self.steps.push(Step { latest, ..step(format!("{down} {sentence}"), marks.clone()) });
+
+        let Node::Branch(children) = visit.node else { return };
+        for tried in 1..=children {
+            let Some(child) = trace.visits.get(self.told) else { return };
+            let Edge { made, down, up } = edge(trace, visit, &marks, child, tried == 1);
+            self.tell_subtree(down, made);
+            if trace.is_cut && self.told == trace.visits.len() {
+                return;
+            }
+
+            marks.ways.retain(|&way| Some(way) != made);
+            let left = match children - tried {
+                0 => "no way".into(),
+                left => counted(left.into(), "way"),
+            };
+            let sentence = format!("{up} That leaves {left} forward for {}.", marks.subject);
+            let is_over = visit.parent.is_none() && tried == children;
+            self.steps.push(step(sentence, if is_over { Marks::default() } else { marks.clone() }));
         }
     }
-
-    let scene = |(index, visit): (usize, &Visit)| {
-        let Step { down, up } = match visit.parent {
-            None => Step { down: start(&trace.stage), up: String::new() },
-            Some(parent) => {
-                let is_first_child = index == parent + 1;
-                step(trace, &trace.visits[parent], &outlooks[parent], visit, is_first_child)
-            }
-        };
-        let Outlook { sentence, item, marked, .. } = &outlooks[index];
-        let arriving = format!("{down} {sentence}");
-        Scene { arriving, leaving: up, item: *item, marked: marked.clone() }
-    };
-    trace.visits.iter().enumerate().map(scene).collect()
-}
-
-/// How the recording ends.
-pub(crate) fn ending(trace: &Trace) -> String {
-    let found = trace.visits.iter().filter(|visit| visit.node == Node::Solution).count() as u64;
-    let solutions = if found == 0 { "no solution".into() } else { counted(found, "solution") };
-    if !trace.is_cut {
-        return format!("The search is over, with {solutions}.");
-    }
-
-    let hint = if found == 0 { " Try a smaller problem, or `boardcover solve`." } else { "" };
-    let nodes = trace.visits.len();
-    format!(
-        "The search goes on, but only its first {nodes} nodes are recorded. They hold {solutions}.{hint}"
-    )
-}
-
-/// How many pieces or tiles are wanted, for the problems that count them.
-pub(crate) fn wanted(Stage { instance, size, arena, .. }: &Stage) -> Option<String> {
-    let noun = match (instance, arena) {
-        (Instance::Tiling(_), _) if *size != Size::ANY => "tile",
-        (_, Some(_)) => "piece",
-        (_, None) => return None,
-    };
-    let number = match *size {
-        Size { least, most } if least == most => counted(least, noun),
-        _ if size.is_empty() => return None,
-        _ => format!("any number of {noun}s"),
-    };
-    let others = arena.as_ref().map_or(0, |arena| arena.others.iter().sum());
-    Some(match arena {
-        Some(arena) if arena.rules.is_peaceable() => format!("{number} of each colour"),
-        _ if others > 0 => format!("{number} of the first kind, and {others} more"),
-        _ => number,
-    })
 }
 
 /// The sentences for the root.
 fn start(stage: &Stage) -> String {
     let mut text = String::from("Start.");
-    if let Some(wanted) = wanted(stage) {
+    if let Some(wanted) = recording::wanted(stage.instance, stage.size) {
         text += &format!(" Wanted: {wanted}.");
     }
     if matches!(stage.instance, Instance::Board(_)) && stage.givens().next().is_some() {
@@ -129,14 +157,8 @@ fn times_covered(stage: &Stage, moves: &[MoveId], item: ItemId) -> u32 {
     moves.iter().filter(|&&id| stage.entries(id).contains(&item.into())).count() as u32
 }
 
-/// Tells of the way from a `parent`, whose outlook is `from`, to a `child`.
-fn step(
-    trace: &Trace,
-    parent: &Visit,
-    from: &Outlook,
-    child: &Visit,
-    is_first_child: bool,
-) -> Step {
+/// Tells of the way from a `parent`, which has the marks `from`, to a `child`.
+fn edge(trace: &Trace, parent: &Visit, from: &Marks, child: &Visit, is_first_child: bool) -> Edge {
     let stage = &trace.stage;
     let subject = &from.subject;
     let Some(&id) = child.chosen.iter().find(|id| parent.chosen.binary_search(id).is_err()) else {
@@ -144,11 +166,15 @@ fn step(
             Glimpse::Sites { .. } => format!("Leave {subject} empty."),
             _ => format!("Take no more for {subject}."),
         };
-        return Step { down, up: format!("Go back to {subject}.") };
+        return Edge { made: None, down, up: "Go back.".into() };
     };
     let name = stage.name(id);
     if trace.engine != Engine::Dlx {
-        return Step { down: format!("Choose {name}."), up: format!("Take {name} back.") };
+        return Edge {
+            made: Some(id),
+            down: format!("Choose {name}."),
+            up: format!("Take {name} back."),
+        };
     }
 
     // An item is worth a word once it has all that it needs, or all that it may have.
@@ -169,16 +195,43 @@ fn step(
     if !is_first_child && from.item.is_some_and(has_room) {
         down += &format!(" What was tried for {subject} before stays out.");
     }
-    Step { down, up: format!("Take {name} back{}.", effect("uncovers")) }
+    Edge { made: Some(id), down, up: format!("Take {name} back{}.", effect("uncovers")) }
 }
 
 impl Outlook {
-    fn saying(sentence: String) -> Self {
-        Self { sentence, ..Self::default() }
+    fn dead(why: &str, squares: Vec<Square>) -> Self {
+        let marks = Marks { is_stuck: true, squares, ..Marks::default() };
+        Self { sentence: format!("Dead end: {why}."), marks }
     }
 
-    fn dead(why: &str, marked: Vec<Square>) -> Self {
-        Self { marked, ..Self::saying(format!("Dead end: {why}.")) }
+    /// The same outlook, about an item of the matrix.
+    fn at(mut self, stage: &Stage, item: Option<ItemId>) -> Self {
+        if let Some(item) = item {
+            self.marks.item = Some(item);
+            self.marks.subject.clone_from(&stage.matrix.items[item].name);
+        }
+        self
+    }
+
+    /// For a node with this many `children`: the first of the `moves`, and `skip` if there is one child more than
+    /// those. The sentence has the `opening` before its list of them.
+    fn branching(
+        stage: &Stage,
+        opening: &str,
+        mut marks: Marks,
+        children: u32,
+        skip: &str,
+    ) -> Self {
+        let may_skip = marks.ways.len() < children as usize;
+        marks.ways.truncate(children as usize);
+        let names = listed(marks.ways.iter().map(|&id| stage.name(id)), "or");
+        let all = match may_skip {
+            false => names,
+            true if names.is_empty() => skip.into(),
+            true => format!("{names}, or {skip}"),
+        };
+        let ways = counted(children.into(), "way");
+        Self { sentence: format!("{opening} has {ways} forward: {all}."), marks }
     }
 }
 
@@ -199,24 +252,11 @@ fn outlook(trace: &Trace, visit: &Visit) -> Outlook {
 
     match &visit.glimpse {
         Glimpse::Links { best: Some(item), shortfall, .. } => {
-            Outlook { item: Some(*item), ..at_item(trace, visit, *item, shortfall.as_deref()) }
+            at_item(trace, visit, *item, shortfall.as_deref()).at(stage, Some(*item))
         }
         Glimpse::Sites { next, .. } => at_sites(stage, visit, next),
         _ => Outlook::dead("the board is full, but with too few tiles of some sort", Vec::new()),
     }
-}
-
-/// The ways forward: the first of some moves, and `skip` if the node has one more child than those.
-fn ways(stage: &Stage, moves: &[MoveId], children: u32, skip: &str) -> String {
-    let names = listed(moves.iter().take(children as usize).map(|&id| stage.name(id)), "or");
-    let all = if moves.len() >= children as usize {
-        names
-    } else if moves.is_empty() {
-        skip.into()
-    } else {
-        format!("{names}, or {skip}")
-    };
-    format!("{} forward: {all}.", counted(children.into(), "way"))
 }
 
 /// The outlook of a node that branches on an `item`, or is stuck at it. With a `shortfall`, every option that is left
@@ -253,24 +293,25 @@ fn at_item(trace: &Trace, visit: &Visit, item: ItemId, shortfall: Option<&[ItemI
         };
     };
 
-    let ways = ways(stage, &moves, children, "take no more");
+    let is_forced = needs == 0 && moves.len() == children as usize;
+    let choice = match (trace.engine, trace.branching) {
+        (Engine::Dlx, _) if is_forced => {
+            format!("Branch on {subject}, which cannot be spared if enough are to fit")
+        }
+        (Engine::Dlx, Branching::Fewest) => {
+            format!("Branch on {subject}, the item with the fewest ways")
+        }
+        (Engine::Dlx, Branching::First) => format!("Branch on {subject}, the first open item"),
+        _ => format!("Next is {subject}"),
+    };
     let need = match needs {
-        0 => "needs no more, and ".into(),
-        _ if bounds.least == 1 => String::new(),
-        _ => format!("needs {needs} more, and "),
+        0 if !is_forced => " needs no more, and".into(),
+        _ if bounds.least <= 1 => String::new(),
+        1 => " needs 1 more, and".into(),
+        _ => format!(" needs {needs} of its {} options, taken in their order, and so", moves.len()),
     };
-    let sentence = match trace.engine {
-        Engine::Dlx if needs == 0 && moves.len() == children as usize => {
-            format!(
-                "Branch on {subject}, which cannot be spared if enough are to fit. It has {ways}"
-            )
-        }
-        Engine::Dlx => {
-            format!("Branch on {subject}, the item with the fewest choices. It {need}has {ways}")
-        }
-        _ => format!("Next is {subject}. It has {ways}"),
-    };
-    Outlook { sentence, subject, item: None, marked }
+    let marks = Marks { squares: marked, ways: moves, ..Marks::default() };
+    Outlook::branching(stage, &format!("{choice}. It{need}"), marks, children, "take no more")
 }
 
 /// The outlook of a node of the backtracker, which decides the sites `next`.
@@ -290,16 +331,15 @@ fn at_sites(stage: &Stage, visit: &Visit, next: &[Choice]) -> Outlook {
 
     let Node::Branch(children) = visit.node else {
         let arena = arena.as_ref().expect("only pieces have sites");
-        let Reason { why, sites } = Position { stage, arena, visit }.reason(next, &subject);
-        let item = item.filter(|_| sites == next);
-        return Outlook { item, ..Outlook::dead(&why, squares(&sites)) };
+        let Reason { why, sites } = DeadEnd { stage, arena, visit }.reason(next, &subject);
+        return Outlook::dead(&why, squares(&sites)).at(stage, item.filter(|_| sites == next));
     };
 
     let is_next =
         |&id: &MoveId| stage.moves[id].choice.is_some_and(|piece| next.contains(&piece.of_kind(0)));
     let moves = visit.available.iter().copied().filter(is_next).collect_vec();
-    let why = if moves.is_empty() { "is attacked, and so " } else { "" };
-    let ways = ways(stage, &moves, children, "leave it empty");
-    let sentence = format!("Next is {subject}. It {why}has {ways}");
-    Outlook { sentence, subject, item, marked }
+    let why = if moves.is_empty() { " is attacked, and so" } else { "" };
+    let opening = format!("Next is {subject}. It{why}");
+    let marks = Marks { subject, item, squares: marked, ways: moves, ..Marks::default() };
+    Outlook::branching(stage, &opening, marks, children, "leave it empty")
 }

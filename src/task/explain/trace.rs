@@ -5,11 +5,14 @@
 
 use itertools::Itertools;
 
-use super::stage::{MoveId, Stage};
+use super::{
+    recording::{MoveId, NodeId},
+    stage::Stage,
+};
 use crate::{
     base::budget::{Budget, Flow},
     engine::{
-        Engine, Settings,
+        Branching, Engine, Settings,
         search::tree::{Glimpse, Node, Tree},
     },
     model::{Case, Choice, Size},
@@ -19,9 +22,8 @@ use crate::{
 const MOST_NODES: usize = 2500;
 
 /// One node of the search tree.
-pub(crate) struct Visit {
-    /// By its index among the visits.
-    pub parent: Option<usize>,
+pub(super) struct Visit {
+    pub parent: Option<NodeId>,
     /// The moves that lead here, and the givens, in ascending order.
     pub chosen: Vec<MoveId>,
     /// The moves that may follow, in ascending order.
@@ -32,9 +34,10 @@ pub(crate) struct Visit {
 }
 
 /// The nodes of a search, in the order of their visits.
-pub(crate) struct Trace<'a> {
+pub(super) struct Trace<'a> {
     pub stage: Stage<'a>,
     pub engine: Engine,
+    pub branching: Branching,
     pub visits: Vec<Visit>,
     /// Whether the search goes on after the last visit.
     pub is_cut: bool,
@@ -56,7 +59,13 @@ impl<'a> Trace<'a> {
         let cover = stage.matrix.cover.clone();
         let case = if engine == Engine::Dlx { Case::new(&cover, Size::ANY) } else { case };
 
-        let mut trace = Self { stage, engine, visits: Vec::new(), is_cut: false };
+        let mut trace = Self {
+            stage,
+            engine,
+            branching: settings.branching,
+            visits: Vec::new(),
+            is_cut: false,
+        };
         engine.explore(case, budget, settings, &mut |tree| trace.visit(tree, None, budget))?;
         if trace.visits.is_empty() {
             // The engine saw at once that no size is possible.
@@ -84,9 +93,9 @@ impl<'a> Trace<'a> {
 
     /// Records the tree's current node and its subtree. The recursion is no deeper than the trace is long, and one more
     /// for each given.
-    fn visit(&mut self, tree: &mut dyn Tree, parent: Option<usize>, budget: &Budget) -> Flow {
+    fn visit(&mut self, tree: &mut dyn Tree, parent: Option<NodeId>, budget: &Budget) -> Flow {
         budget.check()?;
-        let index = self.visits.len();
+        let index = NodeId::new(self.visits.len());
         let chosen = self.chosen(tree);
         let glimpse = tree.glimpse();
         let made = tree.solution().choices().len();

@@ -4,6 +4,8 @@
 //! At each node the search picks the item with the fewest ways forward, the first among equals: the heuristic of
 //! minimum remaining values. Child i chooses the item's option i and rules out the options before it. If the item needs
 //! no more options, a last child chooses none of them. `links` does the dancing.
+//!
+//! Under [`Branching::First`] it takes the first item instead.
 
 mod links;
 
@@ -14,7 +16,7 @@ use crate::{
     base::budget::{Budget, Flow},
     encode::Matrix,
     engine::{
-        Cost, Method, Properties, Reach, Run, Settings, Task,
+        Branching, Cost, Method, Properties, Reach, Run, Settings, Task,
         search::{
             tree::{Glimpse, Node, Tree},
             walk,
@@ -43,7 +45,10 @@ impl Method for Dlx {
                 Links::bytes(cover),
             )?;
             let shape = Packings::of(cover, run.budget)?;
-            walk::search(run, threads, cover.option_count(), || Dance::new(matrix, &shape))
+            let branching = run.settings.branching;
+            walk::search(run, threads, cover.option_count(), || {
+                Dance::new(matrix, &shape, branching)
+            })
         })
     }
 
@@ -79,6 +84,7 @@ struct Dance<'a> {
     links: Links,
     shape: &'a Packings,
     matrix: &'a Matrix<'a>,
+    branching: Branching,
     /// An item with this few ways forward ends the hunt for a better one.
     few_enough_children: i32,
     levels: Vec<Level>,
@@ -102,14 +108,18 @@ struct Level {
 }
 
 impl<'a> Dance<'a> {
-    fn new(matrix: &'a Matrix, shape: &'a Packings) -> Self {
+    fn new(matrix: &'a Matrix, shape: &'a Packings, branching: Branching) -> Self {
         let cover = &matrix.cover;
         let links = Links::new(cover, shape.packings.iter().flatten().copied());
-        let few_enough_children = i32::from(cover.bounds.len() > MANY_ITEMS);
+        let few_enough_children = match branching {
+            Branching::Fewest => i32::from(cover.bounds.len() > MANY_ITEMS),
+            Branching::First => i32::MAX,
+        };
         Self {
             links,
             shape,
             matrix,
+            branching,
             few_enough_children,
             levels: Vec::new(),
             ruled_out: Vec::new(),
@@ -150,7 +160,7 @@ impl<'a> Dance<'a> {
                 return Some((packing[0], 0));
             }
             // With none to spare, no item of the packing may go unused.
-            for item in usable.filter(|_| spare == 0) {
+            for item in usable.filter(|_| spare == 0 && self.branching == Branching::Fewest) {
                 if self.links.len(item) < fewest {
                     best = Some(item);
                     fewest = self.links.len(item);

@@ -132,8 +132,9 @@ pub(crate) use with_isa;
 
 /// The same for a [`Cpu`] and a kernel that gains from the widest vectors, which is worth one more copy of it.
 macro_rules! with_widest_isa {
-    ($cpu:expr, |$isa:ident| $body:expr) => {
-        'level: {
+    ($cpu:expr, |$isa:ident| $body:expr) => {{
+        #[allow(unused_labels, reason = "other processors have no wider level")]
+        let result = 'level: {
             #[cfg(target_arch = "x86_64")]
             if let Some($isa) = $cpu.avx512() {
                 break 'level ($body);
@@ -143,8 +144,9 @@ macro_rules! with_widest_isa {
                 break 'level ($body);
             }
             $crate::engine::search::cpu::with_isa!($cpu.best(), |$isa| $body)
-        }
-    };
+        };
+        result
+    }};
 }
 pub(crate) use with_widest_isa;
 
