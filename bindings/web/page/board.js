@@ -1,98 +1,125 @@
 // The board on the page: a grid of buttons, of which one at a time is in the order of the Tab key.
 
 /**
- * What a `survey` says of a small board. Squares are numbered from 0 in reading order.
- * @typedef {object} Position
- * @property {string[]} names
- * @property {string[]} glyphs The figure of each kind.
- * @property {[number, number[]][]} attacks The square of each piece, and those that it attacks.
- * @property {string | null} fault
- * @property {boolean} needs_optimum
+ * @typedef {object} Spot A square.
+ * @property {string} name
+ * @property {string} cell `open`, `hole`, `wall`, `placed`, `target` or `exempt`.
+ * @property {string | null} region The name of its region or box.
+ * @property {string | null} colour That of its region.
+ * @property {string | null} glyph Its piece or value.
+ * @property {string} content The same in words.
+ * @property {number[]} attacks The squares that its piece attacks.
+ * @property {boolean} isInConflict Whether its piece or value breaks the rule, together with another.
  *
- * @typedef {{rows: number, columns: number, grid: string[] | null}} Shape
- * @typedef {import("./runner.js").Pieces} Pieces
+ * @typedef {object} View
+ * @property {string[]} rows The name of each.
+ * @property {string[]} columns
+ * @property {Spot[]} squares In reading order.
+ * @property {string} verdict
  */
 
-/** For each symbol of a grid: its class, which is also what it is called, and how it is drawn. @type {Record<string, string[]>} */
-const CELLS = { "*": ["hole", "×"], "#": ["wall", ""], "+": ["target", "+"], "?": ["exempt", "?"], "@": ["placed", ""] };
+/** How a square is drawn while it has no piece. @type {Record<string, string>} */
+const SIGNS = { hole: "×", target: "+", exempt: "?" };
 /** @type {Record<string, [number, number]>} */
 const ARROWS = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1] };
 
 export class Board {
   /** @type {HTMLButtonElement[]} */
-  #squares = [];
-  #columns = 0;
-  /** @type {Map<number, number[]>} */
-  #attacks = new Map();
+  #buttons = [];
+  /** @type {View} */
+  #view = { rows: [], columns: [], squares: [], verdict: "" };
   #element;
-  #onClick;
+  #onPress;
 
-  /** @param {HTMLElement} element @param {(row: number, column: number) => void} onClick */
-  constructor(element, onClick) {
+  /** @param {HTMLElement} element @param {(row: number, column: number, key?: string) => void} onPress For a click, or a key that is typed. */
+  constructor(element, onPress) {
     this.#element = element;
-    this.#onClick = onClick;
-    element.onpointerleave = () => this.#pointAt(-1);
+    this.#onPress = onPress;
+    element.onpointerleave = () => this.#pointAtFocus();
   }
 
-  /** Shows the `solution` if there is one, and otherwise the pieces of the position. @param {Shape} shape @param {Position | null} position @param {Pieces | null} solution */
-  show({ columns, grid }, position, solution) {
-    const { names = [], glyphs = [], attacks = [] } = position ?? {};
-    if (names.length !== this.#squares.length || columns !== this.#columns) this.#build(columns, names);
-    this.#attacks = new Map(solution ? [] : attacks);
-    const kinds = new Map(solution?.map(([row, column, kind]) => [row * columns + column, kind]));
-    const attacked = new Set([...this.#attacks.values()].flat());
-    this.#squares.forEach((button, square) => {
-      const [row, column] = [Math.floor(square / columns), square % columns];
-      const [cell, symbol] = CELLS[grid?.[row][column] ?? ""] ?? ["", ""];
-      const kind = this.#attacks.has(square) ? 0 : kinds.get(square);
-      const state = !attacked.has(square) || ["hole", "wall"].includes(cell) ? "" : kind === undefined ? "attacked" : "attacked clashing";
-      button.className = `${cell} ${state} ${(row + column) % 2 ? "dark" : ""}`;
-      button.textContent = kind === undefined ? symbol : glyphs[kind];
-      button.ariaLabel = [names[square], cell, kind === undefined ? "" : "piece", state && "attacked"].filter(Boolean).join(", ");
+  /** @param {View} view */
+  show(view) {
+    const { rows, columns, squares } = view;
+    const hasNewShape = String([rows, "by", columns]) !== String([this.#view.rows, "by", this.#view.columns]);
+    this.#view = view;
+    if (hasNewShape) this.#build();
+
+    const attacked = new Set(squares.flatMap((spot) => spot.attacks));
+    const labelled = new Set();
+    squares.forEach(({ name, cell, region, colour, glyph, content, isInConflict }, square) => {
+      const row = Math.floor(square / columns.length);
+      const column = square % columns.length;
+      const isAttacked = attacked.has(square) && !["hole", "wall"].includes(cell);
+      const looks = {
+        dark: region === null && (row + column) % 2 === 1,
+        plain: region !== null,
+        occupied: glyph !== null,
+        attacked: isAttacked,
+        conflict: isInConflict,
+        "border-above": row > 0 && squares[square - columns.length].region !== region,
+        "border-left": column > 0 && squares[square - 1].region !== region,
+      };
+      const button = this.#buttons[square];
+      button.className = [cell, ...Object.entries(looks).flatMap(([look, applies]) => (applies ? look : []))].join(" ");
+      button.style.setProperty("--region", colour);
+      button.textContent = glyph ?? SIGNS[cell] ?? "";
+      if (colour && !labelled.has(region)) button.append(Object.assign(document.createElement("small"), { textContent: region }));
+      labelled.add(region);
+      const words = [name, cell !== "open" && cell, colour && `region ${region}`, content, isInConflict && "in conflict", isAttacked && !glyph && "attacked"];
+      button.ariaLabel = words.filter(Boolean).join(", ");
     });
-    this.#pointAt(this.#squares.findIndex((button) => button === document.activeElement));
+    this.#pointAtFocus();
   }
 
-  /** @param {number} columns @param {string[]} names */
-  #build(columns, names) {
-    const rows = names.length / (columns || 1);
-    this.#columns = columns;
-    this.#squares = names.map((_, square) => this.#button(square));
+  #build() {
+    const { rows, columns, squares } = this.#view;
+    this.#buttons = squares.map((_, square) => this.#button(square));
     const label = (text = "") => Object.assign(document.createElement("span"), { textContent: text, ariaHidden: "true" });
-    const line = (/** @type {Element[]} */ children) => {
-      const row = Object.assign(document.createElement("div"), { role: "row" });
-      row.append(...children);
-      return row;
+    const line = (/** @type {string} */ name, /** @type {number} */ row) => {
+      const element = Object.assign(document.createElement("div"), { role: "row" });
+      element.append(label(name), ...this.#buttons.slice(row * columns.length, (row + 1) * columns.length));
+      return element;
     };
-    const ranks = Array.from({ length: rows }, (_, row) => line([label(String(rows - row)), ...this.#squares.slice(row * columns, (row + 1) * columns)]));
-    const files = names.slice(0, columns).map((name) => label(name.replace(/\d+/, "")));
-    this.#element.replaceChildren(...ranks, label(), ...files);
-    this.#element.style.setProperty("--rows", String(rows));
-    this.#element.style.setProperty("--columns", String(columns));
+    this.#element.replaceChildren(...rows.map(line), label(), ...columns.map((name) => label(name)));
+    this.#element.style.setProperty("--rows", String(rows.length));
+    this.#element.style.setProperty("--columns", String(columns.length));
   }
 
   /** @param {number} square */
   #button(square) {
-    const [row, column] = [Math.floor(square / this.#columns), square % this.#columns];
+    const columns = this.#view.columns.length;
+    const row = Math.floor(square / columns);
+    const column = square % columns;
     const button = Object.assign(document.createElement("button"), { role: "gridcell", tabIndex: square === 0 ? 0 : -1 });
-    button.onclick = () => this.#onClick(row, column);
+    button.onclick = () => {
+      // Safari gives a button no focus by a click.
+      button.focus();
+      this.#onPress(row, column);
+    };
     button.onpointerenter = () => this.#pointAt(square);
     button.onfocus = () => {
-      for (const other of this.#squares) other.tabIndex = other === button ? 0 : -1;
+      for (const other of this.#buttons) other.tabIndex = other === button ? 0 : -1;
       this.#pointAt(square);
     };
     button.onkeydown = (event) => {
+      if (event.altKey || event.ctrlKey || event.metaKey) return;
+      if (/^(\w|Backspace|Delete)$/.test(event.key)) this.#onPress(row, column, event.key);
       const [down, right] = ARROWS[event.key] ?? [];
-      if (down === undefined || event.altKey) return;
+      if (down === undefined) return;
       event.preventDefault();
-      if (column + right >= 0 && column + right < this.#columns) this.#squares[square + down * this.#columns + right]?.focus();
+      if (column + right >= 0 && column + right < columns) this.#buttons[square + down * columns + right]?.focus();
     };
     return button;
   }
 
+  #pointAtFocus() {
+    this.#pointAt(this.#buttons.findIndex((button) => button === document.activeElement));
+  }
+
   /** Picks out the squares that the piece on this one attacks. @param {number} square */
   #pointAt(square) {
-    const reached = new Set(this.#attacks.get(square));
-    this.#squares.forEach(({ classList }, other) => classList.toggle("pointed", reached.has(other) && classList.contains("attacked")));
+    const reached = new Set(this.#view.squares[square]?.attacks);
+    this.#buttons.forEach(({ classList }, other) => classList.toggle("pointed", reached.has(other) && classList.contains("attacked")));
   }
 }

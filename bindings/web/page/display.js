@@ -1,55 +1,46 @@
-// Answers in words and tables. Whatever came from a link, a paste or the library is only ever set as text.
+// Words, tables, pictures and files. Whatever came from a link, a paste or the library is only ever set as text.
 
 /** @param {string} id */
 export const byId = (id) => /** @type {HTMLInputElement} */ (document.getElementById(id));
 
 /** Sets the text of each element, by its id. @param {Record<string, string>} texts */
 export function say(texts) {
-  for (const [id, text] of Object.entries(texts)) byId(id).textContent = text;
+  for (const [id, text] of Object.entries(texts)) {
+    // A screen reader would repeat a text that is set again.
+    if (byId(id).textContent !== text) byId(id).textContent = text;
+  }
 }
 
-/** @param {number} count */
-const pieces = (count) => `${count} piece${count === 1 ? "" : "s"}`;
-
-/** A `result` record of the command. @param {{question: string, answer: string | null, pieces: number, problem: {rule?: string}}} result */
-export function answerOf({ question, answer, pieces: size, problem: { rule } }) {
-  if (answer === null) return "No full answer";
-  if (question === "count") return `${answer} placement${answer === "1" ? "" : "s"}`;
-  if (question === "solve") return answer === "1" ? "A solution" : "No solution";
-  if (answer === "no solution") return "No solution";
-  // `min` takes this rule in place of the default, under which the fewest is none.
-  return `The ${question === "max" ? "most" : "fewest"}${rule === "dominating" ? " that dominate" : ""}: ${size ?? answer}`;
+/** Says which buttons would do something. One that is really disabled would lose the focus. @param {Record<string, boolean>} buttons */
+export function enable(buttons) {
+  for (const [id, isEnabled] of Object.entries(buttons)) byId(id).ariaDisabled = String(!isEnabled);
 }
 
-/** What is known of a search so far. @param {import("./runner.js").Progress | null} progress */
-export const boundsOf = (progress) => (progress?.least === undefined ? "" : `between ${progress.least} and ${progress.most} pieces`);
+/** @param {number} number */
+const threeFigures = (number) => (number >= 100 ? number.toFixed(0) : number.toPrecision(3));
 
-/** Whether the pieces on the board keep the rule, and which attack which. @param {import("./board.js").Position | null} position */
-export function judge(position) {
-  if (!position) return say({ verdict: "The board is too large to draw here, but every question can still be asked.", attacks: "" });
-  const { names, attacks, fault, needs_optimum: needsOptimum } = position;
-  const occupied = new Set(attacks.map(([square]) => square));
-  const pairs = attacks.flatMap(([from, all]) => all.filter((to) => to > from && occupied.has(to)).map((to) => `${names[from]}–${names[to]}`));
-  const more = pairs.length > 12 ? `, and ${pairs.length - 12} more pairs` : "";
-  const good = `The rule is kept, with ${pieces(attacks.length)}${needsOptimum ? "" : ": this is a solution"}.`;
-  say({
-    verdict: attacks.length === 0 ? "" : fault ? `No solution yet: ${fault}.` : good,
-    attacks: pairs.length > 0 ? `These attack each other: ${pairs.slice(0, 12).join(", ")}${more}.` : "",
-  });
-}
-
-/** The records of `compare`. @param {{label: string, status: string, answer: string | null, nodes: number | null, total_median: number | null, relative: number | null}[]} results */
+/** @param {import("./runner.js").Timed[]} results */
 export function showTimes(results) {
-  const table = /** @type {HTMLTableElement} */ (document.getElementById("times"));
-  const cells = results.map(({ label, status, answer, nodes, total_median: seconds, relative }) => {
-    const time = status === "finished" && seconds !== null ? `${(1000 * seconds).toFixed(1)} ms` : status;
-    return [label, answer ?? "", String(nodes ?? ""), time, relative?.toFixed(1) ?? ""];
+  const fastest = Math.min(...results.map(({ seconds }) => seconds ?? Infinity));
+  const cells = results.map(({ label, status, answer, nodes, seconds }) => {
+    const times = seconds === null ? [status, ""] : [`${threeFigures(1000 * seconds)} ms`, threeFigures(seconds / fastest)];
+    return [label, answer ?? "", String(nodes ?? ""), ...times];
   });
+  const table = /** @type {HTMLTableElement} */ (document.getElementById("times"));
   table.replaceChildren();
-  for (const [row, texts] of (results.length > 0 ? [["Engine", "Answer", "Nodes", "Time", "Relative"], ...cells] : []).entries()) {
+  for (const [row, texts] of (results.length > 0 ? [["Engine", "Answer", "Nodes", "Mean time", "Relative"], ...cells] : []).entries()) {
     const cell = (/** @type {string} */ textContent, /** @type {number} */ column) => Object.assign(document.createElement(row && column ? "td" : "th"), { textContent });
     table.insertRow().append(...texts.map(cell));
   }
+}
+
+/** Shows a picture in SVG, or none. @param {BlobPart | null} svg @param {string} caption */
+export function showPicture(svg, caption) {
+  const image = /** @type {HTMLImageElement} */ (document.getElementById("drawing"));
+  URL.revokeObjectURL(image.src);
+  image.hidden = !svg;
+  image.alt = caption;
+  if (svg) image.src = URL.createObjectURL(new Blob([svg], { type: "image/svg+xml" }));
 }
 
 /** @param {string} name @param {BlobPart} content */

@@ -1,97 +1,77 @@
-// Ties the controls to the problem, and the buttons to calls.
+// Ties the controls to the problem and its answers, and shows both.
 
+import { Answers } from "./answers.js";
 import { Board } from "./board.js";
-import { answerOf, boundsOf, byId, download, judge, say, showTimes, showViewer } from "./display.js";
-import { DEFAULTS, MOST_MARKS, asMarks, boardFile, call, commandLine, fromAddress, ownPieces, toAddress, toggled, unknownField } from "./problem.js";
+import { byId, download, enable, say, showPicture, showViewer } from "./display.js";
+import { Editor } from "./editor.js";
+import { arePlain, choseToPlace, cleared, clicked, filledIn, pasted } from "./edits.js";
+import { chosenTool, fillMenus, hasTilesChosen, showControls, showFault, showFields, watchFields } from "./form.js";
+import { Fault, MOST_MARKS, STEPPERS, VALUES, boardFile, faultOfAddress, fromAddress, ownPieces, stated } from "./problem.js";
 import { Runner } from "./runner.js";
 
 /**
- * @typedef {import("./problem.js").Problem} Problem
- * @typedef {import("./runner.js").Call} Call
+ * @typedef {import("./runner.js").Question} Question
+ * @typedef {import("./runner.js").Reply} Reply
+ * @typedef {import("./runner.js").Setting} Setting
  */
 
-const FIELDS = /** @type {const} */ (["piece", "rule", "rows", "columns", "pieces", "topology", "stepper"]);
-const REFUSED = { subject: "This problem needs a correction" };
-
-// One worker reads problems, so the board answers a click while the other one searches.
-const reader = new Runner();
-const searcher = new Runner();
-let problem = DEFAULTS;
-/** The last survey that worked. @type {{subject: string, problem: import("./board.js").Shape, position: import("./board.js").Position | null} | null} */
-let survey = null;
-/** @type {import("./runner.js").Pieces | null} */
-let solution = null;
-/** The problem of the answer that is shown, if one is. `min`, for one, answers another than the fields state. */
-let answered = "";
-/** Why the link states no problem. It holds until something on the page is changed. */
-let linkFault = "";
-/** How many searches have been started. */
-let searches = 0;
-
-const board = new Board(byId("board"), (row, column) => {
-  const tool = /** @type {HTMLInputElement} */ (document.querySelector("#tools :checked")).value;
-  change({ marks: toggled(problem.marks, row, column, tool) });
+const answers = new Answers(show);
+const board = new Board(byId("board"), (row, column, key) => guarded(() => press(row, column, key)));
+const editor = new Editor({
+  onChange(isNew) {
+    showFields(editor.problem);
+    // A count can stand beside one's own pieces. An answer with a picture, or to another problem, cannot.
+    const isInTheWay = answers.shown && !answers.isSearching && (answers.shown.caption || answers.shown.subject !== editor.survey?.subject);
+    if (isNew || isInTheWay) dismiss();
+  },
+  onJudged: show,
 });
+/** Downloads have a worker of their own, so that they end no search. */
+const saver = new Runner();
+let savesUnderWay = 0;
+let hasFailedToLoad = false;
+/** @type {Uint8Array<ArrayBuffer> | null} */
+let shownPicture = null;
 
-/** Shows the page's own refusals, and with one the `texts`. @param {() => Promise<unknown> | void} action */
-async function guarded(action, texts = {}) {
-  try {
-    await action();
-  } catch (error) {
-    if (!(error instanceof RangeError)) throw error;
-    say({ error: error.message, ...texts });
-  }
-}
+/** The one reply that the heading, the caption, the command line and the downloads all come from. */
+const shownReply = () => (answers.shown?.subject ? answers.shown : editor.survey);
 
-/** @param {Partial<Problem>} fields */
-function remember(fields) {
-  problem = { ...problem, ...fields };
-  history.replaceState(null, "", toAddress(problem));
-}
+function show() {
+  const { problem, survey, fault } = editor;
+  if (hasFailedToLoad || (!survey && !fault)) return;
+  const reply = fault ? null : shownReply();
+  const view = answers.shown?.view ?? survey?.view;
+  const verdict = reply?.subject === survey?.subject ? view?.verdict : "";
+  say({
+    subject: reply?.subject ?? "This problem needs a correction",
+    answer: reply?.answer ?? "",
+    caption: reply?.caption || verdict || "",
+    remarks: reply?.remarks.join("\n") ?? "",
+    command: reply?.command ?? "",
+    error: answers.shown?.errors.join("\n") ?? "",
+  });
 
-/** @param {Partial<Problem>} fields */
-const change = (fields) => guarded(async () => {
-  const posed = (/** @type {Problem} */ whole) => toAddress({ ...whole, marks: asMarks(whole.marks.replaceAll("o", ".").split("/")), step: "" });
-  // A piece put by hand changes no answer, so it stops no search.
-  const isNew = posed(problem) !== posed({ ...problem, ...fields });
-  if (isNew) {
-    searches += 1;
-    searcher.stop();
-    showIdle();
-    answered = "";
-    say({ answer: "", remarks: "", elapsed: "", viewer: "", times: "" });
-  }
-  // The address changes once, so that a reload never finds the old problem there.
-  remember(isNew ? { step: "", ...fields } : fields);
-  solution = null;
-  linkFault = "";
-  for (const name of FIELDS) {
-    const field = /** @type {HTMLElement} */ (byId(name));
-    // A link may name a piece that the list has not, such as `leaper:1,3`.
-    if (field instanceof HTMLSelectElement && ![...field.options].some((option) => option.value === problem[name])) {
-      field.add(new Option(problem[name], problem[name]));
-    }
-    if (byId(name).value !== problem[name]) byId(name).value = problem[name];
-  }
-  byId("unique").checked = problem.unique === "yes";
-  if (!answered) say({ command: commandLine(call("count", problem)) });
-  const reply = await reader.run({ ...call("survey", problem), occupied: ownPieces(problem) });
-  if (!reply) return;
-  say({ error: reply.errors.join("\n") });
-  if (reply.errors.length > 0) return say(REFUSED);
-  const [read] = reply.records;
-  survey = read;
-  say({ subject: answered || read.subject });
-  showBoard();
-}, REFUSED);
+  const picture = reply?.caption && !reply.view && view && reply.output.length > 0 ? reply.output : null;
+  if (picture !== shownPicture) showPicture(picture, reply?.caption ?? "");
+  shownPicture = picture;
+  if (view) board.show(view);
+  byId("board").hidden = !view || picture !== null;
+  byId("board").ariaDisabled = String(fault !== null);
+  byId("undrawn").hidden = !survey || Boolean(view);
 
-function showBoard() {
-  if (!survey) return;
-  board.show(survey.problem, survey.position, solution);
+  showControls(problem, problem.sudoku ? "sudoku" : survey?.family.replace("sudoku", "pieces") ?? "pieces");
+  showFault(fault);
   showOverflow();
-  if (solution && survey.position) say({ verdict: "This is the solution that was found. A click brings back your own pieces.", attacks: "" });
-  else if ("tiles" in survey.problem) say({ verdict: "Tiles are not drawn here, but every question can still be asked.", attacks: "" });
-  else judge(survey.position);
+  byId("regions-file").hidden = !problem.regions;
+  byId("file").textContent = problem.sudoku ? "sudoku.txt" : "board.txt";
+  if (!answers.isSearching) byId("progress").value = "0";
+  enable({
+    undo: editor.past.length > 0,
+    redo: editor.future.length > 0,
+    previous: answers.hasPrevious,
+    dismiss: Boolean(reply?.caption),
+    stop: answers.isSearching || savesUnderWay > 0,
+  });
 }
 
 /** A phone hides the scroll bar, which would be the only sign of it. */
@@ -99,142 +79,181 @@ function showOverflow() {
   byId("wider").hidden = byId("frame").scrollWidth <= byId("frame").clientWidth;
 }
 
-function showIdle() {
-  byId("stop").ariaDisabled = "true";
-  byId("progress").value = "0";
+/** Runs what a control does, and shows the page's own refusals. @param {() => unknown} action */
+async function guarded(action) {
+  say({ notice: "" });
+  try {
+    await action();
+  } catch (error) {
+    if (!(error instanceof Fault)) throw error;
+    say({ notice: error.message });
+  }
 }
 
-/** Runs a call in the searching worker, and shows its progress and its errors. @param {Call} request */
-async function search(request) {
-  if (linkFault) throw new RangeError(linkFault);
-  const started = performance.now();
-  const number = ++searches;
-  /** @type {import("./runner.js").Progress | null} */
-  let progress = null;
-  const showTime = () => say({ elapsed: `${((performance.now() - started) / 1000).toFixed(2)} s ${boundsOf(progress)}` });
-  if (request.action !== "draw") say({ command: commandLine(request) });
-  say({ error: "" });
-  byId("stop").ariaDisabled = "false";
-  byId("progress").removeAttribute("value");
-
-  const clock = setInterval(showTime, 100);
-  const reply = await searcher.run(request, (now) => {
-    progress = now;
-    if (now.fraction > 0) byId("progress").value = String(now.fraction);
-  });
-  clearInterval(clock);
-  if (number !== searches) return null;
-
-  searcher.stop();
-  showTime();
-  showIdle();
-  if (reply) say({ error: reply.errors.join("\n") });
-  else say({ answer: "Stopped", remarks: boundsOf(progress) && `The optimum is ${boundsOf(progress)}.` });
-  return reply?.errors.length === 0 ? reply : null;
+/** Runs an action on the problem once that is judged, or else points at its fault. @param {() => unknown} action */
+async function ifSound(action) {
+  if (await editor.isSound()) return action();
+  return byId("fault").scrollIntoView({ block: "nearest" });
 }
 
-/** @param {"count" | "solve" | "max" | "min" | "compare"} question */
-async function ask(question) {
-  const request = call(question, problem);
-  say({ answer: "", remarks: "", times: "" });
-  solution = null;
-  if (answered && survey) say({ subject: survey.subject });
-  answered = "";
-  showBoard();
-  const reply = await search(request);
+function dismiss() {
+  editor.keepStep("");
+  answers.dismiss();
+}
+
+/** A click on a square, or a key that is typed there. @param {number} row @param {number} column @param {string} [key] */
+async function press(row, column, key) {
+  const shape = () => String([editor.survey?.view?.rows, editor.survey?.view?.columns]);
+  const seen = shape();
+  // The click may have ended the typing in a field, and so be on a board that is no more.
+  if (!(await editor.isSound()) || shape() !== seen) return;
+
+  const { shown } = answers;
+  if (shown?.caption) {
+    // A piece of the solution shows what it attacks. Any other square brings back the board as it was.
+    if (key === undefined && !shown.view?.squares[row * shown.view.columns.length + column].glyph) dismiss();
+    return;
+  }
+  if (key === undefined) return editor.edit(clicked(editor.problem, row, column, chosenTool()));
+  const value = ["0", "Backspace", "Delete"].includes(key) ? "." : key.toUpperCase();
+  const values = `.${VALUES.slice(0, editor.survey?.view?.rows.length)}`;
+  if (editor.problem.sudoku && values.includes(value)) editor.edit(clicked(editor.problem, row, column, `value:${value}`));
+}
+
+/** @param {Question["name"]} name @param {Setting[]} [options] */
+function ask(name, options) {
+  editor.keepStep("");
+  return answers.ask({ name }, stated(editor.problem), options);
+}
+
+async function explain(step = "") {
+  const reply = await ask("explain", STEPPERS[editor.problem.stepper]);
   if (!reply) return;
-
-  say({ remarks: [...reply.omissions, ...reply.account].join("\n") });
-  if (question === "compare") return showTimes(reply.records);
-  say({ subject: reply.subject, answer: answerOf(reply.records[0]) });
-  answered = reply.subject;
-  solution = reply.solution;
-  showBoard();
+  editor.keepStep(step);
+  showViewer(reply.output, step);
 }
 
-async function explain() {
-  const reply = await search(call("explain", problem));
-  if (reply) showViewer(reply.output, problem.step);
+/** @param {string} name @param {import("./runner.js").Call} call */
+async function save(name, call) {
+  savesUnderWay += 1;
+  say({ saving: `Preparing ${name}…` });
+  show();
+  const reply = await saver.run(call);
+  savesUnderWay -= 1;
+  if (savesUnderWay === 0) saver.stop();
+  say({ saving: reply?.errors.join("\n") ?? "" });
+  show();
+  if (reply?.errors.length === 0) download(name, reply.output);
 }
 
-/** @param {string} name @param {Call} request */
-async function save(name, request) {
-  const reply = await search(request);
-  if (reply) download(name, reply.output);
-}
+/** @param {string} file @param {"dimacs" | "dlx"} name */
+const saveFormulation = (file, name) => save(file, { action: "answer", question: { name }, problem: /** @type {Reply} */ (shownReply()).problem, options: [] });
 
 function savePicture() {
-  const { columns = 1 } = survey?.problem ?? {};
-  /** @type {import("./runner.js").Pieces} */
-  const ownPlacement = survey?.position?.attacks.map(([square]) => [Math.floor(square / columns), square % columns, 0]) ?? [];
-  return save("board.svg", { ...call("draw", problem), pieces: solution ?? ownPlacement });
+  const { caption, output, problem } = /** @type {Reply} */ (shownReply());
+  if (!caption) return save("board.svg", { action: "draw", problem, own: ownPieces(editor.problem) });
+  return output.length > 0 ? download("board.svg", output) : say({ saving: "The board is too large for a picture." });
+}
+
+/** Saves a file that the command line names. @param {string} setting */
+function saveInput(setting) {
+  const file = stated(editor.problem).files.find((other) => other.setting === setting);
+  download(`${setting}.txt`, file?.text ?? boardFile(editor.problem));
 }
 
 async function paste() {
+  const setting = byId("sort").value;
   const text = byId("text").value;
   const legend = byId("legend").value.trim();
-  if (text.length > MOST_MARKS) throw new RangeError(`the paste is past the page's limit of ${MOST_MARKS} characters; use the command`);
-  /** @type {import("./runner.js").Setting[]} */
-  const spec = [["piece", problem.piece]];
-  // Under this rule, the two cases of a letter may be two armies.
-  if (problem.rule === "peaceable") spec.push(["rule", problem.rule]);
-  if (legend) spec.push(["legend", legend]);
-  const reply = await reader.run({ action: "survey", spec, board: { name: "the paste", text }, occupied: [] });
-  if (!reply) return;
-  if (reply.errors.length > 0) return say({ error: reply.errors.join("\n") });
+  if (text.length > MOST_MARKS) return say({ misread: `the paste is past the page's limit of ${MOST_MARKS} characters; use the command` });
 
-  const { rows, columns, grid } = reply.records[0].problem;
-  await change({ rows: String(rows), columns: String(columns), marks: asMarks(grid ?? []) });
-  say({ remarks: [...reply.omissions, ...reply.notes].join("\n") });
+  await editor.isSound();
+  const { piece, rule, sudoku } = editor.problem;
+  // The piece and the rule decide what a board's letters can mean.
+  const isPeaceable = rule === "peaceable" && !sudoku;
+  /** @type {Record<string, (Setting | false)[]>} */
+  const settings = { board: [["piece", piece], isPeaceable && ["rule", rule], legend !== "" && ["legend", legend]], regions: [["piece", "kings"]], sudoku: [] };
+  const problem = { settings: settings[setting].filter((given) => given !== false), files: [{ setting, name: "the paste", text }] };
+  const { errors, layout, remarks } = /** @type {Reply} */ (await editor.reader.run({ action: "read", problem }));
+  say({ misread: errors.join("\n") });
+  if (!layout) return;
+
+  editor.edit(pasted(editor.problem, setting, editor.survey?.family ?? "", layout));
+  if (!arePlain(layout.regions)) remarks.push("A link cannot hold the names of these regions, so they are numbered.");
+  if (setting === "sudoku" && layout.rows > 9) remarks.push(`Its values are written ${VALUES.slice(0, layout.rows)} here.`);
+  say({ notice: remarks.join("\n") });
 }
 
-/** @type {Record<string, () => Promise<unknown> | void>} */
-const BUTTONS = {
+/** What each button does to any problem. @type {Record<string, () => unknown>} */
+const COMMANDS = {
+  undo: () => editor.undo(),
+  redo: () => editor.redo(),
+  clear: () => editor.edit(cleared(editor.problem)),
+  read: paste,
+  stop: () => [answers, saver].forEach((runner) => runner.stop()),
+  previous: () => answers.previous(),
+  dismiss: () => answers.shown?.caption && dismiss(),
+  drawing: dismiss,
+};
+
+/** What each of the others does to one that has no fault. @type {Record<string, () => unknown>} */
+const QUESTIONS = {
   count: () => ask("count"),
   solve: () => ask("solve"),
   max: () => ask("max"),
   min: () => ask("min"),
-  compare: () => ask("compare"),
-  explain,
-  stop: () => searcher.stop(),
-  dimacs: () => save("problem.cnf", call("dimacs", problem)),
-  cover: () => save("problem.dlx", call("dlx", problem)),
+  heat: () => ask("frequencies"),
+  compare: () => ask("compare", [["time-limit", "2"]]),
+  explain: () => explain(),
+  next: () => answers.next(stated(editor.problem)),
+  random: () => answers.random(stated(editor.problem)),
+  dimacs: () => saveFormulation("problem.cnf", "dimacs"),
+  cover: () => saveFormulation("problem.dlx", "dlx"),
   picture: savePicture,
-  file: () => download("board.txt", boardFile(problem)),
-  read: paste,
-  clear: () => change({ marks: "" }),
+  file: () => saveInput(editor.problem.sudoku ? "sudoku" : "board"),
+  "regions-file": () => saveInput("regions"),
 };
 
-async function followAddress() {
-  const unknown = unknownField(location.hash);
-  await change(fromAddress(location.hash));
-  if (unknown !== undefined) {
-    linkFault = `the link has the unknown field "${unknown.slice(0, 60)}"; its fields are ${Object.keys(DEFAULTS).join(", ")}`;
-    say({ error: linkFault, ...REFUSED });
-  } else if (problem.step) await guarded(explain);
-}
-
-async function start() {
-  const names = await reader.run({ action: "names" });
-  if (!names || names.errors.length > 0) return say({ subject: "The page did not load", error: names?.errors.join("\n") ?? "" });
-  for (const [id, all] of Object.entries(names.records[0])) byId(id).append(...all.map((/** @type {string} */ name) => new Option(name)));
-
-  for (const [id, action] of Object.entries(BUTTONS)) byId(id).onclick = () => guarded(action);
-  for (const name of FIELDS) {
-    byId(name).onchange = () => {
-      // A square board stays square when its rows change.
-      const value = byId(name).value.trim();
-      change({ [name]: value, ...(name === "rows" && problem.rows === problem.columns ? { columns: value } : {}) });
-    };
+/** @param {string} id @param {string} value */
+function fillIn(id, value) {
+  try {
+    editor.edit(id === "piece" ? choseToPlace(editor.problem, value, hasTilesChosen()) : filledIn(editor.problem, id, value));
+  } finally {
+    // A field whose new value is refused goes back to the old one.
+    showFields(editor.problem);
   }
-  byId("unique").onchange = () => change({ unique: byId("unique").checked ? "yes" : "" });
-  byId("problem").onsubmit = (event) => event.preventDefault();
-  onmessage = ({ source, data }) => {
-    if (source === document.querySelector("iframe")?.contentWindow) remember({ step: String(data.step) });
-  };
-  onresize = showOverflow;
-  onhashchange = followAddress;
-  await followAddress();
 }
 
-await start();
+function followAddress() {
+  const problem = fromAddress(location.hash);
+  editor.edit(problem, faultOfAddress(location.hash));
+  byId("sort").value = ["sudoku", "regions"].find((setting) => problem[/** @type {"sudoku" | "regions"} */ (setting)]) ?? "board";
+  return problem.step ? ifSound(() => explain(problem.step)) : null;
+}
+
+for (const [id, action] of Object.entries(COMMANDS)) byId(id).onclick = () => guarded(action);
+for (const [id, action] of Object.entries(QUESTIONS)) byId(id).onclick = () => guarded(() => ifSound(action));
+document.onkeydown = (event) => {
+  const key = event.key.toLowerCase();
+  const isTyping = /** @type {Element} */ (event.target).matches("textarea, input:not([type])");
+  if (!(event.ctrlKey || event.metaKey) || isTyping || !["y", "z"].includes(key)) return;
+  event.preventDefault();
+  guarded(key === "z" && !event.shiftKey ? COMMANDS.undo : COMMANDS.redo);
+};
+onmessage = ({ source, data }) => {
+  if (source === document.querySelector("iframe")?.contentWindow) editor.keepStep(String(data.step));
+};
+onresize = showOverflow;
+onhashchange = () => guarded(followAddress);
+
+const naming = editor.reader.run({ action: "names" });
+const typedEarly = watchFields((id, value) => guarded(() => fillIn(id, value)));
+guarded(followAddress);
+// The problem of the link is where Undo ends.
+editor.past = [];
+for (const [id, value] of typedEarly) guarded(() => fillIn(id, value));
+
+const { names, errors } = /** @type {Reply} */ (await naming);
+hasFailedToLoad = !names;
+if (names) fillMenus(names);
+else say({ subject: "The page did not load", error: errors.join("\n") });

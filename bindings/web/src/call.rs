@@ -1,129 +1,199 @@
-//! What the page asks for. `runner.js` has the same type.
+//! What the page asks for, and how that is carried out.
 
 use std::{
     io::{self, Write},
-    num::NonZeroU64,
-    sync::Arc,
+    ops::ControlFlow,
 };
 
 use boardcover::{
-    Export, Progress, Result,
-    api::{
-        self, AnySolution, Explain, Extras, Format, Options, Request, Runner, Setting, Source,
-        Spec, Transcript,
-    },
+    Error, Progress, Result,
+    api::{self, AnyProblem, Ending, Format, Listener, Note, Options, Runner, Solution, Timed},
 };
 use serde::Deserialize;
 
-use crate::reply::{Pieces, Reply};
+use crate::{
+    question::Question,
+    reply::Reply,
+    stated::{Pair, Stated},
+};
 
 /// A page could neither show nor save much more.
 const MOST_BYTES: usize = 1 << 28;
 
-#[derive(Deserialize)]
-pub(crate) struct Call {
-    #[serde(flatten)]
-    action: Action,
-    /// The options of the problem, each with its value in text.
-    #[serde(default)]
-    spec: Vec<(String, String)>,
-    board: Option<BoardFile>,
-    /// Those of the search.
-    #[serde(default)]
-    options: Vec<(String, String)>,
-}
+/// A piece that is put by hand: the number of its square, from 0 in reading order, and its kind.
+type OwnPiece = (u64, usize);
 
-#[derive(Deserialize)]
-struct BoardFile {
-    name: String,
-    text: String,
-}
-
+/// `runner.js` has the same type.
 #[derive(Deserialize)]
 #[serde(tag = "action", rename_all = "lowercase")]
-enum Action {
-    Count,
-    Solve,
-    Max,
-    Min,
-    Compare,
-    Explain,
-    Dimacs,
-    Dlx,
+pub(crate) enum Call {
     /// List the values that the page's menus offer.
     Names,
-    /// Describe the problem, and what pieces on these squares attack.
+    /// Read a paste.
+    Read {
+        problem: Stated,
+    },
+    /// Describe a problem and its board, with some pieces on it.
     Survey {
-        occupied: Vec<u64>,
+        problem: Stated,
+        own: Vec<OwnPiece>,
     },
-    /// Draw some pieces as SVG.
+    /// Draw the same as SVG.
     Draw {
-        pieces: Pieces,
+        problem: Stated,
+        own: Vec<OwnPiece>,
     },
+    /// Say what a question is about, and do not answer it.
+    Pose(Asking),
+    Answer(Asking),
+}
+
+#[derive(Deserialize)]
+pub(crate) struct Asking {
+    question: Question,
+    problem: Stated,
+    /// Those of the search.
+    options: Vec<Pair>,
 }
 
 impl Call {
-    pub fn run(self, progress: Progress) -> Result<Reply> {
-        let spec = self.spec()?;
-        let request = match self.action {
-            Action::Count => Request::Count,
-            Action::Solve => Request::Solve { limit: Some(NonZeroU64::MIN), random: false },
-            Action::Max => Request::Max,
-            Action::Min => Request::Min,
-            Action::Compare => Request::Compare(Box::default()),
-            Action::Explain => Request::Explain(Explain::Viewer),
-            Action::Dimacs => Request::Export(Export::Dimacs, Extras::default()),
-            Action::Dlx => Request::Export(Export::Dlx, Extras::default()),
-            Action::Names => return Ok(Reply::with_record(&api::names(), &[])),
-            Action::Survey { occupied } => {
-                let (problem, notes) = spec.build()?;
-                return Ok(Reply::with_record(&problem.survey(&occupied), &notes));
+    pub fn run(self, progress: Progress, on_timing: &dyn Fn(Timed)) -> Result<Reply> {
+        let as_a_count =
+            |problem| Asking { question: Question::Count, problem, options: Vec::new() };
+        match self {
+            Self::Names => Ok(Reply { names: Some(api::names()), ..Reply::default() }),
+            Self::Read { problem } => {
+                let (problem, notes) = problem.spec()?.build()?;
+                // Only what was said of the files is wanted.
+                let notes = notes.iter().filter(|note| !matches!(note, Note::DefaultPieces(_)));
+                Ok(Reply { layout: problem.layout(), ..Reply::default() }.noting(notes))
             }
-            Action::Draw { pieces } => {
-                let (problem, _) = spec.build()?;
-                let picture =
-                    problem.draw(&AnySolution::Placement(pieces.placement()), Format::Svg)?;
-                return Ok(Reply::with_output(picture));
+            Self::Survey { problem, own } => {
+                let (problem, reply) = as_a_count(problem).pose()?;
+                Ok(Reply { view: problem.view(&problem.sketch(&own)), ..reply })
             }
-        };
+            Self::Draw { problem, own } => {
+                let (problem, reply) = as_a_count(problem).pose()?;
+                let title = format!("A board in play, for {}", reply.subject);
+                Ok(Reply { output: problem.picture(&problem.sketch(&own), Some(&title))?, ..reply })
+            }
+            Self::Pose(asking) => Ok(asking.pose()?.1),
+            Self::Answer(asking) => asking.answer(progress, on_timing),
+        }
+    }
+}
 
+impl Asking {
+    /// The problem that the question is about, and a reply that has all but the answer.
+    fn pose(&self) -> Result<(AnyProblem, Reply)> {
+        let Self { question, options, problem } = self;
+        let stated = question.pose(problem.clone());
+        let request = question.request();
+        let (problem, notes) = request.apply_to(stated.spec()?)?.build()?;
+        let reply = Reply {
+            subject: problem.subject_of(&request),
+            command: question.command_line(&stated, options),
+            family: Reply::family_of(&problem),
+            problem: question.settle(stated, &problem, None),
+            ..Reply::default()
+        };
+        Ok((problem, reply.noting(notes.iter().filter(|note| note.is_omission()))))
+    }
+
+    fn answer(&self, progress: Progress, on_timing: &dyn Fn(Timed)) -> Result<Reply> {
+        let question = self.question;
+        let (problem, mut reply) = self.pose()?;
         let mut options = Options::default();
         options.progress = progress;
         for (name, value) in &self.options {
             options.set(name.parse()?, value)?;
         }
-        let (problem, notes) = request.apply_to(spec)?.build()?;
-        let mut transcript =
-            Transcript { notes, solutions: Vec::new(), output: Download::default() };
-        let reply = Runner::new(options).run(&problem, &request, &mut transcript)?;
-        Ok(Reply::of(&reply, &transcript.notes, transcript.solutions.first(), transcript.output.0))
+
+        let mut heard = Heard::new(question.wanted_solution(), on_timing);
+        let answered = Runner::new(options).run(&problem, &question.request(), &mut heard)?;
+        reply = reply.noting(heard.notes.iter());
+        reply.remarks.extend(answered.account());
+        reply.errors = answered.complaints();
+        reply.output = heard.output;
+        if answered.ending() != Ending::Answered {
+            reply.answer = "No full answer".into();
+            return Ok(reply);
+        }
+
+        reply.answer = question.answer(&problem, answered.number());
+        reply.number = answered.number().map(ToString::to_string);
+        reply.problem = question.settle(reply.problem, &problem, answered.number());
+        if let Some(tallies) = answered.frequencies() {
+            reply.caption = format!("The heat map shows {}.", tallies.caption());
+            reply.output = picture_or_none(tallies.picture().map(String::into_bytes))?;
+        } else if let Some(solution) = &heard.solution {
+            let line = problem.draw(&problem.values_of(solution), Format::Squares)?;
+            reply.solution = Some(String::from_utf8_lossy(&line).trim().into());
+            reply.caption = format!("{}, for {}.", question.solution(), reply.subject);
+            reply.output = picture_or_none(problem.picture(solution, None))?;
+            // Pieces go on the page's own board, where each can show what it attacks.
+            reply.view = problem.view(solution).filter(|_| matches!(problem, AnyProblem::Board(_)));
+        }
+        Ok(reply)
+    }
+}
+
+/// An answer stands even if its board is too large for a picture.
+fn picture_or_none(picture: Result<Vec<u8>>) -> Result<Vec<u8>> {
+    match picture {
+        Err(Error::Usage(_)) => Ok(Vec::new()),
+        other => other,
+    }
+}
+
+/// What comes while a question is being answered.
+struct Heard<'a> {
+    notes: Vec<Note>,
+    /// How many more solutions come up to the one that is kept.
+    to_come: u64,
+    solution: Option<Solution>,
+    output: Vec<u8>,
+    on_timing: &'a dyn Fn(Timed),
+}
+
+impl<'a> Heard<'a> {
+    fn new(to_come: u64, on_timing: &'a dyn Fn(Timed)) -> Self {
+        Self { notes: Vec::new(), to_come, solution: None, output: Vec::new(), on_timing }
+    }
+}
+
+impl Listener for Heard<'_> {
+    fn hear_note(&mut self, note: Note) {
+        self.notes.push(note);
     }
 
-    fn spec(&self) -> Result<Spec> {
-        let mut spec = Spec::default();
-        for (name, value) in &self.spec {
-            spec.set(name.parse()?, value)?;
+    fn hear_solution(&mut self, solution: Solution) -> Result<ControlFlow<()>> {
+        self.to_come -= 1;
+        if self.to_come > 0 {
+            return Ok(ControlFlow::Continue(()));
         }
-        if let Some(BoardFile { name, text }) = &self.board {
-            let bytes = Arc::new(text.clone().into_bytes());
-            spec.set_source(Setting::Board, Source::Bytes { name: name.clone(), bytes })?;
-        }
-        Ok(spec)
+        self.solution = Some(solution);
+        Ok(ControlFlow::Break(()))
+    }
+
+    fn hear_timing(&mut self, timed: Timed) {
+        (self.on_timing)(timed);
+    }
+
+    fn output(&mut self) -> &mut dyn Write {
+        self
     }
 }
 
 /// A file in memory, up to the page's limit.
-#[derive(Default)]
-struct Download(Vec<u8>);
-
-impl Write for Download {
+impl Write for Heard<'_> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        if self.0.len() + bytes.len() > MOST_BYTES {
+        if self.output.len() + bytes.len() > MOST_BYTES {
             let why =
                 format!("the file is past the page's limit of {MOST_BYTES} bytes; use the command");
             return Err(io::Error::other(why));
         }
-        self.0.write(bytes)
+        self.output.write(bytes)
     }
 
     fn flush(&mut self) -> io::Result<()> {

@@ -2,12 +2,18 @@
 #![cfg(target_family = "wasm")]
 
 mod call;
+mod question;
 mod reply;
+mod stated;
 
 use std::panic;
 
-use boardcover::{Progress, api};
+use boardcover::{
+    Progress,
+    api::{self, Timed},
+};
 use js_sys::Function;
+use serde::Serialize;
 use wasm_bindgen::prelude::*;
 use web_time::{Duration, Instant};
 
@@ -25,21 +31,34 @@ pub struct Ran {
     pub reply: String,
 }
 
-/// Runs a call. `report` is given the fraction of the search that is done, and the two bounds if an optimum is
-/// being sought.
+/// What the page hears while a call runs. `runner.js` has the same type.
+#[derive(Serialize)]
+#[serde(untagged)]
+enum News {
+    Progress { fraction: f64, bounds: Option<(u64, u64)> },
+    Timing { timed: Timed },
+}
+
+impl News {
+    fn send(&self, report: &Function) {
+        let json = serde_json::to_string(self).expect("it is plain data");
+        // The worker's function only posts a message, and cannot fail.
+        let _ = report.call1(&JsValue::NULL, &json.into());
+    }
+}
+
+/// Runs a call. `report` is given its news, as JSON.
 #[wasm_bindgen]
 pub fn run(
     call: &str,
-    #[wasm_bindgen(
-        unchecked_param_type = "(fraction: number, least?: number, most?: number) => void"
-    )]
-    report: Function,
+    #[wasm_bindgen(unchecked_param_type = "(news: string) => void")] report: Function,
 ) -> Result<Ran, JsError> {
     panic::set_hook(Box::new(|info| wasm_bindgen::throw_str(&info.to_string())));
     let call: Call = serde_json::from_str(call)?;
     let progress = Progress::new();
-    report_regularly(progress.clone(), report);
-    let mut reply = call.run(progress).unwrap_or_else(Reply::refusal);
+    report_regularly(progress.clone(), report.clone());
+    let on_timing = |timed| News::Timing { timed }.send(&report);
+    let mut reply = call.run(progress, &on_timing).unwrap_or_else(Reply::refusal);
     Ok(Ran { output: std::mem::take(&mut reply.output), reply: serde_json::to_string(&reply)? })
 }
 
@@ -48,15 +67,8 @@ fn report_regularly(progress: Progress, report: Function) {
     api::on_tick(move |now| {
         if now >= reported + BETWEEN_REPORTS {
             reported = now;
-            let bounds = progress.bounds();
-            let least = bounds.as_ref().map(|bounds| *bounds.start() as f64);
-            let most = bounds.as_ref().map(|bounds| *bounds.end() as f64);
-            let _ = report.call3(
-                &JsValue::NULL,
-                &progress.fraction().into(),
-                &least.into(),
-                &most.into(),
-            );
+            let bounds = progress.bounds().map(|bounds| bounds.into_inner());
+            News::Progress { fraction: progress.fraction(), bounds }.send(&report);
         }
     });
 }
