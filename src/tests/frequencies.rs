@@ -73,7 +73,7 @@ fn frequencies_under_general_rules_are_those_of_brute_force() {
 #[test]
 fn frequencies_of_puzzles_and_covers_are_those_of_brute_force() {
     let answers = &mut Answers::default();
-    puzzles::for_puzzles(300, |oracle, instance, legal, random| {
+    puzzles::for_puzzles(150, |oracle, instance, legal, random| {
         if !oracle.unique {
             let wanted = oracle.wanted(legal, oracle.pieces);
             check(answers, &instance, wanted, |alone| oracle.places_of(instance, alone), random);

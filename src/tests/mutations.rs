@@ -2,6 +2,7 @@
 
 use std::{
     cell::Cell,
+    collections::HashMap,
     fs,
     path::{Path, PathBuf},
     sync::Mutex,
@@ -21,11 +22,15 @@ use crate::{
     problem::instance::AnyProblem,
     proof::certified::{self, Certified},
     task::job::{
+        UnitId,
         ledger::{Ledger, Recorded},
         plan::Plan,
         work,
     },
 };
+
+/// The units of a job that have been counted again, by the bytes of its plan and the unit's number.
+type Recounts = HashMap<(Vec<u8>, UnitId), BigUint>;
 
 /// Reads bytes, and uses what it has read.
 type Reader = fn(&[u8]) -> Result<()>;
@@ -375,7 +380,7 @@ fn a_damaged_certificate_is_refused_or_proves_what_is_true() {
 }
 
 /// Counts whatever the journals lack, and adds it to what they have.
-fn merged(folder: &Path) -> Option<Count> {
+fn merged(folder: &Path, recounts: &Mutex<Recounts>) -> Option<Count> {
     let plan = Plan::open(folder).ok()?;
     let ledger = Ledger::read(&plan).ok().filter(|ledger| ledger.faults.is_empty())?;
     // With no record left, nothing ties the plan to the original.
@@ -389,21 +394,28 @@ fn merged(folder: &Path) -> Option<Count> {
         counts[unit] = count;
     }
 
-    let solver = Solver::new().threads(1);
-    let counts = Mutex::new(counts);
+    let is_journal = |path: &PathBuf| path.extension().is_some_and(|ending| ending == "jsonl");
+    let files = entries(folder).filter(|path| !is_journal(path));
+    let stated = files.flat_map(|path| fs::read(path).unwrap()).collect_vec();
+    let is_new = |&unit: &UnitId| !recounts.lock().unwrap().contains_key(&(stated.clone(), unit));
+    let new = missing.iter().copied().filter(is_new).collect_vec();
     let add = |done: work::CountedUnit| {
-        let Count(count) = done.count;
-        counts.lock().unwrap()[done.unit] = count;
+        recounts.lock().unwrap().insert((stated.clone(), done.unit), done.count.0);
         Ok(())
     };
-    work::count(&plan, &missing, &solver, &solver.budget(), &add).unwrap();
-    let counts = counts.into_inner().unwrap();
+    let solver = Solver::new().threads(1);
+    work::count(&plan, &new, &solver, &solver.budget(), &add).unwrap();
+    for unit in missing {
+        counts[unit] = recounts.lock().unwrap()[&(stated.clone(), unit)].clone();
+    }
     Some(Count(plan.combine(|unit| Some(&counts[unit])).ok()? / plan.divisor()))
 }
 
 #[test]
 fn a_damaged_job_is_refused_or_gives_the_true_answer() {
     for folder in Folder::all("jobs") {
+        let recounts = Mutex::default();
+        let merged = |path: &Path| merged(path, &recounts);
         let answer = merged(folder.copy.path()).expect("it is whole");
         folder.damage(|path| merged(path).inspect(|total| assert_eq!(*total, answer)).is_some());
     }

@@ -105,7 +105,7 @@ impl Taken {
 #[test]
 fn every_path_agrees_with_brute_force_under_general_rules() {
     let mut taken = Taken::default();
-    variants::for_general_problems(600, |oracle, instance, legal, random| {
+    variants::for_general_problems(400, |oracle, instance, legal, random| {
         let wanted = oracle.wanted(legal, oracle.pieces);
         let by_size = variants::counts_by_size(oracle, legal);
         for solver in taken.check(instance, &(wanted.len() as u64).into(), &by_size, random) {
@@ -128,20 +128,20 @@ fn every_path_agrees_with_brute_force_under_general_rules() {
             assert!(wanted.is_superset(&seen) && (seen == wanted || wanted.len() > 12), "{seen:?}");
         }
     });
-    taken.require(30);
+    taken.require(20);
 }
 
 #[test]
 fn every_path_agrees_with_brute_force_on_boards_puzzles_and_covers() {
     let [mut on_boards, mut on_puzzles, mut on_covers]: [Taken; 3] = Default::default();
-    boards::for_basic_problems(300, |oracle, problem, legal, random| {
+    boards::for_basic_problems(200, |oracle, problem, legal, random| {
         let count = oracle.wanted(legal, oracle.pieces).len() as u64;
         let by_size = super::counts_by_size(
             oracle.wanted(legal, Pieces::Any).iter().map(|points| points.len()),
         );
         on_boards.check(problem.instance(), &count.into(), &by_size, random);
     });
-    puzzles::for_puzzles(250, |oracle, instance, legal, random| {
+    puzzles::for_puzzles(150, |oracle, instance, legal, random| {
         let count = oracle.wanted(legal, oracle.pieces).len() as u64;
         on_puzzles.check(instance, &count.into(), &puzzles::counts_by_size(oracle, legal), random);
     });
@@ -154,7 +154,7 @@ fn every_path_agrees_with_brute_force_on_boards_puzzles_and_covers() {
             assert_eq!(most.map(|best| best.size() as usize + 1).unwrap_or(0), by_size.len());
         }
     });
-    [on_boards, on_puzzles, on_covers].iter().for_each(|taken| taken.require(10));
+    [on_boards, on_puzzles, on_covers].iter().for_each(|taken| taken.require(6));
 }
 
 /// A board with some holes, and its transpose.

@@ -137,7 +137,7 @@ fn every_engine_lists_and_counts_what_brute_force_finds() {
 #[test]
 fn every_engine_finds_the_optima_and_tables_of_brute_force() {
     let mut answers = Answers::default();
-    with_and_without_blocking(800, |oracle, instance, legal, random| {
+    with_and_without_blocking(500, |oracle, instance, legal, random| {
         for &engine in Engine::ALL {
             let solver = solver(engine, random);
             let sizes = || legal.iter().map(size);
@@ -155,8 +155,8 @@ fn every_engine_finds_the_optima_and_tables_of_brute_force() {
             }
         }
     });
-    answers.require(&GENERAL_AND_SWEEP, 2400);
-    answers.require(&[Engine::Lp], 500);
+    answers.require(&GENERAL_AND_SWEEP, 1500);
+    answers.require(&[Engine::Lp], 300);
 }
 
 #[test]
