@@ -251,7 +251,6 @@ const _: () = {
     let _: fn(Sudoku) -> Sudoku = Sudoku::with_diagonals;
     let _: fn(Vec<u8>, Regions) -> Result<Reading<Sudoku>> = read_jigsaw;
     let _: fn(Vec<u8>, GraphFormat) -> Result<Reading<Graph>> = read_graph_as;
-    let _: fn(Vec<u8>) -> Result<Reading<Vec<Graph>>> = read_graphs;
     let _: fn(&Graph) -> &[String] = Graph::names;
     let _: fn(&Solver, &Problem) -> Answered<Frequencies<Placement>> = Solver::frequencies;
     let _: fn(&Frequencies<Mosaic>) -> (Count, Vec<(Mosaic, Count)>) =
@@ -277,6 +276,7 @@ const _: () = {
     const fn sorts<T: Ord + Hash>() {}
     sorts::<(Count, Square, Placement, Selection, Vertices, Sudoku, SymmetryClass)>();
 
+    is_plain_data::<(Progress, Frequencies<Placement>)>();
     is_plain_data::<(Tiles, Tiling, Mosaic, Sudoku)>();
     is_plain_data::<(Graph, Vertices, Regions, SymmetryClass)>();
     const fn is_plain_data<T: Clone + Debug + Send + Sync + 'static>() {}

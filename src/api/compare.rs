@@ -3,10 +3,9 @@
 use std::{num::NonZeroU32, time::Duration};
 
 use itertools::Itertools;
-use serde::Serialize;
 
 use super::{
-    Listener, Options, Uses,
+    Listener, Options, Timed, Uses,
     option_use::{NO_DLX, NO_SAT},
 };
 use crate::{
@@ -21,7 +20,7 @@ use crate::{
     problem::instance::Instance,
     solve::Solver,
     task::{
-        compare::{Candidate, Comparison, Contest, Entry, Repeats},
+        compare::{Candidate, Comparison, Contest, Repeats},
         program,
     },
 };
@@ -40,30 +39,6 @@ pub struct Compare {
     /// The measured runs of each go on until they have taken this long, which a coarse clock needs.
     pub least_time: Duration,
     pub(crate) lineup: Lineup,
-}
-
-/// One candidate's result in brief, which is known before the comparison has ended.
-#[derive(Clone, Debug, Serialize)]
-pub struct Timed {
-    label: String,
-    /// How its last run ended.
-    status: &'static str,
-    answer: Option<String>,
-    nodes: Option<u64>,
-    /// The mean of its runs. Unlike the median, that can be less than a tick of the clock.
-    seconds: Option<f64>,
-}
-
-impl Timed {
-    fn of(Entry { label, last, timing }: &Entry) -> Self {
-        Self {
-            label: label.clone(),
-            status: last.status(),
-            answer: last.answer(),
-            nodes: timing.as_ref().and(last.stats().nodes),
-            seconds: timing.as_ref().map(|timing| timing.mean),
-        }
-    }
 }
 
 /// The variants of `dlx` and of `sat` that take part, which are all combinations of these, and the programs that do.

@@ -2,10 +2,10 @@
 
 use std::{io::Write, ops::ControlFlow};
 
+use serde::Serialize;
 use web_time::{Duration, Instant};
 
-use super::Timed;
-use crate::{base::error::Result, format::note::Note, model::Solution};
+use crate::{base::error::Result, format::note::Note, model::Solution, task::compare::Entry};
 
 /// Receives all that cannot wait for the reply. Its methods are called on the thread that runs the request.
 pub trait Listener {
@@ -23,6 +23,30 @@ pub trait Listener {
 
     /// Hears that all input has been read. From here on, the request keeps its time limit and can be cancelled.
     fn search_starts(&mut self) {}
+}
+
+/// One candidate's result in brief, which is known before the comparison has ended.
+#[derive(Clone, Debug, Serialize)]
+pub struct Timed {
+    label: String,
+    /// How its last run ended.
+    status: &'static str,
+    answer: Option<String>,
+    nodes: Option<u64>,
+    /// The mean of its runs. Unlike the median, that can be less than a tick of the clock.
+    seconds: Option<f64>,
+}
+
+impl Timed {
+    pub(super) fn of(Entry { label, last, timing }: &Entry) -> Self {
+        Self {
+            label: label.clone(),
+            status: last.status(),
+            answer: last.answer(),
+            nodes: timing.as_ref().and(last.stats().nodes),
+            seconds: timing.as_ref().map(|timing| timing.mean),
+        }
+    }
 }
 
 /// A listener that keeps everything.

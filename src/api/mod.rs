@@ -31,11 +31,11 @@ mod verify;
 
 pub use self::{
     check::Proposal,
-    compare::{Compare, Timed},
+    compare::Compare,
     explain::Explain,
     formula::{Conjecturer, FormulaReply},
     frequencies::Tallies,
-    listener::{Listener, Pace, Transcript},
+    listener::{Listener, Pace, Timed, Transcript},
     options::Options,
     problem::{Names, names, whole_number},
     reply::{Ending, Reply},

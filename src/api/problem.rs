@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 
+use itertools::Itertools;
 use num_bigint::BigUint;
 use serde::Serialize;
 
@@ -10,7 +11,9 @@ use crate::{
     base::{
         count::Count,
         error::{Error, Result},
+        named::counted,
     },
+    format::NOUNS,
     model::{Question, Solution},
     problem::{
         board::{Piece, PieceSet, Tiles, Topology},
@@ -31,9 +34,14 @@ impl AnyProblem {
         Question::Count.subject(self.as_instance().family())
     }
 
-    /// What a request about it asks for, in words.
+    /// What a request about it asks for, in words, with how many of the board's squares are not open.
     pub fn subject_of(&self, request: &Request) -> String {
-        request.question().subject(self.as_instance().family())
+        let instance = self.as_instance();
+        let subject = request.question().subject(instance.family());
+        let number = |cell| instance.board().map_or(0, |board| board.count(cell));
+        let marks = NOUNS.into_iter().filter(|&(cell, _)| number(cell) > 0);
+        let marks = marks.map(|(cell, noun)| counted(number(cell), noun)).join(", ");
+        if marks.is_empty() { subject } else { format!("{subject} ({marks})") }
     }
 
     /// The problem that a request is about, given the spec that this one was built from. Nothing is read again.
@@ -73,9 +81,9 @@ impl AnyProblem {
         View::of(self.as_instance(), pieces)
     }
 
-    /// The same as SVG. Without a `title` it has that of the problem.
-    pub fn picture(&self, pieces: &Solution, title: Option<&str>) -> Result<Vec<u8>> {
-        self.print(pieces, Format::Svg, title)
+    /// The same as SVG.
+    pub fn picture(&self, pieces: &Solution, title: &str) -> Result<Vec<u8>> {
+        self.print(pieces, Format::Svg, Some(title))
     }
 
     /// What a file has said of the board.

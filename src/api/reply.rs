@@ -4,7 +4,7 @@ use super::{Tallies, check::Judgement, verify::Verified};
 use crate::{
     base::{budget::Stop, count::Count},
     format::spec::Label,
-    model::{FrequencyTable, Question, Solution},
+    model::{FrequencyTable, Goal, Question, Solution},
     problem::instance::{AnyProblem, Instance},
     report::{
         self, comparison,
@@ -115,6 +115,12 @@ impl Reply<'_> {
             },
             _ => None,
         }
+    }
+
+    /// The size of the solutions that were counted, if it took a search to find that.
+    pub fn optimal_size(&self) -> Option<u64> {
+        let Body::Answer(outcome) = &self.body else { return None };
+        Goal::of(self.instance().family().wanted()).and(outcome.pieces)
     }
 
     /// The count of each size from 0, if those were asked for and are known as surely.

@@ -83,8 +83,7 @@ pub(crate) fn read_board_for(
 
 /// Refuses a text that is only a size line, which a contest may give for an open board. `0` alone is the empty board.
 fn require_more_than_a_size(grid: &Grid) -> Result<()> {
-    const SIZE_ADVICE: &str =
-        "for an open board of that size, give it as SIZE, or as - on standard input";
+    const SIZE_ADVICE: &str = "for an open board of that size, give it as SIZE, as in 8 or 4x6";
     match (grid.size_line, &grid.rows[..]) {
         (Some(size), []) if size.lone_number() == Some(0) => Ok(()),
         (Some(size), []) if !grid.has_only_cells(size.line) => {

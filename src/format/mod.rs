@@ -59,7 +59,7 @@ pub use self::{
     board::read_board,
     cases::read_boards,
     cover::{CoverFormat, read_cover, read_cover_as},
-    graph::{GraphFormat, read_graph, read_graph_as, read_graphs},
+    graph::{GraphFormat, read_graph, read_graph_as},
     legend::Legend,
     placement::{
         read::read_placement,

@@ -61,18 +61,17 @@ impl Layout {
     }
 }
 
-/// What is given, and each `own` piece that has a square to stand on and a kind that the problem knows.
+/// What is given, and each `own` piece that has a square to stand on. With one kind, all are of that.
 pub(crate) fn sketch(instance: Instance, own: &[(u64, usize)]) -> Solution {
     match instance {
         Instance::Board(problem) => {
             let board = problem.board();
             let columns = u64::from(board.columns()).max(1);
             let square = |number| Square::new((number / columns) as u32, (number % columns) as u32);
-            let may_stand = |&(square, kind): &(Square, usize)| {
-                let is_free = matches!(board.get(square), Some(Cell::Open | Cell::Exempt));
-                is_free && kind < instance.family().kinds()
-            };
-            let own = own.iter().map(|&(number, kind)| (square(number), kind)).filter(may_stand);
+            let last_kind = instance.family().kinds() - 1;
+            let own = own.iter().map(|&(number, kind)| (square(number), kind.min(last_kind)));
+            let own =
+                own.filter(|&(at, _)| matches!(board.get(at), Some(Cell::Open | Cell::Exempt)));
             Placement::with_kinds(board.placed().map(|square| (square, 0)).chain(own))
                 .solution(board)
         }
@@ -258,9 +257,10 @@ fn verdict(problem: &Problem, placement: &Placement) -> String {
         Ok(()) => {
             // It would take a search to tell that the number is the best.
             let is_sure = Goal::of(problem.pieces()).is_none();
-            let pieces = counted(placement.pieces(), "piece");
+            let pieces = counted(placement.pieces_of_kind(0), "piece");
+            let each = if problem.rules.is_peaceable() { " of each colour" } else { "" };
             let conclusion = if is_sure { ": this is a solution" } else { "" };
-            return format!("The rule is kept, with {pieces}{conclusion}.");
+            return format!("The rule is kept, with {pieces}{each}{conclusion}.");
         }
         Err(Violation::WrongNumberOfKind { wanted, found, .. }) if problem.rules.is_peaceable() => {
             format!("white has {wanted} and black has {found}, but the armies must be equal")

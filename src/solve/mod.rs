@@ -141,7 +141,7 @@ impl Solver {
         Self { time_limit: Some(limit), ..self }
     }
 
-    /// Keeps the engines' tables within about this many bytes. The default is half of the memory. Under
+    /// Keeps the engines' tables within about this many bytes. The default is half of what the process may use. Under
     /// `auto` the limit is for all the engines together, and one that does not fit beside the others takes its
     /// turns alone.
     #[must_use]

@@ -7,7 +7,7 @@ use itertools::Itertools;
 use super::{pick, round_trips::resave};
 use crate::{
     Graph,
-    format::{GraphFormat, read_graph, read_graph_as, read_graphs},
+    format::{GraphFormat, graph::GraphFile, read_graph, read_graph_as},
 };
 
 fn for_graphs(mut test: impl FnMut(&Graph, &mut Rng)) {
@@ -107,7 +107,8 @@ fn graph6_reads_the_example_of_its_specification_and_long_sizes() {
 
     // The 1,953 pairs of 63 vertices take 326 characters, and the last pair is the third bit of the last.
     let long = format!("~??~{}G", "?".repeat(325));
-    let several = read_graphs(format!("DQc\r\n\r\n{long}\r\n?\r\n")).unwrap().value;
+    let file = GraphFile { format: Some(GraphFormat::Graph6), name: "", has_several: true };
+    let several = file.read(format!("DQc\r\n\r\n{long}\r\n?\r\n").as_bytes()).unwrap().value;
     assert_eq!(several.len(), 3);
     assert_same(&several[1], &Graph::new(63, [(61, 62)]).unwrap());
     assert_eq!(several[2].vertex_count(), 0);

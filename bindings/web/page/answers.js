@@ -48,7 +48,7 @@ export class Answers {
     this.#abandon();
     this.#seen = [];
     this.#listed = 0;
-    say({ elapsed: "", viewer: "", times: "" });
+    for (const id of ["elapsed", "viewer", "times"]) byId(id).replaceChildren();
     this.#show(null);
   }
 

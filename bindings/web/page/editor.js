@@ -28,7 +28,7 @@ export class Editor {
   #judging = Promise.resolve();
   #hooks;
 
-  /** @param {{onChange: (isNew: boolean) => void, onJudged: () => void}} hooks `isNew` unless every answer stays the same. */
+  /** @param {{onChange: (isNew: boolean, old: Problem) => void, onJudged: () => void}} hooks `isNew` unless every answer stays the same. */
   constructor(hooks) {
     this.#hooks = hooks;
   }
@@ -77,7 +77,7 @@ export class Editor {
     const old = this.problem;
     const isNew = essence(problem) !== essence(old) || fault !== null;
     this.problem = { ...problem, step: old.step };
-    this.#hooks.onChange(isNew);
+    this.#hooks.onChange(isNew, old);
     this.keepStep(step ?? this.problem.step);
     this.#judging = this.#judge(this.problem, givenFields(problem).filter((name) => problem[name] !== old[name]), fault);
   }

@@ -26,17 +26,21 @@ function stripes(side) {
 /** @param {string} text @param {number} at @param {string} symbol */
 const withSymbol = (text, at, symbol) => text.slice(0, at) + symbol + text.slice(at + 1);
 
+/** A value, or `.`, in a cell of the Sudoku. @param {Problem} problem @param {number} row @param {number} column @param {string} value @returns {Edit} */
+export function typed(problem, row, column, value) {
+  const rows = sudokuRows(problem.sudoku);
+  rows[row] = withSymbol(rows[row], column, value);
+  return { sudoku: rows.join("/") };
+}
+
 /**
- * A click with a tool, which is a symbol of the marks, `region:NAME` or `value:SYMBOL`.
+ * A click with a tool, which is a symbol of the marks, `region:NAME` or `value:SYMBOL`. With no tool it only selects.
  * @param {Problem} problem @param {number} row @param {number} column @param {string} tool @returns {Edit}
  */
 export function clicked(problem, row, column, tool) {
   const [, sort, name] = tool.match(/^(region|value):(.*)$/s) ?? [];
-  if (sort === "value") {
-    const rows = sudokuRows(problem.sudoku);
-    rows[row] = withSymbol(rows[row], column, rows[row][column] === name ? "." : name);
-    return { sudoku: rows.join("/") };
-  }
+  if (tool === "") return {};
+  if (sort === "value") return typed(problem, row, column, sudokuRows(problem.sudoku)[row][column] === name ? "." : name);
   if (sort === "region") {
     const rows = regionRows(problem.regions);
     const old = rows[row][column];
@@ -47,7 +51,8 @@ export function clicked(problem, row, column, tool) {
 
   const rows = problem.marks.split("/");
   const line = (rows[row] ?? "").padEnd(column + 1, ".");
-  const old = line[column];
+  // Where there are no armies, a black piece is like any other.
+  const old = problem.rule.toLowerCase() === "peaceable" ? line[column] : line[column].replace("b", "o").replace("B", "O");
   const isOwn = "ob".includes(tool);
   if (isOwn && old in OBSTACLES) throw new Fault(`That square has ${OBSTACLES[old]}, so it takes no piece of your own.`);
   // A capital is a piece on an exempt square.
@@ -64,12 +69,24 @@ export const cleared = ({ sudoku }) => ({ marks: "", sudoku: sudoku && blankSudo
 /** Leaves a Sudoku, whose regions are no part of any other problem. @param {Problem} problem @returns {Edit} */
 const offSudoku = ({ sudoku }) => (sudoku ? { sudoku: "", regions: "" } : {});
 
-/** A new choice in the menu of pieces. What only another family has goes. @param {Problem} problem @param {string} piece @param {boolean} isTiles @returns {Edit} */
-export function choseToPlace(problem, piece, isTiles) {
+/**
+ * A new choice in the menu of pieces. What only another family has goes.
+ * @param {Problem} problem @param {string} piece @param {boolean} wasTiles @param {boolean} isTiles @returns {Edit}
+ */
+export function choseToPlace(problem, piece, wasTiles, isTiles) {
   if (piece === SUDOKU) return { ...DEFAULTS, stepper: problem.stepper, sudoku: blankSudoku(9) };
-  if (!isTiles) return { ...offSudoku(problem), piece, copies: "", packing: "" };
-  const marks = problem.marks.replaceAll("@", "o").replaceAll("+", "*");
-  return { sudoku: "", piece, marks, rule: DEFAULTS.rule, regions: "", quota: "" };
+  const pieces = wasTiles === isTiles ? problem.pieces : "";
+  if (!isTiles) return { ...offSudoku(problem), piece, pieces, copies: "", packing: "" };
+  const marks = asMarks(problem.marks.replaceAll("@", ".").replaceAll("+", "*").split("/"));
+  return { sudoku: "", piece, pieces, marks, rule: DEFAULTS.rule, regions: "", quota: "" };
+}
+
+/** Says what a change of a field has removed from the board, if anything. @param {Problem} old @param {Problem} problem */
+export function lossBy(old, problem) {
+  const drawn = { marks: old.marks, regions: old.regions, sudoku: old.sudoku.replace(/[./]/g, "") };
+  const names = { marks: "marks on the board", regions: "regions", sudoku: "values" };
+  const lost = /** @type {const} */ (["marks", "regions", "sudoku"]).filter((field) => drawn[field] && problem[field] !== old[field]);
+  return lost.length > 0 ? `That has changed your ${lost.map((field) => names[field]).join(" and ")}. Undo brings them back.` : "";
 }
 
 /** A new value in one of the other fields. @param {Problem} problem @param {string} id @param {string} value @returns {Edit} */

@@ -4,7 +4,7 @@ import { Answers } from "./answers.js";
 import { Board } from "./board.js";
 import { byId, download, enable, say, showPicture, showViewer } from "./display.js";
 import { Editor } from "./editor.js";
-import { arePlain, choseToPlace, cleared, clicked, filledIn, pasted } from "./edits.js";
+import { arePlain, choseToPlace, cleared, clicked, filledIn, lossBy, pasted, typed } from "./edits.js";
 import { chosenTool, fillMenus, hasTilesChosen, showControls, showFault, showFields, watchFields } from "./form.js";
 import { Fault, MOST_MARKS, STEPPERS, VALUES, boardFile, faultOfAddress, fromAddress, ownPieces, stated } from "./problem.js";
 import { Runner } from "./runner.js";
@@ -18,11 +18,12 @@ import { Runner } from "./runner.js";
 const answers = new Answers(show);
 const board = new Board(byId("board"), (row, column, key) => guarded(() => press(row, column, key)));
 const editor = new Editor({
-  onChange(isNew) {
+  onChange(isNew, old) {
     showFields(editor.problem);
     // A count can stand beside one's own pieces. An answer with a picture, or to another problem, cannot.
     const isInTheWay = answers.shown && !answers.isSearching && (answers.shown.caption || answers.shown.subject !== editor.survey?.subject);
-    if (isNew || isInTheWay) dismiss();
+    const hasOtherViewer = old.stepper !== editor.problem.stepper && answers.shown?.command.includes(" explain ");
+    if (isNew || isInTheWay || hasOtherViewer) dismiss();
   },
   onJudged: show,
 });
@@ -32,6 +33,8 @@ let savesUnderWay = 0;
 let hasFailedToLoad = false;
 /** @type {Uint8Array<ArrayBuffer> | null} */
 let shownPicture = null;
+/** @type {Reply | null} */
+let pictured = null;
 
 /** The one reply that the heading, the caption, the command line and the downloads all come from. */
 const shownReply = () => (answers.shown?.subject ? answers.shown : editor.survey);
@@ -52,6 +55,9 @@ function show() {
   });
 
   const picture = reply?.caption && !reply.view && view && reply.output.length > 0 ? reply.output : null;
+  // On a phone the board may be out of view when its answer comes.
+  const hasNewPicture = Boolean(reply?.caption) && reply !== pictured;
+  pictured = reply;
   if (picture !== shownPicture) showPicture(picture, reply?.caption ?? "");
   shownPicture = picture;
   if (view) board.show(view);
@@ -62,6 +68,7 @@ function show() {
   showControls(problem, problem.sudoku ? "sudoku" : survey?.family.replace("sudoku", "pieces") ?? "pieces");
   showFault(fault);
   showOverflow();
+  if (hasNewPicture) byId("shown").scrollIntoView({ block: "nearest" });
   byId("regions-file").hidden = !problem.regions;
   byId("file").textContent = problem.sudoku ? "sudoku.txt" : "board.txt";
   if (!answers.isSearching) byId("progress").value = "0";
@@ -117,11 +124,14 @@ async function press(row, column, key) {
   if (key === undefined) return editor.edit(clicked(editor.problem, row, column, chosenTool()));
   const value = ["0", "Backspace", "Delete"].includes(key) ? "." : key.toUpperCase();
   const values = `.${VALUES.slice(0, editor.survey?.view?.rows.length)}`;
-  if (editor.problem.sudoku && values.includes(value)) editor.edit(clicked(editor.problem, row, column, `value:${value}`));
+  if (editor.problem.sudoku && values.includes(value)) editor.edit(typed(editor.problem, row, column, value));
 }
 
 /** @param {Question["name"]} name @param {Setting[]} [options] */
 function ask(name, options) {
+  const { shown } = answers;
+  const leavesOptimum = shown?.solution && shown.subject !== editor.survey?.subject && !["max", "min"].includes(name);
+  if (leavesOptimum) say({ notice: "This is about the problem of the fields again. To ask it of an optimum, choose its Rule, and write max or min under Pieces." });
   editor.keepStep("");
   return answers.ask({ name }, stated(editor.problem), options);
 }
@@ -180,7 +190,8 @@ async function paste() {
 
   editor.edit(pasted(editor.problem, setting, editor.survey?.family ?? "", layout));
   if (!arePlain(layout.regions)) remarks.push("A link cannot hold the names of these regions, so they are numbered.");
-  if (setting === "sudoku" && layout.rows > 9) remarks.push(`Its values are written ${VALUES.slice(0, layout.rows)} here.`);
+  if (setting === "sudoku" && layout.rows > 9) remarks.push(`Whatever symbols the paste has, its values are written ${VALUES.slice(0, layout.rows)} here, in their order.`);
+  if (setting === "regions") remarks.push(`Each row, column and region takes ${editor.problem.quota || 1}. For another number of stars, fill in Per row.`);
   say({ notice: remarks.join("\n") });
 }
 
@@ -217,7 +228,10 @@ const QUESTIONS = {
 /** @param {string} id @param {string} value */
 function fillIn(id, value) {
   try {
-    editor.edit(id === "piece" ? choseToPlace(editor.problem, value, hasTilesChosen()) : filledIn(editor.problem, id, value));
+    const old = editor.problem;
+    const wasTiles = editor.survey?.family === "tiles";
+    editor.edit(id === "piece" ? choseToPlace(old, value, wasTiles, hasTilesChosen()) : filledIn(old, id, value));
+    say({ notice: lossBy(old, editor.problem) });
   } finally {
     // A field whose new value is refused goes back to the old one.
     showFields(editor.problem);

@@ -75,7 +75,7 @@ impl Call {
             Self::Draw { problem, own } => {
                 let (problem, reply) = as_a_count(problem).pose()?;
                 let title = format!("A board in play, for {}", reply.subject);
-                Ok(Reply { output: problem.picture(&problem.sketch(&own), Some(&title))?, ..reply })
+                Ok(Reply { output: problem.picture(&problem.sketch(&own), &title)?, ..reply })
             }
             Self::Pose(asking) => Ok(asking.pose()?.1),
             Self::Answer(asking) => asking.answer(progress, on_timing),
@@ -121,6 +121,7 @@ impl Asking {
         }
 
         reply.answer = question.answer(&problem, answered.number());
+        reply.remarks.extend(question.remark(answered.optimal_size()));
         reply.number = answered.number().map(ToString::to_string);
         reply.problem = question.settle(reply.problem, &problem, answered.number());
         if let Some(tallies) = answered.frequencies() {
@@ -130,7 +131,7 @@ impl Asking {
             let line = problem.draw(&problem.values_of(solution), Format::Squares)?;
             reply.solution = Some(String::from_utf8_lossy(&line).trim().into());
             reply.caption = format!("{}, for {}.", question.solution(), reply.subject);
-            reply.output = picture_or_none(problem.picture(solution, None))?;
+            reply.output = picture_or_none(problem.picture(solution, &reply.subject))?;
             // Pieces go on the page's own board, where each can show what it attacks.
             reply.view = problem.view(solution).filter(|_| matches!(problem, AnyProblem::Board(_)));
         }

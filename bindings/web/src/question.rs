@@ -134,6 +134,20 @@ impl Question {
         }
     }
 
+    /// What else must be said of an answer, in which the solutions may have an `optimal_size`.
+    pub fn remark(self, optimal_size: Option<u64>) -> Option<String> {
+        match self {
+            Self::Count | Self::Frequencies => {
+                Some(format!("The best number of pieces is {}.", optimal_size?))
+            }
+            Self::Listed { number } => {
+                let place = if number == limit_for(number) { "last" } else { "first" };
+                Some(format!("The command prints this one {place}."))
+            }
+            _ => None,
+        }
+    }
+
     /// What the solution that is shown is called.
     pub fn solution(self) -> String {
         match self {

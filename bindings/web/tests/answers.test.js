@@ -136,6 +136,11 @@ test("each method steps in the viewer's frame, and the link keeps the step", asy
   await page.waitForFunction(() => /step=(?!1$)\d+/.test(location.hash));
   const again = await visit(t, await address(page));
   await again.frameLocator("iframe").getByText("Choose c1. This is solution 1.").waitFor();
+
+  // The viewer goes with its method, and with its problem.
+  await page.selectOption("#stepper", "dlx");
+  await again.press("#examples a", "Enter");
+  for (const each of [page, again]) await each.waitForFunction(() => !document.querySelector("iframe") && !location.hash.includes("step="));
 });
 
 // WebAssembly has 32-bit sizes, other vector instructions, and no threads.

@@ -29,7 +29,7 @@ test("pieces are placed by keyboard, and only what breaks the rule is a conflict
   await shows(page, "caption", "These attack each other: a4–b3.");
   assert.deepEqual(await page.locator("#board button:not(.attacked)").evaluateAll((all) => all.map((cell) => cell.ariaLabel)), ["d2", "c1"]);
   await page.keyboard.press("Tab");
-  assert.equal(await page.evaluate(() => document.activeElement.id), "undo");
+  assert.equal(await page.evaluate(() => document.activeElement.id), "previous");
   await follow(page, "#rows=4&columns=4&marks=.o/...o/o/..o", "4x4");
   await shows(page, "caption", "this is a solution");
 
@@ -39,7 +39,7 @@ test("pieces are placed by keyboard, and only what breaks the rule is a conflict
   assert.deepEqual([await marked(page, "conflict"), await page.textContent("#caption")], [[], "No conflict, but no solution yet: white has 2 and black has 0, but the armies must be equal."]);
   await click(page, "my black piece", "c1", "black piece");
   await click(page, "my black piece", "d3", "black piece");
-  await shows(page, "caption", "The rule is kept, with 4 pieces");
+  await shows(page, "caption", "The rule is kept, with 2 pieces of each colour");
   await click(page, "my black piece", "b1", "conflict");
   assert.deepEqual(await marked(page, "conflict"), ["b4", "b1"]);
 });
@@ -163,6 +163,8 @@ test("regions come by a paste and by clicks, and keep their names", async (t) =>
   await click(page, "region A", "b1");
   await shows(page, "notice", "last square of region B");
   assert.equal(await address(page), "#piece=kings&rows=2&columns=2&regions=AA/AB");
+  await page.uncheck("#regions");
+  await shows(page, "notice", "changed your regions. Undo brings them back");
 });
 
 test("a tiling and a Sudoku come by a paste and by clicks", async (t) => {
@@ -176,6 +178,7 @@ test("a tiling and a Sudoku come by a paste and by clicks", async (t) => {
   await page.check("#packing");
   assert.equal(await answer(page, "max"), "The most: 3");
   assert.ok(await page.isVisible("#drawing"));
+  assert.match(await page.textContent("#subject"), /\(2 holes\)$/);
 
   await page.selectOption("#piece", "a Sudoku");
   await shows(page, "subject", "side 9 with 0 given");
@@ -184,7 +187,7 @@ test("a tiling and a Sudoku come by a paste and by clicks", async (t) => {
     await shows(page, "subject", `side ${side} with 0 given`);
   }
   await click(page, "2", "r1c1", "2");
-  for (const key of ["ArrowRight", "2"]) await page.keyboard.press(key);
+  for (const key of ["ArrowRight", "2", "2"]) await page.keyboard.press(key);
   await shows(page, "caption", "the same value: r1c1–r1c2");
   await page.keyboard.press("Backspace");
   assert.equal(await answer(page, "count"), "72 solutions");

@@ -40,6 +40,7 @@ function checkMove(before, now) {
     assert.deepEqual(without(now.pieces, before.pieces), verb === "Choose" ? named(move) : []);
     assert.deepEqual(without(before.pieces, now.pieces), verb === "Take" ? named(move) : []);
     assert.deepEqual(now.latest, verb === "Choose" ? named(move) : []);
+    assert.deepEqual(now.refuted, verb === "Take" ? named(move) : []);
     if (verb === "Choose") assert.ok(within(named(move), before.available), "what is chosen was available");
   }
   if (now.hasMatrix) {
@@ -105,7 +106,7 @@ function checkClause(before, now) {
     assert.deepEqual(now.clause.values.filter((value) => value !== "false"), sort === "Conflict" ? [] : ["true"]);
     if (now.hasBoard) assert.deepEqual(sort === "Conflict" ? now.stuck : now.next, named(now.clause.text));
   }
-  if (sort === "Conflict") assert.equal(now.node, "dead");
+  assert.equal(now.node === "dead", sort === "Conflict");
 
   const [, variable = "", value] = now.story.match(/(?:so|that) (\S+) is (true|false)\./) ?? [];
   if (!now.hasBoard || now.story.startsWith("Undo")) return;
@@ -128,7 +129,9 @@ function checkTiles({ fills, tray }, tiles, supply, columnsOfACylinder) {
 }
 
 /** A value is shown in small print just where its cell is empty, and its row, column and box have it not. */
-function checkCandidates({ values, candidates }, side) {
+function checkCandidates({ story, values, candidates }, side) {
+  // On the way back, what has been tried is gone too.
+  if (story.startsWith("Take")) return assert.ok(!candidates.includes(story.split(" ")[1]));
   const numbers = Array.from({ length: side }, (_, at) => at + 1);
   const band = (digit) => Math.ceil(digit / Math.sqrt(side));
   const sees = (a, b) => a[1] === b[1] || a[3] === b[3] || (band(a[1]) === band(b[1]) && band(a[3]) === band(b[3]));

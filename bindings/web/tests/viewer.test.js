@@ -36,6 +36,7 @@ test("colours are whole, and are never shown as counts", async (t) => {
   await view(page, "queens 4 --rule peaceable", "#step=3");
   assert.deepEqual([...new Set(await page.locator("thead b").allTextContents())].sort(), ["B", "W"]);
   assert.match(await page.textContent("#tally"), /has 1 ♕ and 1 ♛/);
+  assert.match(await page.textContent("#story"), /Its colours: row 3:B, column c:B/);
 });
 
 test("names stay text, and labels keep what tells them apart", async (t) => {

@@ -7,7 +7,7 @@ use clap::Args;
 use crate::{
     api::{Ending, Note, Options, Proposal, Request, Runner, Setting, Uses},
     base::{budget::Halt, count::show_answer, error::Result},
-    cli::{console::Console, options::SearchOptions, problem::ProblemOptions},
+    cli::{console::Console, ledger::stopped, options::SearchOptions, problem::ProblemOptions},
     format::Legend,
     problem::instance::AnyProblem,
     proof::certified::{self, Certified},
@@ -72,10 +72,9 @@ fn check_certificate(folder: &Path, options: &Options, console: &mut Console) ->
     let (certified, problem) = match certified::check(folder, &console.solver(options).budget()) {
         Ok(checked) => checked,
         Err(Halt::Failed(error)) => return Err(*error),
-        Err(_) => {
+        Err(halt) => {
             print_proved(None, console)?;
-            console.note("the check stopped before it was done");
-            return Ok(Ending::Incomplete);
+            return stopped(halt, "the check", console);
         }
     };
     print_proved(Some((&certified, &problem)), console)?;

@@ -70,12 +70,6 @@ pub fn read_graph_as(bytes: impl AsRef<[u8]>, format: GraphFormat) -> Result<Rea
     Ok(file.read(bytes.as_ref())?.map(|mut graphs| graphs.remove(0)))
 }
 
-/// Reads several graphs in [graph6](GraphFormat::Graph6).
-pub fn read_graphs(bytes: impl AsRef<[u8]>) -> Result<Reading<Vec<Graph>>> {
-    GraphFile { format: Some(GraphFormat::Graph6), name: "", has_several: true }
-        .read(bytes.as_ref())
-}
-
 /// What is known of a file before it is read.
 pub(crate) struct GraphFile<'a> {
     pub format: Option<GraphFormat>,

@@ -105,5 +105,7 @@ pub(crate) fn read_solution(bytes: &[u8], graph: &Graph) -> Result<Reading<Solut
     }
 
     let value = lines.map(|line| read_vertices(line, graph)).flatten_ok().try_collect()?;
-    Ok(Reading::of(value).skipping(notes))
+    let form = is_pace
+        .then(|| "read the first line as the number of vertices, as in PACE's form".to_owned());
+    Ok(Reading::of(value).skipping(notes).noting(form))
 }

@@ -42,7 +42,7 @@ pub enum Proof {
     /// The SAT Competition's form, for outside checkers such as `rate` and `drat-trim`.
     Drat,
     /// A polynomial for each square or option, however many solutions there are. It takes whatever
-    /// [`Engine::Sweep`](crate::Engine::Sweep) can count. The proof is probabilistic: forging one
+    /// [`Engine::Sweep`](crate::Engine::Sweep) can count with no joins. The proof is probabilistic: forging one
     /// takes about 2^100 hashes. The folder also has a checker in Python.
     Sumcheck,
     /// Branch and bound with linear bounds, in the form of the pseudo-Boolean checker VeriPB. It is for the optimum

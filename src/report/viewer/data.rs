@@ -23,6 +23,7 @@ pub(super) struct Data<'a> {
     ending: String,
     is_cut: bool,
     attacked: Option<&'static str>,
+    has_armies: bool,
     values: u32,
     tiles: Vec<ShownTile>,
     palette: &'static [&'static str],
@@ -104,6 +105,9 @@ impl<'a> Data<'a> {
             ending: recording.ending(),
             is_cut: recording.is_cut,
             attacked,
+            has_armies: instance
+                .as_board_problem()
+                .is_some_and(|problem| problem.rules.is_peaceable()),
             values,
             tiles,
             palette: &PALETTE,

@@ -20,6 +20,9 @@ const MOST_CELLS: usize = 200 * 200;
 const MOST_LITERALS: usize = 8000;
 
 const COVER: &str = "A solution is a set of options that gives each item as many as it needs.";
+const COVERS: &str = "A sentence says that an option covers an item only if that then has all it needs, or all it may have.";
+const FOR_COMPARISON: &str =
+    "Backtracking takes its turns in a fixed order. The matrix is shown to compare it with dlx.";
 const THICK_LINE: &str = "The items left of the thick line are primary. One to the right of it is secondary: it takes \
                           at most one option.";
 const COLOURS: &str = "An item that needs = may instead take any number of options that give it the same colour. The \
@@ -86,6 +89,7 @@ impl<'a> ShownTable<'a> {
     fn of_matrix(matrix: &'a Matrix, engine: Engine, recording: &Recording) -> Self {
         let cover = &matrix.cover;
         let mut table = Self { key: vec![COVER], ..Self::default() };
+        table.key.extend(cover.bounds.iter().any(|bounds| bounds.most > 1).then_some(COVERS));
         // A backtracker chooses no helpers, so a matrix that has any would tell another story than its search.
         if matrix.choices.contains(&None) && engine != Engine::Dlx {
             let why = "The matrix is left out: it has helpers, and backtrack does without those.";
@@ -98,6 +102,7 @@ impl<'a> ShownTable<'a> {
             ));
         } else {
             table.matrix = Some(ShownMatrix::of(matrix, recording));
+            table.key.extend((engine == Engine::Backtrack).then_some(FOR_COMPARISON));
             if !cover.items().all(|item| cover.is_primary(item)) {
                 table.key.push(THICK_LINE);
                 table.key.extend((!cover.colours.is_empty()).then_some(COLOURS));

@@ -111,12 +111,17 @@ impl NamedFormula {
     }
 }
 
-/// The meaning of a quota's clauses ends in its row, column or region, by number. This names that as the board does.
+/// The meaning of some clauses ends in a row, a column, a region or a kind, by number. This names that as the board does.
 fn as_on_the_board(instance: Instance, meaning: &str) -> String {
     let renamed = || {
         let problem = instance.as_board_problem()?;
         let (rule, zone) = meaning.rsplit_once(": ")?;
         let (word, number) = zone.split_once(' ')?;
+        if word == "kind" {
+            let symbol = problem.symbols().get(number.parse::<usize>().ok()?)?.to_string();
+            let kind = if problem.rules.is_peaceable() { "black" } else { &symbol };
+            return Some(format!("the number of {kind} pieces"));
+        }
         let letters = [("row", 'R'), ("column", 'C'), ("region", 'G')];
         let (_, letter) = letters.into_iter().find(|&(known, _)| known == word)?;
         let number = number.parse::<u32>().ok()?.checked_sub(1)?;

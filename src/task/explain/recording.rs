@@ -85,7 +85,7 @@ pub(crate) struct Step {
     pub node: NodeId,
     pub position: PositionId,
     pub sentence: String,
-    /// The move that has just been made or ruled out.
+    /// The move that has just been made, taken back or ruled out.
     pub latest: Option<MoveId>,
     pub is_solution: bool,
     pub marks: Marks,

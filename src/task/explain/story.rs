@@ -51,11 +51,11 @@ pub(crate) fn record(
     budget: &Budget,
 ) -> Flow<Recording> {
     let trace = Trace::record(Stage::of(instance, case, budget)?, case, engine, settings, budget)?;
-    let mut teller = Teller { trace: &trace, told: 0, solutions: 0, steps: Vec::new() };
-    teller.tell_subtree(start(&trace.stage), None);
-    let steps = teller.steps;
-
     let positions = trace.visits.iter().map(|visit| position(&trace, visit)).collect();
+    let mut teller = Teller { trace: &trace, told: 0, solutions: 0, positions, steps: Vec::new() };
+    teller.tell_subtree(start(&trace.stage), None);
+    let Teller { positions, steps, .. } = teller;
+
     let Trace { stage: Stage { matrix, moves, size, .. }, visits, is_cut, .. } = trace;
     Ok(Recording {
         table: Table::Matrix(Box::new(matrix)),
@@ -68,7 +68,7 @@ pub(crate) fn record(
     })
 }
 
-/// What a visit changes in the position of its parent. Each visit has one position, with the same number.
+/// What a visit changes in the position of its parent. A visit's position has the visit's number.
 fn position(trace: &Trace, visit: &Visit) -> Position {
     let every_move;
     let (were_chosen, were_available) = match visit.parent.map(|parent| &trace.visits[parent]) {
@@ -95,6 +95,8 @@ struct Teller<'a> {
     /// How many visits have been told of.
     told: usize,
     solutions: u64,
+    /// Those of the visits, and then those of the steps back.
+    positions: Vec<Position>,
     steps: Vec<Step>,
 }
 
@@ -103,7 +105,7 @@ impl Teller<'_> {
     fn tell_subtree(&mut self, down: String, latest: Option<MoveId>) {
         let trace = self.trace;
         let node = NodeId::new(self.told);
-        let position = PositionId::new(self.told);
+        let mut position = PositionId::new(self.told);
         let visit = &trace.visits[node];
         self.told += 1;
 
@@ -115,9 +117,15 @@ impl Teller<'_> {
         } else {
             outlook(trace, visit)
         };
-        let step =
-            |sentence, marks| Step { node, position, sentence, latest: None, is_solution, marks };
-        self.steps.push(Step { latest, ..step(format!("{down} {sentence}"), marks.clone()) });
+        let sentence = format!("{down} {sentence}");
+        self.steps.push(Step {
+            node,
+            position,
+            sentence,
+            latest,
+            is_solution,
+            marks: marks.clone(),
+        });
 
         let Node::Branch(children) = visit.node else { return };
         for tried in 1..=children {
@@ -128,14 +136,28 @@ impl Teller<'_> {
                 return;
             }
 
+            // What has been tried here is not tried again.
+            let ruled_out = made.into_iter().collect();
+            self.positions.push(Position {
+                earlier: Some(position),
+                ruled_out,
+                ..Position::default()
+            });
+            position = PositionId::new(self.positions.len() - 1);
             marks.ways.retain(|&way| Some(way) != made);
-            let left = match children - tried {
-                0 => "no way".into(),
-                left => counted(left.into(), "way"),
+            let (left, shown) = match children - tried {
+                0 => ("no way".into(), Marks::default()),
+                left => (counted(left.into(), "way"), marks.clone()),
             };
             let sentence = format!("{up} That leaves {left} forward for {}.", marks.subject);
-            let is_over = visit.parent.is_none() && tried == children;
-            self.steps.push(step(sentence, if is_over { Marks::default() } else { marks.clone() }));
+            self.steps.push(Step {
+                node,
+                position,
+                sentence,
+                latest: made,
+                is_solution,
+                marks: shown,
+            });
         }
     }
 }
@@ -191,6 +213,13 @@ fn edge(trace: &Trace, parent: &Visit, from: &Marks, child: &Visit, is_first_chi
         |verb| if items.is_empty() { String::new() } else { format!(", which {verb} {items}") };
 
     let mut down = format!("Choose {name}{}.", effect("covers"));
+    let colours = stage.entries(id).iter().filter_map(|entry| {
+        Some(format!("{}:{}", stage.matrix.items[entry.item].name, cover.colours[entry.colour?]))
+    });
+    let colours = listed(colours, "and");
+    if !colours.is_empty() {
+        down += &format!(" Its colours: {colours}.");
+    }
     let has_room = |item| times_covered(stage, &child.chosen, item) < cover.bounds_of(item).most;
     if !is_first_child && from.item.is_some_and(has_room) {
         down += &format!(" What was tried for {subject} before stays out.");
@@ -305,6 +334,7 @@ fn at_item(trace: &Trace, visit: &Visit, item: ItemId, shortfall: Option<&[ItemI
         _ => format!("Next is {subject}"),
     };
     let need = match needs {
+        0 if !is_forced && has == 0 => " may stay empty, and".into(),
         0 if !is_forced => " needs no more, and".into(),
         _ if bounds.least <= 1 => String::new(),
         1 => " needs 1 more, and".into(),

@@ -67,8 +67,9 @@ function fillBoardKey() {
     ["candidate", isSudoku && (isSat ? available : "can go here"), "3"],
     [isSudoku ? "candidate way" : "way", !isSat && !isTiling && "way forward", isSudoku ? "3" : ""],
     ["attacked", data.attacked !== null && `${data.attacked} by 2`, "2"],
+    ["attacked", data.attacked !== null && (isSat ? "false" : "ruled out")],
     [isTiling ? "latest-tile" : "latest", isSat ? "just made true" : "just chosen"],
-    ["refuted", isSat && "just made false", "×"],
+    ["refuted", isSat ? "just made false" : "taken back", "×"],
     ["next", isSat ? "unit clause" : "next"],
     ["stuck", isSat ? "conflict" : "stuck"],
     ["given", data.moves.some((move) => move.isGiven) && "given"],
@@ -107,6 +108,12 @@ function describeNumber(chosen) {
   const glyphs = [...new Set(data.moves.map((move) => move.glyph).filter(Boolean))];
   const ofEachKind = glyphs.map((glyph) => `${chosen.filter((move) => move.glyph === glyph).length} ${glyph}`);
   return `has ${glyphs.length > 1 ? ofEachKind.join(" and ") : chosen.length}; wanted: ${data.wanted}`;
+}
+
+/** The squares that a piece attacks, without those of its own army. @param {Move} piece @param {Move[]} chosen */
+function hostileAttacks({ attacks, sort }, chosen) {
+  const friends = data.hasArmies ? chosen.filter((other) => other.sort === sort).map((other) => String(other.squares[0])) : [];
+  return attacks.filter((place) => !friends.includes(String(place)));
 }
 
 export function drawBoard() {
@@ -168,13 +175,16 @@ export function drawBoard() {
   return (/** @type {Step} */ step, /** @type {State} */ state) => {
     const chosen = [...state.chosen].map((move) => data.moves[move]).filter((move) => move?.squares.length > 0);
     const latest = data.moves[step.latest ?? -1];
-    const attacked = tally(chosen.flatMap((move) => move.attacks));
+    const available = data.moves.filter((_, move) => state.isAvailable(move));
+    const attacked = tally(chosen.flatMap((move) => hostileAttacks(move, chosen)));
+    const open = new Set([...chosen, ...available].flatMap((move) => move.squares).map(String));
+    const ruledOut = data.attacked ? data.moves.flatMap((move) => move.squares).filter((place) => !open.has(String(place))) : [];
 
     layer.replaceChildren();
-    for (const { place } of attacked) put(place, "rect", { ...whole, class: "attacked" });
+    for (const { place } of tally([...ruledOut, ...attacked.map((square) => square.place)])) put(place, "rect", { ...whole, class: "attacked" });
     putTiles(chosen.filter((move) => !move.glyph), latest);
     for (const place of step.marked) put(place, "rect", { ...inset, class: `mark ${markOf(step)}` });
-    putAvailable(data.moves.filter((_, move) => state.isAvailable(move)), step.ways.map((move) => data.moves[move]));
+    putAvailable(available, step.ways.map((move) => data.moves[move]));
     for (const move of chosen) {
       const { squares: [place], glyph, isGiven } = move;
       if (glyph && move === latest) put(place, "circle", { ...middle, r: side / 2 - 3, class: "latest" });

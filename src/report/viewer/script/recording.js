@@ -33,7 +33,7 @@
  * @property {number} node
  * @property {number} position
  * @property {string} sentence
- * @property {number | null} latest The move that has just been made or ruled out.
+ * @property {number | null} latest The move that has just been made, taken back or ruled out.
  * @property {boolean} isSolution
  * @property {boolean} isStuck Whether all that follows is stuck, and not next.
  * @property {string} subject
@@ -49,6 +49,7 @@
  * @property {string} ending
  * @property {boolean} isCut
  * @property {string | null} attacked The word for a square that a piece attacks, if there are pieces.
+ * @property {boolean} hasArmies Whether pieces of one kind are at peace with each other.
  * @property {number} values How many a Sudoku has, or else 0.
  * @property {{name: string, squares: Place[], most: number | null}[]} tiles
  * @property {string[]} palette

@@ -75,7 +75,10 @@ export function drawTree(goTo) {
       if (path.has(index)) return "path";
       return arrivals[index] > current ? "future" : "";
     }
-    nodes.forEach((node, index) => setClasses(groups[index], `${node.kind} ${relationOf(index)}`));
+    // A node of DPLL takes many steps, and only the last shows how it ends.
+    const hasEnded = steps[current].isStuck || steps[current].isSolution;
+    const kindOf = (/** @type {number} */ index) => (index === here && !hasEnded ? "branch" : nodes[index].kind);
+    groups.forEach((group, index) => setClasses(group, `${kindOf(index)} ${relationOf(index)}`));
 
     const position = across[here] * holder.scrollWidth - holder.scrollLeft;
     holder.scrollLeft += scrollNeeded(position, 20, holder.clientWidth - 20);
