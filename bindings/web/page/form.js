@@ -94,7 +94,7 @@ export function showControls(problem, family) {
 
 /** Each tool, and what it is called. @param {Problem} problem @param {string} family */
 function toolsFor({ rule, regions, sudoku }, family) {
-  if (family === "sudoku") return [["", "nothing: I will type"], ...[...VALUES.slice(0, sudokuRows(sudoku).length)].map((value) => [`value:${value}`, value])];
+  if (family === "sudoku") return [["", "nothing"], ...[...VALUES.slice(0, sudokuRows(sudoku).length)].map((value) => [`value:${value}`, value])];
   if (family === "tiles") return [["*", "a hole"]];
   const own = rule.toLowerCase() === "peaceable" ? [["o", "my white piece"], ["b", "my black piece"]] : [["o", "my piece"]];
   const names = regions ? [...new Set(regionRows(regions).flat())].sort((a, b) => a.localeCompare(b, "en", { numeric: true })) : [];

@@ -65,7 +65,8 @@ function show() {
   byId("board").ariaDisabled = String(fault !== null);
   byId("undrawn").hidden = !survey || Boolean(view);
 
-  showControls(problem, problem.sudoku ? "sudoku" : survey?.family.replace("sudoku", "pieces") ?? "pieces");
+  const familyByMenu = hasTilesChosen() ? "tiles" : "pieces";
+  showControls(problem, problem.sudoku ? "sudoku" : reply?.family ?? familyByMenu);
   showFault(fault);
   showOverflow();
   if (hasNewPicture) byId("shown").scrollIntoView({ block: "nearest" });

@@ -130,7 +130,7 @@ impl Asking {
         } else if let Some(solution) = &heard.solution {
             let line = problem.draw(&problem.values_of(solution), Format::Squares)?;
             reply.solution = Some(String::from_utf8_lossy(&line).trim().into());
-            reply.caption = format!("{}, for {}.", question.solution(), reply.subject);
+            reply.caption = question.caption(&reply.subject, answered.number());
             reply.output = picture_or_none(problem.picture(solution, &reply.subject))?;
             // Pieces go on the page's own board, where each can show what it attacks.
             reply.view = problem.view(solution).filter(|_| matches!(problem, AnyProblem::Board(_)));

@@ -148,8 +148,18 @@ impl Question {
         }
     }
 
+    /// What stands below the picture of a solution. The `number` is as for the answer.
+    pub fn caption(self, subject: &str, number: Option<&Count>) -> String {
+        match (self, number) {
+            (Self::Max | Self::Min, Some(size)) => {
+                format!("A solution of size {size}, for {subject}.")
+            }
+            _ => format!("{}, for {subject}.", self.solution()),
+        }
+    }
+
     /// What the solution that is shown is called.
-    pub fn solution(self) -> String {
+    fn solution(self) -> String {
         match self {
             Self::Listed { number } => format!("Solution {number}"),
             Self::Random => "A random solution".into(),

@@ -14,11 +14,11 @@ const sorted = (line) => line.trim().split(" ").sort().join(" ");
 test("the heading, the caption, the command line and the downloads describe the answer that is shown", async (t) => {
   const page = await visit(t, "#rows=6&columns=6");
   const cases = [
-    ["min", "The fewest that dominate: 3", "the fewest dominating queens on 6x6", "min queens 6", "queens 6 --rule dominating -k 3"],
-    ["max", "The most: 6", "the most non-attacking queens on 6x6", "max queens 6", "queens 6 -k 6"],
-    ["solve", "A solution", "6 non-attacking queens on 6x6", "solve queens 6", "queens 6"],
+    ["min", "The fewest that dominate: 3", "A solution of size 3", "the fewest dominating queens on 6x6", "min queens 6", "queens 6 --rule dominating -k 3"],
+    ["max", "The most: 6", "A solution of size 6", "the most non-attacking queens on 6x6", "max queens 6", "queens 6 -k 6"],
+    ["solve", "A solution", "A solution", "6 non-attacking queens on 6x6", "solve queens 6", "queens 6"],
   ];
-  for (const [button, expected, subject, command, problem] of cases) {
+  for (const [button, expected, caption, subject, command, problem] of cases) {
     assert.equal(await answer(page, button), expected);
     assert.equal(await saved(page, "problem.cnf"), boardcover("export", ...problem.split(" "), "--to=dimacs"));
     assert.equal(await saved(page, "problem.dlx"), boardcover("export", ...problem.split(" "), "--to=dlx"));
@@ -26,7 +26,7 @@ test("the heading, the caption, the command line and the downloads describe the 
     writeFileSync(join(scratch, "pieces.txt"), await pieces(page));
     for (const file of ["board.svg", "pieces.txt"]) assert.equal(boardcover("check", ...problem.split(" "), "--placement", file), "valid\n");
     const texts = await Promise.all(["#subject", "#caption", "#command"].map((id) => page.textContent(id)));
-    assert.deepEqual(texts, [subject, `A solution, for ${subject}.`, `boardcover ${command}`]);
+    assert.deepEqual(texts, [subject, `${caption}, for ${subject}.`, `boardcover ${command}`]);
   }
 
   await answer(page, "min");
