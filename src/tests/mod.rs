@@ -55,6 +55,7 @@ mod proofs;
 mod puzzle_files;
 mod puzzles;
 mod queens;
+#[cfg(feature = "api")]
 mod recordings;
 mod reliances;
 mod round_trips;
