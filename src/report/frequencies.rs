@@ -95,7 +95,7 @@ pub(crate) fn caption(instance: Instance, table: &FrequencyTable) -> String {
         _ if instance.family().kinds() > 1 => "a piece on each square, for each kind in turn",
         _ => "a piece on each square",
     };
-    format!("the percentage of {solutions} with {what}")
+    format!("the percentage of the {solutions} with {what}")
 }
 
 /// From a pale yellow at 0 to a deep red at 1.

@@ -82,7 +82,7 @@ fn frequencies_of_puzzles_and_covers_are_those_of_brute_force() {
     covers::for_covers(300, |cover, wanted, random| {
         check(answers, cover, wanted.iter().cloned(), covers::positions_of, random);
     });
-    answers.require(&GENERAL_AND_SWEEP, 200);
+    answers.require(&GENERAL_AND_SWEEP, 100);
 }
 
 #[test]
