@@ -11,7 +11,8 @@ macro_rules! index_type {
             /// The limits on input keep every index below 2^32.
             #[inline]
             pub(crate) const fn new(index: usize) -> Self {
-                debug_assert!(index <= u32::MAX as usize);
+                #[cfg(test)]
+                assert!(index <= u32::MAX as usize);
                 Self(index as u32)
             }
 

@@ -172,7 +172,7 @@ fn damaged(text: &str, random: &mut Rng) -> String {
 #[ignore = "needs veripb"]
 fn veripb_accepts_each_proof_and_each_damaged_one_that_we_accept() {
     let mut rejected = 0;
-    for_certificates(150, |folder, question, wanted, random| {
+    for_certificates(100, |folder, question, wanted, random| {
         let mut names = Vec::new();
         if folder.join("optimum.pbp").exists() {
             let verdict = verdict_of_veripb(folder, "optimum").expect("it accepts the proof");

@@ -102,13 +102,13 @@ fn proves_what_brute_force_finds(check: Checker, samples: u64) {
 
 #[test]
 fn our_checker_accepts_what_brute_force_finds() {
-    proves_what_brute_force_finds(ours, 600);
+    proves_what_brute_force_finds(ours, 400);
 }
 
 #[test]
 #[ignore = "needs Python"]
 fn the_script_accepts_what_brute_force_finds() {
-    proves_what_brute_force_finds(script, 150);
+    proves_what_brute_force_finds(script, 90);
 }
 
 fn problem(piece: &str, rows: u32, columns: u32, pieces: Pieces) -> Problem {

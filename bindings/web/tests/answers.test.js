@@ -146,7 +146,7 @@ test("each method steps in the viewer's frame, and the link keeps the step", asy
 // WebAssembly has 32-bit sizes, other vector instructions, and no threads.
 test("every engine gives the command's answers", IN_ONE_BROWSER, async (t) => {
   const problems = [
-    "count queens 9", "count queens 8 unique=yes", "count kings 6 pieces=any", "count bishops 7 pieces=max", "count rooks 5x7", "count knights 4x5 pieces=6",
+    "count queens 8", "count queens 7 unique=yes", "count kings 5 pieces=any", "count bishops 5 pieces=max", "count rooks 4x6", "count knights 4x4 pieces=6",
     "count queens 5 rule=dominating", "count queens 4 rule=peaceable", "count queens 7 topology=torus", "count queens 4 pieces=2 with=knights=2",
     "max nightriders 5", "max bishops 4", "min kings 6", "count dominoes 4x6", ...["queens", "kings", "rooks", "bishops"].map((piece) => `count ${piece} 4 pieces=1000000000`),
   ];

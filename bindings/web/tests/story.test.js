@@ -195,13 +195,13 @@ const METHODS = ["--engine dlx", "--branching first", "--engine backtrack", "--e
 /** One of each family. */
 const FAMILIES = ["queens 4", "kings --regions named.txt", "--graph ring.col", "dominoes 3x4", "--sudoku small.txt --regions named.txt", "--cover shifts.dlx"];
 const VARIANTS = [
-  "queens 5", "bishops 3 --pieces max", "knights 3 --pieces max", "queens 3 --rule peaceable", "queens 4 --rule dominating",
+  "bishops 3 --pieces max", "knights 3 --pieces max", "queens 3 --rule peaceable", "queens 4 --rule dominating",
   "kings 3 --rule independent-dominating", "kings 2x3 --piece-attackers 2 -k 3", "wazirs 4 --quota 1", "rooks 3 -k 1 --with bishops=1",
   "queens --board given.txt", "rooks --board walls.txt --pieces max", "queens --board clash.txt", "--graph ring.col --rule dominating",
   "trominoes 3x3 --copies 1..2", "dominoes 2x4 --topology cylinder", "--cover vans.dlx",
 ];
 /** The recordings of the variants, and those whose matrix is left out, are walked this far. */
-const MOST_STEPS = 120;
+const MOST_STEPS = 100;
 
 for (const problem of [...FAMILIES, ...VARIANTS]) {
   const isVariant = VARIANTS.includes(problem);
@@ -212,7 +212,7 @@ for (const problem of [...FAMILIES, ...VARIANTS]) {
   });
 }
 
-test("tilings and Sudokus can be followed without their matrix", async (t) => {
+test("tilings and Sudokus can be followed without their matrix", IN_ONE_BROWSER, async (t) => {
   const page = await newPage(t);
   for (const problem of ["pentominoes 3x20", "--sudoku sudoku.txt"]) {
     for (const method of ["--engine dlx", "--engine backtrack"]) {

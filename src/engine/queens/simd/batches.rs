@@ -67,7 +67,8 @@ impl Batch {
     /// Writes the states whose lane of `alive` is not 0, and returns where the next would go.
     #[inline(always)]
     fn store<S: Level>(&mut self, at: usize, state: State<Vector<S>>, alive: Vector<S>) -> usize {
-        debug_assert!(at < POSITIONS);
+        #[cfg(test)]
+        assert!(at < POSITIONS);
         let dead = alive.zero_lanes();
         let to = &mut self.states;
         state.free.drop_lanes(dead, lanes_at(&mut to.free, at));
