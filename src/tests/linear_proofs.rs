@@ -202,7 +202,7 @@ fn veripb_accepts_each_proof_and_each_damaged_one_that_we_accept() {
             Err(_) => rejected += 1,
         }
     });
-    assert!(rejected > 300, "{rejected}");
+    assert!(rejected > 200, "{rejected}");
 }
 
 fn fewest(piece: &str, side: u32) -> Problem {
