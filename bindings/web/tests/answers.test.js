@@ -66,7 +66,7 @@ test("it steps to the next, the previous and a random solution, and shows what e
   assert.equal(await page.textContent("#subject"), "3 dominating queens on 6x6");
 });
 
-test("the heat map is the command's", async (t) => {
+test("the heat map is the command's, and unlike an export leaves out the symmetry", async (t) => {
   const page = await visit(t, "#rows=5&columns=5&unique=yes");
   assert.equal(await answer(page, "heat"), "10 placements");
   assert.equal(await page.textContent("#subject"), "5 non-attacking queens on 5x5");
@@ -75,6 +75,7 @@ test("the heat map is the command's", async (t) => {
   await page.click("#drawing");
   await shows(page, "subject", "up to");
   assert.equal(await address(page), "#rows=5&columns=5&unique=yes");
+  assert.equal(await saved(page, "problem.cnf"), boardcover("export", "queens", "5", "--unique", "--to=dimacs"));
 });
 
 test("a long count shows progress, and goes on through a click and a download until it is stopped, all with no server", async (t) => {
